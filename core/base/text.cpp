@@ -1,0 +1,119 @@
+#include "base/text.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <numeric>
+
+namespace wardcheck {
+namespace {
+
+constexpr std::array<std::string_view, 4> kWideSpaces{"\u00a0", "\u200b", "\u202f", "\ufeff"};
+
+bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n' || c == '\x1a'; }
+
+size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), size_t{0});
+  for (const char letter : a) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 0; j < b.size(); ++j) {
+      const size_t best = std::min({row[j] + 1, row[j + 1] + 1, diagonal + (letter == b[j] ? 0 : 1)});
+      diagonal = row[j + 1];
+      row[j + 1] = best;
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string number_text(double value) {
+  std::array<char, 40> buffer{};
+  char* const first = buffer.data();
+  char* const last = first + buffer.size();
+  const bool whole = std::abs(value) < 1e18 && value == std::trunc(value);
+  return {first, whole ? std::to_chars(first, last, static_cast<long long>(value)).ptr
+                       : std::to_chars(first, last, value).ptr};
+}
+
+std::string_view trim(std::string_view text) {
+  size_t before = 0;
+  while (!text.empty() && text.size() != before) {
+    if (text.front() > ' ' && text.back() > ' ' && is_ascii(text.front()) && is_ascii(text.back())) break;
+    before = text.size();
+    while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+    while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+    for (const auto space : kWideSpaces) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
+  return text;
+}
+
+std::string fold(std::string_view text) {
+  std::string folded(trim(text));
+  for (char& c : folded) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return folded;
+}
+
+std::string in_quotes(std::string_view text) {
+  constexpr size_t kLongest = 80;
+  size_t length = std::min(text.size(), kLongest);
+  while (length < text.size() && (static_cast<unsigned char>(text[length]) & 0xC0) == 0x80) ++length;
+  std::string shown(text.substr(0, length));
+  std::ranges::replace_if(shown, [](char c) { return is_ascii(c) && (c < ' ' || c == '\x7f'); }, ' ');
+  return concat("\"", shown, length < text.size() ? "…\"" : "\"");
+}
+
+std::string quoted_list(std::span<const std::string> items, size_t most) {
+  Strings shown;
+  for (const auto& item : items.first(std::min(most, items.size()))) shown.push_back(in_quotes(item));
+  return join(shown, ", ") + (items.size() > most ? concat(" and ", items.size() - most, " more") : "");
+}
+
+std::string counted(size_t count, std::string_view noun) { return concat(count, " ", noun, count == 1 ? "" : "s"); }
+
+std::string join(std::span<const std::string> items, std::string_view separator) {
+  std::string text;
+  for (size_t i = 0; i < items.size(); ++i) text += concat(i == 0 ? "" : separator, items[i]);
+  return text;
+}
+
+Strings split(std::string_view text, char separator) {
+  Strings parts;
+  for (size_t start = 0; start <= text.size();) {
+    const size_t end = std::min(text.find(separator, start), text.size());
+    parts.emplace_back(trim(text.substr(start, end - start)));
+    start = end + 1;
+  }
+  return parts;
+}
+
+Strings nearest_names(std::string_view wanted, std::span<const std::string> names) {
+  constexpr size_t kCompared = 64;
+  const std::string key = fold(wanted.substr(0, kCompared));
+  std::vector<std::pair<size_t, size_t>> ranked;
+  for (size_t i = 0; i < names.size(); ++i) {
+    const std::string name = fold(std::string_view(names[i]).substr(0, kCompared));
+    ranked.emplace_back(name.contains(key) ? 1 : edit_distance(key, name), i);
+  }
+  std::ranges::sort(ranked);
+  Strings nearest;
+  for (size_t i = 0; i < std::min<size_t>(3, ranked.size()); ++i) nearest.push_back(names[ranked[i].second]);
+  return nearest;
+}
+
+std::string file_name(std::string_view path) { return std::string(path.substr(path.find_last_of("/\\") + 1)); }
+
+std::string file_stem(std::string_view path) {
+  const std::string name = file_name(path);
+  const size_t dot = name.rfind('.');
+  return dot == 0 ? name : name.substr(0, dot);
+}
+
+}  // namespace wardcheck

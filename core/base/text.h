@@ -1,0 +1,60 @@
+// Small text helpers. All text is UTF-8; only ASCII letters change case.
+#pragma once
+
+#include <concepts>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace wardcheck {
+
+using Strings = std::vector<std::string>;
+
+// The shortest text that reads back as the same number; whole numbers have no point or exponent.
+std::string number_text(double value);
+
+inline void append_to(std::string& text, std::string_view part) { text += part; }
+inline void append_to(std::string& text, double part) { text += number_text(part); }
+template <std::integral Integer>
+void append_to(std::string& text, Integer part) {
+  text += std::to_string(part);
+}
+
+template <typename... Parts>
+std::string concat(const Parts&... parts) {
+  std::string text;
+  (append_to(text, parts), ...);
+  return text;
+}
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+
+// Drops surrounding space, including the no-break and zero-width kinds that spreadsheets leave.
+std::string_view trim(std::string_view text);
+
+// Trimmed and in lower case, for matching names.
+std::string fold(std::string_view text);
+
+// A user's text inside a message: in quotes, shortened, and without control characters.
+std::string in_quotes(std::string_view text);
+
+// `"a", "b", "c" and 4 more`.
+std::string quoted_list(std::span<const std::string> items, size_t most = 8);
+
+// "1 row", "2 rows".
+std::string counted(size_t count, std::string_view noun);
+
+std::string join(std::span<const std::string> items, std::string_view separator);
+Strings split(std::string_view text, char separator);
+
+// Up to three of `names`, the closest to `wanted` by edit distance first.
+Strings nearest_names(std::string_view wanted, std::span<const std::string> names);
+
+// "data/cohort.csv" gives "cohort.csv" and "cohort".
+std::string file_name(std::string_view path);
+std::string file_stem(std::string_view path);
+
+}  // namespace wardcheck

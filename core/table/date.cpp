@@ -1,0 +1,116 @@
+#include "table/date.h"
+
+#include <array>
+
+#include "table/number.h"
+
+namespace wardcheck {
+namespace {
+
+struct DateReadings {
+  Date day_first = 0;
+  Date month_first = 0;
+};
+
+struct Part {
+  int value = 0;
+  size_t digits = 0;  // 0 for a month's name
+};
+
+Date make_date(Part year, int month, int day) {
+  static constexpr std::array kDays{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+  if (year.digits != 2 && year.digits != 4) return 0;
+  // POSIX's pivot for two-digit years.
+  const int century = year.value < 69 ? 2000 : 1900;
+  const int full = year.digits == 2 ? century + year.value : year.value;
+  const bool leap = full % 4 == 0 && (full % 100 != 0 || full % 400 == 0);
+  if (month < 1 || month > 12 || day < 1 || day > kDays.at(month - 1) + (month == 2 && leap ? 1 : 0)) return 0;
+  return (full * 10000) + (month * 100) + day;
+}
+
+int month_named(std::string_view word) {
+  static constexpr std::array<std::string_view, 12> kMonths{"january",   "february", "march",    "april",
+                                                            "may",       "june",     "july",     "august",
+                                                            "september", "october",  "november", "december"};
+  const std::string folded = fold(word);
+  for (size_t i = 0; i < kMonths.size(); ++i) {
+    if (folded.size() >= 3 && kMonths.at(i).starts_with(folded)) return static_cast<int>(i) + 1;
+  }
+  return 0;
+}
+
+// The first three numbers or month names. Other words, such as a weekday or "th", are passed over.
+std::vector<Part> split_date(std::string_view text) {
+  std::vector<Part> parts;
+  for (size_t at = 0; at < text.size() && parts.size() < 3;) {
+    const auto same_kind = is_digit(text[at]) ? is_digit : is_letter;
+    size_t end = at;
+    while (end < text.size() && same_kind(text[end])) ++end;
+    const std::string_view token = text.substr(at, end - at);
+    at = std::max(end, at + 1);
+    if (token.empty()) continue;
+    if (is_letter(token.front())) {
+      if (const int month = month_named(token); month > 0) parts.push_back({month, 0});
+    } else if (token.size() == 8 && parts.empty()) {
+      const int packed = static_cast<int>(plain_number(token));
+      return {{packed / 10000, 4}, {packed / 100 % 100, 2}, {packed % 100, 2}};
+    } else if (token.size() > 4) {
+      return {};
+    } else {
+      parts.push_back({static_cast<int>(plain_number(token)), token.size()});
+    }
+  }
+  return parts;
+}
+
+DateReadings read_date(std::string_view text) {
+  const auto only = [](Date date) { return DateReadings{date, date}; };
+  const std::vector<Part> parts = split_date(text);
+  if (parts.size() == 2 && parts[0].digits == 4) return only(make_date(parts[0], parts[1].value, 1));
+  if (parts.size() == 2 && parts[1].digits == 4) return only(make_date(parts[1], parts[0].value, 1));
+  if (parts.size() != 3) return {};
+  if (parts[0].digits == 4) return only(make_date(parts[0], parts[1].value, parts[2].value));
+  const DateReadings both{make_date(parts[2], parts[1].value, parts[0].value),
+                          make_date(parts[2], parts[0].value, parts[1].value)};
+  if (parts[0].digits == 0) return only(both.month_first);
+  return parts[1].digits == 0 ? only(both.day_first) : both;
+}
+
+}  // namespace
+
+Date read_unambiguous_date(std::string_view text) {
+  const DateReadings date = read_date(text);
+  return date.day_first == date.month_first ? date.day_first : 0;
+}
+
+std::vector<Date> read_dates(const Table& table, const Column& column, std::span<const uint32_t> rows,
+                             std::string_view setting) {
+  std::vector<DateReadings> readings;
+  size_t day_only = 0;
+  size_t month_only = 0;
+  std::optional<size_t> ambiguous;
+  for (size_t row = 0; row < column.size(); ++row) {
+    const DateReadings date = readings.emplace_back(read_date(column.text(row)));
+    day_only += date.day_first != 0 && date.month_first == 0 ? 1 : 0;
+    month_only += date.month_first != 0 && date.day_first == 0 ? 1 : 0;
+    if (date.day_first != date.month_first && !ambiguous) ambiguous = row;
+  }
+  const std::string where = concat(table.name(), ", column ", in_quotes(column.name()));
+  const std::string& order = table.options().date_order;
+  if (order.empty() && ambiguous && day_only + month_only == 0) {
+    refuse("input.date_order", where, " is ambiguous: ", in_quotes(column.text(*ambiguous)), " at ",
+           table.place(*ambiguous), " may have the day or the month first. Set the date order (--date-order).");
+  }
+  const bool day_first = order.empty() ? day_only >= month_only : order == "day-first";
+  std::vector<Date> dates;
+  for (const uint32_t row : rows) {
+    dates.push_back(day_first ? readings[row].day_first : readings[row].month_first);
+    if (dates.back() == 0 && !means_missing(column.text(row))) {
+      refuse(setting, where, " must hold dates but has ", in_quotes(column.text(row)), " at ", table.place(row),
+             ". Write every date one way, such as 2026-03-31.");
+    }
+  }
+  return dates;
+}
+
+}  // namespace wardcheck

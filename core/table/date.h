@@ -1,0 +1,19 @@
+// Calendar dates as people write them. Any time of day is ignored.
+#pragma once
+
+#include "table/table.h"
+
+namespace wardcheck {
+
+// A date is the number yyyymmdd, which sorts as dates do. 0 is a missing or unreadable date.
+using Date = int;
+
+// Year first, or with the month's name: the forms that read only one way.
+Date read_unambiguous_date(std::string_view text);
+
+// The dates of `rows`. Day-first or month-first is decided from the whole column.
+// Refuses other text, and a column that reads both ways, blaming `setting`.
+std::vector<Date> read_dates(const Table& table, const Column& column, std::span<const uint32_t> rows,
+                             std::string_view setting);
+
+}  // namespace wardcheck

@@ -1,0 +1,84 @@
+#include "table/number.h"
+
+#include <fast_float/fast_float.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "base/text.h"
+
+namespace wardcheck {
+namespace {
+
+bool take_prefix(std::string_view& text, std::initializer_list<std::string_view> prefixes) {
+  for (const auto prefix : prefixes) {
+    if (text.starts_with(prefix)) {
+      text.remove_prefix(prefix.size());
+      return true;
+    }
+  }
+  return false;
+}
+
+std::string_view take_digits(std::string_view& text) {
+  const auto digits = text.substr(0, std::ranges::find_if_not(text, is_digit) - text.begin());
+  text.remove_prefix(digits.size());
+  return digits;
+}
+
+double read_with_marks(std::string_view text, std::string_view decimal, std::string_view thousands) {
+  const bool percent = text.ends_with('%');
+  if (percent) text = trim(text.substr(0, text.size() - 1));
+  std::string plain = take_prefix(text, {"-", "−", "–"}) ? "-" : "";
+  if (plain.empty()) take_prefix(text, {"+"});
+
+  const auto lead = take_digits(text);
+  plain += lead;
+  while (take_prefix(text, {thousands, " ", "'", "’", "\u00a0", "\u202f", "\u2009"})) {
+    const auto group = take_digits(text);
+    if (group.size() != 3 || lead.empty() || lead.size() > 3 || lead.front() == '0') return kMissing;
+    plain += group;
+  }
+  if (take_prefix(text, {decimal})) plain += concat(".", take_digits(text));
+  if (!text.empty() && (percent || (text.front() != 'e' && text.front() != 'E'))) return kMissing;
+  // An exponent, since dividing by 100 would round twice.
+  return plain_number(concat(plain, percent ? "e-2" : text));
+}
+
+// "12.345", whose point may be a thousands mark.
+bool may_be_grouped(std::string_view cell) {
+  return cell.size() >= 5 && cell.size() <= 8 && cell[cell.size() - 4] == '.' && cell.front() != '0';
+}
+
+}  // namespace
+
+double plain_number(std::string_view text) {
+  double value = 0;
+  const char* const end = text.data() + text.size();
+  const auto result = fast_float::from_chars(text.data(), end, value);
+  return result.ec == std::errc() && result.ptr == end && std::isfinite(value) ? value : kMissing;
+}
+
+NumberReadings read_number(std::string_view cell) {
+  if (const double plain = plain_number(cell); !std::isnan(plain)) {
+    if (may_be_grouped(cell)) return {plain, read_with_marks(cell, ",", ".")};
+    return {plain, std::ranges::find(cell, '.') == cell.end() ? plain : kMissing};
+  }
+  if (!cell.empty() && is_letter(cell.front())) {
+    if (cell.size() != 4 && cell.size() != 5) return {};
+    const std::string word = fold(cell);
+    if (word == "true") return {1, 1};
+    if (word == "false") return {0, 0};
+    return {};
+  }
+  return {read_with_marks(cell, ".", ","), read_with_marks(cell, ",", ".")};
+}
+
+bool means_missing(std::string_view cell) {
+  static constexpr std::array<std::string_view, 10> kWords{"",     "na", "n/a",  "nan",    "null",
+                                                           "none", ".",  "#n/a", "#null!", "<na>"};
+  return cell.size() <= 6 && std::ranges::find(kWords, fold(cell)) != kWords.end();
+}
+
+}  // namespace wardcheck

@@ -1,0 +1,25 @@
+// One cell as a number, under each of the two decimal marks.
+#pragma once
+
+#include <string_view>
+
+#include "base/types.h"
+
+namespace wardcheck {
+
+// "1,200" is 1200 with a decimal point and 1.2 with a decimal comma. A reading that is not valid is kMissing.
+struct NumberReadings {
+  double with_point = kMissing;
+  double with_comma = kMissing;
+};
+
+// Takes thousands marks, exponents, a trailing %, a typographic minus, and TRUE or FALSE. `cell` is trimmed.
+NumberReadings read_number(std::string_view cell);
+
+// A number in a setting or a label: decimal point, no thousands marks. kMissing if it is none.
+double plain_number(std::string_view text);
+
+// Empty, or one of the words that databases, R and spreadsheets write for a missing number.
+bool means_missing(std::string_view cell);
+
+}  // namespace wardcheck

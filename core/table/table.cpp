@@ -1,0 +1,198 @@
+#include "table/table.h"
+
+#include <cmath>
+
+#include "base/limits.h"
+#include "table/number.h"
+
+namespace wardcheck {
+
+void check_table_size(std::string_view name, double rows, double columns) {
+  if (columns > limits::kColumns) {
+    refuse("", name, " has more than ", limits::kColumns, " columns, which is the limit. Keep only those in use.");
+  }
+  if (rows > limits::kRows) {
+    refuse("", name, " has more than ", limits::kRows, " rows, which is the limit. Use a sample or a shorter period.");
+  }
+  if (rows * columns > limits::kCells) {
+    refuse("", name, " has more than ", limits::kCells, " cells, which is the limit. Keep only the columns in use.");
+  }
+}
+
+Table::Table(std::string name, std::vector<Column> columns, Rows lines, Reading reading, ReadOptions options)
+    : name_(std::move(name)),
+      columns_(std::move(columns)),
+      lines_(std::move(lines)),
+      reading_(std::move(reading)),
+      options_(std::move(options)),
+      declared_text_(columns_.size()),
+      typed_(columns_.size()) {
+  if (columns_.empty() || size() == 0) refuse("", name_, " has no rows of data. Export it again with the patients in it.");
+  for (const auto& word : options_.missing_values) {
+    missing_words_.push_back(fold(word));
+    if (const double code = plain_number(trim(word)); !std::isnan(code)) missing_numbers_.push_back(code);
+  }
+  for (const auto& text_column : options_.text_columns) {
+    if (const Column* found = find(text_column)) declared_text_[found - columns_.data()] = true;
+  }
+}
+
+double Table::bytes() const {
+  double total = 0;
+  for (const Column& column : columns_) {
+    total += column.bytes() + (column.stored_numbers().empty() ? 8.0 * static_cast<double>(size()) : 0);
+  }
+  return total;
+}
+
+const Column* Table::find(std::string_view name) const {
+  for (const bool exactly : {true, false}) {
+    const std::string folded = fold(name);
+    const Column* found = nullptr;
+    for (const Column& column : columns_) {
+      if (exactly ? column.name() != name : fold(column.name()) != folded) continue;
+      if (found != nullptr) {
+        refuse("", name_, " has more than one column named ", in_quotes(name), ". Rename or remove all but one.");
+      }
+      found = &column;
+    }
+    if (found != nullptr) return found;
+  }
+  return nullptr;
+}
+
+const Column& Table::column(std::string_view name, std::string_view setting) const {
+  if (const Column* found = find(name)) return *found;
+  Strings names;
+  for (const Column& column : columns_) names.push_back(column.name());
+  refuse(setting, name_, " has no column ", in_quotes(name), ". The nearest names are ",
+         quoted_list(nearest_names(name, names)), ".",
+         reading_.title_rows > 0 ? concat(" The names were taken from row ", reading_.header_row,
+                                          "; if that is wrong, set the header row (--header-row).")
+                                 : "");
+}
+
+std::string Table::place(size_t row) const {
+  return concat(reading_.format == "csv" ? "line " : "row ", lines_.empty() ? row + 1 : lines_[row]);
+}
+
+bool Table::declared_text(const Column& column) const { return declared_text_[&column - columns_.data()]; }
+
+void Table::read_cells(const Column& column, bool decimal_comma, Typed& typed) const {
+  typed = {};
+  Numbers& numbers = typed.numbers;
+  numbers.decimal_comma = decimal_comma;
+  numbers.storage.assign(column.size(), kMissing);
+  for (size_t row = 0; row < column.size(); ++row) {
+    const std::string_view cell = column.text(row);
+    if (cell.empty() || (!missing_words_.empty() && std::ranges::count(missing_words_, fold(cell)) > 0)) continue;
+    NumberReadings readings = read_number(cell);
+    if (column.is_number(row)) readings.with_comma = readings.with_point;
+    const bool point = !std::isnan(readings.with_point);
+    const bool comma = !std::isnan(readings.with_comma);
+    typed.point_only += point && !comma ? 1 : 0;
+    typed.comma_only += comma && !point ? 1 : 0;
+    if (point && comma && readings.with_point != readings.with_comma && !numbers.ambiguous_row) {
+      numbers.ambiguous_row = row;
+    }
+    if (decimal_comma ? comma : point) {
+      numbers.storage[row] = decimal_comma ? readings.with_comma : readings.with_point;
+      numbers.percent = numbers.percent || cell.back() == '%';
+    } else if (!means_missing(cell)) {
+      numbers.unread.push_back(static_cast<uint32_t>(row));
+    }
+  }
+}
+
+Table::Typed& Table::typed(const Column& column) const {
+  auto& slot = typed_[&column - columns_.data()];
+  if (slot) return *slot;
+  Typed& typed = slot.emplace();
+  if (const auto stored = column.stored_numbers(); !stored.empty()) {
+    // Infinities are no measurements.
+    for (size_t row = 0; row < stored.size(); ++row) {
+      if (std::isinf(stored[row])) typed.numbers.unread.push_back(static_cast<uint32_t>(row));
+    }
+    if (!missing_numbers_.empty()) typed.numbers.storage.assign(stored.begin(), stored.end());
+    return typed;
+  }
+  read_cells(column, options_.decimal_mark == "comma", typed);
+  if (options_.decimal_mark.empty() && typed.comma_only > typed.point_only) read_cells(column, true, typed);
+  if (!options_.decimal_mark.empty() || typed.point_only + typed.comma_only > 0) typed.numbers.ambiguous_row.reset();
+  return typed;
+}
+
+// A column of values such as 1,200 follows the other numeric columns, if they agree.
+void Table::settle_decimal_mark(const Column& column, Typed& own) const {
+  bool point = false;
+  bool comma = false;
+  for (const Column& other : columns_) {
+    const Typed& evidence = typed(other);
+    if (!evidence.numbers.unread.empty() || declared_text(other)) continue;
+    point = point || evidence.point_only > 0;
+    comma = comma || evidence.comma_only > 0;
+  }
+  // Whoever separates cells with commas writes decimals with points.
+  const bool dotted = column.text(own.numbers.ambiguous_row.value_or(0)).contains('.');
+  if (!comma && dotted && reading_.separator == "comma") point = true;
+  if (point == comma) return;
+  if (comma) read_cells(column, true, own);
+  own.numbers.ambiguous_row.reset();
+}
+
+const Numbers& Table::numbers(const Column& column) const {
+  Typed& own = typed(column);
+  Numbers& numbers = own.numbers;
+  if (own.settled) return numbers;
+  if (numbers.ambiguous_row) settle_decimal_mark(column, own);
+  for (const double code : missing_numbers_) std::ranges::replace(numbers.storage, code, kMissing);
+  numbers.values = numbers.storage.empty() ? column.stored_numbers() : numbers.storage;
+  numbers.observed = std::ranges::count_if(numbers.values, [](double value) { return std::isfinite(value); });
+  own.settled = true;
+  return numbers;
+}
+
+std::span<const double> Table::checked_numbers(const Column& column, std::span<const uint32_t> used_rows) const {
+  const Numbers& read = numbers(column);
+  const std::string where = concat(name_, ", column ", in_quotes(column.name()));
+  if (declared_text(column)) {
+    refuse("input.text_columns", where, " is needed as numbers but is set to be text (--text-column). Unset that.");
+  }
+  if (!read.unread.empty()) {
+    std::map<std::string_view, size_t> counts;
+    size_t first = size();
+    for (const uint32_t row : used_rows) {
+      if (!std::ranges::binary_search(read.unread, row)) continue;
+      ++counts[column.text(row)];
+      first = std::min<size_t>(first, row);
+    }
+    constexpr size_t kShown = 5;
+    Strings tokens;
+    for (const auto& [token, count] : counts) {
+      if (tokens.size() < kShown) tokens.push_back(concat(in_quotes(token), " (", counted(count, "time"), ")"));
+    }
+    if (!tokens.empty()) {
+      refuse("input.missing_values", where, " must hold numbers with a decimal ", read.decimal_comma ? "comma" : "point",
+             " but has ", join(tokens, ", "), counts.size() > kShown ? " and other text" : "", ", first at ", place(first),
+             ". Correct those cells, or list the words that mean missing (--missing-value).");
+    }
+  }
+  if (read.ambiguous_row) {
+    refuse("input.decimal_mark", where, " is ambiguous: in ", in_quotes(column.text(*read.ambiguous_row)), " at ",
+           place(*read.ambiguous_row), " the mark may separate decimals or thousands, and nothing else in the file ",
+           "settles it. Set the decimal mark (--decimal-mark).");
+  }
+  return read.values;
+}
+
+bool Table::is_numeric(const Column& column) const {
+  if (declared_text(column)) return false;
+  const Numbers& read = numbers(column);
+  return read.unread.empty() && read.observed > 0;
+}
+
+std::string_view Table::label(const Column& column, size_t row) const {
+  return is_numeric(column) && std::isnan(numbers(column).values[row]) ? "" : column.text(row);
+}
+
+}  // namespace wardcheck

@@ -1,0 +1,102 @@
+// A table from any kind of file, and the rules that turn its cells into numbers and labels.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "base/refusal.h"
+#include "table/column.h"
+
+namespace wardcheck {
+
+// What the user said about reading a file. Empty and 0 mean "work it out".
+struct ReadOptions {
+  std::string separator;
+  size_t header_row = 0;
+  std::string decimal_mark;
+  std::string date_order;
+  Strings missing_values;
+  Strings text_columns;
+};
+
+// How a file was in fact read.
+struct Reading {
+  std::string format;     // "csv", "xlsx" or "parquet"
+  std::string separator;  // "comma", "semicolon", "tab" or "pipe"; empty unless CSV
+  size_t header_row = 0;
+  size_t title_rows = 0;
+};
+
+// A column read as numbers.
+struct Numbers {
+  std::span<const double> values;  // kMissing where the cell is missing or unread
+  Rows unread;                     // rows with other text
+  size_t observed = 0;
+  bool decimal_comma = false;
+  bool percent = false;
+  // A row whose value depends on a decimal mark that nothing in the file settles.
+  std::optional<size_t> ambiguous_row;
+  Doubles storage;
+};
+
+class Table {
+ public:
+  // `lines` gives each row's line in the file, or is empty when rows are simply counted.
+  Table(std::string name, std::vector<Column> columns, Rows lines, Reading reading, ReadOptions options);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] size_t size() const { return columns_.front().size(); }
+  [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
+  [[nodiscard]] const Reading& reading() const { return reading_; }
+  [[nodiscard]] const ReadOptions& options() const { return options_; }
+  [[nodiscard]] double bytes() const;
+
+  // Matches exactly, else ignoring case and surrounding space. Null if absent; refuses a repeated name.
+  [[nodiscard]] const Column* find(std::string_view name) const;
+
+  // As `find`, but refuses an absent column, blaming `setting` and listing the nearest names.
+  [[nodiscard]] const Column& column(std::string_view name, std::string_view setting) const;
+
+  // "line 17", or "row 17" in a workbook or Parquet file.
+  [[nodiscard]] std::string place(size_t row) const;
+
+  // Never refuses. The first call for a column does the work.
+  [[nodiscard]] const Numbers& numbers(const Column& column) const;
+
+  // Every row's number, after refusing other text in any of `used_rows`, or an unsettled decimal mark.
+  [[nodiscard]] std::span<const double> checked_numbers(const Column& column, std::span<const uint32_t> used_rows) const;
+
+  // Holds a number, and nothing but numbers and missing values.
+  [[nodiscard]] bool is_numeric(const Column& column) const;
+
+  // The cell as a category; "" if missing. "NA" is missing among numbers, and a category among words.
+  [[nodiscard]] std::string_view label(const Column& column, size_t row) const;
+
+ private:
+  struct Typed {
+    Numbers numbers;
+    size_t point_only = 0;
+    size_t comma_only = 0;
+    bool settled = false;
+  };
+
+  Typed& typed(const Column& column) const;
+  void read_cells(const Column& column, bool decimal_comma, Typed& typed) const;
+  void settle_decimal_mark(const Column& column, Typed& typed) const;
+  [[nodiscard]] bool declared_text(const Column& column) const;
+
+  std::string name_;
+  std::vector<Column> columns_;
+  Rows lines_;
+  Reading reading_;
+  ReadOptions options_;
+  Strings missing_words_;
+  Doubles missing_numbers_;
+  std::vector<bool> declared_text_;
+  mutable std::vector<std::optional<Typed>> typed_;
+};
+
+// Refuses a table past the limits on rows, columns or cells.
+void check_table_size(std::string_view name, double rows, double columns);
+
+}  // namespace wardcheck
