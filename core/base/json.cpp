@@ -1,5 +1,6 @@
 #include "base/json.h"
 
+#include <cmath>
 #include <set>
 
 #include "base/limits.h"
@@ -52,6 +53,10 @@ std::string text_at(const Json& json, std::string_view path) {
 double number_at(const Json& json, std::string_view path) {
   const Json& value = at_path(json, path);
   return value.is_number() ? value.get<double>() : kMissing;
+}
+
+Json whole_if_possible(double value) {
+  return std::abs(value) < 1e16 && value == std::trunc(value) ? Json(static_cast<int64_t>(value)) : Json(value);
 }
 
 std::optional<std::string> scalar_text(const Json& json) {

@@ -14,6 +14,9 @@ using Strings = std::vector<std::string>;
 // The shortest text that reads back as the same number; whole numbers have no point or exponent.
 std::string number_text(double value);
 
+// To four significant digits, for a message.
+std::string rounded(double value);
+
 inline void append_to(std::string& text, std::string_view part) { text += part; }
 inline void append_to(std::string& text, double part) { text += number_text(part); }
 template <std::integral Integer>

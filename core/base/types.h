@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -11,6 +13,9 @@ namespace wardcheck {
 
 // A missing value, or a number that does not exist. JSON shows it as null.
 constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
+
+// The status of a number that exists. Any other status is the reason that it does not.
+constexpr std::string_view kEvaluated = "evaluated";
 
 using Doubles = std::vector<double>;
 using Rows = std::vector<uint32_t>;
@@ -28,6 +33,11 @@ struct Named : std::vector<std::pair<std::string, T>> {
     return nullptr;
   }
 
+  [[nodiscard]] const T& at(std::string_view name) const {
+    if (const T* found = find(name)) return *found;
+    throw std::out_of_range(std::string(name));
+  }
+
   T& add(std::string_view name, T value = {}) { return this->emplace_back(std::string(name), std::move(value)).second; }
 };
 
@@ -39,9 +49,25 @@ auto gather(const Values& values, const Indices& rows) {
   return picked;
 }
 
-template <typename Indices>
-Columns gather_rows(const Columns& columns, const Indices& rows) {
-  Columns picked;
+template <typename Values, typename More>
+void append(Values& values, const More& more) {
+  values.insert(values.end(), more.begin(), more.end());
+}
+
+template <typename Value>
+size_t count_distinct(std::vector<Value> values) {
+  std::ranges::sort(values);
+  return std::ranges::unique(values).begin() - values.begin();
+}
+
+// kMissing when there is nothing to divide by.
+constexpr double ratio(double part, double whole) { return whole == 0 ? kMissing : part / whole; }
+constexpr double share(size_t part, size_t whole) { return ratio(static_cast<double>(part), static_cast<double>(whole)); }
+
+template <typename Values, typename Indices>
+std::vector<Values> gather_rows(const std::vector<Values>& columns, const Indices& rows) {
+  std::vector<Values> picked;
+  picked.reserve(columns.size());
   for (const auto& column : columns) picked.push_back(gather(column, rows));
   return picked;
 }

@@ -1,0 +1,62 @@
+// Calibration of risks p against outcomes y, on L = logit p. Risks of exactly 0 or 1 are first clipped to 1e-8.
+#pragma once
+
+#include <string_view>
+
+#include "metrics/logistic.h"
+
+namespace wardcheck {
+
+Doubles clipped_logits(std::span<const double> risks);
+
+// Without a value, `status` is one_class, constant_prediction, separation or not_converged.
+struct Coefficient {
+  double value = kMissing;
+  double standard_error = kMissing;
+  std::string_view status = "not_run";
+  Doubles pulls;  // each row's influence, if asked for
+};
+
+struct CalibrationData {
+  std::span<const double> y;
+  std::span<const double> logits;
+  std::span<const double> weights;
+  bool with_pulls = false;
+};
+
+// a in logit P(y) = a + L.
+Coefficient calibration_intercept(const CalibrationData& data);
+
+// b in logit P(y) = a + b L.
+Coefficient calibration_slope(const CalibrationData& data);
+
+// Percentiles of |p - smooth curve at p|.
+struct CalibrationGaps {
+  double mean = kMissing;
+  double median = kMissing;
+  double ninetieth = kMissing;
+  double largest = kMissing;
+  std::string_view status = "not_run";
+};
+
+// A logistic fit on a restricted cubic spline of L, with knots at Harrell's quantiles: 5, or 3 under 100 events.
+class SmoothCalibration {
+ public:
+  // With clusters, standard errors are sandwich errors.
+  SmoothCalibration(std::span<const double> y, std::span<const double> risks, std::span<const uint32_t> cluster_of = {});
+
+  [[nodiscard]] std::string_view status() const { return gaps_.status; }
+  [[nodiscard]] const CalibrationGaps& gaps() const { return gaps_; }
+
+  // The fitted logit at a risk, and its standard error. Only for a fit whose status is "evaluated".
+  [[nodiscard]] std::pair<double, double> at(double risk) const;
+
+ private:
+  [[nodiscard]] double term(size_t index, double x) const;
+
+  Doubles knots_;
+  LogisticFit fit_;
+  CalibrationGaps gaps_;
+};
+
+}  // namespace wardcheck

@@ -1,0 +1,204 @@
+// The list behind all_metrics(). For each task, the first entry that applies is its default primary metric.
+#include "metrics/metric.h"
+
+namespace wardcheck {
+namespace {
+
+using enum Task;
+using T = const Tally&;
+
+const LabelTally& only(T tally) { return tally.labels.front(); }
+double event_rate(T tally) { return only(tally).events() / tally.n; }
+double f1(const Confusion& c) { return c.tp == 0 ? 0 : 2 * c.tp / ((2 * c.tp) + c.fp + c.fn); }
+
+double macro_auroc(T tally) {
+  double sum = 0;
+  double defined = 0;
+  for (const LabelTally& label : tally.labels) {
+    if (std::isnan(label.auroc)) continue;
+    sum += label.auroc;
+    ++defined;
+  }
+  return ratio(sum, defined);
+}
+
+double accuracy(T tally) {
+  double correct = tally.labels.size() == 1 ? only(tally).tn : 0;
+  for (const LabelTally& label : tally.labels) correct += label.tp;
+  return ratio(correct, tally.n);
+}
+
+double mean_f1(T tally, bool by_size) {
+  double sum = 0;
+  for (const LabelTally& label : tally.labels) sum += f1(label) * (by_size ? label.events() : 1);
+  return tally.n == 0 ? kMissing : sum / (by_size ? tally.n : static_cast<double>(tally.labels.size()));
+}
+
+constexpr std::string_view kRankingOnly =
+    "It measures ranking alone, and falls when patients are more alike, even if the model is as good.";
+constexpr std::string_view kFrozenRate =
+    "It depends on how common each outcome is, and a stratified interval holds that fixed.";
+constexpr std::string_view kFromCurve = "It rests on the smooth curve, which is unsteady with few events.";
+constexpr std::string_view kMovesWithRate = "It changes with the event rate, so it does not carry over to other cohorts.";
+
+Metric discrimination(std::string_view name, std::string_view label, Task task, std::string_view meaning) {
+  return {.name = name, .label = label, .tasks = {task}, .interval = IntervalKind::stratifiable, .needs = needs::kRanks,
+          .value = macro_auroc, .if_undefined = "one_class", .meaning = meaning, .caveat = kRankingOnly};
+}
+
+Metric gap(std::string_view name, std::string_view label, double (*value)(T), std::string_view meaning) {
+  return {.name = name, .label = label, .tasks = {binary}, .better = Better::lower, .interval = IntervalKind::none,
+          .needs = needs::kSmooth, .needs_probability = true, .value = value, .meaning = meaning, .caveat = kFromCurve};
+}
+
+template <double Confusion::* Part, double Confusion::* Rest>
+Metric proportion(std::string_view name, std::string_view label, std::string_view if_undefined, std::string_view meaning,
+                  std::string_view caveat) {
+  return {.name = name, .label = label, .tasks = {binary}, .interval = IntervalKind::wilson, .uses_threshold = true,
+          .value = [](T t) { return ratio(only(t).*Part, only(t).*Part + only(t).*Rest); },
+          .denominator = [](T t) { return only(t).*Part + only(t).*Rest; },
+          .if_undefined = if_undefined, .meaning = meaning, .caveat = caveat};
+}
+
+std::vector<Metric> ranking_metrics() {
+  return {
+      discrimination("auroc", "AUROC", binary,
+                     "The chance that a patient with the outcome scores higher than one without, ties counting half. "
+                     "0.5 is a coin toss."),
+      {.name = "auroc_delong", .label = "AUROC (DeLong)", .tasks = {binary}, .interval = IntervalKind::delong,
+       .needs = needs::kRanks, .value = macro_auroc, .if_undefined = "one_class",
+       .meaning = "The same AUROC, with DeLong's interval in place of the bootstrap's.",
+       .caveat = "The interval is symmetric, so it is poor near 1, and it assumes one row per patient."},
+      discrimination("macro_auroc_ovr", "Macro AUROC", multiclass,
+                     "Each class's AUROC against all the others, averaged over the classes that have one."),
+      discrimination("macro_auroc", "Macro AUROC", multilabel,
+                     "Each label's own AUROC, averaged over the labels that have one."),
+      {.name = "micro_auroc", .label = "Micro AUROC", .tasks = {multiclass, multilabel},
+       .interval = IntervalKind::stratifiable, .needs = needs::kMicro, .value = [](T t) { return t.micro_auroc; },
+       .if_undefined = "one_class", .meaning = "One AUROC over every pairing of a patient and a label.",
+       .caveat = "Common labels dominate it, and merely knowing which labels are common raises it."},
+      {.name = "average_precision", .label = "Average precision", .tasks = {binary}, .needs = needs::kPrecision,
+       .value = [](T t) { return only(t).average_precision; }, .if_undefined = "no_events",
+       .meaning = "The PPV averaged over every level of sensitivity. A useless score gets the event rate.",
+       .caveat = kMovesWithRate},
+  };
+}
+
+std::vector<Metric> calibration_metrics() {
+  return {
+      {.name = "oe_ratio", .label = "O/E ratio", .tasks = {binary}, .better = Better::ratio_near_one,
+       .interval = IntervalKind::log_ratio, .needs = needs::kScoreSum, .needs_probability = true,
+       .value = [](T t) { return ratio(only(t).events(), t.score_sum); }, .if_undefined = "no_expected_events",
+       .meaning = "Observed events divided by the number that the risks add up to. Above 1, risks are too low.",
+       .caveat = "It is an average: errors in opposite directions cancel."},
+      {.name = "calibration_intercept", .label = "Calibration intercept", .tasks = {binary}, .better = Better::near_zero,
+       .interval = IntervalKind::wald, .needs = needs::kIntercept, .needs_probability = true,
+       .value = [](T t) { return t.intercept.value; },
+       .meaning = "The shift in log odds that would make the risks right on average. Above 0, risks are too low.",
+       .caveat = "It is an average: errors in opposite directions cancel."},
+      {.name = "calibration_slope", .label = "Calibration slope", .tasks = {binary}, .better = Better::near_one,
+       .interval = IntervalKind::wald, .needs = needs::kSlope, .needs_probability = true,
+       .value = [](T t) { return t.slope.value; },
+       .meaning = "How the true log odds rise with the predicted. Below 1, risks are too extreme; above 1, too timid.",
+       .caveat = "A slope of 1 can go with risks that are all too high or too low."},
+      gap("ici", "Mean calibration gap (ICI)", [](T t) { return t.gaps.mean; },
+          "The mean distance between a patient's risk and the smooth calibration curve."),
+      gap("e50", "Median calibration gap (E50)", [](T t) { return t.gaps.median; },
+          "Half of the risks lie within this distance of the smooth calibration curve."),
+      gap("e90", "90th percentile gap (E90)", [](T t) { return t.gaps.ninetieth; },
+          "Nine in ten risks lie within this distance of the smooth calibration curve."),
+      gap("emax", "Largest calibration gap (Emax)", [](T t) { return t.gaps.largest; },
+          "The largest distance between a risk and the smooth calibration curve."),
+      {.name = "brier", .label = "Brier score", .tasks = {binary}, .better = Better::lower, .needs = needs::kSquaredError,
+       .needs_probability = true, .value = [](T t) { return ratio(t.squared_error, t.n); },
+       .meaning = "The mean squared difference between the risk and the outcome (0 or 1).", .caveat = kMovesWithRate},
+      {.name = "scaled_brier", .label = "Scaled Brier score", .tasks = {binary}, .needs = needs::kSquaredError,
+       .needs_probability = true,
+       .value = [](T t) { return 1 - ratio(t.squared_error, t.n * event_rate(t) * (1 - event_rate(t))); },
+       .if_undefined = "one_class",
+       .meaning = "How much the Brier score improves on giving everyone the event rate. 0 is no better; 1 is perfect.",
+       .caveat = "It mixes ranking and calibration, and does not say which is at fault."},
+      {.name = "log_loss", .label = "Log loss", .tasks = {binary, multiclass}, .better = Better::lower,
+       .interval = IntervalKind::stratifiable, .needs = needs::kLoss, .needs_probability = true,
+       .value = [](T t) { return ratio(t.loss, t.n); },
+       .meaning = "The mean of minus the log of the probability given to what happened. Confident errors cost most.",
+       .caveat = kFrozenRate},
+  };
+}
+
+std::vector<Metric> decision_metrics() {
+  using C = Confusion;
+  return {
+      proportion<&C::tp, &C::fn>("sensitivity", "Sensitivity", "no_events",
+                                 "Of the patients with the outcome, the share who are flagged.",
+                                 "A lower threshold raises it, at the cost of more false alarms."),
+      proportion<&C::tn, &C::fp>("specificity", "Specificity", "no_non_events",
+                                 "Of the patients without the outcome, the share who are not flagged.",
+                                 "A higher threshold raises it, at the cost of more missed patients."),
+      proportion<&C::tp, &C::fp>("ppv", "PPV", "none_flagged",
+                                 "Of the flagged patients, the share who have the outcome. "
+                                 "1/PPV patients are flagged for each one found.", kMovesWithRate),
+      proportion<&C::tn, &C::fn>("npv", "NPV", "all_flagged",
+                                 "Of the patients not flagged, the share who do not have the outcome.", kMovesWithRate),
+      {.name = "flag_rate", .label = "Flag rate", .tasks = {binary}, .better = Better::neither,
+       .interval = IntervalKind::wilson, .uses_threshold = true, .value = [](T t) { return ratio(only(t).flagged(), t.n); },
+       .denominator = [](T t) { return t.n; }, .meaning = "The share of patients at or above the threshold.",
+       .caveat = "It is a workload, neither good nor bad in itself."},
+      {.name = "net_benefit", .label = "Net benefit", .tasks = {binary}, .needs_probability = true, .uses_threshold = true,
+       .value = [](T t) { return net_benefit(only(t), t.threshold); }, .if_undefined = "no_usable_threshold",
+       .meaning = "True alarms per patient, less false alarms weighted by the odds of the threshold.",
+       .caveat = "A model helps only if this beats both treating everyone and treating no one (0)."},
+      {.name = "accuracy", .label = "Accuracy", .tasks = {binary, multiclass}, .interval = IntervalKind::stratifiable,
+       .uses_threshold = true, .value = accuracy, .meaning = "The share of patients whose decision matches their outcome.",
+       .caveat = kFrozenRate},
+      {.name = "f1", .label = "F1", .tasks = {binary}, .interval = IntervalKind::stratifiable, .uses_threshold = true,
+       .value = [](T t) { return mean_f1(t, false); },
+       .meaning = "The harmonic mean of sensitivity and PPV. It ignores the patients rightly left alone.",
+       .caveat = kFrozenRate},
+      {.name = "macro_f1", .label = "Macro F1", .tasks = {multiclass}, .interval = IntervalKind::stratifiable,
+       .uses_threshold = true, .value = [](T t) { return mean_f1(t, false); },
+       .meaning = "Each class's F1, averaged over all declared classes alike.", .caveat = kFrozenRate},
+      {.name = "weighted_f1", .label = "Weighted F1", .tasks = {multiclass}, .interval = IntervalKind::stratifiable,
+       .uses_threshold = true, .value = [](T t) { return mean_f1(t, true); },
+       .meaning = "Each class's F1, averaged by the size of the class.", .caveat = kFrozenRate},
+  };
+}
+
+std::vector<Metric> regression_metrics() {
+  return {
+      {.name = "rmse", .label = "RMSE", .tasks = {regression}, .better = Better::lower, .needs = needs::kSquaredError,
+       .value = [](T t) { return std::sqrt(ratio(t.squared_error, t.n)); },
+       .meaning = "The root of the mean squared error, in the outcome's units.", .caveat = "A few large errors dominate it."},
+      {.name = "mae", .label = "MAE", .tasks = {regression}, .better = Better::lower, .needs = needs::kLoss,
+       .value = [](T t) { return ratio(t.loss, t.n); }, .meaning = "The mean size of the error, in the outcome's units.",
+       .caveat = "It hides rare large errors."},
+      {.name = "r2", .label = "R²", .tasks = {regression}, .needs = needs::kSquaredError | needs::kSpread,
+       .value = [](T t) { return 1 - ratio(t.squared_error, t.truth_squares); }, .if_undefined = "constant_target",
+       .meaning = "The share of the outcome's variance that the model explains. 0 is no better than the cohort's mean.",
+       .caveat = "It falls when patients are more alike, even if the errors stay the same."},
+      {.name = "mean_error", .label = "Mean error", .tasks = {regression}, .better = Better::near_zero,
+       .needs = needs::kScoreSum | needs::kSpread, .value = [](T t) { return ratio(t.score_sum - t.truth_sum, t.n); },
+       .meaning = "The mean of predicted minus observed. Above 0, predictions are too high.",
+       .caveat = "It is an average: errors in opposite directions cancel."},
+      {.name = "calibration_slope", .label = "Calibration slope", .tasks = {regression}, .better = Better::near_one,
+       .needs = needs::kSpread, .value = [](T t) { return ratio(t.products, t.score_squares); },
+       .if_undefined = "constant_prediction",
+       .meaning = "The least-squares slope of observed on predicted. Below 1, predictions are too extreme.",
+       .caveat = "A slope of 1 can go with predictions that are all too high or too low."},
+  };
+}
+
+}  // namespace
+
+const std::vector<Metric>& all_metrics() {
+  static const auto kAll = [] {
+    std::vector<Metric> all;
+    for (const auto& family : {ranking_metrics(), calibration_metrics(), decision_metrics(), regression_metrics()}) {
+      append(all, family);
+    }
+    return all;
+  }();
+  return kAll;
+}
+
+}  // namespace wardcheck

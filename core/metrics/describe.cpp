@@ -1,0 +1,118 @@
+#include "metrics/describe.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+namespace wardcheck {
+
+double Moments::sd() const { return std::sqrt(variance); }
+
+double Moments::sample_sd() const {
+  return n < 2 ? kMissing : std::sqrt(variance * static_cast<double>(n) / static_cast<double>(n - 1));
+}
+
+Moments moments(std::span<const double> values) {
+  Moments result;
+  double sum = 0;
+  for (const double value : values) {
+    if (std::isnan(value)) continue;
+    if (result.n++ == 0) result.min = result.max = value;
+    result.min = std::min(result.min, value);
+    result.max = std::max(result.max, value);
+    sum += value;
+  }
+  if (result.n == 0) return result;
+  result.mean = result.constant() ? result.min : sum / static_cast<double>(result.n);
+  double squares = 0;
+  for (const double value : values) squares += std::isnan(value) ? 0 : (value - result.mean) * (value - result.mean);
+  result.variance = squares / static_cast<double>(result.n);
+  return result;
+}
+
+// A radix sort on the values rounded to float32, which keeps their order; only runs that rounding tied are compared.
+Rows ascending_order(std::span<const double> values) {
+  constexpr int kBits = 11;
+  constexpr double kLargest = std::numeric_limits<float>::max();
+  std::vector<uint64_t> keyed(values.size());
+  for (size_t i = 0; i < values.size(); ++i) {
+    const auto bits = std::bit_cast<uint32_t>(static_cast<float>(std::clamp(values[i], -kLargest, kLargest)) + 0.0F);
+    keyed[i] = (uint64_t{bits >> 31 != 0 ? ~bits : bits | 0x80000000U} << 32) | i;
+  }
+  std::vector<uint64_t> spare(keyed.size());
+  for (int shift = 32; shift < 64; shift += kBits) {
+    std::array<uint32_t, 1 << kBits> starts{};
+    for (const uint64_t item : keyed) ++starts[(item >> shift) % starts.size()];
+    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
+    for (const uint64_t item : keyed) spare[starts[(item >> shift) % starts.size()]++] = item;
+    keyed.swap(spare);
+  }
+  Rows order(keyed.begin(), keyed.end());
+  const auto by_value = [&](uint32_t a, uint32_t b) { return values[a] < values[b]; };
+  for (size_t begin = 0, end = 0; begin < order.size(); begin = end) {
+    while (end < order.size() && keyed[end] >> 32 == keyed[begin] >> 32) ++end;
+    const auto run = std::span(order).subspan(begin, end - begin);
+    if (!std::ranges::is_sorted(run, by_value)) std::ranges::stable_sort(run, by_value);
+  }
+  return order;
+}
+
+Doubles sorted_observed(std::span<const double> values) {
+  Doubles observed(values.begin(), values.end());
+  std::erase_if(observed, [](double value) { return std::isnan(value); });
+  return gather(observed, ascending_order(observed));
+}
+
+double quantile(std::span<const double> sorted, double q) {
+  if (sorted.empty()) return kMissing;
+  const double position = q * static_cast<double>(sorted.size() - 1);
+  const auto below = static_cast<size_t>(position);
+  const size_t above = std::min(below + 1, sorted.size() - 1);
+  return sorted[below] + ((position - static_cast<double>(below)) * (sorted[above] - sorted[below]));
+}
+
+Histogram histogram(std::span<const double> values, double low, double high, size_t bins) {
+  Histogram result{low, high > low ? high : low + 1, Doubles(bins)};
+  const auto count = static_cast<double>(bins);
+  for (const double value : values) {
+    const double bin = (value - low) / (result.high - low) * count;
+    if (!std::isnan(bin)) ++result.counts[static_cast<size_t>(std::clamp(bin, 0.0, count - 1))];
+  }
+  return result;
+}
+
+Spread spread_at(double x, std::span<const double> y) {
+  const Doubles sorted = sorted_observed(y);
+  return {x, quantile(sorted, 0.1), quantile(sorted, 0.5), quantile(sorted, 0.9), moments(y).mean, sorted.size()};
+}
+
+std::vector<Spread> spread_along(std::span<const double> x, std::span<const double> y, size_t groups) {
+  constexpr size_t kSmallest = 10;
+  const Rows order = ascending_order(x);
+  const size_t size = std::max(kSmallest, order.size() / groups);
+  std::vector<Spread> spreads;
+  for (size_t begin = 0, end = 0; begin < order.size(); begin = end) {
+    end = std::min(order.size(), begin + size);
+    while (end < order.size() && x[order[end]] == x[order[end - 1]]) ++end;
+    if (order.size() - end < std::max(kSmallest, size / 2)) end = order.size();
+    const auto rows = std::span(order).subspan(begin, end - begin);
+    spreads.push_back(spread_at(moments(gather(x, rows)).mean, gather(y, rows)));
+  }
+  return spreads;
+}
+
+double ks_distance(std::span<const double> sorted_a, std::span<const double> sorted_b) {
+  if (sorted_a.empty() || sorted_b.empty()) return kMissing;
+  double largest = 0;
+  for (size_t a = 0, b = 0; a < sorted_a.size() && b < sorted_b.size();) {
+    const double value = std::min(sorted_a[a], sorted_b[b]);
+    while (a < sorted_a.size() && sorted_a[a] == value) ++a;
+    while (b < sorted_b.size() && sorted_b[b] == value) ++b;
+    largest = std::max(largest, std::abs(share(a, sorted_a.size()) - share(b, sorted_b.size())));
+  }
+  return largest;
+}
+
+}  // namespace wardcheck

@@ -1,0 +1,37 @@
+// Unpenalised logistic regression: logit P(y = 1) = offset + b0 + b1 x1 + ..., by Newton's method with step halving.
+#pragma once
+
+#include <cmath>
+#include <span>
+
+#include "base/types.h"
+
+namespace wardcheck {
+
+inline double expit(double x) { return 1 / (1 + std::exp(-x)); }
+inline double logit(double p) { return std::log(p / (1 - p)); }
+
+// An empty offset is 0 and empty weights are 1.
+struct LogisticProblem {
+  std::span<const double> y;
+  std::vector<std::span<const double>> predictors;
+  std::span<const double> offset;
+  std::span<const double> weights;
+  Doubles start;
+};
+
+struct LogisticFit {
+  bool converged = false;
+  Doubles coefficients;
+  Columns covariance;  // the inverse information
+};
+
+LogisticFit fit_logistic(const LogisticProblem& problem);
+
+// How far each row pulls each coefficient: one column per coefficient, summing to 0.
+Columns influences(const LogisticProblem& problem, const LogisticFit& fit);
+
+// The covariance that allows for clusters (HC0, times G / (G - 1)), from `influences`.
+Columns sandwich_covariance(const Columns& pulls, std::span<const uint32_t> cluster_of);
+
+}  // namespace wardcheck

@@ -1,0 +1,63 @@
+// Each metric, declared once. The bootstrap, slices, drift, gates and views all pick it up from here.
+#pragma once
+
+#include "metrics/tally.h"
+
+namespace wardcheck {
+
+enum class Better : uint8_t { higher, lower, near_zero, near_one, ratio_near_one, neither };
+
+enum class IntervalKind : uint8_t {
+  stratifiable,  // a bootstrap, within outcome classes unless the study says otherwise
+  bootstrap,     // a bootstrap that must not freeze the event rate
+  wilson,
+  log_ratio,
+  wald,
+  delong,
+  none,
+};
+
+struct Metric {
+  std::string_view name;
+  std::string_view label;
+  std::vector<Task> tasks;
+  Better better = Better::higher;
+  IntervalKind interval = IntervalKind::bootstrap;
+  unsigned needs = 0;
+  bool needs_probability = false;
+  bool uses_threshold = false;
+  double (*value)(const Tally&) = nullptr;
+  double (*denominator)(const Tally&) = nullptr;  // of a proportion
+  std::string_view if_undefined = "undefined";
+  std::string_view meaning;
+  std::string_view caveat;
+
+  // Why `value` gave kMissing.
+  [[nodiscard]] std::string_view reason_undefined(const Tally& tally) const;
+
+  // Larger is better, whatever the metric: a metric with a target is judged by its distance from it.
+  [[nodiscard]] double goodness(double estimate) const;
+
+  // Whether two models or cohorts can be judged by it.
+  [[nodiscard]] bool comparable() const;
+};
+
+using Metrics = std::vector<const Metric*>;
+
+const std::vector<Metric>& all_metrics();
+
+// The first is the task's default primary metric.
+Metrics metrics_of(Task task);
+
+// Null if the task has no such metric.
+const Metric* find_metric(Task task, std::string_view name);
+
+unsigned needs_of(const Metrics& metrics);
+
+// TP/n - FP/n t/(1 - t), for 0 < t < 1.
+double net_benefit(const Confusion& counts, double threshold);
+
+// The metric of `scored` under `weights`, or of all its rows alike if there are none.
+double measure_once(const Metric& metric, const Scored& scored, std::span<const double> weights = {});
+
+}  // namespace wardcheck

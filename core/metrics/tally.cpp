@@ -1,0 +1,198 @@
+#include "metrics/tally.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "metrics/describe.h"
+
+namespace wardcheck {
+namespace {
+
+using Bytes16 = uint8_t __attribute__((vector_size(16)));
+using Shorts8 = uint16_t __attribute__((vector_size(16)));
+using Doubles2 = double __attribute__((vector_size(16)));
+
+template <typename Vector, typename Value>
+Vector load(const Value* values) {
+  Vector vector;
+  std::memcpy(&vector, values, sizeof vector);
+  return vector;
+}
+
+// The total weight of the rows flagged in both `a` and `b`.
+double weight_where(std::span<const double> weights, const Flags& a, const Flags& b) {
+  double total = 0;
+  for (size_t row = 0; row < weights.size(); ++row) total += weights[row] * (a[row] & b[row]);
+  return total;
+}
+
+double weight_where(std::span<const uint8_t> weights, const Flags& a, const Flags& b) {
+  // Each 16-bit lane gains at most 510 per 16 rows.
+  constexpr size_t kRowsPerFlush = size_t{16} * 128;
+  uint32_t total = 0;
+  size_t row = 0;
+  while (row + 16 <= weights.size()) {
+    Shorts8 lanes{};
+    for (const size_t end = std::min(weights.size(), row + kRowsPerFlush); row + 16 <= end; row += 16) {
+      const Bytes16 kept = load<Bytes16>(&weights[row]) & -(load<Bytes16>(&a[row]) & load<Bytes16>(&b[row]));
+      const auto pairs = load<Shorts8>(&kept);
+      lanes += (pairs & 255) + (pairs >> 8);
+    }
+    for (int lane = 0; lane < 8; ++lane) total += lanes[lane];
+  }
+  for (; row < weights.size(); ++row) total += weights[row] * (a[row] & b[row]);
+  return total;
+}
+
+template <typename Weight>
+double total_weight(std::span<const Weight> weights) {
+  std::conditional_t<std::is_integral_v<Weight>, uint32_t, double> total = 0;
+  for (const Weight weight : weights) total += weight;
+  return total;
+}
+
+template <typename Weight>
+bool varies(std::span<const Weight> weights, const Doubles& values) {
+  double first = kMissing;
+  for (size_t row = 0; row < values.size(); ++row) {
+    if (weights[row] == 0) continue;
+    if (std::isnan(first)) first = values[row];
+    if (values[row] != first) return true;
+  }
+  return false;
+}
+
+Doubles flattened(const Columns& columns) {
+  Doubles all;
+  for (const Doubles& column : columns) append(all, column);
+  return all;
+}
+
+Coefficient without_pulls(const Coefficient& fit) { return {fit.value, fit.standard_error, fit.status}; }
+
+}  // namespace
+
+double weighted_sum(std::span<const uint8_t> weights, std::span<const double> values) {
+  // Looking two counts up as doubles is quicker than converting them. Counts of 16 or more take the plain loop.
+  static const auto kPairs = [] {
+    std::array<Doubles2, 256> pairs{};
+    for (unsigned i = 0; i < pairs.size(); ++i) pairs[i] = Doubles2{static_cast<double>(i & 15), static_cast<double>(i >> 4)};
+    return pairs;
+  }();
+  std::array<Doubles2, 4> sums{};
+  double rest = 0;
+  size_t row = 0;
+  for (; row + 8 <= values.size(); row += 8) {
+    const auto eight = load<uint64_t>(&weights[row]);
+    if ((eight & 0xF0F0F0F0F0F0F0F0) != 0) {
+      for (size_t i = row; i < row + 8; ++i) rest += weights[i] * values[i];
+      continue;
+    }
+    const uint64_t packed = eight | (eight >> 4);
+    for (size_t i = 0; i < 4; ++i) sums[i] += kPairs[(packed >> (16 * i)) & 255] * load<Doubles2>(&values[row + (2 * i)]);
+  }
+  for (; row < values.size(); ++row) rest += weights[row] * values[row];
+  const Doubles2 both = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  return both[0] + both[1] + rest;
+}
+
+double weighted_sum(std::span<const double> weights, std::span<const double> values) {
+  double sum = 0;
+  for (size_t row = 0; row < values.size(); ++row) sum += weights[row] * values[row];
+  return sum;
+}
+
+Tallier::Tallier(const Scored& scored, unsigned wanted, bool with_pulls) : scored_(&scored), wanted_(wanted) {
+  const Doubles& truth = scored.truth.front();
+  const Doubles& scores = scored.scores.front();
+  for (size_t label = 0; scored.task != Task::regression && label < scored.labels(); ++label) {
+    Flags& events = events_.emplace_back(scored.size());
+    std::ranges::transform(scored.truth[label], events.begin(), [](double value) { return value == 1; });
+    if (wants(needs::kRanks)) ranks_.emplace_back(scored.truth[label], scored.scores[label]);
+  }
+  if (wants(needs::kMicro)) micro_ranks_.emplace(flattened(scored.truth), flattened(scored.scores));
+  if (wants(needs::kLoss)) losses_ = row_losses(scored);
+  if (wants(needs::kSquaredError)) {
+    squared_errors_.resize(scored.size());
+    std::ranges::transform(truth, scores, squared_errors_.begin(), [](double y, double p) { return (y - p) * (y - p); });
+  }
+  if (wants(needs::kSpread)) {
+    const double truth_mean = moments(truth).mean;
+    const double score_mean = moments(scores).mean;
+    centred_.assign(5, Doubles(scored.size()));
+    for (size_t row = 0; row < scored.size(); ++row) {
+      const double y = centred_[0][row] = truth[row] - truth_mean;
+      const double p = centred_[1][row] = scores[row] - score_mean;
+      centred_[2][row] = y * y;
+      centred_[3][row] = p * p;
+      centred_[4][row] = y * p;
+    }
+  }
+  if (wants(needs::kIntercept) || wants(needs::kSlope)) logits_ = clipped_logits(scores);
+  if (wants(needs::kIntercept)) intercept_ = calibration_intercept({truth, logits_, {}, with_pulls});
+  if (wants(needs::kSlope)) slope_ = calibration_slope({truth, logits_, {}, with_pulls});
+}
+
+template <typename Weight>
+void Tallier::add_spread(std::span<const Weight> weights, Tally& tally) const {
+  const double y = weighted_sum(weights, centred_[0]);
+  const double p = weighted_sum(weights, centred_[1]);
+  const auto about_mean = [&](size_t column, double product) {
+    return weighted_sum(weights, centred_[column]) - (product / tally.n);
+  };
+  tally.truth_sum = weighted_sum(weights, scored_->truth.front());
+  tally.truth_squares = varies(weights, scored_->truth.front()) ? about_mean(2, y * y) : 0;
+  tally.score_squares = varies(weights, scored_->scores.front()) ? about_mean(3, p * p) : 0;
+  tally.products = about_mean(4, y * p);
+}
+
+template <typename Weight>
+Tally Tallier::sums(std::span<const Weight> weights) const {
+  Tally tally{.n = total_weight(weights), .threshold = scored_->thresholds.front()};
+  for (size_t label = 0; label < events_.size(); ++label) {
+    const Flags& events = events_[label];
+    const Flags& flagged = scored_->flagged[label];
+    LabelTally& counts = tally.labels.emplace_back();
+    counts.tp = weight_where(weights, events, flagged);
+    counts.fp = weight_where(weights, flagged, flagged) - counts.tp;
+    counts.fn = weight_where(weights, events, events) - counts.tp;
+    counts.tn = tally.n - counts.tp - counts.fp - counts.fn;
+    if (!ranks_.empty()) static_cast<RankMetrics&>(counts) = ranks_[label].measure(weights, wants(needs::kPrecision));
+  }
+  if (micro_ranks_) tally.micro_auroc = micro_ranks_->measure(weights, false).auroc;
+  if (wants(needs::kLoss)) tally.loss = weighted_sum(weights, losses_);
+  if (wants(needs::kSquaredError)) tally.squared_error = weighted_sum(weights, squared_errors_);
+  if (wants(needs::kScoreSum)) tally.score_sum = weighted_sum(weights, scored_->scores.front());
+  if (wants(needs::kSpread)) add_spread(weights, tally);
+  return tally;
+}
+
+Tally Tallier::unweighted() const {
+  Tally tally = sums<uint8_t>(Flags(scored_->size(), 1));
+  tally.intercept = without_pulls(intercept_);
+  tally.slope = without_pulls(slope_);
+  if (wants(needs::kSmooth)) tally.gaps = SmoothCalibration(scored_->truth.front(), scored_->scores.front()).gaps();
+  return tally;
+}
+
+Tally Tallier::weighted(std::span<const double> weights) const {
+  Tally tally = sums(weights);
+  const CalibrationData data{scored_->truth.front(), logits_, weights};
+  if (wants(needs::kIntercept)) tally.intercept = calibration_intercept(data);
+  if (wants(needs::kSlope)) tally.slope = calibration_slope(data);
+  return tally;
+}
+
+Tally Tallier::resampled(std::span<const uint8_t> counts) const {
+  Tally tally = sums(counts);
+  const auto moved = [&](const Coefficient& fit) {
+    if (fit.pulls.empty() || tally.labels[0].events() == 0 || tally.labels[0].events() == tally.n) return kMissing;
+    return fit.value + (weighted_sum(counts, fit.pulls) * static_cast<double>(counts.size()) / tally.n);
+  };
+  tally.intercept.value = moved(intercept_);
+  tally.slope.value = moved(slope_);
+  return tally;
+}
+
+}  // namespace wardcheck

@@ -1,0 +1,99 @@
+// The weighted sums from which every metric follows. A resample is only another set of row weights.
+#pragma once
+
+#include <optional>
+
+#include "metrics/calibration.h"
+#include "metrics/ranks.h"
+#include "metrics/scored.h"
+
+namespace wardcheck {
+
+// The parts of a Tally that a metric reads, as bits. The confusion counts are always there.
+namespace needs {
+constexpr unsigned kRanks = 1;
+constexpr unsigned kPrecision = 2 | kRanks;
+constexpr unsigned kMicro = 4;
+constexpr unsigned kLoss = 8;
+constexpr unsigned kSquaredError = 16;
+constexpr unsigned kScoreSum = 32;
+constexpr unsigned kIntercept = 64;
+constexpr unsigned kSlope = 128;
+constexpr unsigned kSmooth = 256;
+constexpr unsigned kSpread = 512;
+}  // namespace needs
+
+struct Confusion {
+  double tp = 0;
+  double fp = 0;
+  double fn = 0;
+  double tn = 0;
+
+  [[nodiscard]] double events() const { return tp + fn; }
+  [[nodiscard]] double flagged() const { return tp + fp; }
+  [[nodiscard]] double total() const { return tp + fp + fn + tn; }
+};
+
+struct LabelTally : Confusion, RankMetrics {};
+
+struct Tally {
+  double n = 0;
+  double threshold = kMissing;
+  std::vector<LabelTally> labels;
+  double micro_auroc = kMissing;
+  double loss = kMissing;  // of row_losses
+  double squared_error = kMissing;
+  double score_sum = kMissing;
+  // Regression: sums of squares and products about the means, each 0 for a constant.
+  double truth_sum = kMissing;
+  double truth_squares = kMissing;
+  double score_squares = kMissing;
+  double products = kMissing;
+  Coefficient intercept;
+  Coefficient slope;
+  CalibrationGaps gaps;
+};
+
+// The sum of weight times value.
+double weighted_sum(std::span<const uint8_t> weights, std::span<const double> values);
+double weighted_sum(std::span<const double> weights, std::span<const double> values);
+
+// Does the sorting and fitting once. `scored` must outlive it.
+class Tallier {
+ public:
+  // `with_pulls` keeps each row's influence on the two fits, for sandwich errors and for `resampled`.
+  Tallier(const Scored& scored, unsigned wanted, bool with_pulls = false);
+
+  [[nodiscard]] Tally unweighted() const;
+
+  // Refits the intercept and slope.
+  [[nodiscard]] Tally weighted(std::span<const double> weights) const;
+
+  // For a bootstrap's row counts. The two fits move by the rows' influences, which is one Newton step.
+  [[nodiscard]] Tally resampled(std::span<const uint8_t> counts) const;
+
+  [[nodiscard]] const Ranks& ranks() const { return ranks_.front(); }
+  [[nodiscard]] const Coefficient& intercept() const { return intercept_; }
+  [[nodiscard]] const Coefficient& slope() const { return slope_; }
+
+ private:
+  template <typename Weight>
+  Tally sums(std::span<const Weight> weights) const;
+  template <typename Weight>
+  void add_spread(std::span<const Weight> weights, Tally& tally) const;
+  [[nodiscard]] bool wants(unsigned part) const { return (wanted_ & part) == part; }
+
+  const Scored* scored_;
+  unsigned wanted_;
+  std::vector<Flags> events_;
+  std::vector<Ranks> ranks_;
+  std::optional<Ranks> micro_ranks_;
+  Doubles losses_;
+  Doubles squared_errors_;
+  Doubles logits_;
+  Columns centred_;  // y, p, y y, p p and y p, about the unweighted means
+  Coefficient intercept_;
+  Coefficient slope_;
+};
+
+}  // namespace wardcheck

@@ -1,0 +1,52 @@
+// What every possible threshold would do, from one sort. Flagged means score >= threshold.
+#pragma once
+
+#include "metrics/tally.h"
+
+namespace wardcheck {
+
+struct OperatingPoint {
+  double threshold = kMissing;
+  Confusion counts;
+  double sensitivity = kMissing;
+  double specificity = kMissing;
+  double ppv = kMissing;
+  double npv = kMissing;
+  double flag_rate = kMissing;
+  double flagged_per_event_found = kMissing;
+  double net_benefit = kMissing;
+  double net_benefit_treat_all = kMissing;
+  // Whole patients of 1,000: flagged, flagged rightly, and missed.
+  double flagged_per_thousand = 0;
+  double found_per_thousand = 0;
+  double missed_per_thousand = 0;
+  size_t near_threshold = 0;  // within 1e-6, where float32 may have moved a patient across
+};
+
+class Thresholds {
+ public:
+  Thresholds(std::span<const double> truth, std::span<const double> scores, bool probabilities);
+
+  [[nodiscard]] OperatingPoint at(double threshold) const;
+
+  // The highest threshold that reaches this sensitivity.
+  [[nodiscard]] double for_sensitivity(double sensitivity) const;
+
+  // The threshold whose flag rate is nearest; ties in the scores may keep it from being equal.
+  [[nodiscard]] double for_flag_rate(double rate) const;
+
+  // Ascending.
+  [[nodiscard]] const Doubles& scores() const { return scores_; }
+
+  // When the rows from this position of `scores` on are flagged.
+  [[nodiscard]] Confusion counts_from(size_t position) const;
+
+ private:
+  [[nodiscard]] size_t first_at_least(double threshold) const;
+
+  Doubles scores_;
+  Rows events_before_;
+  bool probabilities_;
+};
+
+}  // namespace wardcheck

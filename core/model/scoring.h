@@ -1,0 +1,52 @@
+// Scoring variants of the rows with every model, as jobs of one batch each.
+#pragma once
+
+#include "base/steps.h"
+#include "model/tensors.h"
+
+namespace wardcheck {
+
+// The scores of each model, or none for a model that was not asked.
+using ScoresByModel = std::vector<Columns>;
+
+struct Pass {
+  Variant variant;
+  // Gets the scores once they are all in. A model that takes none of the altered columns is not asked.
+  std::function<void(ScoresByModel)> done;
+};
+
+class ScoreStage : public Stage {
+ public:
+  struct Job {
+    size_t pass;
+    size_t model;
+    size_t begin;
+    size_t rows;
+  };
+
+  ScoreStage(const std::vector<Model>& models, Task task, std::vector<Pass> passes, Notices& notices);
+
+  [[nodiscard]] size_t jobs() const override { return jobs_.size(); }
+  [[nodiscard]] const Job& job(size_t index) const { return jobs_.at(index); }
+  [[nodiscard]] const Model& model_of(size_t index) const { return (*models_)[job(index).model]; }
+
+  // Valid until the next call.
+  const std::vector<Tensor>& tensors(size_t index);
+
+  // Answers must come in job order.
+  void accept(size_t index, std::span<const double> values);
+
+ private:
+  void finish_passes_before(size_t pass);
+
+  const std::vector<Model>* models_;
+  Task task_;
+  std::vector<Pass> passes_;
+  Notices* notices_;
+  std::vector<Job> jobs_;
+  std::vector<Tensor> tensors_;
+  size_t finished_passes_ = 0;
+  ScoresByModel scores_;
+};
+
+}  // namespace wardcheck

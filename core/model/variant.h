@@ -1,0 +1,38 @@
+// Rows for a model to score: a table's own, altered, or on paths between them. Values are made batch by batch.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "table/table.h"
+
+namespace wardcheck {
+
+struct Variant {
+  std::string name = "clean";
+  const Table* table = nullptr;
+  const Column* id_column = nullptr;
+  std::shared_ptr<const Rows> rows;
+
+  // These columns get `alter(value, position)`, or go missing if there is no such function.
+  Strings altered;
+  std::function<double(double, size_t)> alter;
+
+  // Paths: position i lies at t[i] on the straight line from rows[i] to far_rows[i].
+  Rows far_rows;
+  Doubles t;
+
+  [[nodiscard]] size_t size() const { return rows->size(); }
+  [[nodiscard]] bool alters(std::string_view column) const { return std::ranges::count(altered, column) > 0; }
+
+  // The values at positions from `begin` on. A `discrete` column takes the nearer end of a path.
+  void numbers(const Column& column, size_t begin, std::span<double> values, bool discrete) const;
+
+  // "" if missing.
+  [[nodiscard]] std::string_view text(const Column& column, size_t position) const;
+
+  // Where a row came from and what was done to it, for a message.
+  [[nodiscard]] std::string describe(size_t position) const;
+};
+
+}  // namespace wardcheck

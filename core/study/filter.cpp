@@ -1,0 +1,83 @@
+#include "study/filter.h"
+
+#include <cmath>
+#include <compare>
+
+#include "table/date.h"
+#include "table/number.h"
+
+namespace wardcheck {
+namespace {
+
+constexpr std::string_view kSetting = "input.where";
+
+struct Test {
+  std::string_view column;
+  std::string_view relation;
+  std::string_view value;
+
+  [[nodiscard]] bool orders() const { return relation.starts_with('<') || relation.starts_with('>'); }
+
+  [[nodiscard]] bool passes(std::partial_ordering order) const {
+    if (relation == "!=") return order != 0;
+    return (order == 0 && relation.ends_with('=')) || (order < 0 && relation[0] == '<') || (order > 0 && relation[0] == '>');
+  }
+};
+
+std::string_view unquoted(std::string_view text) {
+  text = trim(text);
+  const bool quoted = text.size() >= 2 && text.front() == text.back() && (text.front() == '"' || text.front() == '\'');
+  return quoted ? text.substr(1, text.size() - 2) : text;
+}
+
+// A column's name may itself hold < or =, so the relation is the first one that leaves a column on its left.
+Test parse_test(const Table& table, std::string_view text) {
+  std::optional<Test> first;
+  for (size_t at = 1; at < text.size(); ++at) {
+    for (const std::string_view relation : {"<=", ">=", "!=", "==", "<", ">", "="}) {
+      if (!text.substr(at).starts_with(relation)) continue;
+      const Test test{unquoted(text.substr(0, at)), relation, unquoted(text.substr(at + relation.size()))};
+      if (table.find(test.column) != nullptr) return test;
+      if (!first) first = test;
+      break;
+    }
+  }
+  if (!first) refuse(kSetting, "The filter ", in_quotes(text), " needs a column, one of = != < <= > >=, and a value, as in age>=18.");
+  return *first;
+}
+
+}  // namespace
+
+void apply_filter(const Table& table, std::string_view text, Rows& rows, Exclusions& exclusions) {
+  const Test test = parse_test(table, text);
+  const Column& column = table.column(test.column, kSetting);
+  const std::string reason = concat("not ", trim(text));
+  const auto missing = [&](uint32_t row) { return table.label(column, row).empty(); };
+  if (test.value.empty() && !test.orders()) {
+    exclude(rows, exclusions, reason, [&](uint32_t row) { return missing(row) == (test.relation == "!="); });
+    return;
+  }
+  const auto keep_by = [&](auto is_missing, auto order_of) {
+    exclude(rows, exclusions, concat(column.name(), " is missing, so ", trim(text), " cannot be tested"), is_missing);
+    exclude(rows, exclusions, reason, [&](uint32_t row) { return !test.passes(order_of(row)); });
+  };
+  const double number = read_number(test.value).with_point;
+  const Date date = read_unambiguous_date(test.value);
+  if (!std::isnan(number) && (test.orders() || table.is_numeric(column))) {
+    const auto values = table.checked_numbers(column, rows);
+    keep_by([&](uint32_t row) { return std::isnan(values[row]); }, [&](uint32_t row) { return values[row] <=> number; });
+  } else if (date != 0) {
+    std::vector<Date> dates(table.size());
+    const auto read = read_dates(table, column, rows, kSetting);
+    for (size_t i = 0; i < rows.size(); ++i) dates[rows[i]] = read[i];
+    keep_by([&](uint32_t row) { return dates[row] == 0; }, [&](uint32_t row) { return dates[row] <=> date; });
+  } else if (test.orders() || table.is_numeric(column)) {
+    refuse(kSetting, "The filter ", in_quotes(text), " needs one number, or one date written as 2024-07-31, on its right. ",
+           "Give each comparison as a filter of its own.");
+  } else {
+    const std::string wanted = fold(test.value);
+    keep_by(missing, [&](uint32_t row) { return fold(column.text(row)) <=> wanted; });
+  }
+}
+
+}  // namespace wardcheck

@@ -1,0 +1,24 @@
+// Keeping rows by one comparison, such as age>=18, ward=ICU or admitted<2024-07-01.
+#pragma once
+
+#include "table/table.h"
+
+namespace wardcheck {
+
+struct Exclusion {
+  std::string reason;
+  size_t n = 0;
+};
+
+using Exclusions = std::vector<Exclusion>;
+
+// Removes the rows for which `leave_out` holds, and counts them under `reason`.
+template <typename Predicate>
+void exclude(Rows& rows, Exclusions& exclusions, const std::string& reason, Predicate leave_out) {
+  if (const size_t removed = std::erase_if(rows, leave_out); removed > 0) exclusions.push_back({reason, removed});
+}
+
+// A row whose value is missing passes no comparison, and is counted apart. "x=" and "x!=" test for missing.
+void apply_filter(const Table& table, std::string_view test, Rows& rows, Exclusions& exclusions);
+
+}  // namespace wardcheck

@@ -1,0 +1,47 @@
+// A number with its interval, or the reason that either is absent.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "uncertainty/formulas.h"
+
+namespace wardcheck {
+
+struct Estimate {
+  double estimate = kMissing;
+  double lower = kMissing;
+  double upper = kMissing;
+  std::string method = "none";
+  std::string status = "not_run";
+  std::string interval_status = "undefined_point_estimate";
+
+  [[nodiscard]] bool exists() const { return status == kEvaluated; }
+  [[nodiscard]] bool has_interval() const { return interval_status == kEvaluated; }
+};
+
+Estimate no_estimate(std::string_view reason);
+
+// A number and its value in each resample. Statistics from the same resamples, or from independent ones, combine
+// replicate by replicate: that is how ratios and differences get their intervals.
+struct Statistic {
+  double point = kMissing;
+  std::string_view status = "not_run";
+  Doubles replicates;
+  std::string_view method = "none";
+  std::string_view withheld = "not_available";  // why there are no replicates
+  Interval formula;                              // used in place of the replicates if `formula_method` is set
+  std::string_view formula_method;
+
+  [[nodiscard]] size_t valid_replicates() const;
+};
+
+// Applies `function` to the points and to each replicate. A result that does not exist gets the status of the first
+// part that does not, else `if_undefined`.
+Statistic derive(const std::vector<const Statistic*>& parts, const std::function<double(std::span<const double>)>& function,
+                 std::string_view if_undefined = "undefined");
+
+// A percentile interval needs at least 20 defined replicates, and 80% of them all.
+Estimate to_estimate(const Statistic& statistic, double level);
+
+}  // namespace wardcheck

@@ -1,0 +1,85 @@
+#include "uncertainty/formulas.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+#include "metrics/describe.h"
+
+namespace wardcheck {
+namespace {
+
+// Where an increasing function reaches `target`, by bisection.
+template <typename Function>
+double solve(Function increasing, double target, double low, double high) {
+  for (int i = 0; i < 60; ++i) {
+    const double middle = (low + high) / 2;
+    (increasing(middle) < target ? low : high) = middle;
+  }
+  return (low + high) / 2;
+}
+
+// P(|T| < sqrt(df) tan(angle)): a finite series for whole degrees of freedom (Abramowitz and Stegun 26.7.3-4).
+double student_central_mass(double angle, size_t df) {
+  const double cosine = std::cos(angle);
+  const bool odd = df % 2 == 1;
+  double sum = 0;
+  double term = odd ? cosine : 1;
+  for (size_t power = odd ? 1 : 0; power + 2 <= df; power += 2) {
+    sum += term;
+    term *= cosine * cosine * share(power + 1, power + 2);
+  }
+  return odd ? 2 / std::numbers::pi * (angle + (std::sin(angle) * sum)) : std::sin(angle) * sum;
+}
+
+}  // namespace
+
+double normal_two_sided_p(double z) { return std::erfc(std::abs(z) / std::numbers::sqrt2); }
+
+double normal_critical(double level) {
+  return solve([](double z) { return -normal_two_sided_p(z); }, level - 1, 0, 10);
+}
+
+double student_critical(double level, size_t degrees_of_freedom) {
+  const auto mass = [&](double angle) { return student_central_mass(angle, degrees_of_freedom); };
+  return std::sqrt(static_cast<double>(degrees_of_freedom)) * std::tan(solve(mass, level, 0, std::numbers::pi / 2));
+}
+
+Interval wald(double estimate, double standard_error, double level) {
+  const double half = normal_critical(level) * standard_error;
+  return {estimate - half, estimate + half};
+}
+
+Interval wilson(double proportion, double n, double level) {
+  const double z = normal_critical(level);
+  const double pull = z * z / n;
+  const double centre = (proportion + (pull / 2)) / (1 + pull);
+  const double half = z * std::sqrt(((proportion * (1 - proportion)) + (pull / 4)) / n) / (1 + pull);
+  return {proportion == 0 ? 0 : centre - half, proportion == 1 ? 1 : centre + half};
+}
+
+double delong_standard_error(std::span<const double> truth, std::span<const double> placements) {
+  std::array<Doubles, 2> by_class;
+  for (size_t row = 0; row < truth.size(); ++row) by_class[truth[row] == 1 ? 1 : 0].push_back(placements[row]);
+  double variance = 0;
+  for (const Doubles& values : by_class) {
+    variance += values.size() < 2 ? kMissing : moments(values).variance / static_cast<double>(values.size() - 1);
+  }
+  return std::sqrt(variance);
+}
+
+Doubles holm(std::span<const double> p_values) {
+  Rows order = all_rows(p_values.size());
+  std::erase_if(order, [&](uint32_t i) { return std::isnan(p_values[i]); });
+  std::ranges::stable_sort(order, {}, [&](uint32_t i) { return p_values[i]; });
+  Doubles adjusted(p_values.size(), kMissing);
+  double floor = 0;
+  for (size_t rank = 0; rank < order.size(); ++rank) {
+    floor = std::max(floor, std::min(1.0, static_cast<double>(order.size() - rank) * p_values[order[rank]]));
+    adjusted[order[rank]] = floor;
+  }
+  return adjusted;
+}
+
+}  // namespace wardcheck

@@ -1,0 +1,31 @@
+// Intervals and tests that have a formula. `level` is a two-sided confidence level such as 0.95.
+#pragma once
+
+#include <span>
+
+#include "base/types.h"
+
+namespace wardcheck {
+
+struct Interval {
+  double lower = kMissing;
+  double upper = kMissing;
+};
+
+// The half-width of a `level` interval, in standard errors.
+double normal_critical(double level);
+double student_critical(double level, size_t degrees_of_freedom);
+
+double normal_two_sided_p(double z);
+
+Interval wald(double estimate, double standard_error, double level);
+Interval wilson(double proportion, double n, double level);
+
+// The standard error of an AUROC from Ranks::placements, or of a paired difference from their differences.
+// kMissing with fewer than two patients in a class.
+double delong_standard_error(std::span<const double> truth, std::span<const double> placements);
+
+// Holm's step-down adjustment. Missing p-values stay missing and do not count.
+Doubles holm(std::span<const double> p_values);
+
+}  // namespace wardcheck

@@ -1,0 +1,168 @@
+#include "uncertainty/plan.h"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+
+#include "uncertainty/random.h"
+
+namespace wardcheck {
+namespace {
+
+// Both directions walk the same list of members, so they cannot disagree.
+template <typename Archive, typename Value>
+void walk(Archive& archive, Value& value) {
+  using Plain = std::remove_const_t<Value>;
+  const auto each = [&](auto&... members) { (walk(archive, members), ...); };
+  if constexpr (std::is_trivially_copyable_v<Plain>) {
+    archive.copy(&value, sizeof value);
+  } else if constexpr (std::is_same_v<Plain, Plan>) {
+    each(value.seed, value.purpose, value.size, value.strata_ends, value.cluster_of, value.swaps, value.series);
+  } else if constexpr (std::is_same_v<Plain, Series>) {
+    each(value.begin, value.size, value.scored, value.metrics, value.mixes, value.averaged);
+  } else if constexpr (std::is_same_v<Plain, Scored>) {
+    each(value.task, value.truth, value.scores, value.flagged, value.thresholds, value.probabilities);
+  } else {
+    size_t size = value.size();
+    archive.copy(&size, sizeof size);
+    if constexpr (!std::is_const_v<Value>) value.resize(size);
+    if constexpr (std::is_trivially_copyable_v<typename Plain::value_type>) {
+      if (size > 0) archive.copy(value.data(), size * sizeof value[0]);
+    } else {
+      for (auto& item : value) walk(archive, item);
+    }
+  }
+}
+
+struct Sizer {
+  size_t bytes = 0;
+  void copy(const void* /*from*/, size_t size) { bytes += size; }
+};
+
+struct Writer {
+  uint8_t* next;
+  void copy(const void* from, size_t size) { std::memcpy(std::exchange(next, next + size), from, size); }
+};
+
+struct Reader {
+  const uint8_t* next;
+  void copy(void* to, size_t size) { std::memcpy(to, std::exchange(next, next + size), size); }
+};
+
+// As many draws as there are slots. A count of 256 is less likely than 1 in 10^500, so a byte holds it.
+void draw_into(std::span<uint8_t> slots, Random& stream) {
+  Random random = stream;
+  uint8_t* const counts = slots.data();
+  const size_t size = slots.size();
+#pragma clang loop unroll_count(4)
+  for (size_t pair = 0; pair < size / 2; ++pair) {
+    const uint64_t bits = random.next_bits();
+    ++counts[Random::scale(static_cast<uint32_t>(bits), size)];
+    ++counts[Random::scale(static_cast<uint32_t>(bits >> 32), size)];
+  }
+  if (size % 2 == 1) ++counts[random.next_below(size)];
+  stream = random;
+}
+
+void add_values(const Series& series, const Tally& tally, Doubles& outputs) {
+  for (const uint32_t metric : series.metrics) outputs.push_back(all_metrics()[metric].value(tally));
+}
+
+}  // namespace
+
+size_t Plan::outputs(const Series& one) const {
+  return one.averaged.size() + (one.metrics.size() * std::max<size_t>(1, one.mixes.size()) * (swaps ? 2 : 1));
+}
+
+std::vector<uint8_t> encode(const Plan& plan) {
+  Sizer sizer;
+  walk(sizer, plan);
+  std::vector<uint8_t> bytes(sizer.bytes);
+  Writer writer{bytes.data()};
+  walk(writer, plan);
+  return bytes;
+}
+
+Plan decode_plan(std::span<const uint8_t> bytes) {
+  Plan plan;
+  Reader reader{bytes.data()};
+  walk(reader, plan);
+  return plan;
+}
+
+Replicator::Replicator(Plan plan) : plan_(std::move(plan)), counts_(plan_.size, 1) {
+  if (!plan_.cluster_of.empty()) cluster_counts_.resize(std::ranges::max(plan_.cluster_of) + 1);
+  for (const Series& series : plan_.series) {
+    unsigned wanted = 0;
+    for (const uint32_t metric : series.metrics) wanted |= all_metrics()[metric].needs;
+    if (!series.metrics.empty()) talliers_.emplace_back(series.scored, wanted, true);
+  }
+}
+
+void Replicator::draw_counts(size_t replicate) {
+  Random random(plan_.seed, plan_.purpose, replicate);
+  if (!plan_.cluster_of.empty()) {
+    std::ranges::fill(cluster_counts_, 0);
+    draw_into(cluster_counts_, random);
+    std::ranges::transform(plan_.cluster_of, counts_.begin(), [&](uint32_t cluster) { return cluster_counts_[cluster]; });
+    return;
+  }
+  std::ranges::fill(counts_, 0);
+  size_t begin = 0;
+  for (const uint32_t end : plan_.strata_ends) {
+    draw_into(std::span(counts_).subspan(begin, end - begin), random);
+    begin = end;
+  }
+}
+
+void Replicator::run_mixes(const Series& series, const Tallier& tallier, size_t replicate, Doubles& outputs) {
+  if (tickets_.empty()) {
+    const Random random(plan_.seed, plan_.purpose + " mask", replicate);
+    const bool by_cluster = plan_.swaps && !plan_.cluster_of.empty();
+    tickets_.resize(plan_.size);
+    for (size_t row = 0; row < plan_.size; ++row) tickets_[row] = random.bits_at(by_cluster ? plan_.cluster_of[row] : row) >> 49;
+  }
+  mixed_counts_.resize(2 * size_t{series.size});
+  const auto first = std::span(mixed_counts_).first(series.size);
+  const auto second = std::span(mixed_counts_).last(series.size);
+  const auto counts = std::span(counts_).subspan(series.begin, series.size);
+  const auto tickets = std::span(tickets_).subspan(series.begin, series.size);
+  const auto add_mixed = [&] {
+    // A swap moves a fit too far for one Newton step.
+    const bool refit = plan_.swaps && !(tallier.intercept().pulls.empty() && tallier.slope().pulls.empty());
+    add_values(series, refit ? tallier.weighted(Doubles(mixed_counts_.begin(), mixed_counts_.end())) : tallier.resampled(mixed_counts_),
+               outputs);
+  };
+  for (const double mix : series.mixes) {
+    const auto limit = static_cast<uint16_t>(mix * 32768);
+    for (size_t row = 0; row < counts.size(); ++row) second[row] = counts[row] & (tickets[row] < limit ? 255 : 0);
+    for (size_t row = 0; row < counts.size(); ++row) first[row] = counts[row] - second[row];
+    add_mixed();
+    if (!plan_.swaps) continue;
+    std::ranges::swap_ranges(first, second);
+    add_mixed();
+  }
+}
+
+Doubles Replicator::run(size_t first, size_t last) {
+  Doubles outputs;
+  for (size_t replicate = first; replicate < last; ++replicate) {
+    if (!plan_.swaps) draw_counts(replicate);
+    tickets_.clear();
+    auto tallier = talliers_.begin();
+    for (const Series& series : plan_.series) {
+      const auto counts = std::span<const uint8_t>(counts_).subspan(series.begin, series.size);
+      if (series.metrics.empty()) {
+        const double total = std::reduce(counts.begin(), counts.end(), 0U);
+        for (const Doubles& values : series.averaged) outputs.push_back(ratio(weighted_sum(counts, values), total));
+      } else if (series.mixes.empty()) {
+        add_values(series, (tallier++)->resampled(counts), outputs);
+      } else {
+        run_mixes(series, *tallier++, replicate, outputs);
+      }
+    }
+  }
+  return outputs;
+}
+
+}  // namespace wardcheck

@@ -1,0 +1,267 @@
+#include "uncertainty/resampler.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "metrics/describe.h"
+
+namespace wardcheck {
+namespace {
+
+// About 50 ms of work, and a plan of about 100 MB.
+constexpr size_t kCellsPerJob = 8'000'000;
+constexpr size_t kCellsPerPlan = 4'000'000;
+
+uint32_t entry_or_zero(const Rows& values, size_t row) { return values.empty() ? 0 : values[row]; }
+
+bool has_formula(const Metric& metric, bool clustered) {
+  if (metric.interval == IntervalKind::wald) return true;
+  const bool formula = metric.interval == IntervalKind::wilson || metric.interval == IntervalKind::log_ratio ||
+                       metric.interval == IntervalKind::delong;
+  return formula && !clustered;
+}
+
+void add_formula(Statistic& statistic, const Metric& metric, const Scored& scored, const Tallier& tallier,
+                 const Tally& tally, const Rows& cluster_of, double level) {
+  const double point = statistic.point;
+  if (metric.interval == IntervalKind::wilson) {
+    statistic.formula = wilson(point, metric.denominator(tally), level);
+    statistic.formula_method = "wilson";
+  } else if (metric.interval == IntervalKind::log_ratio) {
+    const double events = tally.labels.front().events();
+    const double variance = events < tally.n ? ratio(1 - (events / tally.n), events) : kMissing;
+    const Interval logs = wald(std::log(point), std::sqrt(variance), level);
+    statistic.formula = {std::exp(logs.lower), std::exp(logs.upper)};
+    statistic.formula_method = "log_wald";
+  } else if (metric.interval == IntervalKind::delong) {
+    const Interval bounds = wald(point, delong_standard_error(scored.truth.front(), tallier.ranks().placements()), level);
+    statistic.formula = {std::clamp(bounds.lower, 0.0, 1.0), std::clamp(bounds.upper, 0.0, 1.0)};
+    statistic.formula_method = "delong";
+  } else {
+    const Coefficient& fit = metric.needs == needs::kSlope ? tallier.slope() : tallier.intercept();
+    const bool clustered = !cluster_of.empty();
+    const double error = clustered ? std::sqrt(sandwich_covariance({fit.pulls}, cluster_of)[0][0]) : fit.standard_error;
+    statistic.formula = wald(point, error, level);
+    statistic.formula_method = clustered ? "sandwich_wald" : "wald";
+  }
+}
+
+bool applies(const Metric& metric, const Scored& scored) { return scored.probabilities || !metric.needs_probability; }
+
+void set_point(Statistic& statistic, const Metric& metric, const Scored& scored, const Tally& tally) {
+  statistic.point = applies(metric, scored) ? metric.value(tally) : kMissing;
+  statistic.status = kEvaluated;
+  if (std::isfinite(statistic.point)) return;
+  statistic.point = kMissing;
+  statistic.status = applies(metric, scored) ? metric.reason_undefined(tally) : "not_a_probability";
+}
+
+}  // namespace
+
+ResampleStage::ResampleStage(const Plan& plan, std::vector<Statistic*> outputs, size_t resamples)
+    : plan_(encode(plan)), outputs_(std::move(outputs)), resamples_(resamples) {
+  size_t cells = plan.size;
+  for (const Series& series : plan.series) {
+    cells += 200 + (series.size * std::max<size_t>(1, series.scored.labels()) * (1 + series.mixes.size()));
+  }
+  // Many jobs, so that the workers finish together.
+  per_job_ = std::clamp<size_t>(kCellsPerJob / cells, 1, std::max<size_t>(1, resamples / 16));
+  for (Statistic* output : outputs_) output->replicates.resize(resamples);
+}
+
+std::pair<size_t, size_t> ResampleStage::replicates_of(size_t job) const {
+  return {job * per_job_, std::min(resamples_, (job + 1) * per_job_)};
+}
+
+void ResampleStage::accept(size_t job, std::span<const double> values) {
+  for (size_t i = 0; i < values.size(); ++i) {
+    outputs_[i % outputs_.size()]->replicates[(job * per_job_) + (i / outputs_.size())] =
+        std::isfinite(values[i]) ? values[i] : kMissing;
+  }
+}
+
+Resampler::Resampler(Design design) : design_(std::move(design)), order_(design_.size) {
+  const size_t classes = design_.class_of.empty() ? 1 : std::ranges::max(design_.class_of) + 1;
+  const size_t groups = design_.group_of.empty() ? 1 : std::ranges::max(design_.group_of) + 1;
+  const auto stratum = [&](size_t row) {
+    return (entry_or_zero(design_.group_of, row) * classes) + entry_or_zero(design_.class_of, row);
+  };
+  Rows next((groups * classes) + 1);
+  for (size_t row = 0; row < design_.size; ++row) ++next[stratum(row)];
+  std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
+  for (size_t group = 0; group <= groups; ++group) group_begins_.push_back(next[group * classes]);
+  for (uint32_t row = 0; row < design_.size; ++row) order_[next[stratum(row)]++] = row;
+}
+
+std::span<const uint32_t> Resampler::rows_of(const Entry& entry) const {
+  if (!entry.request.group) return order_;
+  const size_t group = *entry.request.group;
+  return std::span(order_).subspan(group_begins_[group], group_begins_[group + 1] - group_begins_[group]);
+}
+
+size_t Resampler::cells_of(const Entry& entry) const {
+  if (entry.averaged) return design_.size * ((entry.averaged->size() + 1) / 2);
+  return rows_of(entry).size() * (entry.request.label ? 1 : entry.request.scored->labels()) * (entry.second ? 2 : 1);
+}
+
+Scored Resampler::scored_of(const Entry& entry) const {
+  const auto view = [&](const Scored& scored) {
+    if (!entry.request.label) return subset(scored, rows_of(entry));
+    return subset(label_view(scored, *entry.request.label), rows_of(entry));
+  };
+  return entry.second ? concatenate(view(*entry.request.scored), view(*entry.second)) : view(*entry.request.scored);
+}
+
+Resampler::Entry& Resampler::add(Entry entry) {
+  size_t units = rows_of(entry).size();
+  if (!design_.cluster_of.empty()) units = count_distinct(gather(design_.cluster_of, rows_of(entry)));
+  if (units < design_.options.min_samples) entry.withheld = "skipped_min_samples";
+  if (!design_.options.enabled) entry.withheld = "disabled";
+  if (entry.averaged) entry.result.resize(entry.averaged->size());
+  for (size_t i = 0; i < std::max<size_t>(1, entry.shares.size()) * (design_.swaps ? 2 : 1); ++i) {
+    for (const Metric* metric : entry.request.metrics) entry.result.add(metric->name);
+  }
+  for (auto& [name, statistic] : entry.result) {
+    if (!entry.withheld.empty()) statistic.withheld = entry.withheld;
+  }
+  return entries_.emplace_back(std::move(entry));
+}
+
+const Measured& Resampler::measure(Request request) { return add({.request = std::move(request)}).result; }
+
+const Measured& Resampler::average(std::shared_ptr<const Columns> columns) {
+  return add({.averaged = std::move(columns)}).result;
+}
+
+const Measured& Resampler::mix(Request first, SharedScored second, Doubles shares) {
+  first.paired = true;
+  return add({.request = std::move(first), .second = std::move(second), .shares = std::move(shares)}).result;
+}
+
+void Resampler::measure_points(Entry& entry) const {
+  if (entry.averaged) {
+    for (size_t i = 0; i < entry.result.size(); ++i) {
+      entry.result[i].second.point = moments((*entry.averaged)[i]).mean;
+      entry.result[i].second.status = kEvaluated;
+    }
+    return;
+  }
+  if (design_.swaps) return;
+  const Scored scored = scored_of(entry);
+  const Metrics& metrics = entry.request.metrics;
+  Metrics applying = metrics;
+  std::erase_if(applying, [&](const Metric* metric) { return !applies(*metric, scored); });
+  const Rows cluster_of = design_.cluster_of.empty() ? Rows{} : gather(design_.cluster_of, rows_of(entry));
+  const Tallier tallier(scored, needs_of(applying), !cluster_of.empty());
+  auto output = entry.result.begin();
+  for (const double second_share : entry.shares) {
+    Doubles weights(scored.size(), second_share);
+    std::fill_n(weights.begin(), scored.size() / 2, 1 - second_share);
+    const Tally tally = tallier.weighted(weights);
+    for (const Metric* metric : metrics) set_point((output++)->second, *metric, scored, tally);
+  }
+  if (entry.second) return;
+  const Tally tally = tallier.unweighted();
+  for (const Metric* metric : metrics) {
+    Statistic& statistic = (output++)->second;
+    set_point(statistic, *metric, scored, tally);
+    if (statistic.status != kEvaluated || !entry.withheld.empty()) continue;
+    if (has_formula(*metric, !cluster_of.empty())) {
+      add_formula(statistic, *metric, scored, tallier, tally, cluster_of, design_.options.level);
+    } else if (metric->interval == IntervalKind::delong) {
+      statistic.withheld = "not_valid_with_clusters";
+    }
+  }
+}
+
+bool Resampler::resamples_metric(const Entry& entry, const Metric& metric, bool stratified) const {
+  const bool clustered = !design_.cluster_of.empty();
+  if (metric.interval == IntervalKind::none || metric.interval == IntervalKind::delong) return false;
+  if (!applies(metric, *entry.request.scored) || (has_formula(metric, clustered) && !entry.request.paired)) return false;
+  if (entry.second && !applies(metric, *entry.second)) return false;
+  return stratified == (metric.interval == IntervalKind::stratifiable && design_.options.stratify && !clustered &&
+                        !design_.class_of.empty());
+}
+
+bool Resampler::takes_part(const Entry& entry, bool stratified) const {
+  if (!entry.withheld.empty()) return false;
+  if (entry.averaged) return !stratified;
+  return std::ranges::any_of(entry.request.metrics, [&](const Metric* metric) { return resamples_metric(entry, *metric, stratified); });
+}
+
+std::unique_ptr<Stage> Resampler::resample(std::span<Entry* const> entries, bool stratified) const {
+  Plan plan{.seed = design_.options.seed, .purpose = design_.purpose, .size = static_cast<uint32_t>(design_.size),
+            .swaps = design_.swaps};
+  if (!design_.cluster_of.empty()) plan.cluster_of = gather(design_.cluster_of, order_);
+  const auto stratum = [&](size_t i) {
+    return std::pair{entry_or_zero(design_.group_of, order_[i]), stratified ? design_.class_of[order_[i]] : 0};
+  };
+  for (uint32_t end = 1; end <= plan.size; ++end) {
+    if (end == plan.size || stratum(end) != stratum(end - 1)) plan.strata_ends.push_back(end);
+  }
+  std::vector<Statistic*> outputs;
+  for (Entry* entry : entries) {
+    const auto rows = rows_of(*entry);
+    Series& series = plan.series.emplace_back(Series{.begin = static_cast<uint32_t>(rows.data() - order_.data()),
+                                                     .size = static_cast<uint32_t>(rows.size()), .mixes = entry->shares});
+    if (entry->averaged) {
+      series.averaged = gather_rows(*entry->averaged, rows);
+    } else {
+      series.scored = scored_of(*entry);
+    }
+    const Metrics& metrics = entry->request.metrics;
+    for (size_t i = 0; i < entry->result.size(); ++i) {
+      if (!entry->averaged && !resamples_metric(*entry, *metrics[i % metrics.size()], stratified)) continue;
+      if (i < metrics.size()) series.metrics.push_back(static_cast<uint32_t>(metrics[i] - all_metrics().data()));
+      outputs.push_back(&entry->result[i].second);
+    }
+  }
+  std::string_view method = stratified ? "stratified_percentile_bootstrap" : "percentile_bootstrap";
+  if (!design_.cluster_of.empty()) method = "cluster_percentile_bootstrap";
+  for (Statistic* output : outputs) output->method = method;
+  return std::make_unique<ResampleStage>(plan, std::move(outputs), design_.options.resamples);
+}
+
+double Resampler::work() const {
+  double total = 1;
+  for (const Entry& entry : entries_) {
+    const size_t passes = entry.withheld.empty() ? design_.options.resamples * (1 + entry.shares.size()) : 0;
+    total += static_cast<double>(cells_of(entry)) * static_cast<double>(50 + passes);
+  }
+  return total;
+}
+
+void Resampler::schedule(Steps& steps) {
+  for (Entry& entry : entries_) {
+    steps.then("", 50.0 * static_cast<double>(cells_of(entry)), [this, &entry] { measure_points(entry); });
+  }
+  for (const bool stratified : {true, false}) {
+    std::vector<Entry*> batch;
+    size_t cells = 0;
+    const auto flush = [&] {
+      const double weight = static_cast<double>(std::exchange(cells, 0)) * static_cast<double>(design_.options.resamples);
+      steps.stage("", weight, [this, stratified, entries = std::exchange(batch, {})] { return resample(entries, stratified); });
+    };
+    for (Entry& entry : entries_) {
+      if (!takes_part(entry, stratified)) continue;
+      if (!batch.empty() && cells + cells_of(entry) > kCellsPerPlan) flush();
+      batch.push_back(&entry);
+      cells += cells_of(entry);
+    }
+    if (!batch.empty()) flush();
+  }
+}
+
+void run_here(Steps& steps) {
+  while (steps.advance()) {
+    auto* const stage = dynamic_cast<ResampleStage*>(steps.current_stage());
+    if (stage == nullptr) continue;
+    Replicator replicator(decode_plan(stage->take_plan()));
+    for (size_t job = 0; job < stage->jobs(); ++job) {
+      const auto [first, last] = stage->replicates_of(job);
+      stage->accept(job, replicator.run(first, last));
+    }
+  }
+}
+
+}  // namespace wardcheck

@@ -1,0 +1,108 @@
+// Measures things on one set of patients, with intervals from resamples that they all share.
+//
+// Ask first, then `schedule`: the references that the asking calls return are filled in as the steps run.
+#pragma once
+
+#include "base/steps.h"
+#include "uncertainty/estimate.h"
+#include "uncertainty/plan.h"
+
+namespace wardcheck {
+
+struct IntervalOptions {
+  bool enabled = true;
+  double level = 0.95;
+  size_t resamples = 1000;
+  size_t min_samples = 20;
+  uint64_t seed = 42;
+  bool stratify = true;
+};
+
+// Each list has an entry per row, or is empty.
+struct Design {
+  std::string purpose;  // names the random stream: different purposes are independent
+  size_t size = 0;
+  IntervalOptions options;
+  Rows class_of;
+  Rows cluster_of;
+  Rows group_of;  // without clusters, every resample keeps each group's size
+  bool swaps = false;
+};
+
+using SharedScored = std::shared_ptr<const Scored>;
+using Measured = Named<Statistic>;
+
+struct Request {
+  SharedScored scored;
+  Metrics metrics;
+  std::optional<size_t> group;  // all rows if absent
+  std::optional<size_t> label;  // this label against the rest
+  bool paired = false;          // resample even the metrics that have a formula, to combine them with others
+};
+
+class ResampleStage : public Stage {
+ public:
+  // `outputs` receive the plan's outputs in order.
+  ResampleStage(const Plan& plan, std::vector<Statistic*> outputs, size_t resamples);
+
+  [[nodiscard]] size_t jobs() const override { return (resamples_ + per_job_ - 1) / per_job_; }
+  [[nodiscard]] std::vector<uint8_t> take_plan() { return std::move(plan_); }
+  [[nodiscard]] std::pair<size_t, size_t> replicates_of(size_t job) const;
+  void accept(size_t job, std::span<const double> values);
+
+ private:
+  std::vector<uint8_t> plan_;
+  std::vector<Statistic*> outputs_;
+  size_t resamples_;
+  size_t per_job_;
+};
+
+class Resampler {
+ public:
+  explicit Resampler(Design design);
+
+  const Measured& measure(Request request);
+
+  // The mean of each column.
+  const Measured& average(std::shared_ptr<const Columns> columns);
+
+  // The metric when a share of the patients, drawn anew in each resample, get their scores from `second`: one statistic
+  // per share, whose point weights both versions of each patient. With Design::swaps, each is followed by its complement.
+  const Measured& mix(Request first, SharedScored second, Doubles shares);
+
+  void schedule(Steps& steps);
+
+  [[nodiscard]] const Design& design() const { return design_; }
+
+  // Roughly what `schedule` will cost, for progress.
+  [[nodiscard]] double work() const;
+
+ private:
+  struct Entry {
+    Request request;
+    SharedScored second;
+    Doubles shares;
+    std::shared_ptr<const Columns> averaged;
+    Measured result;
+    std::string_view withheld;  // empty if it gets an interval
+  };
+
+  Entry& add(Entry entry);
+  [[nodiscard]] std::span<const uint32_t> rows_of(const Entry& entry) const;
+  [[nodiscard]] size_t cells_of(const Entry& entry) const;
+  [[nodiscard]] Scored scored_of(const Entry& entry) const;
+  [[nodiscard]] bool resamples_metric(const Entry& entry, const Metric& metric, bool stratified) const;
+  [[nodiscard]] bool takes_part(const Entry& entry, bool stratified) const;
+  void measure_points(Entry& entry) const;
+  std::unique_ptr<Stage> resample(std::span<Entry* const> entries, bool stratified) const;
+
+  Design design_;
+  Rows order_;  // by group, then class, so that groups and strata are stretches
+  Rows group_begins_;
+  std::deque<Entry> entries_;
+};
+
+// Takes every step in this thread. For work that scores no model.
+void run_here(Steps& steps);
+
+}  // namespace wardcheck
