@@ -41,13 +41,6 @@ std::optional<Task> task_of_graph(const Model& model) {
   return classes == 2 ? Task::binary : Task::multiclass;
 }
 
-bool counts_from_zero(const Strings& classes) {
-  for (size_t i = 0; i < classes.size(); ++i) {
-    if (class_key(classes[i]) != concat(i)) return false;
-  }
-  return true;
-}
-
 // The names of a model's outputs. A graph's 0, 1, 2 are placeholders if the contract has words for them.
 const Strings& output_names(const Model& model, Task task) {
   const bool graph_names = model.output != nullptr && task != Task::multilabel && !model.output->classes.empty() &&
@@ -74,7 +67,9 @@ void bind_binary_output(Model& model, const Outcome& outcome) {
 
 void bind_several_outputs(Model& model, const Outcome& outcome, const Settings& settings, Notices& notices) {
   const Strings& names = output_names(model, outcome.task);
-  model.output_of = positions_by_name(names, outcome.labels);
+  // Groups are listed in the order of the outputs, whatever their numbers.
+  const bool by_position = !settings.group_ids.empty() && counts_from_zero(names);
+  model.output_of = by_position ? Rows{} : positions_by_name(names, outcome.labels);
   if (model.output_of.size() == outcome.labels.size() && names.size() == outcome.labels.size()) return;
   const bool ordered_by_user = outcome.task == Task::multilabel || !settings.class_labels.empty() || !settings.group_ids.empty();
   const bool placeholders = counts_from_zero(names) || model.output_of.empty();
@@ -104,6 +99,13 @@ void settle_thresholds(Model& model, const Outcome& outcome, const Settings& set
 }
 
 }  // namespace
+
+bool counts_from_zero(const Strings& classes) {
+  for (size_t i = 0; i < classes.size(); ++i) {
+    if (class_key(classes[i]) != concat(i)) return false;
+  }
+  return true;
+}
 
 Strings Model::input_columns() const {
   Strings columns;

@@ -48,6 +48,9 @@ struct Model {
 // Chooses the output that holds the scores, or refuses.
 Model onnx_model(const ModelFacts& facts, Contract contract, ModelSettings settings, std::string setting);
 
+// Whether the names are just 0, 1, 2 and so on.
+bool counts_from_zero(const Strings& classes);
+
 // Refuses models that disagree on the task.
 TaskHints task_hints(const std::vector<Model>& models);
 

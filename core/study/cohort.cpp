@@ -139,7 +139,7 @@ Cohort select_cohort(const CohortSource& source, const Settings& settings, Notic
   if (cohort.id_column != nullptr && settings.per_id.empty()) settle_repeated_ids(cohort, "");
 
   if (source.outcomes != nullptr) {
-    cohort.outcome_cells = join_outcomes(cohort, *source.outcomes, source.targets, settings, notices);
+    cohort.outcome_cells = join_outcomes(cohort, *source.outcomes, source.targets, settings, notices, source.outcomes_id);
   }
   for (size_t i = 0; i < source.targets.size(); ++i) {
     if (source.outcomes == nullptr) {
@@ -164,7 +164,7 @@ Cohort select_cohort(const CohortSource& source, const Settings& settings, Notic
   return cohort;
 }
 
-Rows highest_per_id(const Cohort& cohort, std::span<const double> scores) {
+Rows keep_highest_per_id(Cohort& cohort, std::span<const double> scores) {
   Rows kept;
   for (uint32_t i = 0; i < cohort.size(); ++i) {
     if (i == 0 || !same_id(cohort, i - 1, i)) {
@@ -173,6 +173,7 @@ Rows highest_per_id(const Cohort& cohort, std::span<const double> scores) {
       kept.back() = i;
     }
   }
+  cohort.keep(kept, std::string(kRepeatedRows));
   return kept;
 }
 

@@ -66,14 +66,15 @@ struct CohortSource {
   Strings targets;
   Strings score_columns;
   bool needs_id = false;
+  std::string outcomes_id;  // the ID column of `outcomes`, if it has another name
 };
 
 // Applies the filters, the join and the one-row-per-ID rule, and checks IDs and completeness. `outcome` is left empty.
 // With --per-id max an ID's rows all stay until they have been scored.
 Cohort select_cohort(const CohortSource& source, const Settings& settings, Notices& notices);
 
-// For --per-id max: the position of each ID's highest score.
-Rows highest_per_id(const Cohort& cohort, std::span<const double> scores);
+// For --per-id max: keeps the row with each ID's highest score, and gives the positions kept.
+Rows keep_highest_per_id(Cohort& cohort, std::span<const double> scores);
 
 // Whether any ID or cluster is in both.
 bool share_ids(const Cohort& a, const Cohort& b);

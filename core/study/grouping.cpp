@@ -160,6 +160,15 @@ std::vector<Rows> Grouping::members() const {
   return rows;
 }
 
+Strings labels_of_both(const Grouping& first, const Grouping& second) {
+  Strings labels = first.labels;
+  for (const auto& label : second.labels) {
+    if (!first.find(label)) labels.push_back(label);
+  }
+  if (first.over_time) std::ranges::sort(labels, {}, [](const std::string& label) { return std::pair{label == kMissingLabel, label}; });
+  return labels;
+}
+
 Grouping group_by_label(const Cohort& cohort, const Column& column, size_t most) {
   return group_by_merged_label(cohort, column, {}, most);
 }

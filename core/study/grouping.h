@@ -21,6 +21,9 @@ struct Grouping {
 // `slice` is "site", "site+sex", "age:50,65,80" or "admitted:month" (or quarter, year).
 Grouping make_grouping(const Cohort& cohort, std::string_view slice, const SliceGroups& merges, Notices& notices);
 
+// Those of `first`, then those that only `second` has.
+Strings labels_of_both(const Grouping& first, const Grouping& second);
+
 // A column's labels as they are. Refuses more than `most`.
 Grouping group_by_label(const Cohort& cohort, const Column& column, size_t most);
 

@@ -1,0 +1,164 @@
+// The core as JavaScript sees it. Every call gives {value} or {refusal: {message, setting}}, so no exception crosses.
+#include <emscripten/bind.h>
+#include <emscripten/val.h>
+
+#include "model/scoring.h"
+#include "run/session.h"
+
+namespace wardcheck {
+namespace {
+
+using emscripten::val;
+
+val object(std::initializer_list<std::pair<const char*, val>> members) {
+  val made = val::object();
+  for (const auto& [name, value] : members) made.set(name, value);
+  return made;
+}
+
+template <typename T>
+val typed_array(const std::vector<T>& values) {
+  return val(emscripten::typed_memory_view(values.size(), values.data())).call<val>("slice");
+}
+
+template <typename Call>
+val guarded(Call call) {
+  const auto refusal = [](const std::string& message, const std::string& setting) {
+    return object({{"refusal", object({{"message", val(message)}, {"setting", val(setting)}})}});
+  };
+  try {
+    if constexpr (std::is_void_v<decltype(call())>) {
+      call();
+      return val::object();
+    } else {
+      return object({{"value", val(call())}});
+    }
+  } catch (const Refusal& refused) {
+    return refusal(refused.what(), refused.setting());
+  } catch (const std::bad_alloc&) {
+    return refusal("There is not enough memory for this. Use fewer rows, columns or models.", "");
+  } catch (const std::exception& fault) {
+    return refusal(concat("Wardcheck has a fault of its own: ", fault.what(), ". Please report it."), "");
+  }
+}
+
+Doubles doubles(const val& array) { return emscripten::convertJSArrayToNumberVector<double>(array); }
+
+template <typename Kind>
+Kind& stage(Session& session) {
+  return dynamic_cast<Kind&>(*session.steps().current_stage());
+}
+
+val advance(Session& session) {
+  return guarded([&] {
+    Steps& steps = session.steps();
+    if (!steps.advance()) return val::null();
+    Stage* const current = steps.current_stage();
+    val step = object({{"label", val(steps.label())}, {"done", val(steps.share_done())}, {"share", val(steps.share_current())},
+                       {"jobs", val(current == nullptr ? 0 : current->jobs())}});
+    if (auto* resampling = dynamic_cast<ResampleStage*>(current)) step.set("plan", typed_array(resampling->take_plan()));
+    return step;
+  });
+}
+
+val score_job(Session& session, size_t index) {
+  return guarded([&] {
+    auto& scoring = stage<ScoreStage>(session);
+    const Model& model = scoring.model_of(index);
+    val tensors = val::array();
+    for (const Tensor& tensor : scoring.tensors(index)) {
+      const Feed& feed = *tensor.feed;
+      tensors.call<void>("push", object({{"name", val(feed.input)}, {"type", val(feed.type)}, {"width", val(feed.columns.size())}, {"flat", val(feed.flat)},
+                                         {"data", feed.type == "string" ? val::array(tensor.texts) : typed_array(tensor.bytes)}}));
+    }
+    return object({{"model", val(model.settings.path)}, {"output", val(model.output->name)}, {"rows", val(scoring.job(index).rows)},
+                   {"batch", val(model.fixed_batch)}, {"tensors", tensors}});
+  });
+}
+
+val resample_job(Session& session, size_t index) {
+  return guarded([&] {
+    const auto [first, last] = stage<ResampleStage>(session).replicates_of(index);
+    return object({{"first", val(first)}, {"last", val(last)}});
+  });
+}
+
+val accept(Session& session, size_t index, const val& values) {
+  return guarded([&] {
+    if (auto* scoring = dynamic_cast<ScoreStage*>(session.steps().current_stage())) return scoring->accept(index, doubles(values));
+    stage<ResampleStage>(session).accept(index, doubles(values));
+  });
+}
+
+// As CSV text, or else as columns.
+val take_sheet(Session& session, bool as_csv, bool with_header) {
+  return guarded([&] {
+    if (session.outbox().empty()) return val::null();
+    const Sheet sheet = std::move(session.outbox().front());
+    session.outbox().pop_front();
+    if (as_csv) return object({{"file", val(sheet.file)}, {"csv", val(csv_text(sheet, with_header))}});
+    val columns = val::array();
+    for (const SheetColumn& column : sheet.columns) {
+      columns.call<void>("push", object({{"name", val(column.name)}, {"type", val(std::string(column.type))},
+                                         {"data", column.type == "text" ? val::array(column.texts) : typed_array(column.numbers)}}));
+    }
+    return object({{"file", val(sheet.file)}, {"columns", columns}});
+  });
+}
+
+val ask(Session& session, const std::string& question, const std::string& request) {
+  return guarded([&] { return session.ask(question, request); });
+}
+
+val start(Session& session, const std::string& work, const std::string& request) {
+  return guarded([&] { session.start(work, request); });
+}
+
+val add_text(Session& session, const std::string& text) {
+  return guarded([&] { session.intake().add_text(text); });
+}
+
+val add_text_column(Session& session, const std::string& name, const std::string& cells) {
+  return guarded([&] { session.intake().add_text_column(name, cells); });
+}
+
+val add_number_column(Session& session, const std::string& name, const val& values) {
+  return guarded([&] { session.intake().add_number_column(name, doubles(values)); });
+}
+
+// A pool worker's part.
+struct Resamples {
+  std::unique_ptr<Replicator> replicator;
+};
+
+val load_plan(Resamples& resamples, const val& plan) {
+  return guarded([&] {
+    resamples.replicator.reset();
+    Plan decoded = decode_plan(emscripten::convertJSArrayToNumberVector<uint8_t>(plan));
+    resamples.replicator = std::make_unique<Replicator>(std::move(decoded));
+  });
+}
+
+val replicate(Resamples& resamples, size_t first, size_t last) {
+  return guarded([&] { return typed_array(resamples.replicator->run(first, last)); });
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(core) {
+  emscripten::class_<Session>("Session")
+      .constructor()
+      .function("ask", ask)
+      .function("start", start)
+      .function("advance", advance)
+      .function("scoreJob", score_job)
+      .function("resampleJob", resample_job)
+      .function("accept", accept)
+      .function("takeSheet", take_sheet)
+      .function("addText", add_text)
+      .function("addTextColumn", add_text_column)
+      .function("addNumberColumn", add_number_column);
+  emscripten::class_<Resamples>("Resamples").constructor().function("loadPlan", load_plan).function("replicate", replicate);
+}
+
+}  // namespace wardcheck

@@ -1,0 +1,95 @@
+#include "release/census.h"
+
+#include <map>
+#include <set>
+
+#include "drift/distributions.h"
+
+namespace wardcheck {
+namespace {
+
+bool takes_few_values(const Doubles& values) {
+  std::set<double> seen;
+  for (const double value : values) {
+    if (!std::isnan(value) && seen.insert(value).second && seen.size() > 10) return false;
+  }
+  return true;
+}
+
+size_t count_units(const Cohort& cohort, const Rows& rows) {
+  return cohort.cluster_of.empty() ? rows.size() : count_distinct(gather(cohort.cluster_of, rows));
+}
+
+template <typename CellOf>
+size_t smallest_cell(const Cohort& cohort, const Rows& rows, CellOf cell_of) {
+  std::map<decltype(cell_of(0)), Rows> cells;
+  for (const uint32_t row : rows) cells[cell_of(row)].push_back(row);
+  size_t smallest = kNoCell;
+  for (const auto& [cell, members] : cells) smallest = std::min(smallest, count_units(cohort, members));
+  return smallest;
+}
+
+class Counter {
+ public:
+  Counter(const Cohort& cohort, const Scored& scored) : cohort_(&cohort), scored_(&scored), classes_(cohort.outcome.class_of()) {
+    for (const Doubles& scores : scored.scores) few_scores_.push_back(takes_few_values(scores));
+    few_targets_ = takes_few_values(scored.truth.front());
+  }
+
+  [[nodiscard]] GroupCounts count(const Rows& rows) const {
+    GroupCounts counts{count_units(*cohort_, rows)};
+    const auto lower = [&](size_t& smallest, auto cell_of) { smallest = std::min(smallest, smallest_cell(*cohort_, rows, cell_of)); };
+    for (size_t label = 0; few_targets_ && label < scored_->labels(); ++label) {
+      const Doubles& truth = scored_->truth[label];
+      // A multiclass patient's cell is their own class, not just "this one or another".
+      const auto outcome = [&](uint32_t row) { return classes_.empty() ? truth[row] : classes_[row]; };
+      const bool regression = scored_->task == Task::regression;
+      lower(regression ? counts.smallest_target_value : counts.smallest_class, outcome);
+      if (!regression) lower(counts.smallest_confusion, [&](uint32_t row) { return std::pair{outcome(row), scored_->flagged[label][row]}; });
+      if (few_scores_[label]) lower(counts.smallest_score_by_outcome, [&](uint32_t row) { return std::pair{outcome(row), scored_->scores[label][row]}; });
+    }
+    return counts;
+  }
+
+ private:
+  const Cohort* cohort_;
+  const Scored* scored_;
+  Rows classes_;
+  std::vector<bool> few_scores_;
+  bool few_targets_ = false;
+};
+
+FeatureCounts count_feature(const Cohort& cohort, const Feature& feature) {
+  const Rows everyone = all_rows(cohort.size());
+  Rows observed = everyone;
+  std::erase_if(observed, [&](uint32_t row) { return std::isnan(feature.values[row]); });
+  const bool by_value = !feature.numeric || takes_few_values(feature.values);
+  const auto cell_of = [&](uint32_t row) {
+    const double value = feature.values[row];
+    return std::isnan(value) ? HUGE_VAL : value * (by_value ? 1 : 0);
+  };
+  return {count_units(cohort, observed), smallest_cell(cohort, everyone, cell_of)};
+}
+
+CohortCounts count_cohort(const Study& study, const ScoredCohort& cohort, size_t model) {
+  const Counter counter(cohort, *cohort.scored[model]);
+  CohortCounts counts{counter.count(all_rows(cohort.size()))};
+  for (const Grouping& grouping : cohort.groupings) {
+    auto& slices = counts.slices.add(grouping.name);
+    const std::vector<Rows> members = grouping.members();
+    for (size_t group = 0; group < members.size(); ++group) slices.add(grouping.labels[group], counter.count(members[group]));
+  }
+  if (!study.reference) return counts;
+  for (const auto& [name, feature] : features_of(study, cohort, model)) counts.features.add(name, count_feature(cohort, feature));
+  return counts;
+}
+
+}  // namespace
+
+Census take_census(const Study& study, size_t model) {
+  Census census{count_cohort(study, study.current, model)};
+  if (study.reference) census.reference = count_cohort(study, *study.reference, model);
+  return census;
+}
+
+}  // namespace wardcheck

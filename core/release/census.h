@@ -1,0 +1,37 @@
+// The smallest counts behind a model's results, which decide what may leave. With clusters, counts are of clusters.
+#pragma once
+
+#include "evaluation/study.h"
+
+namespace wardcheck {
+
+// Each "smallest" is over the cells that are not empty.
+constexpr size_t kNoCell = SIZE_MAX;
+
+struct GroupCounts {
+  size_t size = 0;
+  size_t smallest_class = kNoCell;
+  size_t smallest_confusion = kNoCell;
+  size_t smallest_score_by_outcome = kNoCell;  // if the scores take ten or fewer values
+  size_t smallest_target_value = kNoCell;      // if a regression target does
+};
+
+struct FeatureCounts {
+  size_t observed = 0;
+  size_t smallest_cell = kNoCell;  // the missing, each category, and each value of a number that takes ten or fewer
+};
+
+struct CohortCounts {
+  GroupCounts whole;
+  Named<Named<GroupCounts>> slices;
+  Named<FeatureCounts> features;
+};
+
+struct Census {
+  CohortCounts current;
+  std::optional<CohortCounts> reference;
+};
+
+Census take_census(const Study& study, size_t model);
+
+}  // namespace wardcheck

@@ -1,0 +1,46 @@
+// The release gate. Nothing is public by default, and every doubt withholds.
+#pragma once
+
+#include "release/approval.h"
+
+namespace wardcheck {
+
+// The model that a receipt describes. Refuses a name that is none of `names`.
+size_t released_model(const Settings& settings, const Strings& names);
+
+class Release {
+ public:
+  // Decides all that the ledger does not. `uniforms` are as for write_evaluation.
+  Release(const Report& report, size_t model, const Census& census, const Json& policy, std::span<const double> uniforms);
+
+  [[nodiscard]] const ReleaseDecision& decision() const { return decision_; }
+  [[nodiscard]] bool allowed() const { return decision_.decision == "allow"; }
+
+  // The public `evaluation` in canonical form, whose digest the ledger keeps. Empty unless allowed.
+  [[nodiscard]] std::string evaluation() const;
+
+  // Gives the new ledger, or withdraws the release and gives "". An absent ledger is a new one.
+  std::string enter_in_ledger(const std::optional<std::string>& ledger, const std::string& digest, const std::string& now);
+
+  // For a ledger that cannot be read, locked or written.
+  void withdraw(std::string explanation);
+
+  // Not yet sealed. Empty unless allowed.
+  [[nodiscard]] std::string public_receipt(const std::string& id, const Stamp& stamp) const;
+
+ private:
+  void decide(const Census& census, const Approval& approval);
+  void block(std::string decision, std::string code, std::string explanation);
+
+  const Report* report_;
+  const ModelReport* model_;
+  ReleasePolicy policy_;
+  ReleaseDecision decision_;
+  std::string evaluation_;
+  bool perturbed_ = false;
+};
+
+// Not yet sealed.
+std::string local_receipt(const Report& report, size_t model, const std::string& id, const Stamp& stamp);
+
+}  // namespace wardcheck

@@ -1,0 +1,158 @@
+#include "report/quality_gate.h"
+
+#include "base/json.h"
+
+namespace wardcheck {
+namespace {
+
+using Scope = QualityRule::Scope;
+using Rules = std::vector<QualityRule>;
+
+template <typename... Parts>
+[[noreturn]] void refuse_policy(const Parts&... parts) {
+  refuse("quality_gate", "The quality policy (--quality-policy) ", parts...);
+}
+
+const Json& mapping(const Json& json, const std::string& path) {
+  if (!json.is_object() && !json.is_null()) refuse_policy("needs a mapping at ", in_quotes(path), ".");
+  return json;
+}
+
+void add_rule(Rules& rules, QualityRule rule, const Json& limit) {
+  if (limit.is_null()) return;
+  if (!limit.is_number()) refuse_policy("needs a number at ", in_quotes(rule.path), ".");
+  rule.limit = limit.get<double>();
+  rules.push_back(std::move(rule));
+}
+
+void read_bounds(Rules& rules, const QualityRule& about, const Json& bounds, const Strings& allowed) {
+  for (const auto& [bound, limit] : mapping(bounds, about.path).items()) {
+    QualityRule rule = about;
+    rule.path = concat(about.path, ".", bound);
+    rule.bound = bound;
+    if (std::ranges::count(allowed, bound) == 0) refuse_policy("has the unknown key ", in_quotes(rule.path), ". The bounds there are ", join(allowed, ", "), ".");
+    add_rule(rules, std::move(rule), limit);
+  }
+}
+
+Strings four_bounds() { return {"min", "max", "min_ci_lower", "max_ci_upper"}; }
+
+void read_critical_slice(Rules& rules, const std::string& path, Json entry) {
+  QualityRule about{path, Scope::critical_slice};
+  for (const auto& [key, member] : {std::pair{"column", &about.column}, {"value", &about.label}, {"metric", &about.metric}}) {
+    const auto text = scalar_text(at_path(mapping(entry, path), key));
+    if (!text) refuse_policy("needs a ", key, " at ", in_quotes(path), ".");
+    *member = *text;
+    entry.erase(key);
+  }
+  read_bounds(rules, about, entry, four_bounds());
+}
+
+void read_slice_rules(Rules& rules, const Json& slices) {
+  for (const auto& [key, value] : mapping(slices, "slices").items()) {
+    if (key == "critical") {
+      for (const auto& [alias, entry] : mapping(value, "slices.critical").items()) read_critical_slice(rules, "slices.critical." + alias, entry);
+    } else if (key.size() > 10 && key.starts_with("worst_") && (key.ends_with("_min") || key.ends_with("_max"))) {
+      add_rule(rules, {"slices." + key, Scope::worst_slice, key.substr(6, key.size() - 10), key.substr(key.size() - 3)}, value);
+    } else {
+      refuse_policy("has the unknown key ", in_quotes("slices." + key), ". The keys there are worst_NAME_min, worst_NAME_max and critical.");
+    }
+  }
+}
+
+GateRule judge(const QualityRule& rule, const Estimate* evidence) {
+  GateRule result{rule.path, "", "investigate", rule.metric, kMissing, rule.limit, "this study does not measure it"};
+  if (evidence == nullptr) return result;
+  result.value = evidence->estimate;
+  if (rule.bound.contains("_ci_")) result.value = rule.bound.ends_with("lower") ? evidence->lower : evidence->upper;
+  if (std::isnan(result.value)) {
+    result.note = evidence->exists() ? "no interval: " + evidence->interval_status : evidence->status;
+    return result;
+  }
+  result.status = (rule.bound.starts_with("min") ? result.value >= rule.limit : result.value <= rule.limit) ? "pass" : "fail";
+  result.note = "";
+  return result;
+}
+
+// Subgroups under the study's minimum size are left out, as the study asked.
+GateRule judge_worst_slice(const QualityRule& rule, const ModelReport& model) {
+  const auto badness = [&](const GateRule& one) {
+    return std::tuple{one.status == "fail", one.status == "investigate", std::fmax(rule.bound == "min" ? -one.value : one.value, -HUGE_VAL)};
+  };
+  std::optional<GateRule> worst;
+  for (const auto& [column, slices] : model.slices) {
+    for (const auto& [label, slice] : slices) {
+      if (slice.status != kEvaluated) continue;
+      GateRule one = judge(rule, slice.metrics.find(rule.metric));
+      one.note = concat(column, " = ", label, one.note.empty() ? "" : ": ", one.note);
+      if (!worst || badness(one) > badness(*worst)) worst = std::move(one);
+    }
+  }
+  return worst.value_or(judge(rule, nullptr));
+}
+
+GateRule judge_model(const QualityRule& rule, const Report& report, const ModelReport& model) {
+  const Estimate size{.estimate = static_cast<double>(report.cohort.n)};
+  const auto* const column = model.slices.find(rule.column);
+  const Slice* const slice = column == nullptr ? nullptr : column->find(rule.label);
+  switch (rule.scope) {
+    case Scope::cohort_size:
+      return judge(rule, &size);
+    case Scope::metric:
+      return judge(rule, model.metrics.find(rule.metric));
+    case Scope::worst_slice:
+      return judge_worst_slice(rule, model);
+    case Scope::critical_slice:
+      return judge(rule, slice == nullptr ? nullptr : slice->metrics.find(rule.metric));
+    case Scope::degradation:
+      return judge(rule, model.drift ? model.drift->changes.overall.find(rule.metric) : nullptr);
+    case Scope::stress:
+      return judge(rule, model.stress.find(rule.metric));
+  }
+  std::unreachable();
+}
+
+}  // namespace
+
+Rules read_quality_policy(const Json& policy) {
+  if (text_at(policy, "schema_version") != "quality-policy/v1") refuse_policy("must be a mapping whose schema_version is quality-policy/v1.");
+  Rules rules;
+  for (const auto& [key, value] : policy.items()) {
+    const auto read_section = [&](Scope scope, const Strings& bounds) {
+      for (const auto& [name, entry] : mapping(value, key).items()) read_bounds(rules, {concat(key, ".", name), scope, name}, entry, bounds);
+    };
+    if (key == "min_samples") {
+      add_rule(rules, {key, Scope::cohort_size, "", "min"}, value);
+    } else if (key == "metric") {
+      read_section(Scope::metric, four_bounds());
+    } else if (key == "degradation") {
+      read_section(Scope::degradation, {"max", "max_ci_lower"});
+    } else if (key == "stress") {
+      read_section(Scope::stress, {"min", "max"});
+    } else if (key == "slices") {
+      read_slice_rules(rules, value);
+    } else if (key != "schema_version") {
+      refuse_policy("has the unknown key ", in_quotes(key), ". Its keys are schema_version, min_samples, metric, slices, degradation and stress.");
+    }
+  }
+  if (rules.empty()) refuse_policy("has no rule, so it would pass anything. Add a bound.");
+  return rules;
+}
+
+std::string worst_status(const std::vector<GateRule>& rules) {
+  for (const auto* status : {"fail", "investigate"}) {
+    if (std::ranges::count(rules, status, &GateRule::status) > 0) return status;
+  }
+  return "pass";
+}
+
+QualityGate apply_quality_gate(const Rules& rules, const Report& report) {
+  QualityGate gate;
+  for (const ModelReport& model : report.models) {
+    for (const QualityRule& rule : rules) gate.rules.emplace_back(judge_model(rule, report, model)).model = model.name;
+  }
+  gate.status = worst_status(gate.rules);
+  return gate;
+}
+
+}  // namespace wardcheck

@@ -1,0 +1,48 @@
+// evaluation-receipt/v1. The core says which bytes count and what the answers mean; the caller hashes and signs them.
+#pragma once
+
+#include <optional>
+
+#include "base/json_fwd.h"
+
+namespace wardcheck {
+
+constexpr std::string_view kReceiptSchema = "evaluation-receipt/v1";
+
+// What is hashed and signed: the canonical form of the document without its `integrity`.
+std::string receipt_payload(std::string_view receipt);
+
+// Adds `integrity`. An empty signature leaves it unsigned.
+std::string seal_receipt(std::string_view receipt, const std::string& digest, const std::string& signature);
+
+// Adds a `signer_statement`, ready to be sealed again.
+std::string state_signer(std::string_view receipt, const std::string& signer_id, const std::string& key_id, const std::string& now);
+
+// What the caller is to check. The key is the trust store's, in base64; either may be empty.
+struct Challenge {
+  std::string payload;
+  std::string signature;
+  std::string public_key;
+};
+
+struct Verification {
+  bool valid = false;
+  bool hash_valid = false;
+  std::optional<bool> signature_valid;  // none if unchecked
+  std::string reason;
+  std::string explanation;
+  std::string signer_id;
+};
+
+struct Evidence {
+  std::string digest;
+  bool signature_matches = false;
+  std::string now;
+  bool require_trusted_signer = false;
+};
+
+// `trust_store` is null if there is none. Refuses text that is no JSON, and a faulty trust store.
+Challenge challenge_receipt(const std::string& name, std::string_view receipt, const Json& trust_store);
+Verification verify_receipt(const std::string& name, std::string_view receipt, const Json& trust_store, const Evidence& evidence);
+
+}  // namespace wardcheck

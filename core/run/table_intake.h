@@ -1,0 +1,36 @@
+// A table on its way in, as text, as a worksheet's rows, or as typed columns.
+#pragma once
+
+#include "base/json_fwd.h"
+#include "table/csv.h"
+
+namespace wardcheck {
+
+class TableIntake {
+ public:
+  // `format` is "text", "xlsx" or "parquet".
+  TableIntake(std::string name, const std::string& format, ReadOptions options);
+
+  void add_text(std::string_view text) { csv_.feed(text); }
+
+  // Lists of text, numbers and nulls, from the sheet's first row on.
+  void add_rows(const Json& rows);
+
+  void add_number_column(const std::string& name, Doubles values);
+
+  // Each cell ends with a zero byte.
+  void add_text_column(const std::string& name, std::string_view cells);
+
+  Table finish();
+
+ private:
+  std::string name_;
+  std::string format_;
+  ReadOptions options_;
+  CsvReader csv_;
+  GridReader sheet_;
+  size_t sheet_rows_ = 0;
+  std::vector<Column> columns_;
+};
+
+}  // namespace wardcheck
