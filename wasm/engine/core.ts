@@ -1,0 +1,111 @@
+import createCore, { type MainModule, type Session } from "../../build/wasm/core.js";
+import { Refusal } from "./refusal.ts";
+
+interface Answer<T> {
+  value?: T;
+  refusal?: { message: string; setting: string };
+}
+
+export function unwrap<T>({ value, refusal }: Answer<T>): T {
+  if (refusal) throw new Refusal(refusal.message, refusal.setting);
+  return value as T;
+}
+
+export function instantiate(compiled: WebAssembly.Module): Promise<MainModule> {
+  return createCore({
+    instantiateWasm(imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void): object {
+      void WebAssembly.instantiate(compiled, imports).then(receive);
+      return {};
+    },
+  });
+}
+
+export interface Step {
+  label: string;
+  done: number;
+  share: number;
+  jobs: number;
+  /** Present if the jobs are resamples; else they are batches to score. */
+  plan?: Uint8Array;
+}
+
+export interface ScoreJob {
+  model: string;
+  output: string;
+  rows: number;
+  /** 0 if the model takes any number of rows. */
+  batch: number;
+  tensors: { name: string; type: string; width: number; flat: boolean; data: Uint8Array | string[] }[];
+}
+
+export interface ResampleJob {
+  first: number;
+  last: number;
+}
+
+export interface SheetColumn {
+  name: string;
+  type: "text" | "double" | "uint32" | "boolean";
+  data: string[] | Float64Array;
+}
+
+const encoder = new TextEncoder();
+
+/** The core's session, with its answers typed and its refusals thrown. */
+export class Core {
+  readonly #session: Session;
+
+  constructor(module: MainModule) {
+    this.#session = new module.Session();
+  }
+
+  /** For answers whose exact text matters. */
+  askText(question: string, request: object = {}): string {
+    return unwrap(this.#session.ask(question, encoder.encode(JSON.stringify(request))));
+  }
+
+  ask<T = null>(question: string, request: object = {}): T {
+    return JSON.parse(this.askText(question, request));
+  }
+
+  start(work: string, request: object): void {
+    unwrap(this.#session.start(work, JSON.stringify(request)));
+  }
+
+  advance(): Step | null {
+    return unwrap(this.#session.advance());
+  }
+
+  scoreJob(index: number): ScoreJob {
+    return unwrap(this.#session.scoreJob(index));
+  }
+
+  resampleJob(index: number): ResampleJob {
+    return unwrap(this.#session.resampleJob(index));
+  }
+
+  accept(index: number, values: Float64Array): void {
+    unwrap(this.#session.accept(index, values));
+  }
+
+  takeCsv(withHeader: boolean): { file: string; csv: string } | null {
+    return unwrap(this.#session.takeSheet(true, withHeader));
+  }
+
+  takeColumns(): { file: string; columns: SheetColumn[] } | null {
+    return unwrap(this.#session.takeSheet(false, false));
+  }
+
+  addText(text: string): void {
+    unwrap(this.#session.addText(encoder.encode(text)));
+  }
+
+  addTextColumn(name: string, cells: string[]): void {
+    const ended = cells.map((cell) => `${cell.replaceAll("\0", "")}\0`);
+    unwrap(this.#session.addTextColumn(name, encoder.encode(ended.join(""))));
+  }
+
+  addNumberColumn(name: string, values: Float64Array): void {
+    unwrap(this.#session.addNumberColumn(name, values));
+  }
+}

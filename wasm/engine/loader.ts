@@ -1,0 +1,175 @@
+// Reads the files that a study names into the core, each once for as long as it and its reading settings stay the same.
+import type { StudySettings } from "../../build/generated/catalogue.ts";
+import type { Core } from "./core.ts";
+import { sha256 } from "./crypto.ts";
+import { baseName, beside, type Files, type StudyFile } from "./files.ts";
+import { readModel } from "./onnx/graph.ts";
+import { decodeDocument } from "./readers/document.ts";
+import { readParquet } from "./readers/parquet.ts";
+import { readText } from "./readers/text.ts";
+import { readWorkbook } from "./readers/workbook.ts";
+import { Refusal, reading } from "./refusal.ts";
+import type { Pool } from "./threads/pool.ts";
+import type { FileKind } from "./types/answers.ts";
+import type { Work } from "./work.ts";
+
+export interface Need {
+  path: string;
+  role: string;
+  setting: string;
+  kind: "table" | "model" | "document";
+  like_the_cohort: boolean;
+  optional: boolean;
+}
+
+interface Loaded {
+  edition: string;
+  sideFiles: string[];
+  sheets: string[];
+}
+
+type Details = Partial<Omit<Loaded, "edition">>;
+
+const HEAD_BYTES = 64;
+const READING_SETTINGS = ["encoding", "sheet", "separator", "header_row", "decimal_mark", "date_order", "missing_values", "text_columns"] as const;
+
+export class Loader {
+  readonly #core: Core;
+  readonly #pool: Pool;
+  readonly #files: Files;
+  readonly #loaded = new Map<string, Loaded>();
+
+  constructor(core: Core, pool: Pool, files: Files) {
+    this.#core = core;
+    this.#pool = pool;
+    this.#files = files;
+  }
+
+  sheetsOf(path: string): string[] {
+    return this.#loaded.get(path)?.sheets ?? [];
+  }
+
+  /** Every file that has been read, side files too. */
+  paths(): string[] {
+    return [...this.#loaded].flatMap(([path, { sideFiles }]) => [path, ...sideFiles]);
+  }
+
+  async #open(path: string, setting = ""): Promise<StudyFile> {
+    const file = await this.#files.open(path);
+    if (!file) throw new Refusal(`There is no file "${path}". Check its name and folder.`, setting);
+    return file;
+  }
+
+  async #bytes(path: string, blob: Blob): Promise<ArrayBuffer> {
+    try {
+      return await blob.arrayBuffer();
+    } catch {
+      throw new Refusal(`${baseName(path)} cannot be read: it may have changed since it was chosen, or be closed to you. Choose it again.`);
+    }
+  }
+
+  /** Refuses a file that is not of the `wanted` kind, or is past its size limit, from its first bytes. */
+  async #kindOf(path: string, blob: Blob, wanted: string): Promise<FileKind> {
+    const head = [...new Uint8Array(await this.#bytes(path, blob.slice(0, HEAD_BYTES)))];
+    return this.#core.ask("recognise", { name: baseName(path), head, size: blob.size, wanted });
+  }
+
+  async recognise(path: string): Promise<FileKind> {
+    return this.#kindOf(path, (await this.#open(path)).blob, "any");
+  }
+
+  async readDocument(path: string): Promise<string> {
+    const { blob } = await this.#open(path);
+    await this.#kindOf(path, blob, "document");
+    return decodeDocument(baseName(path), await this.#bytes(path, blob));
+  }
+
+  async needs(study: StudySettings): Promise<{ study: StudySettings; needs: Need[] }> {
+    const files = typeof study?.bundle?.root === "string" ? await this.#files.list(study.bundle.root) : [];
+    this.#core.ask("set_bundle_files", { files });
+    return this.#core.ask("needs", { study, bundle_files: files });
+  }
+
+  /** Loads what `wanted` picks of the study's files, and lets go of any that the study no longer names. Gives the study with its defaults. */
+  async load(settings: StudySettings, work: Work, wanted: (need: Need) => boolean = () => true): Promise<StudySettings> {
+    const { study, needs } = await this.needs(settings);
+    for (const path of this.#loaded.keys()) if (!needs.some((need) => need.path === path)) this.#forget(path);
+    const distinct = needs.filter((need, i) => wanted(need) && needs.findIndex(({ path }) => path === need.path) === i);
+    for (const [i, need] of distinct.entries()) {
+      const file = need.optional ? await this.#files.open(need.path) : await this.#open(need.path, need.setting);
+      if (file) await this.#loadOne(need, file, study, work.part(i / distinct.length, 1 / distinct.length));
+      else this.#forget(need.path);
+    }
+    return study;
+  }
+
+  #forget(path: string): void {
+    this.#loaded.delete(path);
+    this.#core.ask("forget", { path });
+    this.#pool.removeModel(path);
+  }
+
+  async #edition(need: Need, file: StudyFile, study: StudySettings, sideFiles: string[]): Promise<string> {
+    const sides = await Promise.all(sideFiles.map(async (path) => (await this.#files.open(path))?.edition));
+    const how = need.kind === "table" ? READING_SETTINGS.map((key) => study.input?.[key]) : [];
+    return JSON.stringify([file.edition, need.kind, need.like_the_cohort, how, sides]);
+  }
+
+  async #loadOne(need: Need, file: StudyFile, study: StudySettings, work: Work): Promise<void> {
+    const { path } = need;
+    const before = this.#loaded.get(path);
+    if (before?.edition === (await this.#edition(need, file, study, before?.sideFiles ?? []))) return;
+    this.#forget(path);
+    await work.breathe(`Reading ${baseName(path)}`, 0);
+    const format = await this.#kindOf(path, file.blob, need.kind);
+    const bytes = await this.#bytes(path, file.blob);
+    const digest = sha256(bytes);
+    let details: Details = {};
+    try {
+      if (need.kind === "document") this.#core.ask("add_document", { path, text: decodeDocument(baseName(path), bytes) });
+      if (need.kind === "model") details = await this.#loadModel(path, new Uint8Array(bytes));
+      if (need.kind === "table") details = await this.#loadTable(need, format, bytes, study, work);
+    } catch (error) {
+      this.#core.ask("stop");
+      this.#forget(path);
+      throw error instanceof Refusal && !error.setting ? new Refusal(error.message, need.setting) : error;
+    }
+    this.#core.ask("set_digest", { path, sha256: await digest });
+    const { sideFiles = [], sheets = [] } = details;
+    this.#loaded.set(path, { edition: await this.#edition(need, file, study, sideFiles), sideFiles, sheets });
+  }
+
+  async #loadTable({ path, like_the_cohort, role }: Need, format: FileKind, bytes: ArrayBuffer, study: StudySettings, work: Work): Promise<Details> {
+    const core = this.#core;
+    // Two tables of one study may differ only in their folders.
+    const twin = role !== "cohort" && baseName(path) === baseName(study.input?.path ?? "");
+    const name = twin ? path : baseName(path);
+    const { encoding = "utf-8", sheet = "" } = study.input ?? {};
+    let sheets: string[] = [];
+    core.ask("begin_table", { name, format, study, like_the_cohort });
+    if (format === "text") await readText(core, name, new Uint8Array(bytes), encoding, work);
+    if (format === "parquet") await reading(name, "Parquet", () => readParquet(core, name, bytes, work));
+    if (format === "xlsx") sheets = await reading(name, "a workbook", () => readWorkbook(core, name, new Uint8Array(bytes), like_the_cohort ? sheet : "", work));
+    core.ask("end_table", { path });
+    return { sheets };
+  }
+
+  async #loadModel(path: string, file: Uint8Array): Promise<Details> {
+    const name = baseName(path);
+    const { facts, bytes, outputs, sideFiles: locations } = await reading(name, "an ONNX model", () => readModel(file));
+    const sideFiles = [];
+    let size = bytes.length;
+    for (const location of locations) {
+      if (/^[/\\]|^\w:|(^|[/\\])\.\.([/\\]|$)/.test(location)) throw new Refusal(`${name} looks for its weights outside its own folder. Export it with them beside it.`);
+      const side = await this.#files.open(beside(path, location.replace(/^\.\//, "")));
+      if (!side) throw new Refusal(`${name} keeps its weights in a side file, "${location}", which is missing. Put that beside it.`);
+      size += side.blob.size;
+      this.#core.ask("recognise", { name: `${name} with its weights`, head: [], size, wanted: "weights" });
+      sideFiles.push({ path: location, data: new Uint8Array(await this.#bytes(location, side.blob)) });
+    }
+    const digests = await Promise.all(sideFiles.map(async (side) => ({ name: baseName(side.path), sha256: await sha256(side.data) })));
+    this.#core.ask("add_model", { path, graph: facts, bytes: size, side_files: digests });
+    await this.#pool.addModel(path, { name, bytes, sideFiles, size, outputs });
+    return { sideFiles: locations.map((location) => beside(path, location.replace(/^\.\//, ""))) };
+  }
+}

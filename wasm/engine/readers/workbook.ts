@@ -1,0 +1,66 @@
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
+import { readSheet, SheetNotFoundError } from "read-excel-file/universal";
+import type { Core } from "../core.ts";
+import { Refusal } from "../refusal.ts";
+import type { Work } from "../work.ts";
+import { cellText } from "./cells.ts";
+
+const ROWS_AT_ONCE = 2000;
+
+// The library fills the rectangle up to the furthest cell that holds something.
+function extentOf(sheet: string): { rows: number; columns: number } {
+  let rows = 0;
+  let furthest = "";
+  for (const [, letters = "", row] of sheet.matchAll(/<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>/]*><(?!\/)/g)) {
+    rows = Math.max(rows, Number(row));
+    if (letters.length > furthest.length || (letters.length === furthest.length && letters > furthest)) furthest = letters;
+  }
+  return { rows, columns: [...furthest].reduce((number, letter) => 26 * number + letter.charCodeAt(0) - 64, 0) };
+}
+
+/** Unpacks within the limits, and turns error cells into text: the library would read #DIV/0! as empty. */
+function checkedCopy(core: Core, name: string, bytes: Uint8Array): Blob {
+  let expanded = 0;
+  const parts = unzipSync(bytes, {
+    filter: (part) => {
+      if (!/\.(xml|rels)$/.test(part.name)) return false;
+      expanded += part.originalSize;
+      core.ask("check_size", { name, format: "xlsx", rows: 0, columns: 0, expanded_bytes: expanded });
+      return true;
+    },
+  });
+  if (!Object.keys(parts).some((part) => part.endsWith("workbook.xml"))) {
+    throw new Refusal(`${name} is a zip file, but not an Excel workbook. Export the table as .xlsx, CSV or Parquet.`);
+  }
+  for (const [part, content] of Object.entries(parts)) {
+    if (!/worksheets\/[^/]+\.xml$/.test(part)) continue;
+    const sheet = strFromU8(content);
+    core.ask("check_size", { name, format: "xlsx", ...extentOf(sheet), expanded_bytes: 0 });
+    if (sheet.includes(' t="e"')) parts[part] = strToU8(sheet.replace(/(<(?:\w+:)?c [^>]*)t="e"/g, '$1t="str"'));
+  }
+  return new Blob([zipSync(parts, { level: 0 }) as Uint8Array<ArrayBuffer>]);
+}
+
+// The library names the sheets only when asked for one that is not there.
+async function sheetNames(workbook: Blob): Promise<string[]> {
+  const error: unknown = await readSheet(workbook, "*").catch((thrown: unknown) => thrown);
+  if (error instanceof SheetNotFoundError) return (error as SheetNotFoundError & { sheets: string[] }).sheets;
+  throw error;
+}
+
+/** Gives the names of all the sheets. */
+export async function readWorkbook(core: Core, name: string, bytes: Uint8Array, wanted: string, work: Work): Promise<string[]> {
+  const workbook = checkedCopy(core, name, bytes);
+  const sheets = await sheetNames(workbook);
+  const fold = (text: string): string => text.trim().toLowerCase();
+  const sheet = sheets.find((one) => fold(one) === fold(wanted)) ?? sheets[Number(wanted || 1) - 1];
+  if (sheet === undefined) throw new Refusal(`${name} has no sheet "${wanted}" (--sheet). Its sheets are ${sheets.map((one) => `"${one}"`).join(", ")}.`, "input.sheet");
+  await work.breathe(`Reading ${name}`, 0.2);
+  const rows = await readSheet(workbook, sheet, { trim: false });
+  for (let at = 0; at < rows.length; at += ROWS_AT_ONCE) {
+    const stretch = rows.slice(at, at + ROWS_AT_ONCE).map((row) => row.map((cell) => (typeof cell === "number" ? cell : cellText(cell))));
+    core.ask("add_rows", { rows: stretch });
+    await work.breathe(`Reading ${name}`, 0.7 + (0.3 * at) / rows.length);
+  }
+  return sheets;
+}

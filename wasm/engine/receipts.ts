@@ -1,0 +1,28 @@
+// Carries receipts between the core, which judges them, and WebCrypto. They stay text: JSON.parse would change their numbers.
+import type { Core } from "./core.ts";
+import { sha256, sign, signatureMatches } from "./crypto.ts";
+import { Refusal } from "./refusal.ts";
+import type { NamedText, Signer, Trust, Verification } from "./types/sharing.ts";
+
+interface Challenge {
+  payload: string;
+  signature: string;
+  public_key: string;
+}
+
+/** What the core needs to judge a receipt. */
+export async function evidenceFor(core: Core, receipt: NamedText, trust: Trust): Promise<object> {
+  const { payload, signature, public_key } = core.ask<Challenge>("challenge", { ...receipt, ...trust });
+  return { ...receipt, ...trust, digest: await sha256(payload), signature_matches: await signatureMatches(payload, signature, public_key), now: new Date().toISOString() };
+}
+
+export async function seal(core: Core, text: string, privatePem?: string): Promise<string> {
+  const { payload } = core.ask<Challenge>("challenge", { name: "The receipt", text });
+  return core.ask("seal", { text, digest: await sha256(payload), signature: privatePem === undefined ? "" : await sign(payload, privatePem) });
+}
+
+export async function signReceipt(core: Core, receipt: NamedText, { privatePem, ...signer }: Signer): Promise<string> {
+  const checked = core.ask<Verification>("verify", await evidenceFor(core, receipt, {}));
+  if (!checked.valid) throw new Refusal(`${receipt.name} cannot be signed. ${checked.explanation}`);
+  return seal(core, core.ask("state_signer", { text: receipt.text, ...signer, now: new Date().toISOString() }), privatePem);
+}

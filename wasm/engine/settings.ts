@@ -1,0 +1,44 @@
+// Reading and writing a study's settings by path, such as "input.slice_columns" or "models.0.features".
+import { stringify } from "yaml";
+import type { StudySettings } from "../../build/generated/catalogue.ts";
+
+type Tree = Record<string, unknown>;
+
+export function settingAt(study: StudySettings, path: string): unknown {
+  return path.split(".").reduce<unknown>((tree, key) => (tree as Tree | undefined)?.[key], study);
+}
+
+/** A copy with the setting changed, or with undefined, unset. */
+export function withSetting(study: StudySettings, path: string, value: unknown): StudySettings {
+  const change = (tree: unknown, [key = "", ...rest]: string[]): unknown => {
+    const copy = (Array.isArray(tree) ? [...tree] : { ...(tree as Tree) }) as Tree;
+    copy[key] = rest.length > 0 ? change(copy[key], rest) : value;
+    if (copy[key] === undefined) delete copy[key];
+    return copy;
+  };
+  return change(study, path.split(".")) as StudySettings;
+}
+
+/** A list setting may be written as its one item. */
+export function listAt(study: StudySettings, path: string): string[] {
+  return [settingAt(study, path) ?? []].flat().map(String);
+}
+
+const FILE_SETTINGS = ["input.path", "input.compare_path", "input.outcomes_path", "diagnostics.reference_path", "bundle.root", "bundle.labels", "bundle.targets", "model_defaults.contract"];
+
+/** Changes every path of a file or folder in a study that the core has completed. */
+export function mapPaths(study: StudySettings, change: (path: string) => string | undefined): StudySettings {
+  const ofModels = (study.models ?? []).flatMap((_, i) => [`models.${i}.path`, `models.${i}.contract`]);
+  let changed = study;
+  for (const setting of [...FILE_SETTINGS, ...ofModels]) {
+    const path = settingAt(study, setting);
+    if (typeof path === "string") changed = withSetting(changed, setting, change(path));
+  }
+  const supplied = listAt(study, "bundle.predictions").map((entry) => entry.replace(/^([^=/\\]*=)?(.*)$/s, (_, name = "", path) => name + (change(path) ?? "")));
+  return supplied.length > 0 ? withSetting(changed, "bundle.predictions", supplied) : changed;
+}
+
+export function studyYaml(study: StudySettings): string {
+  // Quoted as YAML 1.1 needs too, so that Python reads the label "no" as text.
+  return stringify(study, { compat: "yaml-1.1" });
+}

@@ -1,0 +1,211 @@
+// The open study. It moves bytes between files, the core and the pool, and computes nothing itself.
+import { type StudySettings, version } from "../../build/generated/catalogue.ts";
+import { Core, instantiate } from "./core.ts";
+import { makeKeyPair, secureUniforms, sha256 } from "./crypto.ts";
+import { baseName, type Files, FilesInMemory } from "./files.ts";
+import { Loader, type Need } from "./loader.ts";
+import { parseJsonOrYaml } from "./readers/document.ts";
+import { evidenceFor, seal, signReceipt } from "./receipts.ts";
+import { Refusal } from "./refusal.ts";
+import { type Platform, Pool } from "./threads/pool.ts";
+import type { Bundle, ExportKind, FileKind, Preview, Proposal, Queries, StudyOutline, TablePreview } from "./types/answers.ts";
+import type { Report, Sweep } from "./types/report.ts";
+import type { Aggregate, KeyPair, NamedText, Pooling, Release, Signer, Trust, Verification } from "./types/sharing.ts";
+import { Work, type WorkOptions } from "./work.ts";
+import { CsvWriter, ParquetFiles, type SheetWriter } from "./writers.ts";
+
+const READING_SHARE = 0.15;
+const MOST_METRICS = 64;
+
+export class Study {
+  readonly #core: Core;
+  readonly #pool: Pool;
+  readonly #files: Files;
+  readonly #loader: Loader;
+  #previous: Promise<unknown> = Promise.resolve();
+  #stamp = { version, now: "" };
+
+  private constructor(core: Core, platform: Platform, files: Files) {
+    this.#core = core;
+    this.#pool = new Pool(platform);
+    this.#files = files;
+    this.#loader = new Loader(core, this.#pool, files);
+  }
+
+  static async open(platform: Platform, files: Files): Promise<Study> {
+    return new Study(new Core(await instantiate(platform.core)), platform, files);
+  }
+
+  // The core has one piece of long work in hand at a time.
+  #inTurn<T>(options: WorkOptions, task: (work: Work) => Promise<T>): Promise<T> {
+    const result = this.#previous.then(() => {
+      options.signal?.throwIfAborted();
+      return task(new Work(options));
+    });
+    this.#previous = result.catch(() => {});
+    return result;
+  }
+
+  async #perform<T>(name: string, request: object, work: Work, writer?: SheetWriter): Promise<T> {
+    const core = this.#core;
+    try {
+      core.start(name, request);
+      for (let step = core.advance(); step; step = core.advance()) {
+        await work.breathe(step.label, step.done);
+        if (step.jobs > 0) await this.#pool.runJobs(core, step, work.part(step.done, step.share));
+        writer?.drain(core);
+      }
+      return core.ask<T>("result");
+    } finally {
+      core.ask("stop");
+    }
+  }
+
+  /** Starts the model runtime ahead of need. */
+  warmUp(): void {
+    this.#pool.warmUp();
+  }
+
+  /** Adds, replaces or (with null) removes a file of a study that was opened on blobs. */
+  async setFile(path: string, content: Blob | null): Promise<void> {
+    if (!(this.#files instanceof FilesInMemory)) throw new Error("This study reads its files from a folder.");
+    this.#files.set(path, content);
+  }
+
+  /** What a file is. Refuses one that is of no use, saying what it is. */
+  recognise(path: string): Promise<FileKind> {
+    return this.#loader.recognise(path);
+  }
+
+  readText(path: string): Promise<string> {
+    return this.#loader.readDocument(path);
+  }
+
+  /** A JSON or YAML file's content. */
+  async readDocument(path: string): Promise<unknown> {
+    return parseJsonOrYaml(this.#core, baseName(path), await this.readText(path));
+  }
+
+  /** The study with its defaults filled in. Refuses an unknown key or a value past its limits. */
+  async complete(settings: StudySettings): Promise<StudySettings> {
+    return this.#core.ask("settings", { study: settings });
+  }
+
+  /** The paths of all the files that have been read. */
+  async filesRead(): Promise<string[]> {
+    return this.#loader.paths();
+  }
+
+  /** Likely roles for the cohort's columns, by the path of their setting. */
+  propose(settings: StudySettings, options: WorkOptions = {}): Promise<Proposal> {
+    return this.#inTurn(options, async (work) => {
+      const study = await this.#loader.load(settings, work, ({ role }) => ["cohort", "model", "contract"].includes(role));
+      return this.#core.ask("propose", { study });
+    });
+  }
+
+  /** How the tables were read, and what a run would take or why it would be refused. Scores nothing. */
+  preview(settings: StudySettings, options: WorkOptions = {}): Promise<Preview> {
+    return this.#inTurn(options, async (work) => {
+      const preview: Preview = { tables: {} };
+      try {
+        const { needs } = await this.#loader.needs(settings);
+        const shown = needs.filter(({ role }) => ["cohort", "outcomes", "targets", "groups"].includes(role));
+        for (const { path, role } of shown) {
+          await this.#loader.load(settings, work.part(0, 0.7), (need: Need) => need.path === path);
+          const table = await this.#perform<TablePreview>("table", { path }, work.part(0.7, 0.2));
+          preview.tables[role] = { ...table, sheets: this.#loader.sheetsOf(path) };
+        }
+        const study = await this.#loader.load(settings, work.part(0.9, 0.1));
+        preview.outline = this.#core.ask<StudyOutline>("check", { study });
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        preview.refusal = { message: error.message, setting: error.setting };
+      }
+      return preview;
+    });
+  }
+
+  /** Runs a study, in place of the last. */
+  run(settings: StudySettings, options: WorkOptions = {}): Promise<Report> {
+    return this.#inTurn(options, async (work) => {
+      this.#core.ask("forget_results");
+      const study = await this.#loader.load(settings, work.part(0, READING_SHARE));
+      await this.#perform("run", { study }, work.part(READING_SHARE, 1 - READING_SHARE));
+      this.#stamp = { version, now: new Date().toISOString() };
+      return this.#core.ask("report", this.#stamp);
+    });
+  }
+
+  /** Answers at once: about the last run, or for a lesson. */
+  async query<Name extends keyof Queries>(name: Name, request: Queries[Name]["request"]): Promise<Queries[Name]["answer"]> {
+    return this.#core.ask(name, { ...request, ...this.#stamp });
+  }
+
+  /** One patient of the last run, with one input moved over its range. By model. */
+  sweep(position: number, feature: string, options: WorkOptions = {}): Promise<(Sweep | null)[]> {
+    return this.#inTurn(options, (work) => this.#perform("sweep", { position, feature }, work));
+  }
+
+  /** A file about the last run. */
+  export(kind: ExportKind, options: WorkOptions = {}): Promise<Blob> {
+    return this.#inTurn(options, async (work) => {
+      const json = (text: string): Blob => new Blob([text], { type: "application/json" });
+      if (kind === "report") return json(`${this.#core.askText("report", this.#stamp)}\n`);
+      if (kind === "receipt") return json(await seal(this.#core, this.#core.ask("local_receipt", { ...this.#stamp, id: crypto.randomUUID() })));
+      const writer = kind === "predictions.csv" ? new CsvWriter() : new ParquetFiles();
+      await this.#perform("predictions", {}, work, writer);
+      return writer.finish().get("predictions") as Blob;
+    });
+  }
+
+  /** A bundle of perturbed rows, as files by their paths. */
+  simulate(settings: StudySettings, options: WorkOptions = {}): Promise<Bundle> {
+    return this.#inTurn(options, async (work) => {
+      const study = await this.#loader.load(settings, work.part(0, READING_SHARE));
+      const writer = new ParquetFiles();
+      const { record, notices } = await this.#perform<{ record: object } & Pick<Bundle, "notices">>("bundle", { study }, work.part(READING_SHARE, 1 - READING_SHARE), writer);
+      return { files: writer.finish().set("bundle.json", new Blob([`${JSON.stringify(record, null, 2)}\n`])), notices };
+    });
+  }
+
+  /** What would leave under the `release` and `privacy` of these settings, before the ledger has a say. */
+  async proposeRelease(settings: StudySettings): Promise<Release> {
+    return this.#core.ask("propose_release", { study: settings, uniforms: secureUniforms(MOST_METRICS) });
+  }
+
+  /** Enters the proposed release in a ledger (null for a new one). Keep the new ledger before letting the receipt out. */
+  async recordRelease(ledger: string | null): Promise<Release> {
+    const digest = await sha256(this.#core.ask<Release>("review_release").evaluation);
+    const release = this.#core.ask<Release>("record_release", { ledger, digest, id: crypto.randomUUID(), version, now: new Date().toISOString() });
+    return { ...release, receipt: release.receipt && (await seal(this.#core, release.receipt)) };
+  }
+
+  /** For when the ledger cannot be read or kept. */
+  async withdrawRelease(explanation: string): Promise<Release> {
+    return this.#core.ask("withdraw_release", { explanation });
+  }
+
+  async verify(receipt: NamedText, trust: Trust): Promise<Verification> {
+    return this.#core.ask("verify", await evidenceFor(this.#core, receipt, trust));
+  }
+
+  keygen(): Promise<KeyPair> {
+    return makeKeyPair();
+  }
+
+  sign(receipt: NamedText, signer: Signer): Promise<string> {
+    return signReceipt(this.#core, receipt, signer);
+  }
+
+  async aggregate(receipts: NamedText[], { trust_store, require_trusted_signer, ...pooling }: Pooling & Trust): Promise<Aggregate> {
+    const evidence = await Promise.all(receipts.map((receipt) => evidenceFor(this.#core, receipt, { trust_store, require_trusted_signer })));
+    return this.#core.ask("aggregate", { ...pooling, receipts: evidence });
+  }
+
+  async close(): Promise<void> {
+    this.#pool.close();
+  }
+}
+
+export type OpenStudy = Pick<Study, keyof Study>;

@@ -1,0 +1,49 @@
+// What runs in a pool worker: it holds the model runtime and a core of its own, and never the table.
+import type { Resamples } from "../../../build/wasm/core.js";
+import { instantiate, type ResampleJob, type ScoreJob, unwrap } from "../core.ts";
+import type { RunnableModel } from "../onnx/graph.ts";
+import { LoadedModel, startRuntime } from "../onnx/runtime.ts";
+import { type Port, serve } from "./channel.ts";
+
+export class PoolWorker {
+  readonly #models = new Map<string, LoadedModel>();
+  #resamples: Resamples | undefined;
+
+  startRuntime(binary: Uint8Array): Promise<void> {
+    return startRuntime(binary);
+  }
+
+  async loadModel(path: string, model: RunnableModel): Promise<void> {
+    await this.unloadModel(path);
+    this.#models.set(path, await LoadedModel.load(model));
+  }
+
+  async unloadModel(path: string): Promise<void> {
+    await this.#models.get(path)?.release();
+    this.#models.delete(path);
+  }
+
+  score(job: ScoreJob): Promise<Float64Array> {
+    return (this.#models.get(job.model) as LoadedModel).score(job);
+  }
+
+  async loadPlan(core: WebAssembly.Module, plan: Uint8Array): Promise<void> {
+    this.#resamples ??= new (await instantiate(core)).Resamples();
+    unwrap(this.#resamples.loadPlan(plan));
+  }
+
+  resample({ first, last }: ResampleJob): Float64Array {
+    return unwrap((this.#resamples as Resamples).replicate(first, last));
+  }
+}
+
+export function servePool(port: Port): void {
+  const worker = new PoolWorker();
+  let previous: Promise<unknown> = Promise.resolve();
+  // One call at a time, in the order sent, so that a job may follow its model or plan without waiting for a reply.
+  serve(port, (method, args) => {
+    const result = previous.then(() => Reflect.apply(worker[method as keyof PoolWorker], worker, args));
+    previous = result.catch(() => {});
+    return result;
+  });
+}

@@ -1,0 +1,4 @@
+import { servePool } from "./pool-worker.ts";
+import { parentPort } from "./web-threads.ts";
+
+servePool(parentPort());

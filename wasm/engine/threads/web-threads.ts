@@ -1,0 +1,40 @@
+import type { Port, Thread } from "./channel.ts";
+
+function portOf(end: Worker | typeof globalThis): Port {
+  return {
+    post: (message) => (end as Worker).postMessage(message),
+    listen: (receive) => {
+      end.onmessage = (event: MessageEvent) => receive(event.data as never);
+    },
+  };
+}
+
+export function parentPort(): Port {
+  return portOf(globalThis);
+}
+
+/** From a blob, so that it works from file:// and inherits the page's policy. */
+export function spawnWorker(source: Blob): Thread {
+  const address = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+  const worker = new Worker(address);
+  return {
+    ...portOf(worker),
+    onCrash: (report) => {
+      worker.onerror = (event) => {
+        event.preventDefault();
+        report(new Error(event.message || "A worker stopped, perhaps for lack of memory."));
+      };
+    },
+    terminate: () => {
+      worker.terminate();
+      URL.revokeObjectURL(address);
+    },
+  };
+}
+
+export async function unpack(base64: string): Promise<Blob> {
+  const text = atob(base64);
+  const packed = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
+  return new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).blob();
+}
