@@ -1,0 +1,106 @@
+// Numbers and statuses in words.
+import type { ByName, Estimate, Value } from "../../wasm/engine/types/report.ts";
+
+export const NO_VALUE = "–";
+const SHARES = new Set(["sensitivity", "specificity", "ppv", "npv", "flag_rate", "accuracy", "decision_flip_rate", "flipper_never_flipped", "flipper_detour_rate"]);
+
+/** A label may be "constructor". */
+export function own<T>(record: ByName<T> | undefined, key: string): T | undefined {
+  return record && Object.hasOwn(record, key) ? record[key] : undefined;
+}
+
+const formats = new Map<number, Intl.NumberFormat>();
+
+function fixed(value: number, decimals: number): string {
+  const format = formats.get(decimals) ?? new Intl.NumberFormat("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals, signDisplay: "negative" });
+  formats.set(decimals, format);
+  return format.format(value).replace("-", "−");
+}
+
+/** Three or four figures, and more where a small number would read as 0. */
+function decimalsFor(value: number): number {
+  const size = Math.abs(value);
+  if (size < 1e-7) return 3;
+  return size < 1 ? Math.min(6, Math.max(3, -Math.floor(Math.log10(size)))) : Math.max(0, 3 - Math.floor(Math.log10(size)));
+}
+
+export const count = (value: Value): string => (value === null ? NO_VALUE : fixed(value, 0));
+export const decimal = (value: Value | undefined): string => (typeof value === "number" ? fixed(value, decimalsFor(value)) : NO_VALUE);
+export const counted = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+
+/** As a user would type it: 0.15, not 0.150. */
+export const brief = (value: Value | undefined): string => (typeof value === "number" ? Number(value.toPrecision(4)).toLocaleString("en", { maximumSignificantDigits: 4 }).replace("-", "−") : NO_VALUE);
+
+export function percent(share: Value | undefined): string {
+  if (typeof share !== "number") return NO_VALUE;
+  const nearEnd = Math.min(Math.abs(share), Math.abs(1 - share));
+  return `${fixed(100 * share, nearEnd > 1e-9 && nearEnd < 0.0005 ? 3 : 1)}%`;
+}
+
+export function pValue(p: Value): string {
+  if (p === null) return NO_VALUE;
+  return p < 0.001 ? "< 0.001" : fixed(p, 3);
+}
+
+export function metricValue(metric: string, value: Value | undefined): string {
+  return SHARES.has(metric) ? percent(value) : decimal(value);
+}
+
+const STATUSES: ByName<string> = {
+  not_run: "not run",
+  one_class: "only one outcome",
+  not_a_probability: "needs a probability",
+  no_events: "no events",
+  no_non_events: "everyone has the event",
+  none_flagged: "no one is flagged",
+  all_flagged: "everyone is flagged",
+  no_usable_threshold: "no threshold applies",
+  no_threshold: "needs a cutoff",
+  constant_prediction: "all scores are equal",
+  constant_target: "the outcome does not vary",
+  constant_feature: "the input does not vary",
+  separation: "outcomes are perfectly separated",
+  not_converged: "the fit did not converge",
+  no_skill_to_lose: "no skill to lose",
+  text_feature: "text cannot be jittered",
+  too_few_draws: "needs two draws",
+  cannot_be_missing: "needs a fill value",
+  skipped_min_slice_size: "too few patients",
+  skipped_min_samples: "too few patients for an interval",
+  insufficient_valid_resamples: "too few usable resamples",
+  independence_not_declared: "the cohorts were not declared independent",
+  overlapping_cohorts_not_supported: "the cohorts share patients",
+  undefined_point_estimate: "there is no estimate",
+  disabled: "intervals are off",
+  new_slice: "new since the reference",
+  missing_slice: "only in the reference",
+};
+
+export const statusWords = (status: string): string => own(STATUSES, status) ?? status.replaceAll("_", " ");
+
+export interface Worded {
+  text: string;
+  interval: string;
+}
+
+/** The estimate and its interval, to the same decimals. A `signed` change of a share is in percentage points. */
+export function word(metric: string, { estimate, lower, upper, status }: Pick<Estimate, "estimate" | "lower" | "upper" | "status">, signed = false): Worded {
+  if (estimate === null) return { text: statusWords(status), interval: "" };
+  const bounded = lower !== null && upper !== null;
+  const decimals = decimalsFor(bounded ? Math.max(Math.abs(lower), Math.abs(upper)) : estimate) + (bounded && upper - lower < 0.004 && upper - lower > 1e-7 ? 1 : 0);
+  const write = (value: number): string => {
+    const text = SHARES.has(metric) ? percent(value).replace("%", signed ? "" : "%") : fixed(value, decimals);
+    return signed && value > 0 && /[1-9]/.test(text) ? `+${text}` : text;
+  };
+  return { text: write(estimate) + (signed && SHARES.has(metric) ? " points" : ""), interval: bounded ? `${write(lower)} to ${write(upper)}` : "" };
+}
+
+export function withInterval(metric: string, estimate: Estimate, signed = false): string {
+  const { text, interval } = word(metric, estimate, signed);
+  return interval ? `${text} (${interval})` : text;
+}
+
+/** The core's messages name a flag after each setting, which means nothing in the page. */
+export const withoutFlags = (message: string): string => message.replace(/ \(--[a-z-]+\)/g, "");
+
+export const listed = (items: string[]): string => new Intl.ListFormat("en-GB").format(items);

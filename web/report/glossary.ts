@@ -1,0 +1,27 @@
+import { catalogue } from "../../build/generated/catalogue.ts";
+import type { Task } from "../../wasm/engine/types/report.ts";
+
+export type Term = (typeof catalogue.metrics)[number];
+
+const TERMS: Term[] = [...catalogue.metrics, ...catalogue.stress];
+
+export function term(name: string, task?: Task): Term | undefined {
+  const named = TERMS.filter((one) => one.name === name);
+  return named.find((one) => task && one.tasks.includes(task)) ?? named[0];
+}
+
+export const labelOf = (name: string): string => term(name)?.label ?? name;
+
+/** Inside a sentence: "sensitivity", but still "AUROC" and "Brier score". */
+export const nounOf = (name: string): string => labelOf(name).replace(/^(?!Brier)[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
+
+const DIRECTIONS: Record<string, string> = { higher: "higher is better", lower: "lower is better", near_zero: "0 is best", near_one: "1 is best", neither: "describes only" };
+
+export const directionOf = (name: string): string => DIRECTIONS[term(name)?.better ?? ""] ?? "";
+
+/** The value that a metric should have, if it has one. */
+export function targetOf(name: string): number | undefined {
+  return ({ near_zero: 0, near_one: 1 } as Record<string, number>)[term(name)?.better ?? ""];
+}
+
+export const DEFINITION_PREFIX = "define-";

@@ -1,0 +1,44 @@
+// A table as data, which the page, the HTML report and the Markdown all draw.
+import type { Estimate } from "../../../wasm/engine/types/report.ts";
+import { NO_VALUE, word } from "../format.ts";
+import { directionOf, labelOf } from "../glossary.ts";
+
+export interface RichCell {
+  text: string;
+  /** Smaller, beside or below the text. */
+  note?: string;
+  /** The name of a metric, to link to its definition. */
+  term?: string;
+  /** The position of a model, to show its colour. */
+  model?: number;
+  muted?: boolean;
+  tone?: string;
+}
+
+export type Cell = string | RichCell;
+
+export interface Grid {
+  caption: string;
+  head: Cell[];
+  /** The first cell of each is its heading. */
+  rows: Cell[][];
+  footnote?: string;
+  /** For tables of words, which read from the left. */
+  wordy?: boolean;
+}
+
+export const rich = (cell: Cell): RichCell => (typeof cell === "string" ? { text: cell } : cell);
+
+export const termCell = (name: string): RichCell => ({ text: labelOf(name), note: directionOf(name), term: name });
+
+export const modelCells = (models: { name: string }[]): RichCell[] => models.map(({ name }, model) => ({ text: name, model }));
+
+export function estimateCell(metric: string, estimate: Estimate | undefined, signed = false): RichCell {
+  if (!estimate) return { text: NO_VALUE, muted: true };
+  const { text, interval } = word(metric, estimate, signed);
+  return { text, note: interval, muted: estimate.estimate === null };
+}
+
+const TONES: Record<string, string> = { worse: "bad", fail: "bad", better: "good", pass: "good", investigate: "unsure" };
+
+export const verdictCell = (verdict: string): RichCell => ({ text: verdict, tone: TONES[verdict], muted: verdict === "inconclusive" });

@@ -1,0 +1,102 @@
+import type { ModelReport, Report, Subgrouping } from "../../../wasm/engine/types/report.ts";
+import { brief, count, decimal, NO_VALUE, own, percent, statusWords } from "../format.ts";
+import { labelOf, nounOf, term } from "../glossary.ts";
+import { levelOf } from "../wording.ts";
+import { type Cell, estimateCell, type Grid, modelCells, termCell } from "./grid.ts";
+
+const KEY_METRICS = ["auroc", "macro_auroc_ovr", "macro_auroc", "micro_auroc", "rmse", "mae", "r2", "oe_ratio", "mean_error", "calibration_slope", "sensitivity", "ppv", "net_benefit"];
+
+export const metricNames = (report: Report): string[] => Object.keys(report.models[0]?.metrics ?? {});
+
+export const onDefaultThreshold = (report: Report): boolean => report.models.some((model) => model.threshold_is_default);
+
+/** The primary metric first. None rests on the default threshold. */
+export function keyMetrics(report: Report): string[] {
+  const wanted = report.task === "multiclass" ? [...KEY_METRICS, "accuracy"] : KEY_METRICS;
+  const shown = wanted.filter((name) => report.models.some((model) => typeof model.metrics[name]?.estimate === "number") && !(term(name)?.uses_threshold && onDefaultThreshold(report)));
+  return [...new Set([report.primary_metric, ...shown])];
+}
+
+export function metricsGrid(report: Report, caption: string, names: string[], footnote?: string): Grid {
+  const intervals = report.study.uncertainty?.enabled ? `, with ${levelOf(report)} intervals` : "";
+  return {
+    caption: caption + intervals,
+    head: ["Metric", ...modelCells(report.models)],
+    rows: names.map((name) => [termCell(name), ...report.models.map((model) => estimateCell(name, model.metrics[name]))]),
+    footnote,
+  };
+}
+
+export function allMetricGrids(report: Report): Grid[] {
+  const frozen = report.models.some((model) => (model.metrics.accuracy ?? model.metrics.log_loss)?.method.startsWith("stratified"));
+  const decides = (name: string): boolean => report.task === "binary" && term(name)?.uses_threshold === true;
+  const overall = metricsGrid(report, "Every metric", metricNames(report).filter((name) => !decides(name)), frozen ? `The interval of ${report.task === "binary" ? "log loss holds" : "accuracy, F1 and log loss each hold"} the event rate fixed.` : undefined);
+  const decisions = metricsGrid(report, "Decisions at the threshold", metricNames(report).filter(decides), frozen ? "The intervals of accuracy and F1 hold the event rate fixed." : undefined);
+  const row = (label: string, cell: (model: ModelReport) => Cell): Cell[] => [label, ...report.models.map(cell)];
+  if (decisions.rows.length === 0) return [overall];
+  decisions.rows.unshift(
+    row("Threshold", (model) => ({ text: brief(model.thresholds[0]), note: model.threshold_is_default ? "a default: set your own" : "" })),
+    row("Flagged, with the outcome", ({ at_threshold: at }) => count(at?.counts.tp ?? null)),
+    row("Flagged, without it", ({ at_threshold: at }) => count(at?.counts.fp ?? null)),
+    row("Missed", ({ at_threshold: at }) => count(at?.counts.fn ?? null)),
+    row("Rightly left alone", ({ at_threshold: at }) => count(at?.counts.tn ?? null)),
+  );
+  decisions.rows.push(
+    row("Flagged for each one found (1/PPV)", ({ at_threshold: at }) => decimal(at?.flagged_per_event_found)),
+    row("Net benefit of treating everyone", ({ at_threshold: at }) => decimal(at?.net_benefit_treat_all)),
+    row("Patients within 0.000001 of the threshold", ({ at_threshold: at }) => count(at?.near_threshold ?? null)),
+  );
+  return [overall, decisions];
+}
+
+export function perLabelGrid(model: ModelReport, caption: string, names: string[]): Grid {
+  return {
+    caption: `${model.name}: ${caption}`,
+    head: ["Label", ...names.map(termCell)],
+    rows: Object.entries(model.per_label ?? {}).map(([label, estimates]) => [label, ...names.map((name) => estimateCell(name, estimates[name]))]),
+  };
+}
+
+export function confusionGrid(report: Report, model: ModelReport): Grid {
+  return {
+    caption: `${model.name}: true class (rows) against the most likely class`,
+    head: ["True class", ...report.labels],
+    rows: model.confusion.map((counts, i) => [report.labels[i] ?? "", ...counts.map(count)]),
+  };
+}
+
+export function sampleSizeGrid({ models, cohort }: Report): Grid {
+  const needs = [["O/E ratio to within about 10%", "for_oe_ratio"], ["Calibration slope to within 0.1", "for_calibration_slope"], ["AUROC to within 0.05", "for_auroc"]] as const;
+  const size = cohort.clusters ?? cohort.n;
+  return {
+    caption: `Patients needed; this cohort has ${count(size)}`,
+    head: ["To estimate", ...modelCells(models)],
+    rows: models.some((model) => model.sample_size)
+      ? [
+          ...needs.map(([label, key]) => [label, ...models.map((model) => count(model.sample_size?.[key] ?? null))]),
+          ["All three", ...models.map(({ sample_size: need }): Cell => (need?.required ? { text: count(need.required), note: need.enough ? "enough" : "not enough" } : NO_VALUE))],
+        ]
+      : [],
+    footnote: "After Riley and colleagues, BMJ 2024;384:e074821.",
+  };
+}
+
+export function subgroupGrid(report: Report, model: ModelReport, { column, labels }: Subgrouping): Grid {
+  const names = keyMetrics(report).slice(0, 5);
+  const binary = report.task === "binary";
+  const fed = model.inputs.length > 0;
+  const rows = labels.flatMap((label): Cell[][] => {
+    const slice = own(own(model.slices, column), label);
+    if (!slice) return [];
+    const counts = [count(slice.n), ...(binary ? [count(slice.events)] : []), ...(fed ? [percent(slice.missing_an_input / slice.n)] : [])];
+    const results = [...names.map((name) => estimateCell(name, slice.metrics[name])), estimateCell(report.primary_metric, slice.gap, true)];
+    if (slice.status !== "evaluated") return [[label, ...counts, { text: statusWords(slice.status), muted: true }, ...names.map(() => "")]];
+    return [[label, ...counts, ...results.map((cell) => ({ ...cell, muted: cell.muted || slice.few_events }))]];
+  });
+  return {
+    caption: `${model.name}, by ${column}`,
+    head: [column, "Patients", ...(binary ? ["Events"] : []), ...(fed ? ["Missing an input"] : []), ...names.map((name) => ({ text: labelOf(name), term: name })), "Gap"],
+    rows,
+    footnote: `The gap is how much better ${nounOf(report.primary_metric)} is than in the whole cohort. Grey: fewer than 20 events or non-events.`,
+  };
+}

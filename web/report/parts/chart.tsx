@@ -1,0 +1,155 @@
+// Every chart with two axes. It draws to a string, so the page and the downloaded report share it.
+import { areaY, dot, line, type Markish, plot, rectY, ruleX, ruleY } from "@observablehq/plot";
+import { createContext, type JSX } from "preact";
+import { useContext } from "preact/hooks";
+import type { Histogram, Value } from "../../../wasm/engine/types/report.ts";
+import { brief } from "../format.ts";
+import type { Grid } from "../grids/grid.ts";
+import { Table } from "./table.tsx";
+
+/** Where charts are drawn: Node has no document of its own. */
+export const DrawingDocument = createContext<Document | undefined>(undefined);
+
+export const NEUTRAL = "var(--muted)";
+
+export interface ChartPoint {
+  x: number;
+  y: Value;
+  lower?: Value;
+  upper?: Value;
+}
+
+export interface Series {
+  /** One with no name stays out of the legend and the table. */
+  name?: string;
+  colour: string;
+  points: ChartPoint[];
+  /** A line's bounds are a band, and a dot's are whiskers. Bars are centred on x. */
+  as?: "line" | "dashed" | "faint" | "dots" | "joined" | "bars";
+  barWidth?: number;
+}
+
+export interface Axis {
+  label: string;
+  domain?: [number, number];
+  percent?: boolean;
+  /** Names for the positions 0, 1, 2 and so on. */
+  names?: string[];
+}
+
+export interface ChartProps {
+  title: string;
+  /** How to read it. */
+  caption: string;
+  x: Axis;
+  y: Axis;
+  series: Series[];
+  diagonal?: boolean;
+  ruleX?: Value;
+  ruleY?: Value;
+  wide?: boolean;
+}
+
+export function bars(name: string | undefined, colour: string, { low, high, counts }: Histogram, scale = 1): Series {
+  const barWidth = (high - low) / counts.length;
+  return { name, colour, as: "bars", barWidth, points: counts.map((n, i) => ({ x: low + (i + 0.5) * barWidth, y: n * scale })) };
+}
+
+export const total = (counts: number[]): number => counts.reduce((sum, n) => sum + n, 0);
+
+function marksOf({ colour, points, as = "line", barWidth = 0 }: Series): Markish[] {
+  const bounded = points.filter((point) => typeof point.lower === "number" && typeof point.upper === "number");
+  const at = { x: "x", y: "y" };
+  if (as === "bars") return [rectY(points.filter(({ y }) => y), { x1: (p: ChartPoint) => p.x - barWidth / 2, x2: (p: ChartPoint) => p.x + barWidth / 2, y1: 0, y2: "y", fill: colour, fillOpacity: 0.55, clip: true })];
+  const stroke = line(points, { ...at, stroke: colour, strokeWidth: as === "faint" ? 1 : 2, strokeOpacity: as === "faint" ? 0.35 : 1, strokeDasharray: as === "dashed" ? "5 4" : undefined, clip: true });
+  const dots = [ruleX(bounded, { x: "x", y1: "lower", y2: "upper", stroke: colour, clip: true }), dot(points, { ...at, fill: colour, r: 3 })];
+  if (as === "dots") return dots;
+  return as === "joined" ? [stroke, ...dots] : [bounded.length > 0 ? areaY(bounded, { x: "x", y1: "lower", y2: "upper", fill: colour, fillOpacity: 0.16, clip: true }) : null, stroke];
+}
+
+function tickText({ percent, names }: Axis, value: number): string {
+  return names ? (names[value] ?? "") : percent ? `${brief(100 * value)}%` : brief(value);
+}
+
+function scaleOf(axis: Axis, mostNames: number): object {
+  const every = Math.ceil((axis.names?.length ?? 1) / mostNames);
+  const named = axis.names && { ticks: axis.names.flatMap((_, i) => (i % every === 0 ? [i] : [])), domain: [-0.5, axis.names.length - 0.5] };
+  return { label: axis.label, labelAnchor: "center", labelArrow: "none", domain: axis.domain, nice: !axis.domain && !axis.names, ticks: 5, tickFormat: (value: number) => tickText(axis, value), ...named };
+}
+
+function draw(props: ChartProps, document: Document | undefined): string {
+  const { x, y, series, wide } = props;
+  const ends = x.domain ?? [0, 1];
+  const guide = { stroke: NEUTRAL, strokeDasharray: "2 3", clip: true };
+  const svg = plot({
+    document,
+    className: "plot",
+    width: wide ? 640 : 380,
+    height: 290,
+    marginLeft: 60,
+    marginBottom: 46,
+    marginTop: 12,
+    marginRight: 18,
+    x: scaleOf(x, wide ? 8 : 4),
+    y: { ...scaleOf(y, 8), grid: true },
+    marks: [
+      props.diagonal ? line(ends.map((end) => [end, end]), guide) : null,
+      typeof props.ruleX === "number" ? ruleX([props.ruleX], guide) : null,
+      typeof props.ruleY === "number" ? ruleY([props.ruleY], guide) : null,
+      ...series.flatMap(marksOf),
+    ],
+  });
+  // The figure as a whole is labelled, and the style sheet has the styles.
+  for (const labelled of svg.querySelectorAll("[aria-label]")) labelled.removeAttribute("aria-label");
+  svg.querySelector("style")?.remove();
+  return svg.outerHTML;
+}
+
+const ROWS_PER_SERIES = 11;
+
+function valuesOf({ title, x, y, series }: ChartProps): Grid {
+  const text = (value: Value | undefined): string => (typeof value === "number" ? tickText(y, value) : "");
+  const rows = series.flatMap(({ name, points }) => {
+    const every = x.names ? 1 : Math.ceil(points.length / ROWS_PER_SERIES);
+    const kept = name ? points.filter((_, i) => i % every === 0 || i === points.length - 1) : [];
+    return kept.map((point) => [name ?? "", tickText(x, point.x), { text: text(point.y), note: typeof point.lower === "number" ? `${text(point.lower)} to ${text(point.upper)}` : "" }]);
+  });
+  return { caption: `${title}: some of the points`, head: ["Series", x.label, y.label], rows };
+}
+
+export function Legend({ series }: { series: Pick<Series, "name" | "colour" | "as">[] }): JSX.Element | null {
+  const named = series.filter(({ name }, i) => name && series.findIndex((other) => other.name === name) === i);
+  if (named.length < 2) return null;
+  return (
+    <ul class="legend">
+      {named.map(({ name, colour, as = "line" }) => (
+        <li key={name}>
+          <span class={`key ${as}`} style={{ color: colour }} />
+          {name}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Chart(props: ChartProps): JSX.Element | null {
+  const document = useContext(DrawingDocument);
+  const series = props.series.filter(({ points }) => points.length > 0);
+  if (series.length === 0) return null;
+  return (
+    <figure class={props.wide ? "chart wide" : "chart"}>
+      <figcaption>
+        <strong>{props.title}</strong> <span>{props.caption}</span>
+      </figcaption>
+      {/* biome-ignore lint/security/noDangerouslySetInnerHtml: the markup is serialised from DOM nodes, in which text is escaped */}
+      <div role="img" aria-label={`${props.title}: ${props.y.label} against ${props.x.label}`} dangerouslySetInnerHTML={{ __html: draw({ ...props, series }, document) }} />
+      <div class="under">
+        <Legend series={series} />
+        <details class="values">
+          <summary>Values</summary>
+          <Table grid={valuesOf(props)} />
+        </details>
+      </div>
+    </figure>
+  );
+}

@@ -1,0 +1,120 @@
+// Estimates with their intervals, one to a row. It is a table, so long labels wrap and it needs no text equivalent.
+import type { JSX } from "preact";
+import type { Value } from "../../../wasm/engine/types/report.ts";
+import { brief } from "../format.ts";
+import type { Cell } from "../grids/grid.ts";
+import { CellContent } from "./table.tsx";
+
+export interface ForestMark {
+  estimate: Value;
+  lower?: Value;
+  upper?: Value;
+  colour: string;
+  shape?: "dot" | "bar" | "diamond" | "range";
+  faded?: boolean;
+  text: Cell;
+}
+
+export interface ForestProps {
+  title: string;
+  caption: string;
+  /** The heading of the labels, and of the values. */
+  head: [string, string];
+  rows: { label: Cell; marks: ForestMark[]; strong?: boolean }[];
+  rule?: Value;
+  percent?: boolean;
+  /** What the two ends of the axis mean. */
+  ends?: [string, string];
+}
+
+const numbers = (values: (Value | undefined)[]): number[] => values.filter((value) => typeof value === "number");
+
+function roundTicks(low: number, high: number): number[] {
+  const span = high - low > 1e-9 ? high - low : Math.abs(high) / 10 || 1;
+  const power = 10 ** Math.floor(Math.log10(span / 3));
+  const step = ([1, 2, 5, 10].find((factor) => factor * power >= span / 3) ?? 10) * power;
+  const first = Math.floor(low / step + 1e-9);
+  return Array.from({ length: Math.max(1, Math.ceil(high / step - 1e-9) - first) + 1 }, (_, i) => (first + i) * step);
+}
+
+function Mark({ mark, place }: { mark: ForestMark; place: (value: number) => number }): JSX.Element | null {
+  const { estimate, lower, upper, colour, shape = "dot", faded } = mark;
+  const stretch = (from: number, to: number): JSX.CSSProperties => ({ left: `${Math.min(place(from), place(to))}%`, width: `${Math.abs(place(to) - place(from)).toFixed(2)}%` });
+  if (estimate === null) return null;
+  return (
+    <span style={{ color: faded ? "var(--faded)" : colour }}>
+      {typeof lower === "number" && typeof upper === "number" && <i class={shape === "range" ? "range" : "whisker"} style={stretch(lower, upper)} />}
+      {shape !== "range" && <i class={shape} style={shape === "bar" ? stretch(0, estimate) : { left: `${place(estimate)}%` }} />}
+    </span>
+  );
+}
+
+export function Forest({ title, caption, head, rows, rule, percent, ends }: ForestProps): JSX.Element | null {
+  const marks = rows.flatMap((row) => row.marks);
+  if (marks.every(({ estimate }) => estimate === null)) return null;
+  // A tiny group's interval would squeeze the others, so it may run off the edge.
+  const firm = marks.some(({ faded, estimate }) => !faded && estimate !== null);
+  const values = numbers([rule, ...marks.flatMap((mark) => (mark.faded && firm ? [mark.estimate] : [mark.estimate, mark.lower, mark.upper, mark.shape === "bar" ? 0 : null]))]);
+  const ticks = roundTicks(values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b)));
+  const [low = 0, high = 1] = [ticks[0], ticks.at(-1)];
+  const place = (value: number): number => Number(Math.min(100, Math.max(0, (100 * (value - low)) / (high - low))).toFixed(2));
+  return (
+    <figure class={rows.length * (rows[0]?.marks.length ?? 1) > 20 ? "forest long" : "forest"}>
+      <figcaption>
+        <strong>{title}</strong> <span>{caption}</span>
+      </figcaption>
+      <table>
+        <thead>
+          <tr>
+            <th scope="col">{head[0]}</th>
+            <td class="track">
+              <div class="axis" aria-hidden="true">
+                {ticks.map((tick) => (
+                  <span key={tick} style={{ left: `${place(tick)}%` }}>
+                    {percent ? `${brief(100 * tick)}%` : brief(tick)}
+                  </span>
+                ))}
+              </div>
+            </td>
+            <th scope="col">{head[1]}</th>
+          </tr>
+        </thead>
+        <tbody>
+          {rows.flatMap(({ label, marks: own, strong }, row) =>
+            own.map((mark, i) => (
+              <tr key={`${row} ${i}`} class={`${i === 0 ? "first" : ""}${strong ? " strong" : ""}`}>
+                {i === 0 && (
+                  <th scope="row" rowSpan={own.length}>
+                    <CellContent cell={label} />
+                  </th>
+                )}
+                <td class="track">
+                  <div aria-hidden="true">
+                    {typeof rule === "number" && <i class="rule" style={{ left: `${place(rule)}%` }} />}
+                    <Mark mark={mark} place={place} />
+                  </div>
+                </td>
+                <td>
+                  <CellContent cell={mark.text} />
+                </td>
+              </tr>
+            )),
+          )}
+        </tbody>
+        {ends && (
+          <tfoot>
+            <tr>
+              <td />
+              <td class="ends">
+                <div>
+                  <small>← {ends[0]}</small> <small>{ends[1]} →</small>
+                </div>
+              </td>
+              <td />
+            </tr>
+          </tfoot>
+        )}
+      </table>
+    </figure>
+  );
+}
