@@ -15,8 +15,14 @@ struct Separator {
 
 // In order of preference: commas also turn up inside numbers, so they lose a tie.
 constexpr std::array<Separator, 4> kSeparators{{{'\t', "tab"}, {';', "semicolon"}, {'|', "pipe"}, {',', "comma"}}};
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+// Pieces are read one by one only after the sample, which a fuzzer's short inputs must get past.
+constexpr size_t kSampleBytes = 96;
+#else
 constexpr size_t kSampleBytes = size_t{1} << 20;
+#endif
 constexpr size_t kSampleRecords = 200;
+constexpr size_t kLongestSepLine = 64;
 
 // Splits text into records, one at a time.
 class Splitter {
@@ -40,6 +46,7 @@ class Splitter {
       if (!cell.empty() && cell.front() == '"') {
         at = read_quoted(cell.data() - text_.data(), cell);
         if (at == std::string_view::npos) return at_end_ ? Result::unclosed_quote : Result::needs_more;
+        if (!at_end_ && at == text_.size()) return Result::needs_more;
         if (stray_quote && lines > 1) return Result::unclosed_quote;
       }
       // Excel keeps leading zeros only in the form ="007".
@@ -148,12 +155,13 @@ void CsvReader::choose_dialect(bool at_end) {
   std::string wanted = options_.separator;
   const std::string_view first_line = std::string_view(pending_).substr(0, pending_.find_first_of("\r\n"));
   const size_t quote = first_line.starts_with('"') ? 1 : 0;
-  if (first_line.size() > quote + 4 && fold(first_line.substr(quote, 4)) == "sep=") {
+  if (first_line.size() > quote + 4 && first_line.size() < kLongestSepLine && fold(first_line.substr(quote, 4)) == "sep=" &&
+      first_line.find_first_not_of("\",;|\t ", quote + 5) == std::string_view::npos) {
     const auto declared = std::ranges::find(kSeparators, first_line[quote + 4], &Separator::mark);
     if (wanted.empty() && declared != kSeparators.end()) wanted = declared->name;
     pending_.erase(0, first_line.size());
   }
-  const std::string_view sample = std::string_view(pending_).substr(0, kSampleBytes - 64);
+  const std::string_view sample = std::string_view(pending_).substr(0, kSampleBytes - kLongestSepLine);
   const bool whole = at_end && sample.size() == pending_.size();
   Separator best = kSeparators.back();
   Fit best_fit;

@@ -35,7 +35,8 @@ double read_with_marks(std::string_view text, std::string_view decimal, std::str
 
   const auto lead = take_digits(text);
   plain += lead;
-  while (take_prefix(text, {thousands, " ", "'", "’", "\u00a0", "\u202f", "\u2009"})) {
+  const bool by_mark = text.starts_with(thousands);
+  while (by_mark ? take_prefix(text, {thousands}) : take_prefix(text, {" ", "'", "’", "\u00a0", "\u202f", "\u2009"})) {
     const auto group = take_digits(text);
     if (group.size() != 3 || lead.empty() || lead.size() > 3 || lead.front() == '0') return kMissing;
     plain += group;

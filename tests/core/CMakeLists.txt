@@ -1,0 +1,31 @@
+find_package(Catch2 3 REQUIRED PATHS ${TOOLCHAIN} NO_DEFAULT_PATH)
+
+# The toolchain's C++ library is newer than the system's may be.
+set(CMAKE_BUILD_RPATH ${TOOLCHAIN}/lib)
+
+file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(core_tests ${test_sources} support.cpp fixtures.cpp)
+target_link_libraries(core_tests PRIVATE core Catch2::Catch2WithMain)
+target_compile_definitions(core_tests PRIVATE WARDCHECK_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
+# Optimising the tests takes far longer than it saves.
+target_compile_options(core_tests PRIVATE -O0)
+
+# A program that compiles its own copy of some of the core's folders, because it needs other flags.
+function(add_core_program name source)
+  set(sources ${source} ${PROJECT_SOURCE_DIR}/core/base/steps.cpp ${PROJECT_SOURCE_DIR}/core/base/text.cpp)
+  foreach(folder ${ARGN})
+    file(GLOB found CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/${folder}/*.cpp)
+    list(APPEND sources ${found})
+  endforeach()
+  add_executable(${name} EXCLUDE_FROM_ALL ${sources})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/core)
+  target_include_directories(${name} SYSTEM PRIVATE ${headers})
+endfunction()
+
+add_core_program(coverage coverage/coverage.cpp metrics uncertainty)
+target_compile_options(coverage PRIVATE -O2 -g0 -DNDEBUG -fno-sanitize=all -U_GLIBCXX_ASSERTIONS)
+target_link_options(coverage PRIVATE -fno-sanitize=all)
+
+add_core_program(fuzz_csv fuzz/fuzz_csv.cpp table)
+target_compile_options(fuzz_csv PRIVATE -fsanitize=fuzzer -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
+target_link_options(fuzz_csv PRIVATE -fsanitize=fuzzer)
