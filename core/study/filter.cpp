@@ -46,6 +46,19 @@ Test parse_test(const Table& table, std::string_view text) {
   return *first;
 }
 
+// As in "ICU and age>18", which would otherwise pass for one value.
+bool holds_another_test(const Table& table, std::string_view value) {
+  const std::string folded = fold(value);
+  for (const std::string_view joint : {" and ", " or ", "&", "|", ",", ";"}) {
+    const size_t at = folded.rfind(joint);
+    if (at == std::string::npos) continue;
+    const std::string_view rest = std::string_view(folded).substr(at + joint.size());
+    const size_t relation = rest.find_first_of("<>=!");
+    if (relation != std::string_view::npos && table.find(unquoted(rest.substr(0, relation))) != nullptr) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 void apply_filter(const Table& table, std::string_view text, Rows& rows, Exclusions& exclusions) {
@@ -62,16 +75,17 @@ void apply_filter(const Table& table, std::string_view text, Rows& rows, Exclusi
     exclude(rows, exclusions, reason, [&](uint32_t row) { return !test.passes(order_of(row)); });
   };
   const double number = read_number(test.value).with_point;
-  const Date date = read_unambiguous_date(test.value);
+  const auto [first_day, last_day] = read_day_or_month(test.value);
+  const bool several = holds_another_test(table, test.value) || (first_day == 0 && read_unambiguous_date(test.value) != 0);
   if (!std::isnan(number) && (test.orders() || table.is_numeric(column))) {
     const auto values = table.checked_numbers(column, rows);
     keep_by([&](uint32_t row) { return std::isnan(values[row]); }, [&](uint32_t row) { return values[row] <=> number; });
-  } else if (date != 0) {
+  } else if (first_day != 0 && !several) {
     std::vector<Date> dates(table.size());
     const auto read = read_dates(table, column, rows, kSetting);
     for (size_t i = 0; i < rows.size(); ++i) dates[rows[i]] = read[i];
-    keep_by([&](uint32_t row) { return dates[row] == 0; }, [&](uint32_t row) { return dates[row] <=> date; });
-  } else if (test.orders() || table.is_numeric(column)) {
+    keep_by([&](uint32_t row) { return dates[row] == 0; }, [&](uint32_t row) { return dates[row] <=> std::clamp(dates[row], first_day, last_day); });
+  } else if (several || test.orders() || table.is_numeric(column)) {
     refuse(kSetting, "The filter ", in_quotes(text), " needs one number, or one date written as 2024-07-31, on its right. ",
            "Give each comparison as a filter of its own.");
   } else {

@@ -201,7 +201,7 @@ Settings read_settings(const Json& study) {
 Json write_settings(const Settings& settings) {
   Json json{{"schema_version", "wardcheck-study/v1"}};
   json.update(write_section(study_settings(), settings));
-  if (settings.bundle_root.empty() && settings.labels_path.empty() && settings.targets_path.empty()) json.erase("bundle");
+  if (at_path(json, "bundle") == at_path(write_section(study_settings(), Settings{}), "bundle")) json.erase("bundle");
   for (const ModelSettings& model : settings.models) json["models"].push_back(write_section(model_settings(), model));
   // A study for other sites names no model file, but may say how theirs is fed.
   if (Json defaults = write_section(model_settings(), settings.model_defaults); settings.models.empty() && !defaults.empty()) {

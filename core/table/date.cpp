@@ -39,10 +39,10 @@ int month_named(std::string_view word) {
   return 0;
 }
 
-// The first three numbers or month names. Other words, such as a weekday or "th", are passed over.
-std::vector<Part> split_date(std::string_view text) {
+// The first `most` numbers or month names. Other words, such as a weekday or "th", are passed over.
+std::vector<Part> split_date(std::string_view text, size_t most = 3) {
   std::vector<Part> parts;
-  for (size_t at = 0; at < text.size() && parts.size() < 3;) {
+  for (size_t at = 0; at < text.size() && parts.size() < most;) {
     const auto same_kind = is_digit(text[at]) ? is_digit : is_letter;
     size_t end = at;
     while (end < text.size() && same_kind(text[end])) ++end;
@@ -81,6 +81,13 @@ DateReadings read_date(std::string_view text) {
 Date read_unambiguous_date(std::string_view text) {
   const DateReadings date = read_date(text);
   return date.day_first == date.month_first ? date.day_first : 0;
+}
+
+std::pair<Date, Date> read_day_or_month(std::string_view text) {
+  const Date date = read_unambiguous_date(text);
+  const size_t parts = split_date(text, 4).size();
+  if (date == 0 || (parts != 2 && parts != 3)) return {};
+  return {date, parts == 2 ? date + 30 : date};
 }
 
 std::vector<Date> read_dates(const Table& table, const Column& column, std::span<const uint32_t> rows,
