@@ -43,9 +43,8 @@ bool reaches_unrouted_trees(const std::string& input, const Json& nodes) {
       return std::ranges::any_of(inputs, [&](const auto& name) { return names.contains(name); });
     };
     const bool fills = operation == "Imputer" || (operation == "Where" && any_in(nan_tests));
-    if (operation == "IsNaN" || (any_in(nan_tests) && !fills)) {
-      nan_tests.insert(outputs.begin(), outputs.end());
-    } else if (any_in(may_be_nan) && !fills) {
+    if (operation == "IsNaN" || (any_in(nan_tests) && !fills)) nan_tests.insert(outputs.begin(), outputs.end());
+    if (operation != "IsNaN" && any_in(may_be_nan) && !fills) {
       if (operation.starts_with("TreeEnsemble") && !node.value("routes_missing", false)) return true;
       may_be_nan.insert(outputs.begin(), outputs.end());
     }
@@ -100,6 +99,9 @@ Contract read_contract(std::string file, std::string_view text) {
     if (value.is_object() && !std::ranges::all_of(contract.classes, [&](const auto& name) { return value.contains(name); })) return false;
     return value.is_structured() && std::ranges::all_of(value, [&](const Json& item) { return is_number(item) && item >= 0 && item <= 1; });
   });
+  if (thresholds.is_object() && !thresholds.empty() && contract.classes.empty()) {
+    refuse("", contract.file, ": output.thresholds names its labels, so output.classes must list them in the order of the outputs.");
+  }
   if (thresholds.is_array()) contract.thresholds = thresholds.get<Doubles>();
   for (const auto& name : thresholds.is_object() ? contract.classes : Strings{}) contract.thresholds.push_back(thresholds[name].get<double>());
   return contract;

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "table/number.h"
+
 namespace wardcheck {
 namespace {
 
@@ -65,8 +67,13 @@ Rows positions_by_name(const Strings& names, const Strings& labels) {
 
 void bind_binary_output(Model& model, const Outcome& outcome) {
   const Strings& names = output_names(model, outcome.task);
-  const Rows by_name = positions_by_name(names, outcome.labels);
+  Rows by_name = positions_by_name(names, outcome.labels);
   const double index = model.settings.positive_class_index;
+  // One shared word settles both classes. A shared code does not: 1 is the event beside 0, and seldom beside 2.
+  if (by_name.size() == 1 && names.size() == 2 && std::isnan(index) && std::isnan(plain_number(class_key(names[by_name[0]])))) {
+    const uint32_t positive = find_class(names, outcome.labels[1]) ? by_name[0] : 1 - by_name[0];
+    by_name = {1 - positive, positive};
+  }
   const bool named = by_name.size() == 2 && names.size() == 2 && (std::isnan(index) || !counts_from_zero(names));
   model.output_of = {named ? by_name[1] : static_cast<uint32_t>(std::isnan(index) ? 1 : index)};
   model.lone_output_is_negative = named && by_name[1] == 0;
