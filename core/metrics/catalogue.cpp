@@ -8,7 +8,8 @@ using enum Task;
 using T = const Tally&;
 
 const LabelTally& only(T tally) { return tally.labels.front(); }
-double event_rate(T tally) { return only(tally).events() / tally.n; }
+// Summed by class, so that it is exactly 1 without non-events, however fractional weights round.
+double event_rate(T tally) { return only(tally).events() / (only(tally).events() + only(tally).fp + only(tally).tn); }
 double f1(const Confusion& c) { return c.tp == 0 ? 0 : 2 * c.tp / ((2 * c.tp) + c.fp + c.fn); }
 
 double macro_auroc(T tally) {
@@ -177,7 +178,7 @@ std::vector<Metric> regression_metrics() {
        .meaning = "The share of the outcome's variance that the model explains. 0 is no better than the cohort's mean.",
        .caveat = "It falls when patients are more alike, even if the errors stay the same."},
       {.name = "mean_error", .label = "Mean error", .tasks = {regression}, .better = Better::near_zero,
-       .needs = needs::kScoreSum | needs::kSpread, .value = [](T t) { return ratio(t.score_sum - t.truth_sum, t.n); },
+       .needs = needs::kSpread, .value = [](T t) { return ratio(t.error_sum, t.n); },
        .meaning = "The mean of predicted minus observed. Above 0, predictions are too high.",
        .caveat = "It is an average: errors in opposite directions cancel."},
       {.name = "calibration_slope", .label = "Calibration slope", .tasks = {regression}, .better = Better::near_one,

@@ -120,13 +120,14 @@ Tallier::Tallier(const Scored& scored, unsigned wanted, bool with_pulls) : score
   if (wants(needs::kSpread)) {
     const double truth_mean = moments(truth).mean;
     const double score_mean = moments(scores).mean;
-    centred_.assign(5, Doubles(scored.size()));
+    centred_.assign(6, Doubles(scored.size()));
     for (size_t row = 0; row < scored.size(); ++row) {
       const double y = centred_[0][row] = truth[row] - truth_mean;
       const double p = centred_[1][row] = scores[row] - score_mean;
       centred_[2][row] = y * y;
       centred_[3][row] = p * p;
       centred_[4][row] = y * p;
+      centred_[5][row] = scores[row] - truth[row];
     }
   }
   if (wants(needs::kIntercept) || wants(needs::kSlope)) logits_ = clipped_logits(scores);
@@ -142,6 +143,7 @@ void Tallier::add_spread(std::span<const Weight> weights, Tally& tally) const {
     return weighted_sum(weights, centred_[column]) - (product / tally.n);
   };
   tally.truth_sum = weighted_sum(weights, scored_->truth.front());
+  tally.error_sum = weighted_sum(weights, centred_[5]);
   tally.truth_squares = varies(weights, scored_->truth.front()) ? about_mean(2, y * y) : 0;
   tally.score_squares = varies(weights, scored_->scores.front()) ? about_mean(3, p * p) : 0;
   tally.products = about_mean(4, y * p);
@@ -184,14 +186,20 @@ Tally Tallier::weighted(std::span<const double> weights) const {
   return tally;
 }
 
-Tally Tallier::resampled(std::span<const uint8_t> counts) const {
+std::pair<Coefficient, Coefficient> Tallier::fits_under(std::span<const double> weights_of_mean_one) const {
+  const CalibrationData data{scored_->truth.front(), logits_, weights_of_mean_one, true};
+  return {wants(needs::kIntercept) ? calibration_intercept(data) : Coefficient{},
+          wants(needs::kSlope) ? calibration_slope(data) : Coefficient{}};
+}
+
+Tally Tallier::resampled(std::span<const uint8_t> counts, const Coefficient& intercept, const Coefficient& slope) const {
   Tally tally = sums(counts);
   const auto moved = [&](const Coefficient& fit) {
     if (fit.pulls.empty() || tally.labels[0].events() == 0 || tally.labels[0].events() == tally.n) return kMissing;
     return fit.value + (weighted_sum(counts, fit.pulls) * static_cast<double>(counts.size()) / tally.n);
   };
-  tally.intercept.value = moved(intercept_);
-  tally.slope.value = moved(slope_);
+  tally.intercept.value = moved(intercept);
+  tally.slope.value = moved(slope);
   return tally;
 }
 

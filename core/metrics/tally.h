@@ -46,6 +46,7 @@ struct Tally {
   double score_sum = kMissing;
   // Regression: sums of squares and products about the means, each 0 for a constant.
   double truth_sum = kMissing;
+  double error_sum = kMissing;  // of predicted minus observed
   double truth_squares = kMissing;
   double score_squares = kMissing;
   double products = kMissing;
@@ -70,7 +71,11 @@ class Tallier {
   [[nodiscard]] Tally weighted(std::span<const double> weights) const;
 
   // For a bootstrap's row counts. The two fits move by the rows' influences, which is one Newton step.
-  [[nodiscard]] Tally resampled(std::span<const uint8_t> counts) const;
+  [[nodiscard]] Tally resampled(std::span<const uint8_t> counts) const { return resampled(counts, intercept_, slope_); }
+
+  // For counts that scatter about other weights than 1: one step reaches only from the fits under those weights.
+  [[nodiscard]] std::pair<Coefficient, Coefficient> fits_under(std::span<const double> weights_of_mean_one) const;
+  [[nodiscard]] Tally resampled(std::span<const uint8_t> counts, const Coefficient& intercept, const Coefficient& slope) const;
 
   [[nodiscard]] const Ranks& ranks() const { return ranks_.front(); }
   [[nodiscard]] const Coefficient& intercept() const { return intercept_; }
@@ -91,7 +96,7 @@ class Tallier {
   Doubles losses_;
   Doubles squared_errors_;
   Doubles logits_;
-  Columns centred_;  // y, p, y y, p p and y p, about the unweighted means
+  Columns centred_;  // y, p, y y, p p and y p, about the unweighted means; then the errors
   Coefficient intercept_;
   Coefficient slope_;
 };

@@ -96,6 +96,13 @@ Replicator::Replicator(Plan plan) : plan_(std::move(plan)), counts_(plan_.size, 
     unsigned wanted = 0;
     for (const uint32_t metric : series.metrics) wanted |= all_metrics()[metric].needs;
     if (!series.metrics.empty()) talliers_.emplace_back(series.scored, wanted, true);
+    auto& fits = mixed_fits_.emplace_back(series.mixes.size());
+    if (plan_.swaps || (wanted & (needs::kIntercept | needs::kSlope)) == 0) continue;
+    for (size_t i = 0; i < fits.size(); ++i) {
+      Doubles weights(2 * size_t{series.size}, 2 * series.mixes[i]);
+      std::fill_n(weights.begin(), series.size, 2 * (1 - series.mixes[i]));
+      fits[i] = talliers_.back().fits_under(weights);
+    }
   }
 }
 
@@ -127,20 +134,22 @@ void Replicator::run_mixes(const Series& series, const Tallier& tallier, size_t 
   const auto second = std::span(mixed_counts_).last(series.size);
   const auto counts = std::span(counts_).subspan(series.begin, series.size);
   const auto tickets = std::span(tickets_).subspan(series.begin, series.size);
-  const auto add_mixed = [&] {
+  auto fits = mixed_fits_[&series - plan_.series.data()].cbegin();
+  const auto add_mixed = [&](const std::pair<Coefficient, Coefficient>& from) {
     // A swap moves a fit too far for one Newton step.
     const bool refit = plan_.swaps && !(tallier.intercept().pulls.empty() && tallier.slope().pulls.empty());
-    add_values(series, refit ? tallier.weighted(Doubles(mixed_counts_.begin(), mixed_counts_.end())) : tallier.resampled(mixed_counts_),
+    add_values(series, refit ? tallier.weighted(Doubles(mixed_counts_.begin(), mixed_counts_.end())) : tallier.resampled(mixed_counts_, from.first, from.second),
                outputs);
   };
   for (const double mix : series.mixes) {
     const auto limit = static_cast<uint16_t>(mix * 32768);
     for (size_t row = 0; row < counts.size(); ++row) second[row] = counts[row] & (tickets[row] < limit ? 255 : 0);
     for (size_t row = 0; row < counts.size(); ++row) first[row] = counts[row] - second[row];
-    add_mixed();
+    const auto& from = *fits++;
+    add_mixed(from);
     if (!plan_.swaps) continue;
     std::ranges::swap_ranges(first, second);
-    add_mixed();
+    add_mixed(from);
   }
 }
 

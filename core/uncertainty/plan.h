@@ -52,6 +52,7 @@ class Replicator {
 
   Plan plan_;
   std::deque<Tallier> talliers_;
+  std::vector<std::vector<std::pair<Coefficient, Coefficient>>> mixed_fits_;  // by series, then mix
   Flags counts_;
   Flags cluster_counts_;
   Flags mixed_counts_;

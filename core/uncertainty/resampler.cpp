@@ -142,7 +142,7 @@ void Resampler::measure_points(Entry& entry) const {
   if (entry.averaged) {
     for (size_t i = 0; i < entry.result.size(); ++i) {
       entry.result[i].second.point = moments((*entry.averaged)[i]).mean;
-      entry.result[i].second.status = kEvaluated;
+      entry.result[i].second.status = std::isnan(entry.result[i].second.point) ? "undefined" : kEvaluated;
     }
     return;
   }
