@@ -142,7 +142,6 @@ void Tallier::add_spread(std::span<const Weight> weights, Tally& tally) const {
   const auto about_mean = [&](size_t column, double product) {
     return weighted_sum(weights, centred_[column]) - (product / tally.n);
   };
-  tally.truth_sum = weighted_sum(weights, scored_->truth.front());
   tally.error_sum = weighted_sum(weights, centred_[5]);
   tally.truth_squares = varies(weights, scored_->truth.front()) ? about_mean(2, y * y) : 0;
   tally.score_squares = varies(weights, scored_->scores.front()) ? about_mean(3, p * p) : 0;

@@ -45,7 +45,6 @@ struct Tally {
   double squared_error = kMissing;
   double score_sum = kMissing;
   // Regression: sums of squares and products about the means, each 0 for a constant.
-  double truth_sum = kMissing;
   double error_sum = kMissing;  // of predicted minus observed
   double truth_squares = kMissing;
   double score_squares = kMissing;
