@@ -40,7 +40,8 @@ std::string number_text(double value) {
 
 std::string rounded(double value) {
   std::array<char, 40> buffer{};
-  return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value, std::chars_format::general, 4).ptr};
+  return {buffer.data(),
+          std::to_chars(buffer.data(), buffer.data() + buffer.size(), value, std::chars_format::general, 4).ptr};
 }
 
 std::string_view trim(std::string_view text) {

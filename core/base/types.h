@@ -62,7 +62,9 @@ size_t count_distinct(std::vector<Value> values) {
 
 // kMissing when there is nothing to divide by.
 constexpr double ratio(double part, double whole) { return whole == 0 ? kMissing : part / whole; }
-constexpr double share(size_t part, size_t whole) { return ratio(static_cast<double>(part), static_cast<double>(whole)); }
+constexpr double share(size_t part, size_t whole) {
+  return ratio(static_cast<double>(part), static_cast<double>(whole));
+}
 
 template <typename Values, typename Indices>
 std::vector<Values> gather_rows(const std::vector<Values>& columns, const Indices& rows) {

@@ -31,7 +31,8 @@ struct BundleTables {
 StressPlan read_bundle(const Study& study, const BundleTables& tables);
 
 // Sends each table of the bundle, with the patients in the order of their file.
-void schedule_bundle(const Study& study, const StressPlan& plan, const Strings& features, Steps& steps, const Outbox& outbox);
+void schedule_bundle(const Study& study, const StressPlan& plan, const Strings& features, Steps& steps,
+                     const Outbox& outbox);
 
 // The positions of the cohort, in the order of its file.
 Rows file_order(const Cohort& cohort);

@@ -12,7 +12,7 @@ struct GroupOutcomes {
 };
 
 // `labels` names each of the settings' groups. member_ids is a list, which reaches the core joined by spaces.
-GroupOutcomes outcomes_from_groups(const Table& cohort, const Column& ids, const Table& groups, const Strings& group_ids, Task task,
-                                   const Strings& labels, Notices& notices);
+GroupOutcomes outcomes_from_groups(const Table& cohort, const Column& ids, const Table& groups,
+                                   const Strings& group_ids, Task task, const Strings& labels, Notices& notices);
 
 }  // namespace wardcheck

@@ -15,24 +15,32 @@ Doubles agreement(const Study& study, const ScoresByModel& scores, size_t rows) 
   }
   Doubles agree(rows);
   for (size_t row = 0; row < rows; ++row) {
-    agree[row] = std::ranges::all_of(decisions, [&](const auto& one) { return same_decision(one, row, decisions.front(), row); }) ? 1 : 0;
+    agree[row] =
+        std::ranges::all_of(decisions, [&](const auto& one) { return same_decision(one, row, decisions.front(), row); })
+            ? 1
+            : 0;
   }
   return agree;
 }
 
-Sheet predictions_sheet(const Study& study, const std::string& variant, Strings ids, const Columns& truth, const ScoresByModel& scores) {
+Sheet predictions_sheet(const Study& study, const std::string& variant, Strings ids, const Columns& truth,
+                        const ScoresByModel& scores) {
   const size_t rows = ids.size();
   const Strings& labels = study.current.outcome.labels;
-  const auto named = [&](const std::string& stem, size_t output) { return has_several_outputs(study.task()) ? concat(stem, "__", labels[output]) : stem; };
+  const auto named = [&](const std::string& stem, size_t output) {
+    return has_several_outputs(study.task()) ? concat(stem, "__", labels[output]) : stem;
+  };
   const bool regression = study.task() == Task::regression;
   Sheet sheet{"predictions"};
   sheet.add(std::string(bundle::kId), std::move(ids));
   sheet.add("variant_name", Strings(rows, variant));
-  for (size_t output = 0; output < truth.size(); ++output) sheet.add(named(regression ? "target" : "label", output), regression ? "double" : "uint32", truth[output]);
+  for (size_t output = 0; output < truth.size(); ++output)
+    sheet.add(named(regression ? "target" : "label", output), regression ? "double" : "uint32", truth[output]);
   for (size_t model = 0; model < scores.size(); ++model) {
     const std::string& name = study.models[model].name;
     for (size_t output = 0; output < truth.size(); ++output) {
-      sheet.add(named(holds_predictions(name) ? name : "model_" + name, output), "double", scores[model].empty() ? Doubles(rows, kMissing) : scores[model][output]);
+      sheet.add(named(holds_predictions(name) ? name : "model_" + name, output), "double",
+                scores[model].empty() ? Doubles(rows, kMissing) : scores[model][output]);
     }
   }
   sheet.add("all_agree", "boolean", agreement(study, scores, rows));
@@ -46,9 +54,11 @@ Sheet patients_sheet(const Study& study, const Perturbation* perturbation, const
   for (size_t model = 0; model < scores.size(); ++model) {
     const Columns& clean = cohort.scored[model]->scores;
     if (perturbation == nullptr) scores[model] = clean;
-    if (perturbation != nullptr && study.models[model].can_be_stressed()) scores[model] = overlaid_scores(clean, *perturbation, changed[model]);
+    if (perturbation != nullptr && study.models[model].can_be_stressed())
+      scores[model] = overlaid_scores(clean, *perturbation, changed[model]);
   }
-  Sheet sheet = predictions_sheet(study, perturbation == nullptr ? "clean" : perturbation->variant.name, ids_of(cohort), cohort.outcome.truth, scores);
+  Sheet sheet = predictions_sheet(study, perturbation == nullptr ? "clean" : perturbation->variant.name, ids_of(cohort),
+                                  cohort.outcome.truth, scores);
   sheet.keep_rows(file_order(cohort));
   return sheet;
 }
@@ -63,15 +73,19 @@ bool holds_predictions(std::string_view column) {
 void schedule_predictions(Study& study, const StressPlan& plan, Steps& steps, const Outbox& outbox) {
   const auto score = [&](const Variant& variant, std::function<Sheet(const ScoresByModel&)> make) {
     const Pass pass{variant, [outbox, make = std::move(make)](const ScoresByModel& scores) { outbox(make(scores)); }};
-    steps.stage("", 1, [&study, pass] { return std::make_unique<ScoreStage>(study.models, study.task(), std::vector{pass}, study.notices); });
+    steps.stage("", 1, [&study, pass] {
+      return std::make_unique<ScoreStage>(study.models, study.task(), std::vector{pass}, study.notices);
+    });
   };
   steps.then("Writing the predictions", 1, [&study, outbox] { outbox(patients_sheet(study, nullptr, {})); });
   for (const Perturbation* perturbation : plan.perturbations()) {
-    score(perturbation->variant, [&study, perturbation](const ScoresByModel& scores) { return patients_sheet(study, perturbation, scores); });
+    score(perturbation->variant,
+          [&study, perturbation](const ScoresByModel& scores) { return patients_sheet(study, perturbation, scores); });
   }
   if (!plan.flipper) return;
   score(plan.flipper->variant, [&study, &grid = *plan.flipper](const ScoresByModel& scores) {
-    const Columns truth(study.current.outcome.truth.size(), Doubles(grid.t.size(), study.task() == Task::regression ? kMissing : 0));
+    const Columns truth(study.current.outcome.truth.size(),
+                        Doubles(grid.t.size(), study.task() == Task::regression ? kMissing : 0));
     return predictions_sheet(study, "flipper", ids_of(grid), truth, scores);
   });
 }

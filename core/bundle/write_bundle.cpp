@@ -14,7 +14,8 @@ Doubles counting(size_t count) {
 SheetColumn cells_of(const Study& study, const Variant& variant, const std::string& name) {
   const Column& column = variant.table->column(name, "");
   bool discrete = false;
-  bool text = !variant.table->is_numeric(column) && !(variant.table->numbers(column).observed == 0 && variant.table->numbers(column).unread.empty());
+  bool text = !variant.table->is_numeric(column) &&
+              !(variant.table->numbers(column).observed == 0 && variant.table->numbers(column).unread.empty());
   for (const Model& model : study.models) {
     const Feed* const feed = model.feed_of(name);
     discrete = discrete || (feed != nullptr && !feed->type.starts_with("float"));
@@ -59,7 +60,9 @@ Sheet flipper_sheet(const Study& study, const Strings& features, const FlipperGr
     }
     sheet.add(std::move(name), type, std::move(values));
   };
-  const auto label = [&](uint32_t output, uint32_t patient) { return outcome.task == Task::multiclass ? output : outcome.truth[output][patient]; };
+  const auto label = [&](uint32_t output, uint32_t patient) {
+    return outcome.task == Task::multiclass ? output : outcome.truth[output][patient];
+  };
   add("pair_id", "uint32", [&](const Pair& pair, uint32_t) { return &pair - grid.pairs.data(); });
   add("step", "uint32", [](const Pair& pair, uint32_t i) { return i - pair.begin; });
   sheet.add("t", "double", grid.t);
@@ -67,10 +70,12 @@ Sheet flipper_sheet(const Study& study, const Strings& features, const FlipperGr
   add("source_b_row", "uint32", [&](const Pair& pair, uint32_t) { return written_at[pair.b]; });
   add("label_a", "double", [&](const Pair& pair, uint32_t) { return label(pair.output_a, pair.a); });
   add("label_b", "double", [&](const Pair& pair, uint32_t) { return label(pair.output_b, pair.b); });
-  if (outcome.task == Task::multilabel) add("pair_label", "uint32", [](const Pair& pair, uint32_t) { return pair.output_a; });
+  if (outcome.task == Task::multilabel)
+    add("pair_label", "uint32", [](const Pair& pair, uint32_t) { return pair.output_a; });
   for (const auto& feature : features) {
     if (std::ranges::count(sheet.columns, feature, &SheetColumn::name) > 0) {
-      refuse("", "Column ", in_quotes(feature), " has a name that a flipper grid uses itself. Rename it, or skip flipper with 0 pairs (--flipper-pairs).");
+      refuse("", "Column ", in_quotes(feature),
+             " has a name that a flipper grid uses itself. Rename it, or skip flipper with 0 pairs (--flipper-pairs).");
     }
     sheet.columns.push_back(cells_of(study, grid.variant, feature));
   }
@@ -114,18 +119,27 @@ Strings ids_of(const FlipperGrid& grid) {
   Strings ids;
   for (const Pair& pair : grid.pairs) {
     for (uint32_t i = pair.begin; i < pair.end; ++i) {
-      ids.push_back(from_file ? std::string(grid.variant.id_column->text((*grid.variant.rows)[i])) : concat("pair_", &pair - grid.pairs.data(), "_step_", i - pair.begin));
+      ids.push_back(from_file ? std::string(grid.variant.id_column->text((*grid.variant.rows)[i]))
+                              : concat("pair_", &pair - grid.pairs.data(), "_step_", i - pair.begin));
     }
   }
   return ids;
 }
 
-void schedule_bundle(const Study& study, const StressPlan& plan, const Strings& features, Steps& steps, const Outbox& outbox) {
-  const auto write = [&](std::function<Sheet()> make) { steps.then("Writing the bundle", 1, [outbox, make = std::move(make)] { outbox(make()); }); };
+void schedule_bundle(const Study& study, const StressPlan& plan, const Strings& features, Steps& steps,
+                     const Outbox& outbox) {
+  const auto write = [&](std::function<Sheet()> make) {
+    steps.then("Writing the bundle", 1, [outbox, make = std::move(make)] { outbox(make()); });
+  };
   write([&study, features] { return patients_sheet(study, features, std::string(bundle::kClean), nullptr); });
-  if (plan.blackout) write([&study, features, &one = *plan.blackout] { return patients_sheet(study, features, std::string(bundle::kBlackout), &one); });
+  if (plan.blackout)
+    write([&study, features, &one = *plan.blackout] {
+      return patients_sheet(study, features, std::string(bundle::kBlackout), &one);
+    });
   for (const Perturbation& draw : plan.jitter) {
-    write([&study, features, &draw] { return patients_sheet(study, features, concat("jitter/", draw.variant.name, ".parquet"), &draw); });
+    write([&study, features, &draw] {
+      return patients_sheet(study, features, concat("jitter/", draw.variant.name, ".parquet"), &draw);
+    });
   }
   if (plan.flipper) write([&study, features, &grid = *plan.flipper] { return flipper_sheet(study, features, grid); });
   if (!study.current.outcome_cells.empty()) write([&study] { return outcomes_sheet(study.current); });

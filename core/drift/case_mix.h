@@ -14,6 +14,7 @@ struct CaseMix {
   double new_groups = kMissing;   // C' to C
 };
 
-CaseMix split_by_case_mix(const Metric& metric, const Scored& reference, const Grouping& old_groups, const Scored& current, const Grouping& new_groups);
+CaseMix split_by_case_mix(const Metric& metric, const Scored& reference, const Grouping& old_groups,
+                          const Scored& current, const Grouping& new_groups);
 
 }  // namespace wardcheck

@@ -18,24 +18,28 @@ DeltaUncertainty describe_uncertainty(const Study& study, const Cohort& referenc
           .sampling = study.current.cluster_of.empty() ? by_rows : "independent_clusters"};
 }
 
-ChangeInterval interval_of(const Study& study, const DeltaUncertainty& design, bool of_slice, const Metric& metric, const Statistic& before, const Statistic& after) {
+ChangeInterval interval_of(const Study& study, const DeltaUncertainty& design, bool of_slice, const Metric& metric,
+                           const Statistic& before, const Statistic& after) {
   if (!design.enabled || (of_slice && !design.include_slices)) return {"disabled"};
   if (!design.independent_cohorts_declared) return {"independence_not_declared"};
   if (design.overlapping_sample_ids) return {"overlapping_cohorts_not_supported"};
-  if (before.withheld == "skipped_min_samples" || after.withheld == "skipped_min_samples") return {"skipped_min_samples"};
+  if (before.withheld == "skipped_min_samples" || after.withheld == "skipped_min_samples")
+    return {"skipped_min_samples"};
   const Statistic degradation = improvement(metric, before, after);
   const Estimate estimate = study.estimate(degradation);
   if (!estimate.exists()) return {"undefined_point_estimate"};
   return {estimate.interval_status, estimate.lower, estimate.upper, estimate.estimate, degradation.valid_replicates()};
 }
 
-Named<Change> changes(const Study& study, const DeltaUncertainty& design, bool of_slice, const Measured& before, const Measured& after) {
+Named<Change> changes(const Study& study, const DeltaUncertainty& design, bool of_slice, const Measured& before,
+                      const Measured& after) {
   Named<Change> all;
   for (const Metric* metric : study.metrics) {
     if (!metric->comparable()) continue;
     const Statistic& then = before.at(metric->name);
     const Statistic& now = after.at(metric->name);
-    Change& change = all.add(metric->name, change_between(*metric, then.point, now.point, practical_threshold(study, *metric)));
+    Change& change =
+        all.add(metric->name, change_between(*metric, then.point, now.point, practical_threshold(study, *metric)));
     change.interval = interval_of(study, design, of_slice, *metric, then, now);
   }
   return all;
@@ -44,14 +48,16 @@ Named<Change> changes(const Study& study, const DeltaUncertainty& design, bool o
 }  // namespace
 
 double practical_threshold(const Study& study, const Metric& metric) {
-  if (&metric == study.primary && !std::isnan(study.settings.degradation_threshold)) return study.settings.degradation_threshold;
+  if (&metric == study.primary && !std::isnan(study.settings.degradation_threshold))
+    return study.settings.degradation_threshold;
   const double* const given = study.settings.practical_thresholds.find(metric.name);
   return given == nullptr ? 0 : *given;
 }
 
 Change change_between(const Metric& metric, double reference, double current, double threshold) {
   const double degradation = metric.goodness(reference) - metric.goodness(current) + 0.0;
-  Change change{reference, current, current - reference, degradation, ratio(degradation, std::abs(reference)), threshold, "within_threshold"};
+  Change change{reference, current,           current - reference, degradation, ratio(degradation, std::abs(reference)),
+                threshold, "within_threshold"};
   if (degradation > threshold) change.status = "degraded";
   if (degradation < -threshold) change.status = "improved";
   if (std::isnan(degradation)) change.status = "undefined";
@@ -59,7 +65,8 @@ Change change_between(const Metric& metric, double reference, double current, do
 }
 
 SliceChange slice_shares(const DegradationSummary& summary, size_t n_reference, size_t n_current) {
-  SliceChange slice{n_reference, n_current, share(n_reference, summary.n_reference), share(n_current, summary.n_current)};
+  SliceChange slice{n_reference, n_current, share(n_reference, summary.n_reference),
+                    share(n_current, summary.n_current)};
   slice.prevalence_change = slice.prevalence_current - slice.prevalence_reference;
   // 0.4 - 0.3 does not exceed 0.1.
   slice.material_prevalence_change = std::abs(slice.prevalence_change) > summary.prevalence_threshold + 1e-14;
@@ -71,14 +78,16 @@ std::vector<RankedSlice> rank_slices(const DegradationSummary& summary) {
   for (const auto& [column, slices] : summary.slices) {
     for (const auto& [label, slice] : slices) {
       const Change* const change = slice.metrics.find(summary.metric);
-      if (change != nullptr && !std::isnan(change->degradation)) ranked.push_back({column, label, change->degradation, change->status});
+      if (change != nullptr && !std::isnan(change->degradation))
+        ranked.push_back({column, label, change->degradation, change->status});
     }
   }
   std::ranges::stable_sort(ranked, std::greater{}, &RankedSlice::degradation);
   return ranked;
 }
 
-DegradationSummary summarise_degradation(const Study& study, const ScoredCohort& reference, const ModelMeasurements& before, const ModelMeasurements& after) {
+DegradationSummary summarise_degradation(const Study& study, const ScoredCohort& reference,
+                                         const ModelMeasurements& before, const ModelMeasurements& after) {
   DegradationSummary summary{.metric = std::string(study.primary->name),
                              .n_reference = reference.size(),
                              .n_current = study.current.size(),
@@ -94,7 +103,8 @@ DegradationSummary summarise_degradation(const Study& study, const ScoredCohort&
     for (const auto& label : labels_of_both(old_groups, new_groups)) {
       const auto then = old_groups.find(label);
       const auto now = new_groups.find(label);
-      SliceChange& slice = slices.add(label, slice_shares(summary, then ? old_members[*then].size() : 0, now ? new_members[*now].size() : 0));
+      SliceChange& slice = slices.add(
+          label, slice_shares(summary, then ? old_members[*then].size() : 0, now ? new_members[*now].size() : 0));
       if (!then || !now) {
         slice.status = then ? "missing_slice" : "new_slice";
       } else if (before.by_group[i][*then] == nullptr || after.by_group[i][*now] == nullptr) {

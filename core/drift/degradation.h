@@ -66,7 +66,8 @@ struct DegradationSummary {
   double prevalence_threshold = 0;
   Strings limitations{
       "Changes are descriptive: they do not show what caused them.",
-      "A steady total can hide a worse subgroup, and a harder case mix can worsen the total while every subgroup is steady.",
+      "A steady total can hide a worse subgroup, and a harder case mix can worsen the total while every subgroup is "
+      "steady.",
       "A status compares the point change with the practical threshold, and ignores the interval.",
       "Subgroup intervals are exploratory, and not adjusted for the number of subgroups.",
       "Both cohorts are assumed to have the same model, units and positive class.",
@@ -90,6 +91,7 @@ SliceChange slice_shares(const DegradationSummary& summary, size_t n_reference, 
 std::vector<RankedSlice> rank_slices(const DegradationSummary& summary);
 
 // All but the distributions. The measurements must have run.
-DegradationSummary summarise_degradation(const Study& study, const ScoredCohort& reference, const ModelMeasurements& before, const ModelMeasurements& after);
+DegradationSummary summarise_degradation(const Study& study, const ScoredCohort& reference,
+                                         const ModelMeasurements& before, const ModelMeasurements& after);
 
 }  // namespace wardcheck

@@ -14,13 +14,15 @@ constexpr size_t kCategoriesDrawn = 12;
 Feature categorical_column(const Cohort& cohort, const Column& column) {
   const Grouping grouping = group_by_label(cohort, column, limits::kRows);
   Feature feature{false, Doubles(grouping.group_of.begin(), grouping.group_of.end()), grouping.labels};
-  if (const auto missing = grouping.find(kMissingLabel)) std::ranges::replace(feature.values, static_cast<double>(*missing), kMissing);
+  if (const auto missing = grouping.find(kMissingLabel))
+    std::ranges::replace(feature.values, static_cast<double>(*missing), kMissing);
   return feature;
 }
 
 void add_outputs(Named<Feature>& features, std::string_view name, const Columns& columns, const Strings& labels) {
   for (size_t i = 0; i < columns.size(); ++i) {
-    features.add(columns.size() == 1 ? std::string(name) : concat(name, "-", i + 1), {labels.empty(), columns[i], labels});
+    features.add(columns.size() == 1 ? std::string(name) : concat(name, "-", i + 1),
+                 {labels.empty(), columns[i], labels});
   }
 }
 
@@ -36,7 +38,11 @@ Overlay compare_numbers(const Feature& reference, const Feature& current, Distri
   result.ks_distance = ks_distance(before, after);
   const double low = std::min(quantile(before, 0.002), quantile(after, 0.002));
   const Histogram drawn = histogram(before, low, std::max(quantile(before, 0.998), quantile(after, 0.998)), kBins);
-  return {low, drawn.high, {}, shares_of(drawn.counts, before.size()), shares_of(histogram(after, low, drawn.high, kBins).counts, after.size())};
+  return {low,
+          drawn.high,
+          {},
+          shares_of(drawn.counts, before.size()),
+          shares_of(histogram(after, low, drawn.high, kBins).counts, after.size())};
 }
 
 Overlay compare_categories(const Feature& reference, const Feature& current, Distribution& result) {
@@ -81,7 +87,9 @@ Named<Feature> features_of(const Study& study, const ScoredCohort& cohort, size_
     add_outputs(features, "target", outcome.truth, outcome.task == Task::multilabel ? Strings{"0", "1"} : Strings{});
   }
   add_outputs(features, "prediction", cohort.scored[model]->scores, {});
-  const auto unique = [&](const std::string& name) { return features.find(name) == nullptr ? name : name + " (column)"; };
+  const auto unique = [&](const std::string& name) {
+    return features.find(name) == nullptr ? name : name + " (column)";
+  };
   const Table& table = *cohort.table;
   for (const auto& name : study.settings.numeric_metadata) {
     const auto numbers = table.checked_numbers(table.column(name, "diagnostics.numeric_metadata"), cohort.rows);
@@ -94,13 +102,18 @@ Named<Feature> features_of(const Study& study, const ScoredCohort& cohort, size_
 }
 
 std::pair<Distribution, Overlay> compare_distributions(const Feature& reference, const Feature& current) {
-  Distribution result{.numeric = current.numeric, .status = "not_testable", .n_reference = reference.values.size(),
-                      .n_current = current.values.size(), .reference = moments(reference.values), .current = moments(current.values)};
+  Distribution result{.numeric = current.numeric,
+                      .status = "not_testable",
+                      .n_reference = reference.values.size(),
+                      .n_current = current.values.size(),
+                      .reference = moments(reference.values),
+                      .current = moments(current.values)};
   result.missing_reference = result.n_reference - result.reference.n;
   result.missing_current = result.n_current - result.current.n;
   if (result.reference.n == 0 || result.current.n == 0) return {result, {}};
   result.status = kEvaluated;
-  Overlay overlay = result.numeric ? compare_numbers(reference, current, result) : compare_categories(reference, current, result);
+  Overlay overlay =
+      result.numeric ? compare_numbers(reference, current, result) : compare_categories(reference, current, result);
   return {result, std::move(overlay)};
 }
 

@@ -19,19 +19,23 @@ Design joint_design(const Study& study, const Cohort& reference) {
   return design;
 }
 
-Pending<Estimates> request_joint(const Study& study, Resampler& resampler, const SharedScored& both, size_t old_group, size_t new_group) {
+Pending<Estimates> request_joint(const Study& study, Resampler& resampler, const SharedScored& both, size_t old_group,
+                                 size_t new_group) {
   Metrics metrics = study.metrics;
   std::erase_if(metrics, [](const Metric* metric) { return !metric->comparable(); });
   const Measured& before = resampler.measure({.scored = both, .metrics = metrics, .group = old_group, .paired = true});
   const Measured& after = resampler.measure({.scored = both, .metrics = metrics, .group = new_group, .paired = true});
   return [&study, &before, &after, metrics] {
     Estimates degradations;
-    for (const Metric* metric : metrics) degradations.add(metric->name, study.estimate(improvement(*metric, before.at(metric->name), after.at(metric->name))));
+    for (const Metric* metric : metrics)
+      degradations.add(metric->name,
+                       study.estimate(improvement(*metric, before.at(metric->name), after.at(metric->name))));
     return degradations;
   };
 }
 
-Pending<JointIntervals> request_joint_intervals(const Study& study, const ScoredCohort& reference, size_t model, std::deque<Resampler>& resamplers) {
+Pending<JointIntervals> request_joint_intervals(const Study& study, const ScoredCohort& reference, size_t model,
+                                                std::deque<Resampler>& resamplers) {
   const auto both = std::make_shared<Scored>(concatenate(*reference.scored[model], *study.current.scored[model]));
   Design design = joint_design(study, reference);
   design.group_of.assign(reference.size(), 0);
@@ -50,7 +54,8 @@ Pending<JointIntervals> request_joint_intervals(const Study& study, const Scored
     const std::vector<Rows> new_members = new_groups.members();
     for (size_t now = 0; now < new_members.size(); ++now) {
       const auto then = old_groups.find(new_groups.labels[now]);
-      if (!then || std::min(old_members[*then].size(), new_members[now].size()) < whole(study.settings.min_slice_size)) continue;
+      if (!then || std::min(old_members[*then].size(), new_members[now].size()) < whole(study.settings.min_slice_size))
+        continue;
       column.add(new_groups.labels[now], request_joint(study, resampler, both, *then, offset + now));
     }
   }
@@ -68,8 +73,12 @@ Named<JudgedChange> judge(const Named<Change>& changes, const Estimates* joint, 
   Named<JudgedChange> judged;
   for (const auto& [name, change] : changes) {
     const ChangeInterval& interval = change.interval;
-    const Estimate independent{change.degradation, interval.lower, interval.upper, interval.status == kEvaluated ? "independent_percentile_bootstrap" : "none",
-                               std::isnan(change.degradation) ? "undefined" : std::string(kEvaluated), interval.status};
+    const Estimate independent{change.degradation,
+                               interval.lower,
+                               interval.upper,
+                               interval.status == kEvaluated ? "independent_percentile_bootstrap" : "none",
+                               std::isnan(change.degradation) ? "undefined" : std::string(kEvaluated),
+                               interval.status};
     JudgedChange& one = judged.add(name, {joint == nullptr ? independent : joint->at(name)});
     one.few_events = few_events;
     if (!few_events) one.verdict = verdict_on({.lower = -one.upper, .upper = -one.lower}, change.practical_threshold);
@@ -79,14 +88,17 @@ Named<JudgedChange> judge(const Named<Change>& changes, const Estimates* joint, 
 
 ByMetricAndSlice<JudgedChange> judge_all(const Drift& drift, const Performance& current) {
   const JointIntervals* const joint = drift.joint_intervals ? &*drift.joint_intervals : nullptr;
-  ByMetricAndSlice<JudgedChange> judged{judge(drift.degradation_summary.overall, joint == nullptr ? nullptr : &joint->overall, false)};
+  ByMetricAndSlice<JudgedChange> judged{
+      judge(drift.degradation_summary.overall, joint == nullptr ? nullptr : &joint->overall, false)};
   for (const auto& [name, slices] : drift.degradation_summary.slices) {
     auto& column = judged.slices.add(name);
     const auto* const joint_column = joint == nullptr ? nullptr : joint->slices.find(name);
     for (const auto& [label, slice] : slices) {
       if (slice.status != kEvaluated) continue;
-      const bool few_events = current.slices.at(name).at(label).few_events || drift.reference.slices.at(name).at(label).few_events;
-      column.add(label, judge(slice.metrics, joint_column == nullptr ? nullptr : joint_column->find(label), few_events));
+      const bool few_events =
+          current.slices.at(name).at(label).few_events || drift.reference.slices.at(name).at(label).few_events;
+      column.add(label,
+                 judge(slice.metrics, joint_column == nullptr ? nullptr : joint_column->find(label), few_events));
     }
   }
   return judged;
@@ -94,17 +106,21 @@ ByMetricAndSlice<JudgedChange> judge_all(const Drift& drift, const Performance& 
 
 }  // namespace
 
-std::function<Drift(const Performance&)> diagnose_drift(Study& study, const ScoredCohort& reference, size_t model, Measurements& before,
-                                                        const Measurements& after, std::deque<Resampler>& resamplers) {
+std::function<Drift(const Performance&)> diagnose_drift(Study& study, const ScoredCohort& reference, size_t model,
+                                                        Measurements& before, const Measurements& after,
+                                                        std::deque<Resampler>& resamplers) {
   Pending<JointIntervals> joint;
   if (share_clusters(reference, study.current)) joint = request_joint_intervals(study, reference, model, resamplers);
-  return [&study, &reference, &before, &after, model, joint, performance = measure_performance(study, reference, model, before)](const Performance& current) {
-    Drift drift{.degradation_summary = summarise_degradation(study, reference, before.of(model), after.of(model)), .reference = performance()};
+  return [&study, &reference, &before, &after, model, joint,
+          performance = measure_performance(study, reference, model, before)](const Performance& current) {
+    Drift drift{.degradation_summary = summarise_degradation(study, reference, before.of(model), after.of(model)),
+                .reference = performance()};
     if (joint) drift.joint_intervals = joint();
     drift.changes = judge_all(drift, current);
     for (size_t i = 0; i < reference.groupings.size(); ++i) {
       const Grouping& groups = study.current.groupings[i];
-      drift.case_mix.add(groups.name, split_by_case_mix(*study.primary, *reference.scored[model], reference.groupings[i], *study.current.scored[model], groups));
+      drift.case_mix.add(groups.name, split_by_case_mix(*study.primary, *reference.scored[model],
+                                                        reference.groupings[i], *study.current.scored[model], groups));
     }
     const Named<Feature> old_features = features_of(study, reference, model);
     for (const auto& [name, feature] : features_of(study, study.current, model)) {

@@ -30,7 +30,8 @@ struct Drift {
 };
 
 // The result takes the model's performance on the current cohort. Joint intervals add to `resamplers`.
-std::function<Drift(const Performance&)> diagnose_drift(Study& study, const ScoredCohort& reference, size_t model, Measurements& before,
-                                                        const Measurements& after, std::deque<Resampler>& resamplers);
+std::function<Drift(const Performance&)> diagnose_drift(Study& study, const ScoredCohort& reference, size_t model,
+                                                        Measurements& before, const Measurements& after,
+                                                        std::deque<Resampler>& resamplers);
 
 }  // namespace wardcheck

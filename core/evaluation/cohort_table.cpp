@@ -13,7 +13,8 @@ constexpr size_t kMostLevels = 20;
 ColumnSummary summarise_numbers(std::string name, const Doubles& values) {
   const Doubles sorted = sorted_observed(values);
   const Moments spread = moments(sorted);
-  return {std::move(name), values.size() - sorted.size(), spread.mean, spread.sample_sd(), quantile(sorted, 0.25), quantile(sorted, 0.5), quantile(sorted, 0.75)};
+  return {std::move(name),        values.size() - sorted.size(), spread.mean,           spread.sample_sd(),
+          quantile(sorted, 0.25), quantile(sorted, 0.5),         quantile(sorted, 0.75)};
 }
 
 }  // namespace
@@ -26,9 +27,12 @@ CohortTable count_cohort(const Cohort& cohort) {
     table.columns.push_back(summarise_numbers(outcome.labels.front(), outcome.truth.front()));
     return table;
   }
-  const auto count = [&](size_t column, double value) { return static_cast<size_t>(std::ranges::count(outcome.truth[column], value)); };
+  const auto count = [&](size_t column, double value) {
+    return static_cast<size_t>(std::ranges::count(outcome.truth[column], value));
+  };
   for (size_t label = 0; label < outcome.labels.size(); ++label) {
-    table.classes.push_back({outcome.labels[label], outcome.task == Task::binary ? count(0, static_cast<double>(label)) : count(label, 1)});
+    table.classes.push_back(
+        {outcome.labels[label], outcome.task == Task::binary ? count(0, static_cast<double>(label)) : count(label, 1)});
   }
   return table;
 }
@@ -37,7 +41,8 @@ ColumnSummary summarise_column(const Cohort& cohort, const Column& column) {
   const Table& table = *cohort.table;
   if (table.is_numeric(column)) {
     const Doubles values = gather(table.numbers(column).values, cohort.rows);
-    const bool is_flag = std::ranges::all_of(values, [](double value) { return value == 0 || value == 1 || std::isnan(value); });
+    const bool is_flag =
+        std::ranges::all_of(values, [](double value) { return value == 0 || value == 1 || std::isnan(value); });
     if (!is_flag) return summarise_numbers(column.name(), values);
   }
   std::unordered_map<std::string_view, size_t> counts;

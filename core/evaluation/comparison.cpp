@@ -9,7 +9,9 @@ struct ModelPair {
   const Measured* swapped;  // null unless the primary metric gets a permutation test
 };
 
-bool gets_delong(const Study& study, const Metric& metric) { return metric.name == "auroc" && study.current.cluster_of.empty(); }
+bool gets_delong(const Study& study, const Metric& metric) {
+  return metric.name == "auroc" && study.current.cluster_of.empty();
+}
 
 double delong_p(const Scored& a, const Scored& b, double difference) {
   const Doubles& truth = a.truth.front();
@@ -24,7 +26,8 @@ double permutation_p(const Metric& metric, const Measured& swapped, double diffe
   const Statistic differences = improvement(metric, swapped.front().second, swapped.back().second);
   if (differences.valid_replicates() == 0) return kMissing;
   const double as_large = std::abs(difference) * (1 - 1e-10) - 1e-14;
-  const auto extreme = static_cast<size_t>(std::ranges::count_if(differences.replicates, [&](double one) { return std::abs(one) >= as_large; }));
+  const auto extreme = static_cast<size_t>(
+      std::ranges::count_if(differences.replicates, [&](double one) { return std::abs(one) >= as_large; }));
   return share(extreme + 1, differences.valid_replicates() + 1);
 }
 
@@ -34,7 +37,8 @@ Comparison compare(const Study& study, const Measurements& measurements, const M
     if (!metric->comparable()) continue;
     const Statistic& a = measurements.of(pair.a).overall->at(metric->name);
     const Statistic& b = measurements.of(pair.b).overall->at(metric->name);
-    Difference& difference = comparison.metrics.add(metric->name, {study.estimate(improvement(*metric, a, b)), a.point, b.point});
+    Difference& difference =
+        comparison.metrics.add(metric->name, {study.estimate(improvement(*metric, a, b)), a.point, b.point});
     if (!difference.exists() || !study.settings.uncertainty) continue;
     if (gets_delong(study, *metric)) {
       difference.p_value = delong_p(*study.current.scored[pair.a], *study.current.scored[pair.b], difference.estimate);
@@ -46,7 +50,8 @@ Comparison compare(const Study& study, const Measurements& measurements, const M
   }
   const Difference& primary = comparison.metrics.at(study.primary->name);
   comparison.verdict = verdict_on(primary, study.settings.practical_threshold);
-  if (comparison.verdict != "inconclusive") comparison.verdict = comparison.verdict == "better" ? "a_better" : "b_better";
+  if (comparison.verdict != "inconclusive")
+    comparison.verdict = comparison.verdict == "better" ? "a_better" : "b_better";
   if (const double margin = study.settings.noninferiority_margin; !std::isnan(margin) && primary.has_interval()) {
     comparison.a_noninferior = primary.lower >= -margin;
   }
@@ -64,7 +69,8 @@ void adjust_for_several_pairs(std::vector<Comparison>& comparisons) {
 
 }  // namespace
 
-Pending<std::vector<Comparison>> compare_models(const Study& study, const Measurements& measurements, std::deque<Resampler>& resamplers) {
+Pending<std::vector<Comparison>> compare_models(const Study& study, const Measurements& measurements,
+                                                std::deque<Resampler>& resamplers) {
   Resampler* swaps = nullptr;
   if (study.models.size() > 1 && !gets_delong(study, *study.primary)) {
     Design design = study.design(study.current, "swaps");

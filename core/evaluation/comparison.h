@@ -22,6 +22,7 @@ struct Comparison {
 };
 
 // Adds the permutation tests' resampler to `resamplers`.
-Pending<std::vector<Comparison>> compare_models(const Study& study, const Measurements& measurements, std::deque<Resampler>& resamplers);
+Pending<std::vector<Comparison>> compare_models(const Study& study, const Measurements& measurements,
+                                                std::deque<Resampler>& resamplers);
 
 }  // namespace wardcheck

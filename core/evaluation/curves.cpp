@@ -76,15 +76,18 @@ std::vector<Point> roc_curve(const Thresholds& thresholds) {
   return trace(thresholds, [](const Confusion& c) { return Point{ratio(c.fp, c.fp + c.tn), ratio(c.tp, c.events())}; });
 }
 
-RiskCurves risk_curves(const Scored& binary, const Thresholds& thresholds, std::span<const uint32_t> cluster_of, double level) {
+RiskCurves risk_curves(const Scored& binary, const Thresholds& thresholds, std::span<const uint32_t> cluster_of,
+                       double level) {
   const Doubles& truth = binary.truth.front();
   const Doubles& scores = binary.scores.front();
   RiskCurves curves{.roc = roc_curve(thresholds), .calibration_status = "not_a_probability"};
-  curves.precision_recall = trace(thresholds, [](const Confusion& c) { return Point{ratio(c.tp, c.events()), ratio(c.tp, c.flagged())}; });
+  curves.precision_recall =
+      trace(thresholds, [](const Confusion& c) { return Point{ratio(c.tp, c.events()), ratio(c.tp, c.flagged())}; });
   Columns by_outcome(2);
   for (size_t row = 0; row < scores.size(); ++row) by_outcome[truth[row] == 1 ? 1 : 0].push_back(scores[row]);
   const double lowest = binary.probabilities ? 0 : thresholds.scores().front();
-  const double highest = binary.probabilities ? std::max(0.05, std::ceil(20 * thresholds.scores().back()) / 20) : thresholds.scores().back();
+  const double highest = binary.probabilities ? std::max(0.05, std::ceil(20 * thresholds.scores().back()) / 20)
+                                              : thresholds.scores().back();
   curves.non_events = histogram(by_outcome[0], lowest, highest, kBins);
   curves.events = histogram(by_outcome[1], lowest, highest, kBins);
   if (!binary.probabilities) return curves;

@@ -46,7 +46,8 @@ struct ValueCurves {
 };
 
 std::vector<Point> roc_curve(const Thresholds& thresholds);
-RiskCurves risk_curves(const Scored& binary, const Thresholds& thresholds, std::span<const uint32_t> cluster_of, double level);
+RiskCurves risk_curves(const Scored& binary, const Thresholds& thresholds, std::span<const uint32_t> cluster_of,
+                       double level);
 ValueCurves value_curves(const Scored& regression);
 
 }  // namespace wardcheck

@@ -2,7 +2,8 @@
 
 namespace wardcheck {
 
-Measurements::Measurements(const Study& study, const ScoredCohort& cohort, const std::string& name) : models_(study.models.size()) {
+Measurements::Measurements(const Study& study, const ScoredCohort& cohort, const std::string& name)
+    : models_(study.models.size()) {
   Metrics label_metrics = metrics_of(Task::binary);
   std::erase_if(label_metrics, [](const Metric* metric) { return metric->interval == IntervalKind::delong; });
   Resampler& overall = resamplers_.emplace_back(study.design(cohort, name));
@@ -27,7 +28,8 @@ Measurements::Measurements(const Study& study, const ScoredCohort& cohort, const
       auto& groups = models_[model].by_group.emplace_back();
       for (size_t group = 0; group < members.size(); ++group) {
         request.group = group;
-        groups.push_back(members[group].size() < whole(study.settings.min_slice_size) ? nullptr : &resampler.measure(request));
+        groups.push_back(members[group].size() < whole(study.settings.min_slice_size) ? nullptr
+                                                                                      : &resampler.measure(request));
       }
     }
   }

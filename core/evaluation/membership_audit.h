@@ -11,7 +11,7 @@ struct MembershipAudit {
   double member_advantage = kMissing;  // the KS distance between the two groups' losses
   double attack_auc = kMissing;
   std::string risk_level;
-  std::string status;          // of the privacy gate: "pass" or "fail"
+  std::string status;           // of the privacy gate: "pass" or "fail"
   double by_chance = kMissing;  // the advantage that groups this small exceed one time in twenty, with no leak
 };
 

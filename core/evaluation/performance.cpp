@@ -9,7 +9,8 @@ Flags missing_an_input(const Cohort& cohort, const Model& model) {
   Flags missing(cohort.size());
   for (const auto& name : model.input_columns()) {
     const Column& column = cohort.table->column(name, "");
-    for (size_t i = 0; i < missing.size(); ++i) missing[i] |= cohort.table->label(column, cohort.rows[i]).empty() ? 1 : 0;
+    for (size_t i = 0; i < missing.size(); ++i)
+      missing[i] |= cohort.table->label(column, cohort.rows[i]).empty() ? 1 : 0;
   }
   return missing;
 }
@@ -28,7 +29,8 @@ Slice count_slice(const Outcome& outcome, const Rows& rows, const Flags& missing
   return slice;
 }
 
-Named<Named<Slice>> slices_of(const Study& study, const ScoredCohort& cohort, size_t model, const ModelMeasurements& measured) {
+Named<Named<Slice>> slices_of(const Study& study, const ScoredCohort& cohort, size_t model,
+                              const ModelMeasurements& measured) {
   Named<Named<Slice>> slices;
   const Flags missing = cohort.groupings.empty() ? Flags{} : missing_an_input(cohort, study.models[model]);
   const std::string_view primary = study.primary->name;
@@ -43,16 +45,19 @@ Named<Named<Slice>> slices_of(const Study& study, const ScoredCohort& cohort, si
       slice.status = kEvaluated;
       slice.metrics = estimates(study, *own);
       if (measured.overall_beside_groups[i] == nullptr) continue;
-      slice.gap = study.estimate(improvement(*study.primary, own->at(primary), measured.overall_beside_groups[i]->at(primary)));
+      slice.gap =
+          study.estimate(improvement(*study.primary, own->at(primary), measured.overall_beside_groups[i]->at(primary)));
       if (!slice.few_events) slice.verdict = verdict_on(slice.gap);
     }
   }
   return slices;
 }
 
-Pending<std::optional<Benefit>> measure_benefit(const Study& study, const Model& model, const Scored& scored, Resampler& resampler) {
+Pending<std::optional<Benefit>> measure_benefit(const Study& study, const Model& model, const Scored& scored,
+                                                Resampler& resampler) {
   const double threshold = scored.thresholds.front();
-  if (scored.task != Task::binary || !scored.probabilities || model.threshold_is_default || threshold <= 0 || threshold >= 1) {
+  if (scored.task != Task::binary || !scored.probabilities || model.threshold_is_default || threshold <= 0 ||
+      threshold >= 1) {
     return [] { return std::nullopt; };
   }
   const Doubles& truth = scored.truth.front();
@@ -78,15 +83,18 @@ void note_oddities(Study& study, const ScoredCohort& cohort, size_t model, const
   if (scored.task != Task::binary) return;
   const Estimate* const auroc = performance.metrics.find("auroc");
   if (auroc != nullptr && auroc->status == "one_class") {
-    notify(study.notices, "one_class", "Every patient of ", cohort.table->name(), " has the same outcome, so there is no AUROC. ",
+    notify(study.notices, "one_class", "Every patient of ", cohort.table->name(),
+           " has the same outcome, so there is no AUROC. ",
            "Check the outcome column (--target) and any filter, or use a cohort with both outcomes.");
   }
   if (auroc != nullptr && auroc->estimate < 0.5) {
-    notify(study.notices, "auroc_below_chance", name, " has an AUROC below 0.5: it scores patients with the outcome lower. ",
+    notify(study.notices, "auroc_below_chance", name,
+           " has an AUROC below 0.5: it scores patients with the outcome lower. ",
            "Check which class is positive (--class-labels).");
   }
   const Doubles& scores = scored.scores.front();
-  if (moments(scores).constant()) notify(study.notices, "constant_scores", name, " gives every patient the same score.");
+  if (moments(scores).constant())
+    notify(study.notices, "constant_scores", name, " gives every patient the same score.");
   const auto certain = static_cast<size_t>(std::ranges::count(scores, 0.0) + std::ranges::count(scores, 1.0));
   if (certain > 0 && scored.probabilities) {
     notify(study.notices, "risks_clipped", name, " gives ", counted(certain, "risk"),
@@ -94,14 +102,17 @@ void note_oddities(Study& study, const ScoredCohort& cohort, size_t model, const
   }
 }
 
-void add_label(const Study& study, const ScoredCohort& cohort, const Scored& binary, std::string label, Performance& performance) {
+void add_label(const Study& study, const ScoredCohort& cohort, const Scored& binary, std::string label,
+               Performance& performance) {
   const Thresholds thresholds(binary.truth.front(), binary.scores.front(), binary.probabilities);
-  performance.risk_curves.push_back(risk_curves(binary, thresholds, cohort.cluster_of, study.settings.confidence_level));
+  performance.risk_curves.push_back(
+      risk_curves(binary, thresholds, cohort.cluster_of, study.settings.confidence_level));
   performance.risk_curves.back().label = std::move(label);
   if (study.task() != Task::binary) return;
   performance.at_threshold = thresholds.at(binary.thresholds.front());
   if (const Estimate* auroc = performance.metrics.find("auroc")) {
-    performance.sample_size = sample_size(binary, auroc->estimate, cohort.cluster_of.empty() ? cohort.size() : cohort.cluster_names.size());
+    performance.sample_size =
+        sample_size(binary, auroc->estimate, cohort.cluster_of.empty() ? cohort.size() : cohort.cluster_names.size());
   }
 }
 
@@ -123,11 +134,14 @@ Columns confusion_matrix(const Scored& multiclass) {
   return counts;
 }
 
-Pending<Performance> measure_performance(Study& study, const ScoredCohort& cohort, size_t model, Measurements& measurements) {
+Pending<Performance> measure_performance(Study& study, const ScoredCohort& cohort, size_t model,
+                                         Measurements& measurements) {
   const Scored& scored = *cohort.scored[model];
   auto benefit = measure_benefit(study, study.models[model], scored, measurements.resampler());
   return [&study, &cohort, &scored, &measured = measurements.of(model), model, benefit] {
-    Performance performance{.metrics = estimates(study, *measured.overall), .slices = slices_of(study, cohort, model, measured), .benefit = benefit()};
+    Performance performance{.metrics = estimates(study, *measured.overall),
+                            .slices = slices_of(study, cohort, model, measured),
+                            .benefit = benefit()};
     const Strings labels = cohort.outcome.output_names();
     for (size_t label = 0; label < measured.by_label.size(); ++label) {
       const Estimates& own = performance.per_label.add(labels[label], estimates(study, *measured.by_label[label]));

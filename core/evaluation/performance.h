@@ -42,7 +42,8 @@ struct Performance {
   std::optional<ValueCurves> value_curves;
 };
 
-Pending<Performance> measure_performance(Study& study, const ScoredCohort& cohort, size_t model, Measurements& measurements);
+Pending<Performance> measure_performance(Study& study, const ScoredCohort& cohort, size_t model,
+                                         Measurements& measurements);
 
 // Counts of true class (rows) against decided class.
 Columns confusion_matrix(const Scored& multiclass);

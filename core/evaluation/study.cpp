@@ -34,7 +34,8 @@ Strings Study::input_columns() const {
 }
 
 Statistic improvement(const Metric& metric, const Statistic& first, const Statistic& second) {
-  return derive({&first, &second}, [&](auto values) { return metric.goodness(values[0]) - metric.goodness(values[1]); });
+  return derive({&first, &second},
+                [&](auto values) { return metric.goodness(values[0]) - metric.goodness(values[1]); });
 }
 
 std::string verdict_on(const Estimate& gain, double margin) {

@@ -28,7 +28,9 @@ struct Study {
 
   [[nodiscard]] Task task() const { return current.outcome.task; }
   [[nodiscard]] uint64_t seed() const { return static_cast<uint64_t>(settings.seed); }
-  [[nodiscard]] Estimate estimate(const Statistic& statistic) const { return to_estimate(statistic, settings.confidence_level); }
+  [[nodiscard]] Estimate estimate(const Statistic& statistic) const {
+    return to_estimate(statistic, settings.confidence_level);
+  }
   [[nodiscard]] IntervalOptions interval_options() const;
   [[nodiscard]] Design design(const Cohort& cohort, std::string purpose) const;
 

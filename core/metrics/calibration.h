@@ -43,7 +43,8 @@ struct CalibrationGaps {
 class SmoothCalibration {
  public:
   // With clusters, standard errors are sandwich errors.
-  SmoothCalibration(std::span<const double> y, std::span<const double> risks, std::span<const uint32_t> cluster_of = {});
+  SmoothCalibration(std::span<const double> y, std::span<const double> risks,
+                    std::span<const uint32_t> cluster_of = {});
 
   [[nodiscard]] std::string_view status() const { return gaps_.status; }
   [[nodiscard]] const CalibrationGaps& gaps() const { return gaps_; }

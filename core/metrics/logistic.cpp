@@ -123,7 +123,8 @@ Columns sandwich_covariance(const Columns& pulls, std::span<const uint32_t> clus
   Columns covariance(pulls.size(), Doubles(pulls.size()));
   for (size_t i = 0; i < pulls.size(); ++i) {
     for (size_t j = 0; j < pulls.size(); ++j) {
-      for (size_t slot = 0; slot < slots.size(); ++slot) covariance[i][j] += correction * totals[i][slot] * totals[j][slot];
+      for (size_t slot = 0; slot < slots.size(); ++slot)
+        covariance[i][j] += correction * totals[i][slot] * totals[j][slot];
     }
   }
   return covariance;

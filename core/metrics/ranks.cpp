@@ -53,7 +53,8 @@ RankMetrics Ranks::measure(std::span<const Weight> weights, bool with_precision)
 #pragma clang loop unroll_count(4)
   for (const Event& event : events_) {
     events += weight[event.row];
-    half_wins += Pairs{weight[event.row]} * (weight_below[event.non_events_below] + weight_below[event.non_events_up_to]);
+    half_wins +=
+        Pairs{weight[event.row]} * (weight_below[event.non_events_below] + weight_below[event.non_events_up_to]);
   }
   RankMetrics metrics{ratio(static_cast<double>(half_wins), 2.0 * events * non_events)};
   if (!with_precision) return metrics;

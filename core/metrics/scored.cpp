@@ -29,12 +29,20 @@ Scored rescored(const Scored& scored, Columns scores) {
 }
 
 Scored subset(const Scored& scored, std::span<const uint32_t> rows) {
-  return {scored.task,       gather_rows(scored.truth, rows), gather_rows(scored.scores, rows), gather_rows(scored.flagged, rows),
-          scored.thresholds, scored.probabilities};
+  return {scored.task,
+          gather_rows(scored.truth, rows),
+          gather_rows(scored.scores, rows),
+          gather_rows(scored.flagged, rows),
+          scored.thresholds,
+          scored.probabilities};
 }
 
 Scored label_view(const Scored& scored, size_t label) {
-  return {Task::binary, {scored.truth[label]}, {scored.scores[label]}, {scored.flagged[label]}, {scored.thresholds[label]},
+  return {Task::binary,
+          {scored.truth[label]},
+          {scored.scores[label]},
+          {scored.flagged[label]},
+          {scored.thresholds[label]},
           scored.probabilities};
 }
 

@@ -16,7 +16,7 @@ struct Scored {
   Columns truth;
   Columns scores;
   std::vector<Flags> flagged;
-  Doubles thresholds;          // kMissing where none applies
+  Doubles thresholds;         // kMissing where none applies
   bool probabilities = true;  // false for a score that only ranks
 
   [[nodiscard]] size_t size() const { return scores.front().size(); }

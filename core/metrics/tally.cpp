@@ -77,7 +77,8 @@ double weighted_sum(std::span<const uint8_t> weights, std::span<const double> va
   // Looking two counts up as doubles is quicker than converting them. Counts of 16 or more take the plain loop.
   static const auto kPairs = [] {
     std::array<Doubles2, 256> pairs{};
-    for (unsigned i = 0; i < pairs.size(); ++i) pairs[i] = Doubles2{static_cast<double>(i & 15), static_cast<double>(i >> 4)};
+    for (unsigned i = 0; i < pairs.size(); ++i)
+      pairs[i] = Doubles2{static_cast<double>(i & 15), static_cast<double>(i >> 4)};
     return pairs;
   }();
   std::array<Doubles2, 4> sums{};
@@ -90,7 +91,8 @@ double weighted_sum(std::span<const uint8_t> weights, std::span<const double> va
       continue;
     }
     const uint64_t packed = eight | (eight >> 4);
-    for (size_t i = 0; i < 4; ++i) sums[i] += kPairs[(packed >> (16 * i)) & 255] * load<Doubles2>(&values[row + (2 * i)]);
+    for (size_t i = 0; i < 4; ++i)
+      sums[i] += kPairs[(packed >> (16 * i)) & 255] * load<Doubles2>(&values[row + (2 * i)]);
   }
   for (; row < values.size(); ++row) rest += weights[row] * values[row];
   const Doubles2 both = (sums[0] + sums[1]) + (sums[2] + sums[3]);
@@ -115,7 +117,8 @@ Tallier::Tallier(const Scored& scored, unsigned wanted, bool with_pulls) : score
   if (wants(needs::kLoss)) losses_ = row_losses(scored);
   if (wants(needs::kSquaredError)) {
     squared_errors_.resize(scored.size());
-    std::ranges::transform(truth, scores, squared_errors_.begin(), [](double y, double p) { return (y - p) * (y - p); });
+    std::ranges::transform(truth, scores, squared_errors_.begin(),
+                           [](double y, double p) { return (y - p) * (y - p); });
   }
   if (wants(needs::kSpread)) {
     const double truth_mean = moments(truth).mean;
@@ -191,7 +194,8 @@ std::pair<Coefficient, Coefficient> Tallier::fits_under(std::span<const double> 
           wants(needs::kSlope) ? calibration_slope(data) : Coefficient{}};
 }
 
-Tally Tallier::resampled(std::span<const uint8_t> counts, const Coefficient& intercept, const Coefficient& slope) const {
+Tally Tallier::resampled(std::span<const uint8_t> counts, const Coefficient& intercept,
+                         const Coefficient& slope) const {
   Tally tally = sums(counts);
   const auto moved = [&](const Coefficient& fit) {
     if (fit.pulls.empty() || tally.labels[0].events() == 0 || tally.labels[0].events() == tally.n) return kMissing;

@@ -74,7 +74,8 @@ class Tallier {
 
   // For counts that scatter about other weights than 1: one step reaches only from the fits under those weights.
   [[nodiscard]] std::pair<Coefficient, Coefficient> fits_under(std::span<const double> weights_of_mean_one) const;
-  [[nodiscard]] Tally resampled(std::span<const uint8_t> counts, const Coefficient& intercept, const Coefficient& slope) const;
+  [[nodiscard]] Tally resampled(std::span<const uint8_t> counts, const Coefficient& intercept,
+                                const Coefficient& slope) const;
 
   [[nodiscard]] const Ranks& ranks() const { return ranks_.front(); }
   [[nodiscard]] const Coefficient& intercept() const { return intercept_; }

@@ -21,7 +21,8 @@ size_t Thresholds::first_at_least(double threshold) const {
 Confusion Thresholds::counts_from(size_t position) const {
   const double missed = events_before_[position];
   const double found = events_before_.back() - missed;
-  return {found, static_cast<double>(scores_.size() - position) - found, missed, static_cast<double>(position) - missed};
+  return {found, static_cast<double>(scores_.size() - position) - found, missed,
+          static_cast<double>(position) - missed};
 }
 
 OperatingPoint Thresholds::at(double threshold) const {
@@ -59,7 +60,9 @@ double Thresholds::for_flag_rate(double rate) const {
   const double unflagged = (1 - std::clamp(rate, 0.0, 1.0)) * static_cast<double>(scores_.size());
   const double score = scores_[std::min(static_cast<size_t>(unflagged), scores_.size() - 1)];
   const auto [first, last] = std::ranges::equal_range(scores_, score);
-  const auto miss = [&](auto position) { return std::abs(static_cast<double>(position - scores_.begin()) - unflagged); };
+  const auto miss = [&](auto position) {
+    return std::abs(static_cast<double>(position - scores_.begin()) - unflagged);
+  };
   return last != scores_.end() && miss(last) < miss(first) ? *last : score;
 }
 

@@ -8,13 +8,17 @@
 namespace wardcheck {
 namespace {
 
-Strings texts_at(const Json& json, std::string_view path) { return scalar_texts(at_path(json, path)).value_or(Strings{}); }
+Strings texts_at(const Json& json, std::string_view path) {
+  return scalar_texts(at_path(json, path)).value_or(Strings{});
+}
 
 TensorFacts read_tensor(const Json& json) {
-  TensorFacts tensor{text_at(json, "name"), text_at(json, "type"), std::nullopt, texts_at(json, "classes"), json.value("parts", 1U)};
+  TensorFacts tensor{text_at(json, "name"), text_at(json, "type"), std::nullopt, texts_at(json, "classes"),
+                     json.value("parts", 1U)};
   if (const Json& shape = at_path(json, "shape"); shape.is_array()) {
     tensor.shape.emplace();
-    for (const Json& size : shape) tensor.shape->push_back(size.is_number() && size > 0 ? size.get<double>() : kMissing);
+    for (const Json& size : shape)
+      tensor.shape->push_back(size.is_number() && size > 0 ? size.get<double>() : kMissing);
   }
   return tensor;
 }
@@ -27,7 +31,8 @@ void check_input(const std::string& file, const TensorFacts& input) {
   }
   if (input.shape && (input.shape->size() > 2 || input.shape->empty())) {
     refuse("", file, " has an input ", in_quotes(input.name), " of ", counted(input.shape->size(), "dimension"),
-           ", as a model of images or sequences has. Wardcheck takes models of one row per patient; use a column of this one's scores.");
+           ", as a model of images or sequences has. Wardcheck takes models of one row per patient; use a column of "
+           "this one's scores.");
   }
 }
 
@@ -63,7 +68,8 @@ ModelFacts read_model_facts(std::string file, const Json& graph) {
   }
   for (const Json& node : graph.at("nodes")) facts.operators.push_back(text_at(node, "operator"));
   for (const TensorFacts& input : facts.inputs) {
-    if (text_at(graph, "producer") == "skl2onnx" && input.type != "string" && reaches_unrouted_trees(input.name, graph.at("nodes"))) {
+    if (text_at(graph, "producer") == "skl2onnx" && input.type != "string" &&
+        reaches_unrouted_trees(input.name, graph.at("nodes"))) {
       facts.inputs_with_lost_routing.push_back(input.name);
     }
   }
@@ -80,30 +86,39 @@ Contract read_contract(std::string file, std::string_view text) {
     return value;
   };
   const auto is_names = [](const Json& value) { return scalar_texts(value).has_value(); };
-  const auto is_task = [](const Json& value) { return value.is_string() && task_named(fold(value.get<std::string>())); };
+  const auto is_task = [](const Json& value) {
+    return value.is_string() && task_named(fold(value.get<std::string>()));
+  };
   const auto is_number = [](const Json& value) { return value.is_number(); };
 
   given("task_type", "binary, multiclass, multilabel or regression", is_task);
   given("input.feature_order", "a list of column names", is_names);
   given("output.classes", "a list of class names", is_names);
   given("output.name", "an output's name", [](const Json& value) { return value.is_string(); });
-  given("input.absent_sentinel", "a number", [](const Json& value) { return value.is_number() || value == "NaN" || value == "nan"; });
+  given("input.absent_sentinel", "a number",
+        [](const Json& value) { return value.is_number() || value == "NaN" || value == "nan"; });
   contract.feature_order = texts_at(json, "input.feature_order");
   contract.absent_sentinel = number_at(json, "input.absent_sentinel");
   contract.output_name = text_at(json, "output.name");
   contract.classes = texts_at(json, "output.classes");
   contract.task = task_named(fold(text_at(json, "task_type")));
-  if (fold(text_at(json, "task_type")) == "classification" && contract.classes.size() > 2) contract.task = Task::multiclass;
+  if (fold(text_at(json, "task_type")) == "classification" && contract.classes.size() > 2)
+    contract.task = Task::multiclass;
 
   const Json& thresholds = given("output.thresholds", "a number from 0 to 1 for each label", [&](const Json& value) {
-    if (value.is_object() && !std::ranges::all_of(contract.classes, [&](const auto& name) { return value.contains(name); })) return false;
-    return value.is_structured() && std::ranges::all_of(value, [&](const Json& item) { return is_number(item) && item >= 0 && item <= 1; });
+    if (value.is_object() &&
+        !std::ranges::all_of(contract.classes, [&](const auto& name) { return value.contains(name); }))
+      return false;
+    return value.is_structured() &&
+           std::ranges::all_of(value, [&](const Json& item) { return is_number(item) && item >= 0 && item <= 1; });
   });
   if (thresholds.is_object() && !thresholds.empty() && contract.classes.empty()) {
-    refuse("", contract.file, ": output.thresholds names its labels, so output.classes must list them in the order of the outputs.");
+    refuse("", contract.file,
+           ": output.thresholds names its labels, so output.classes must list them in the order of the outputs.");
   }
   if (thresholds.is_array()) contract.thresholds = thresholds.get<Doubles>();
-  for (const auto& name : thresholds.is_object() ? contract.classes : Strings{}) contract.thresholds.push_back(thresholds[name].get<double>());
+  for (const auto& name : thresholds.is_object() ? contract.classes : Strings{})
+    contract.thresholds.push_back(thresholds[name].get<double>());
   return contract;
 }
 

@@ -31,10 +31,13 @@ const Column* column_for_input(const Table& table, const Model& model, const std
   if (const Column* exact = table.find(input)) return exact;
   const Column* found = nullptr;
   for (const Column& column : table.columns()) {
-    if (exported_name(column.name(), false) != exported_name(input, false) && exported_name(column.name(), true) != fold(input)) continue;
+    if (exported_name(column.name(), false) != exported_name(input, false) &&
+        exported_name(column.name(), true) != fold(input))
+      continue;
     if (found != nullptr) {
-      refuse(model.setting + "features", model.name, "'s input ", in_quotes(input), " could be column ", in_quotes(found->name()), " or ",
-             in_quotes(column.name()), ". List the input columns (--features) in the order of the model's inputs.");
+      refuse(model.setting + "features", model.name, "'s input ", in_quotes(input), " could be column ",
+             in_quotes(found->name()), " or ", in_quotes(column.name()),
+             ". List the input columns (--features) in the order of the model's inputs.");
     }
     found = &column;
   }
@@ -50,8 +53,8 @@ Strings unused_columns(const Table& table, const Strings& taken) {
   return names;
 }
 
-Strings columns_in_file_order(const Model& model, const Table& table, const Strings& roles, const Strings& spare, size_t width,
-                              Notices& notices) {
+Strings columns_in_file_order(const Model& model, const Table& table, const Strings& roles, const Strings& spare,
+                              size_t width, Notices& notices) {
   Strings taken = roles;
   append(taken, spare);
   Strings names = unused_columns(table, taken);
@@ -61,8 +64,10 @@ Strings columns_in_file_order(const Model& model, const Table& table, const Stri
            counted(names.size(), "column"), " besides the ID and outcome: ", quoted_list(names),
            ". List the input columns (--features) in the model's order, or give its contract (--contract).");
   }
-  notify(notices, "feature_order_assumed", model.name, " does not name its inputs, so they are taken in the file's order: ",
-         quoted_list(names), ". If it was trained on another order, every result is wrong: list the input columns (--features) to confirm.");
+  notify(
+      notices, "feature_order_assumed", model.name,
+      " does not name its inputs, so they are taken in the file's order: ", quoted_list(names),
+      ". If it was trained on another order, every result is wrong: list the input columns (--features) to confirm.");
   return names;
 }
 
@@ -78,7 +83,8 @@ Strings columns_by_input_name(const Model& model, const Table& table) {
 
 [[noreturn]] void refuse_unmatched_input(const Model& model, const Table& table, const TensorFacts& input) {
   refuse(model.setting + "features", model.name, " needs an input ", in_quotes(input.name), ", and ", table.name(),
-         " has no such column. The nearest names are ", quoted_list(nearest_names(input.name, unused_columns(table, {}))),
+         " has no such column. The nearest names are ",
+         quoted_list(nearest_names(input.name, unused_columns(table, {}))),
          ". Rename one, or list the input columns (--features) in the order of the model's inputs.");
 }
 
@@ -95,15 +101,17 @@ Strings choose_columns(const Model& model, const Table& table, const Strings& ro
   if (listed.empty()) return columns_in_file_order(model, table, roles, spare, width, notices);
   if (width != 0 && listed.size() != width) {
     refuse(model.setting + "features", model.name, " takes ", counted(width, "input"), ", but ",
-           from_flag ? "the list of input columns (--features)" : model.contract.file, " has ", listed.size(), ". Make them agree.");
+           from_flag ? "the list of input columns (--features)" : model.contract.file, " has ", listed.size(),
+           ". Make them agree.");
   }
   Strings names;
   for (const auto& name : listed) names.push_back(table.column(name, model.setting + "features").name());
   for (size_t i = 0; width == inputs.size() && inputs.size() > 1 && i < inputs.size(); ++i) {
     const Column* const namesake = table.find(inputs[i].name);
-    if (namesake == nullptr || namesake->name() == names[i] || std::ranges::count(names, namesake->name()) == 0) continue;
-    refuse(model.setting + "features", model.name, "'s input ", in_quotes(inputs[i].name), " would get column ", in_quotes(names[i]),
-           ". List the input columns (--features) in the order of the model's inputs.");
+    if (namesake == nullptr || namesake->name() == names[i] || std::ranges::count(names, namesake->name()) == 0)
+      continue;
+    refuse(model.setting + "features", model.name, "'s input ", in_quotes(inputs[i].name), " would get column ",
+           in_quotes(names[i]), ". List the input columns (--features) in the order of the model's inputs.");
   }
   return names;
 }
@@ -114,21 +122,25 @@ void bind_inputs(Model& model, const Table& table, const Strings& roles, const S
   const auto& inputs = model.facts->inputs;
   const std::string& wanted = model.settings.input_name;
   if (!wanted.empty() && std::ranges::count(inputs, wanted, &TensorFacts::name) == 0) {
-    refuse(model.setting + "input_name", model.name, " has no input named ", in_quotes(wanted), " (--input-name). Its first is ",
-           in_quotes(inputs.front().name), "; a lone input needs no name.");
+    refuse(model.setting + "input_name", model.name, " has no input named ", in_quotes(wanted),
+           " (--input-name). Its first is ", in_quotes(inputs.front().name), "; a lone input needs no name.");
   }
   const bool lone = inputs.size() == 1;
-  const auto own_width = [&](const TensorFacts& input) { return std::max<size_t>(width_of(input, lone), lone ? 0 : 1); };
+  const auto own_width = [&](const TensorFacts& input) {
+    return std::max<size_t>(width_of(input, lone), lone ? 0 : 1);
+  };
   size_t width = 0;
   for (const TensorFacts& input : inputs) width += own_width(input);
   const Strings columns = choose_columns(model, table, roles, spare, width, notices);
   if (columns.empty()) refuse(model.setting + "features", table.name(), " has no column to give to ", model.name, ".");
   for (const auto& name : columns) {
     if (std::ranges::count(columns, name) > 1) {
-      refuse(model.setting + "features", model.name, " would get column ", in_quotes(name), " twice. List each input column once.");
+      refuse(model.setting + "features", model.name, " would get column ", in_quotes(name),
+             " twice. List each input column once.");
     }
     if (std::ranges::any_of(roles, [&](const auto& role) { return table.find(role) == table.find(name); })) {
-      notify(notices, "outcome_is_input", "Column ", in_quotes(name), " is the ID or the outcome, and also an input of ", model.name, ".");
+      notify(notices, "outcome_is_input", "Column ", in_quotes(name),
+             " is the ID or the outcome, and also an input of ", model.name, ".");
     }
   }
   model.feeds.clear();

@@ -14,18 +14,22 @@ const TensorFacts& choose_output(const ModelFacts& facts, const Contract& contra
   std::vector<const TensorFacts*> candidates;
   for (const TensorFacts& output : facts.outputs) {
     names.push_back(output.name);
-    if (holds_scores(output) && (contract.output_name.empty() || contract.output_name == output.name)) candidates.push_back(&output);
+    if (holds_scores(output) && (contract.output_name.empty() || contract.output_name == output.name))
+      candidates.push_back(&output);
   }
-  if (candidates.size() > 1) std::erase_if(candidates, [](const auto* output) { return !fold(output->name).contains("prob"); });
+  if (candidates.size() > 1)
+    std::erase_if(candidates, [](const auto* output) { return !fold(output->name).contains("prob"); });
   if (candidates.size() == 1) return *candidates.front();
   if (!contract.output_name.empty()) {
     refuse("", contract.file, " names the output ", in_quotes(contract.output_name), ", but ", facts.file,
            " has no scores by that name. Its outputs are ", quoted_list(names), ".");
   }
   if (std::ranges::none_of(facts.outputs, holds_scores)) {
-    refuse("", facts.file, " gives only labels (", quoted_list(names), "), and no scores. Export it with its probabilities.");
+    refuse("", facts.file, " gives only labels (", quoted_list(names),
+           "), and no scores. Export it with its probabilities.");
   }
-  refuse("", facts.file, " has several outputs: ", quoted_list(names), ". Name the one with the scores as output.name in a contract (--contract).");
+  refuse("", facts.file, " has several outputs: ", quoted_list(names),
+         ". Name the one with the scores as output.name in a contract (--contract).");
 }
 
 bool uses_operator(const ModelFacts& facts, std::string_view ending) {
@@ -63,7 +67,8 @@ void bind_binary_output(Model& model, const Outcome& outcome) {
   Rows by_name = positions_by_name(names, outcome.labels);
   const double index = model.settings.positive_class_index;
   // One shared word settles both classes. A shared code does not: 1 is the event beside 0, and seldom beside 2.
-  if (by_name.size() == 1 && names.size() == 2 && std::isnan(index) && std::isnan(plain_number(class_key(names[by_name[0]])))) {
+  if (by_name.size() == 1 && names.size() == 2 && std::isnan(index) &&
+      std::isnan(plain_number(class_key(names[by_name[0]])))) {
     const uint32_t positive = find_class(names, outcome.labels[1]) ? by_name[0] : 1 - by_name[0];
     by_name = {1 - positive, positive};
   }
@@ -78,14 +83,16 @@ void bind_several_outputs(Model& model, const Outcome& outcome, const Settings& 
   const bool by_position = !settings.group_ids.empty() && counts_from_zero(names);
   model.output_of = by_position ? Rows{} : positions_by_name(names, outcome.labels);
   if (model.output_of.size() == outcome.labels.size() && names.size() == outcome.labels.size()) return;
-  const bool ordered_by_user = outcome.task == Task::multilabel || !settings.class_labels.empty() || !settings.group_ids.empty();
+  const bool ordered_by_user =
+      outcome.task == Task::multilabel || !settings.class_labels.empty() || !settings.group_ids.empty();
   const bool placeholders = counts_from_zero(names) || model.output_of.empty();
   if (!names.empty() && (names.size() != outcome.labels.size() || !placeholders || !ordered_by_user)) {
-    refuse("input.class_labels", model.name, " has the classes ", quoted_list(names), ", but the study has ", quoted_list(outcome.labels),
-           ". They must be the same.");
+    refuse("input.class_labels", model.name, " has the classes ", quoted_list(names), ", but the study has ",
+           quoted_list(outcome.labels), ". They must be the same.");
   }
   model.output_of = all_rows(outcome.labels.size());
-  if (model.source == Model::Source::onnx && settings.group_ids.empty() && (outcome.task == Task::multilabel || !counts_from_zero(names))) {
+  if (model.source == Model::Source::onnx && settings.group_ids.empty() &&
+      (outcome.task == Task::multilabel || !counts_from_zero(names))) {
     notify(notices, "class_order_assumed", model.name, "'s outputs are taken to be ", quoted_list(outcome.labels),
            ", in that order. Nothing in the model or a contract confirms it.");
   }
@@ -93,7 +100,8 @@ void bind_several_outputs(Model& model, const Outcome& outcome, const Settings& 
 
 void settle_thresholds(Model& model, const Outcome& outcome, const Settings& settings) {
   double threshold = std::isnan(model.settings.threshold) ? settings.threshold : model.settings.threshold;
-  model.threshold_is_default = std::isnan(threshold) && (outcome.task == Task::binary || outcome.task == Task::multilabel);
+  model.threshold_is_default =
+      std::isnan(threshold) && (outcome.task == Task::binary || outcome.task == Task::multilabel);
   if (model.threshold_is_default) threshold = 0.5;
   model.thresholds.assign(outcome.truth.size(), outcome.task == Task::multiclass ? kMissing : threshold);
   if (outcome.task != Task::multilabel || model.contract.thresholds.empty()) return;
@@ -121,13 +129,17 @@ Strings Model::input_columns() const {
 }
 
 const Feed* Model::feed_of(std::string_view column) const {
-  const auto found = std::ranges::find_if(feeds, [&](const Feed& feed) { return std::ranges::count(feed.columns, column) > 0; });
+  const auto found =
+      std::ranges::find_if(feeds, [&](const Feed& feed) { return std::ranges::count(feed.columns, column) > 0; });
   return found == feeds.end() ? nullptr : &*found;
 }
 
 Model onnx_model(const ModelFacts& facts, Contract contract, ModelSettings settings, std::string setting) {
   Model model{.name = settings.name.empty() ? file_stem(settings.path) : settings.name,
-              .setting = std::move(setting), .settings = std::move(settings), .contract = std::move(contract), .facts = &facts};
+              .setting = std::move(setting),
+              .settings = std::move(settings),
+              .contract = std::move(contract),
+              .facts = &facts};
   model.output = &choose_output(facts, model.contract);
   model.fill = std::isnan(model.settings.null_fill) ? model.contract.absent_sentinel : model.settings.null_fill;
   return model;
@@ -138,10 +150,12 @@ TaskHints task_hints(const std::vector<Model>& models) {
   const Model* declaring = nullptr;
   for (const Model& model : models) {
     if (model.source != Model::Source::onnx) continue;
-    if (const Strings& names = output_names(model, Task::multiclass); !names.empty()) hints.class_lists.push_back(names);
+    if (const Strings& names = output_names(model, Task::multiclass); !names.empty())
+      hints.class_lists.push_back(names);
     hints.predicts_values = hints.predicts_values || uses_operator(*model.facts, "Regressor");
     if (model.contract.task && declaring != nullptr && model.contract.task != declaring->contract.task) {
-      refuse("models", "The contracts of ", declaring->name, " and ", model.name, " name different tasks. Check them in separate studies.");
+      refuse("models", "The contracts of ", declaring->name, " and ", model.name,
+             " name different tasks. Check them in separate studies.");
     }
     if (model.contract.task) {
       declaring = &model;
@@ -159,7 +173,8 @@ void bind_outputs(Model& model, const Outcome& outcome, const Settings& settings
   const bool classifies = model.output != nullptr && !model.output->classes.empty();
   // Two classes may be scored as multiclass.
   const auto declared = model.contract.task.value_or(outcome.task);
-  const bool two_classes = outcome.labels.size() == 2 && outcome.task != Task::multilabel && (declared == Task::binary || declared == Task::multiclass);
+  const bool two_classes = outcome.labels.size() == 2 && outcome.task != Task::multilabel &&
+                           (declared == Task::binary || declared == Task::multiclass);
   if ((declared != outcome.task && !two_classes) || (classifies && outcome.task == Task::regression)) {
     refuse("input.task_type", model.name, " is a ", declared == outcome.task ? "classification" : task_name(declared),
            " model, but the task is ", task_name(outcome.task), ". Change the task (--task) or the model.");

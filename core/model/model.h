@@ -54,7 +54,8 @@ bool counts_from_zero(const Strings& classes);
 // Refuses models that disagree on the task.
 TaskHints task_hints(const std::vector<Model>& models);
 
-// Decides which column fills each input. `roles` (ID and outcome) are never inputs; `spare` only if the count needs them.
+// Decides which column fills each input. `roles` (ID and outcome) are never inputs; `spare` only if the count needs
+// them.
 void bind_inputs(Model& model, const Table& table, const Strings& roles, const Strings& spare, Notices& notices);
 
 // Matches outputs to labels, by name where there are names, and settles the thresholds.

@@ -15,7 +15,8 @@ size_t batch_rows(const Model& model) {
 
 bool is_asked(const Model& model, const Variant& variant) {
   if (model.source != Model::Source::onnx) return false;
-  return variant.altered.empty() || std::ranges::any_of(variant.altered, [&](const auto& name) { return model.feed_of(name) != nullptr; });
+  return variant.altered.empty() ||
+         std::ranges::any_of(variant.altered, [&](const auto& name) { return model.feed_of(name) != nullptr; });
 }
 
 // Finds the variant's rows in a table of predictions, by variant_name and source_row_id.
@@ -26,7 +27,8 @@ Columns look_up(const Model& model, Task task, const Variant& variant) {
   std::unordered_map<std::string_view, uint32_t> row_of;
   for (uint32_t row = 0; row < table.size(); ++row) {
     if (variants.text(row) != variant.name || row_of.emplace(ids.text(row), row).second) continue;
-    refuse("", table.name(), ", ", table.place(row), " repeats ", in_quotes(ids.text(row)), " of variant ", variant.name, ". Keep one row for each.");
+    refuse("", table.name(), ", ", table.place(row), " repeats ", in_quotes(ids.text(row)), " of variant ",
+           variant.name, ". Keep one row for each.");
   }
   Rows rows;
   for (const uint32_t row : *variant.rows) {
@@ -34,13 +36,18 @@ Columns look_up(const Model& model, Task task, const Variant& variant) {
     auto found = row_of.find(id);
     // Our own CSV puts an apostrophe before text that a spreadsheet would run.
     if (found == row_of.end()) found = row_of.find(concat("'", id));
-    if (found == row_of.end()) refuse("", table.name(), " is missing the row for ", in_quotes(id), " of variant ", variant.name, ". Score every row of the bundle.");
+    if (found == row_of.end())
+      refuse("", table.name(), " is missing the row for ", in_quotes(id), " of variant ", variant.name,
+             ". Score every row of the bundle.");
     rows.push_back(found->second);
   }
   const Variant found{.table = &table, .id_column = &ids, .rows = std::make_shared<Rows>(std::move(rows))};
   Notices superseded;
   ColumnScores read = read_score_columns(model, task, found, 1, superseded);
-  if (!read.probabilities) refuse("", table.name(), " has scores outside 0 to 1. Stress scores need probabilities; for a measurement, set the task (--task) to regression.");
+  if (!read.probabilities)
+    refuse("", table.name(),
+           " has scores outside 0 to 1. Stress scores need probabilities; for a measurement, set the task (--task) to "
+           "regression.");
   return std::move(read.scores);
 }
 
@@ -53,7 +60,8 @@ ScoreStage::ScoreStage(const std::vector<Model>& models, Task task, std::vector<
     for (size_t model = 0; model < models.size(); ++model) {
       if (!is_asked(models[model], variant)) continue;
       const size_t batch = batch_rows(models[model]);
-      for (size_t begin = 0; begin < variant.size(); begin += batch) jobs_.push_back({pass, model, begin, std::min(batch, variant.size() - begin)});
+      for (size_t begin = 0; begin < variant.size(); begin += batch)
+        jobs_.push_back({pass, model, begin, std::min(batch, variant.size() - begin)});
     }
   }
   finish_passes_before(jobs_.empty() ? passes_.size() : jobs_.front().pass);

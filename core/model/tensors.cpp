@@ -28,10 +28,13 @@ void fill_missing(const Model& model, const Feed& feed, const Variant& variant, 
   if (!std::isnan(model.fill)) {
     std::ranges::replace_if(values, is_nan, model.fill);
   } else if (!is_float(feed)) {
-    refuse(model.setting + "null_fill", model.name, " takes ", in_quotes(column.name()), " as a whole number, which cannot be NaN, and it is missing for ",
-           variant.describe(begin + (first - values.begin())), ". Set a fill value (--null-fill), or absent_sentinel in the contract.");
+    refuse(model.setting + "null_fill", model.name, " takes ", in_quotes(column.name()),
+           " as a whole number, which cannot be NaN, and it is missing for ",
+           variant.describe(begin + (first - values.begin())),
+           ". Set a fill value (--null-fill), or absent_sentinel in the contract.");
   } else if (std::ranges::count(model.facts->inputs_with_lost_routing, feed.input) > 0) {
-    notify(notices, "nan_reached_trees", "Missing values reach ", model.name, "'s trees as NaN, and its scikit-learn export has dropped ",
+    notify(notices, "nan_reached_trees", "Missing values reach ", model.name,
+           "'s trees as NaN, and its scikit-learn export has dropped ",
            "the way that the trees learnt to route them. Scores for those rows may be far from the original model's. ",
            "Export it with an imputer, or set a fill value (--null-fill).");
   }
@@ -46,8 +49,10 @@ bool clamp_probability(double& score) {
 }
 
 [[noreturn]] void refuse_not_finite(const Model& model, const Variant& variant, size_t position, double score) {
-  refuse(model.setting + "null_fill", model.name, " answered ", std::isnan(score) ? "NaN" : "infinity", " for ", variant.describe(position),
-         ". Most models do so when an input is missing. Set a fill value (--null-fill) or absent_sentinel in the contract, ",
+  refuse(model.setting + "null_fill", model.name, " answered ", std::isnan(score) ? "NaN" : "infinity", " for ",
+         variant.describe(position),
+         ". Most models do so when an input is missing. Set a fill value (--null-fill) or absent_sentinel in the "
+         "contract, ",
          "or export the model with an imputer in its pipeline.");
 }
 
@@ -61,8 +66,9 @@ Rows positions_in_row(const Model& model, Task task, size_t width) {
     for (uint32_t& position : positions) position = (2 * position) + 1;
     return positions;
   }
-  refuse("input.task_type", model.name, " gives ", counted(width, "score"), " for each patient, but this ", task_name(task), " study needs ",
-         task == Task::binary ? "1 or 2" : concat(labels), ". Check the task (--task), the outcome and the classes (--class-labels).");
+  refuse("input.task_type", model.name, " gives ", counted(width, "score"), " for each patient, but this ",
+         task_name(task), " study needs ", task == Task::binary ? "1 or 2" : concat(labels),
+         ". Check the task (--task), the outcome and the classes (--class-labels).");
 }
 
 }  // namespace
@@ -75,13 +81,17 @@ void check_inputs(const Model& model, const Table& table, std::span<const uint32
       const auto values = table.checked_numbers(column, rows);
       const Numbers& read = table.numbers(column);
       if (read.percent) {
-        notify(notices, "percent_read_as_fraction", "Column ", in_quotes(name), " has % signs, so 12% is sent as 0.12. If the model expects 12, remove the signs.");
+        notify(notices, "percent_read_as_fraction", "Column ", in_quotes(name),
+               " has % signs, so 12% is sent as 0.12. If the model expects 12, remove the signs.");
       }
-      if (read.observed == 0) notify(notices, "input_always_missing", "Column ", in_quotes(name), " of ", table.name(), " is missing for every patient.");
+      if (read.observed == 0)
+        notify(notices, "input_always_missing", "Column ", in_quotes(name), " of ", table.name(),
+               " is missing for every patient.");
       const auto fractional = [&](uint32_t row) { return std::abs(values[row] - std::round(values[row])) > 0; };
       if (const auto row = is_float(feed) ? rows.end() : std::ranges::find_if(rows, fractional); row != rows.end()) {
-        refuse(model.setting + "features", model.name, " takes ", in_quotes(name), " as a whole number, but ", table.name(), " has ",
-               values[*row], " at ", table.place(*row), ". Check that it is the right column, in the right unit.");
+        refuse(model.setting + "features", model.name, " takes ", in_quotes(name), " as a whole number, but ",
+               table.name(), " has ", values[*row], " at ", table.place(*row),
+               ". Check that it is the right column, in the right unit.");
       }
     }
   }
@@ -92,7 +102,8 @@ bool can_be_missing(const Model& model, std::string_view column) {
   return feed == nullptr || is_float(*feed) || feed->type == "string" || !std::isnan(model.fill);
 }
 
-std::vector<Tensor> make_tensors(const Model& model, const Variant& variant, size_t begin, size_t count, Notices& notices) {
+std::vector<Tensor> make_tensors(const Model& model, const Variant& variant, size_t begin, size_t count,
+                                 Notices& notices) {
   std::vector<Tensor> tensors;
   Doubles values(count);
   for (const Feed& feed : model.feeds) {
@@ -120,10 +131,12 @@ std::vector<Tensor> make_tensors(const Model& model, const Variant& variant, siz
   return tensors;
 }
 
-void read_answer(const Model& model, Task task, const Variant& variant, size_t begin, std::span<const double> answer, size_t rows, Columns& scores) {
+void read_answer(const Model& model, Task task, const Variant& variant, size_t begin, std::span<const double> answer,
+                 size_t rows, Columns& scores) {
   const size_t width = answer.size() / rows;
   if (width == 0 || width * rows != answer.size()) {
-    refuse("", model.name, " gave ", counted(answer.size(), "value"), " for ", counted(rows, "row"), ". Wardcheck needs the same number for each row.");
+    refuse("", model.name, " gave ", counted(answer.size(), "value"), " for ", counted(rows, "row"),
+           ". Wardcheck needs the same number for each row.");
   }
   const Rows positions = positions_in_row(model, task, width);
   const bool inverted = task == Task::binary && width == 1 && model.lone_output_is_negative;
@@ -135,14 +148,15 @@ void read_answer(const Model& model, Task task, const Variant& variant, size_t b
       if (!std::isfinite(score)) refuse_not_finite(model, variant, begin + row, score);
       if (task != Task::regression && !clamp_probability(score)) {
         refuse("input.task_type", model.name, " answered ", rounded(score), " for ", variant.describe(begin + row),
-               ", which is no probability. It likely gives logits or raw margins: export it with a final sigmoid or softmax. ",
+               ", which is no probability. It likely gives logits or raw margins: export it with a final sigmoid or "
+               "softmax. ",
                "If it predicts a measurement, set the task (--task) to regression.");
       }
       sum += score;
     }
     if (exclusive && std::abs(sum - 1) > 1e-3) {
-      refuse("input.task_type", model.name, "'s class probabilities sum to ", rounded(sum), ", not 1, for ", variant.describe(begin + row),
-             ". It may lack a final softmax, or be a multilabel model.");
+      refuse("input.task_type", model.name, "'s class probabilities sum to ", rounded(sum), ", not 1, for ",
+             variant.describe(begin + row), ". It may lack a final softmax, or be a multilabel model.");
     }
     for (size_t label = 0; label < positions.size(); ++label) {
       const double score = task == Task::regression ? given[0] : std::clamp(given[positions[label]], 0.0, 1.0);
@@ -158,8 +172,10 @@ ColumnScores read_score_columns(const Model& model, Task task, const Variant& va
     const Column& column = table.column(name, "input.prediction_column");
     Doubles& scores = read.scores.emplace_back(gather(table.checked_numbers(column, *variant.rows), *variant.rows));
     for (double& score : scores) score /= scale;
-    if (const auto absent = std::ranges::find_if(scores, [](double score) { return std::isnan(score); }); absent != scores.end()) {
-      refuse("", variant.describe(absent - scores.begin()), " has a missing prediction in column ", in_quotes(name), ". Fill it in.");
+    if (const auto absent = std::ranges::find_if(scores, [](double score) { return std::isnan(score); });
+        absent != scores.end()) {
+      refuse("", variant.describe(absent - scores.begin()), " has a missing prediction in column ", in_quotes(name),
+             ". Fill it in.");
     }
     if (task == Task::regression) continue;
     const auto outside = std::ranges::find_if_not(scores, [](double score) { return clamp_probability(score); });
@@ -167,10 +183,13 @@ ColumnScores read_score_columns(const Model& model, Task task, const Variant& va
       std::ranges::for_each(scores, clamp_probability);
     } else if (model.score_columns.size() == 1) {
       read.probabilities = false;
-      notify(notices, "ranking_score", model.name, " has scores outside 0 to 1, so it is taken to rank patients, not to give risks. ",
-             "Calibration and net benefit need risks. If it is a percentage, divide the scores by 100 (--score-scale).");
+      notify(
+          notices, "ranking_score", model.name,
+          " has scores outside 0 to 1, so it is taken to rank patients, not to give risks. ",
+          "Calibration and net benefit need risks. If it is a percentage, divide the scores by 100 (--score-scale).");
     } else {
-      refuse("input.score_scale", variant.describe(outside - scores.begin()), " has ", rounded(*outside), " in column ", in_quotes(name),
+      refuse("input.score_scale", variant.describe(outside - scores.begin()), " has ", rounded(*outside), " in column ",
+             in_quotes(name),
              ", which is no probability. If these are percentages, divide the scores by 100 (--score-scale).");
     }
   }

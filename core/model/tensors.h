@@ -16,7 +16,8 @@ struct Tensor {
 // Refuses a column that the model cannot take, before any scoring.
 void check_inputs(const Model& model, const Table& table, std::span<const uint32_t> rows, Notices& notices);
 
-std::vector<Tensor> make_tensors(const Model& model, const Variant& variant, size_t begin, size_t count, Notices& notices);
+std::vector<Tensor> make_tensors(const Model& model, const Variant& variant, size_t begin, size_t count,
+                                 Notices& notices);
 
 // Whether the model has a way to be told that this column is missing.
 bool can_be_missing(const Model& model, std::string_view column);

@@ -29,10 +29,11 @@ std::string_view Variant::text(const Column& column, size_t position) const {
 
 std::string Variant::describe(size_t position) const {
   const uint32_t row = (*rows)[position];
-  const std::string place =
-      concat(table->name(), ", ", table->place(row), id_column == nullptr ? "" : concat(" (ID ", in_quotes(id_column->text(row)), ")"));
+  const std::string place = concat(table->name(), ", ", table->place(row),
+                                   id_column == nullptr ? "" : concat(" (ID ", in_quotes(id_column->text(row)), ")"));
   if (!far_rows.empty()) return concat("a flipper path from ", place);
-  return altered.empty() ? place : concat(place, " with ", in_quotes(altered.front()), alter ? " changed" : " blacked out");
+  return altered.empty() ? place
+                         : concat(place, " with ", in_quotes(altered.front()), alter ? " changed" : " blacked out");
 }
 
 }  // namespace wardcheck

@@ -13,34 +13,44 @@ class Approver {
  public:
   Approver(const ReleasePolicy& policy, Approval& approval) : policy_(&policy), approval_(&approval) {}
 
-  void withhold(std::string what, std::string why) {
-    approval_->withheld.push_back({std::move(what), std::move(why)});
-  }
+  void withhold(std::string what, std::string why) { approval_->withheld.push_back({std::move(what), std::move(why)}); }
 
   // Leaves out each metric from which a small count in one of `groups` could be worked back.
   Metrics safe_metrics(Metrics metrics, const std::vector<const GroupCounts*>& groups, std::string_view where) {
     const auto drop = [&](size_t GroupCounts::* count, auto reveals, std::string_view what, std::string_view cell) {
-      if (any_small(groups, count) && std::erase_if(metrics, reveals) > 0) withhold(concat(what, where), concat(cell, " ", too_few()));
+      if (any_small(groups, count) && std::erase_if(metrics, reveals) > 0)
+        withhold(concat(what, where), concat(cell, " ", too_few()));
     };
-    drop(&GroupCounts::smallest_score_by_outcome, [](const Metric*) { return true; }, "Every metric", "The scores take ten or fewer values, and one pairing of score and outcome");
-    drop(&GroupCounts::smallest_confusion, [](const Metric* metric) { return metric->uses_threshold; }, "Metrics that depend on the threshold", "A count of true or false positives or negatives");
-    drop(&GroupCounts::smallest_target_value, [](const Metric* metric) { return (metric->needs & needs::kSpread) != 0; }, "Metrics that use the outcome's mean or spread", "The outcome takes ten or fewer values, and one");
+    drop(
+        &GroupCounts::smallest_score_by_outcome, [](const Metric*) { return true; }, "Every metric",
+        "The scores take ten or fewer values, and one pairing of score and outcome");
+    drop(
+        &GroupCounts::smallest_confusion, [](const Metric* metric) { return metric->uses_threshold; },
+        "Metrics that depend on the threshold", "A count of true or false positives or negatives");
+    drop(
+        &GroupCounts::smallest_target_value, [](const Metric* metric) { return (metric->needs & needs::kSpread) != 0; },
+        "Metrics that use the outcome's mean or spread", "The outcome takes ten or fewer values, and one");
     return metrics;
   }
 
-  void approve_partition(const std::string& column, const Strings& labels, const std::vector<const CohortCounts*>& cohorts, const Metrics& metrics) {
+  void approve_partition(const std::string& column, const Strings& labels,
+                         const std::vector<const CohortCounts*>& cohorts, const Metrics& metrics) {
     const std::string what = concat("Subgroups by ", column);
     std::vector<const GroupCounts*> cells;
     for (const CohortCounts* cohort : cohorts) {
       const Named<GroupCounts>* const slices = cohort->slices.find(column);
       if (slices == nullptr) return withhold(what, "The study has no such subgroups.");
       for (const auto& label : labels) cells.push_back(slices->find(label));
-      if (slices->size() != labels.size() || std::ranges::count(cells, nullptr) > 0) return withhold(what, "A cohort's labels are not exactly the approved list.");
+      if (slices->size() != labels.size() || std::ranges::count(cells, nullptr) > 0)
+        return withhold(what, "A cohort's labels are not exactly the approved list.");
     }
     if (any_small(cells, &GroupCounts::size)) return withhold(what, "A subgroup " + too_few());
-    if (any_small(cells, &GroupCounts::smallest_class)) return withhold(what, "An outcome class within a subgroup " + too_few());
-    approval_->partitions.push_back({column, labels, safe_metrics(metrics, cells, concat(", by ", column)), policy_->include_slice_inference});
-    if (!policy_->include_slice_inference) withhold(concat("Intervals by ", column), "The policy does not include them.");
+    if (any_small(cells, &GroupCounts::smallest_class))
+      return withhold(what, "An outcome class within a subgroup " + too_few());
+    approval_->partitions.push_back(
+        {column, labels, safe_metrics(metrics, cells, concat(", by ", column)), policy_->include_slice_inference});
+    if (!policy_->include_slice_inference)
+      withhold(concat("Intervals by ", column), "The policy does not include them.");
   }
 
   Named<std::string> safe_features(const CohortCounts& reference, const CohortCounts& current) {
@@ -66,7 +76,8 @@ class Approver {
   [[nodiscard]] std::string too_few() const { return concat("has fewer than ", policy_->min_cell_size, " patients."); }
 
   [[nodiscard]] bool any_small(const std::vector<const GroupCounts*>& groups, size_t GroupCounts::* count) const {
-    return std::ranges::any_of(groups, [&](const GroupCounts* group) { return group->*count < policy_->min_cell_size; });
+    return std::ranges::any_of(groups,
+                               [&](const GroupCounts* group) { return group->*count < policy_->min_cell_size; });
   }
 
   const ReleasePolicy* policy_;
@@ -76,13 +87,16 @@ class Approver {
 std::string why_no_diagnostics(const DegradationSummary& summary, const ReleasePolicy& policy, bool perturbed) {
   if (!policy.include_degradation) return "The policy does not include it.";
   if (perturbed) return "It uses clean metrics, which would undo the noise.";
-  return summary.uncertainty.overlapping_sample_ids ? "The cohorts share patients, so their difference can be one patient." : "";
+  return summary.uncertainty.overlapping_sample_ids
+             ? "The cohorts share patients, so their difference can be one patient."
+             : "";
 }
 
 }  // namespace
 
 Approval approve(const Report& report, const ModelReport& model, const Census& census, const ReleasePolicy& policy) {
-  Approval approval{.perturbed = !std::isnan(report.study.epsilon) && report.study.privacy_mode != "none", .quality_gate = policy.include_quality_gate};
+  Approval approval{.perturbed = !std::isnan(report.study.epsilon) && report.study.privacy_mode != "none",
+                    .quality_gate = policy.include_quality_gate};
   Approver approver(policy, approval);
   Metrics metrics = measured_metrics(report, model);
   // These are read off the calibration curve, and the largest gap is one patient's.
@@ -91,26 +105,35 @@ Approval approve(const Report& report, const ModelReport& model, const Census& c
 
   std::vector cohorts{&census.current};
   if (model.drift && census.reference) {
-    if (const std::string why = why_no_diagnostics(model.drift->degradation_summary, policy, approval.perturbed); !why.empty()) {
+    if (const std::string why = why_no_diagnostics(model.drift->degradation_summary, policy, approval.perturbed);
+        !why.empty()) {
       approver.withhold("The change since the reference", why);
     } else {
       cohorts.push_back(&*census.reference);
-      approval.diagnostics = {approver.safe_metrics(approval.metrics, {&census.reference->whole}, ", for the reference"), approver.safe_features(*census.reference, census.current)};
+      approval.diagnostics = {
+          approver.safe_metrics(approval.metrics, {&census.reference->whole}, ", for the reference"),
+          approver.safe_features(*census.reference, census.current)};
     }
   }
-  if (approval.perturbed) approver.withhold("Intervals, subgroups and the gate's values", "They use clean metrics, which would undo the noise.");
-  for (const auto& [column, labels] : approval.perturbed ? Named<Strings>{} : policy.slices) approver.approve_partition(column, labels, cohorts, approval.metrics);
+  if (approval.perturbed)
+    approver.withhold("Intervals, subgroups and the gate's values",
+                      "They use clean metrics, which would undo the noise.");
+  for (const auto& [column, labels] : approval.perturbed ? Named<Strings>{} : policy.slices)
+    approver.approve_partition(column, labels, cohorts, approval.metrics);
   for (const auto& [column, slices] : model.slices) {
-    if (policy.slices.find(column) == nullptr) approver.withhold(concat("Subgroups by ", column), "The policy does not approve them.");
+    if (policy.slices.find(column) == nullptr)
+      approver.withhold(concat("Subgroups by ", column), "The policy does not approve them.");
   }
-  if (report.quality_gate && !policy.include_quality_gate) approver.withhold("The quality gate", "The policy does not include it.");
+  if (report.quality_gate && !policy.include_quality_gate)
+    approver.withhold("The quality gate", "The policy does not include it.");
   return approval;
 }
 
 Approval approve_everything(const Report& report, const ModelReport& model) {
   Approval approval{measured_metrics(report, model)};
   for (const auto& [column, slices] : model.slices) {
-    ApprovedPartition& partition = approval.partitions.emplace_back(ApprovedPartition{column, {}, approval.metrics, true});
+    ApprovedPartition& partition =
+        approval.partitions.emplace_back(ApprovedPartition{column, {}, approval.metrics, true});
     for (const auto& [label, slice] : slices) partition.labels.push_back(label);
   }
   return approval;

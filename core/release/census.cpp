@@ -31,22 +31,29 @@ size_t smallest_cell(const Cohort& cohort, const Rows& rows, CellOf cell_of) {
 
 class Counter {
  public:
-  Counter(const Cohort& cohort, const Scored& scored) : cohort_(&cohort), scored_(&scored), classes_(cohort.outcome.class_of()) {
+  Counter(const Cohort& cohort, const Scored& scored)
+      : cohort_(&cohort), scored_(&scored), classes_(cohort.outcome.class_of()) {
     for (const Doubles& scores : scored.scores) few_scores_.push_back(takes_few_values(scores));
     few_targets_ = takes_few_values(scored.truth.front());
   }
 
   [[nodiscard]] GroupCounts count(const Rows& rows) const {
     GroupCounts counts{count_units(*cohort_, rows)};
-    const auto lower = [&](size_t& smallest, auto cell_of) { smallest = std::min(smallest, smallest_cell(*cohort_, rows, cell_of)); };
+    const auto lower = [&](size_t& smallest, auto cell_of) {
+      smallest = std::min(smallest, smallest_cell(*cohort_, rows, cell_of));
+    };
     for (size_t label = 0; few_targets_ && label < scored_->labels(); ++label) {
       const Doubles& truth = scored_->truth[label];
       // A multiclass patient's cell is their own class, not just "this one or another".
       const auto outcome = [&](uint32_t row) { return classes_.empty() ? truth[row] : classes_[row]; };
       const bool regression = scored_->task == Task::regression;
       lower(regression ? counts.smallest_target_value : counts.smallest_class, outcome);
-      if (!regression) lower(counts.smallest_confusion, [&](uint32_t row) { return std::pair{outcome(row), scored_->flagged[label][row]}; });
-      if (few_scores_[label]) lower(counts.smallest_score_by_outcome, [&](uint32_t row) { return std::pair{outcome(row), scored_->scores[label][row]}; });
+      if (!regression)
+        lower(counts.smallest_confusion,
+              [&](uint32_t row) { return std::pair{outcome(row), scored_->flagged[label][row]}; });
+      if (few_scores_[label])
+        lower(counts.smallest_score_by_outcome,
+              [&](uint32_t row) { return std::pair{outcome(row), scored_->scores[label][row]}; });
     }
     return counts;
   }
@@ -77,10 +84,12 @@ CohortCounts count_cohort(const Study& study, const ScoredCohort& cohort, size_t
   for (const Grouping& grouping : cohort.groupings) {
     auto& slices = counts.slices.add(grouping.name);
     const std::vector<Rows> members = grouping.members();
-    for (size_t group = 0; group < members.size(); ++group) slices.add(grouping.labels[group], counter.count(members[group]));
+    for (size_t group = 0; group < members.size(); ++group)
+      slices.add(grouping.labels[group], counter.count(members[group]));
   }
   if (!study.reference) return counts;
-  for (const auto& [name, feature] : features_of(study, cohort, model)) counts.features.add(name, count_feature(cohort, feature));
+  for (const auto& [name, feature] : features_of(study, cohort, model))
+    counts.features.add(name, count_feature(cohort, feature));
   return counts;
 }
 

@@ -10,6 +10,7 @@ namespace wardcheck {
 std::string empty_ledger();
 
 // The ledger with this release in it, or why the ledger objects. Refuses a ledger that is corrupt.
-std::expected<std::string, std::string> record_release(std::string_view ledger, const ReleasePolicy& policy, const std::string& digest, const std::string& now);
+std::expected<std::string, std::string> record_release(std::string_view ledger, const ReleasePolicy& policy,
+                                                       const std::string& digest, const std::string& now);
 
 }  // namespace wardcheck

@@ -21,7 +21,8 @@ void read_slices(const Json& value, P& policy) {
   require(value.is_object() && value.size() <= 1, "slices", "at most one column, with its complete list of labels");
   for (const auto& [column, list] : value.items()) {
     const Strings labels = scalar_texts(list).value_or(Strings{});
-    require(!labels.empty() && count_distinct(labels) == labels.size(), "slices", "a column with a list of different labels");
+    require(!labels.empty() && count_distinct(labels) == labels.size(), "slices",
+            "a column with a list of different labels");
     policy.slices.add(column, labels);
   }
 }
@@ -30,7 +31,8 @@ void read_features(const Json& value, P& policy) {
   const std::string key = "public_shift_features";
   require(value.is_array(), key, "a list");
   for (const Json& entry : value) {
-    require(!entry.is_object() || (entry.size() == 2 && entry.contains("feature") && entry.contains("alias")), key, "names, or pairs of feature and alias");
+    require(!entry.is_object() || (entry.size() == 2 && entry.contains("feature") && entry.contains("alias")), key,
+            "names, or pairs of feature and alias");
     const std::string feature = read_text(entry.is_object() ? entry["feature"] : entry, key);
     const std::string alias = entry.is_object() ? read_text(entry["alias"], key) : feature;
     const auto repeats = [&](const auto& other) { return other.first == feature || other.second == alias; };
@@ -57,10 +59,11 @@ void read_key(const std::string& key, const Json& value, P& policy) {
                                            {"include_slice_inference", &P::include_slice_inference},
                                            {"include_model_digest", &P::include_model_digest},
                                            {"reviewed_repeat", &P::reviewed_repeat}}};
-  static const Strings kOutOfScope{"require_design_audit", "include_design_audit", "include_protocol", "include_multiplicity"};
+  static const Strings kOutOfScope{"require_design_audit", "include_design_audit", "include_protocol",
+                                   "include_multiplicity"};
   if (const auto* member = kSwitches.find(key)) {
     require(value.is_boolean(), key, "true or false");
-    policy.**member = value.get<bool>();
+    policy.** member = value.get<bool>();
   } else if (std::ranges::count(kOutOfScope, key) > 0) {
     require(value == false, key, "false, since Wardcheck has no such part");
   } else if (key == "min_samples" || key == "min_cell_size") {
@@ -83,7 +86,8 @@ void read_key(const std::string& key, const Json& value, P& policy) {
 
 ReleasePolicy read_release_policy(const Json& policy) {
   // A file that could not be read arrives as the reason.
-  if (policy.is_string()) refuse("release", "The release policy is not a mapping of keys to values: ", policy.get<std::string>());
+  if (policy.is_string())
+    refuse("release", "The release policy is not a mapping of keys to values: ", policy.get<std::string>());
   require(text_at(policy, "schema_version") == "release-policy/v1", "schema_version", "release-policy/v1");
   ReleasePolicy read{read_text(at_path(policy, "id"), "id")};
   for (const auto& [key, value] : policy.items()) read_key(key, value, read);

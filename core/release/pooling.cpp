@@ -27,10 +27,20 @@ std::vector<Pooling> poolings() {
   const Scale odds{"logit", logit, expit};
   const Scale logs{"log", [](double x) { return std::log(x); }, [](double x) { return std::exp(x); }};
   const Scale squares{"square", [](double x) { return x * x; }, [](double x) { return std::sqrt(x); }};
-  return {{"auroc", odds},          {"macro_auroc_ovr", odds}, {"macro_auroc", odds},        {"rmse", squares, true},
-          {"mae", identity, true},  {"oe_ratio", logs},        {"calibration_slope", identity}, {"sensitivity", odds},
-          {"specificity", odds},    {"ppv", odds},             {"net_benefit", identity},    {"accuracy", identity, true},
-          {"log_loss", identity, true}, {"brier", identity, true}};
+  return {{"auroc", odds},
+          {"macro_auroc_ovr", odds},
+          {"macro_auroc", odds},
+          {"rmse", squares, true},
+          {"mae", identity, true},
+          {"oe_ratio", logs},
+          {"calibration_slope", identity},
+          {"sensitivity", odds},
+          {"specificity", odds},
+          {"ppv", odds},
+          {"net_benefit", identity},
+          {"accuracy", identity, true},
+          {"log_loss", identity, true},
+          {"brier", identity, true}};
 }
 
 // One site's cohort, or one subgroup of it. `n` is 0 if the site did not publish it.
@@ -46,7 +56,8 @@ SiteCell read_cell(const std::string& site, const Json& published, std::string_v
   for (const auto& [name, value] : at_path(published, "metrics").items()) {
     if (!value.is_number()) continue;
     const Json& interval = at_path(published, "uncertainty.metrics." + name);
-    Estimate& estimate = cell.metrics.add(name, {value.get<double>(), number_at(interval, "lower"), number_at(interval, "upper"), "published", std::string(kEvaluated)});
+    Estimate& estimate = cell.metrics.add(name, {value.get<double>(), number_at(interval, "lower"),
+                                                 number_at(interval, "upper"), "published", std::string(kEvaluated)});
     estimate.interval_status = estimate.lower <= estimate.upper ? kEvaluated : "not_published";
   }
   return cell;
@@ -62,7 +73,10 @@ Json pool_metric(const Pooling& how, const std::vector<SiteCell>& cells, const S
     double spread = cell.n;
     if (own != nullptr && !how.exact) {
       const bool has_level = cell.level > 0 && cell.level < 1;
-      spread = has_level ? std::pow((how.scale.to(own->upper) - how.scale.to(own->lower)) / (2 * normal_critical(cell.level)), 2) : kMissing;
+      spread =
+          has_level
+              ? std::pow((how.scale.to(own->upper) - how.scale.to(own->lower)) / (2 * normal_critical(cell.level)), 2)
+              : kMissing;
     }
     if (std::isfinite(value) && std::isfinite(spread) && spread > 0) {
       values.push_back(value);
@@ -79,11 +93,17 @@ Json pool_metric(const Pooling& how, const std::vector<SiteCell>& cells, const S
     pooled = {from(mean), kMissing, kMissing, "exact_pooled_mean", std::string(kEvaluated), "not_available"};
   } else if (values.size() > 1) {
     fit = random_effects(values, spreads, kLevel);
-    pooled = {from(fit.mean), from(fit.interval.lower), from(fit.interval.upper), "reml_hartung_knapp", std::string(kEvaluated), std::string(kEvaluated)};
+    pooled = {from(fit.mean),       from(fit.interval.lower), from(fit.interval.upper),
+              "reml_hartung_knapp", std::string(kEvaluated),  std::string(kEvaluated)};
   }
   Json json = pooled;
-  json.update({{"scale", how.scale.name}, {"tau2", fit.tau2}, {"i2", fit.i2}, {"prediction_lower", from(fit.prediction.lower)},
-               {"prediction_upper", from(fit.prediction.upper)}, {"n_sites", values.size()}, {"absent_sites", absent}});
+  json.update({{"scale", how.scale.name},
+               {"tau2", fit.tau2},
+               {"i2", fit.i2},
+               {"prediction_lower", from(fit.prediction.lower)},
+               {"prediction_upper", from(fit.prediction.upper)},
+               {"n_sites", values.size()},
+               {"absent_sites", absent}});
   return json;
 }
 
@@ -108,7 +128,9 @@ Strings names_from_paths(const std::vector<SiteReceipt>& receipts) {
     Strings names;
     for (const SiteReceipt& receipt : receipts) {
       const std::string& path = receipt.path;
-      const std::string name = by_folder ? file_name(path.substr(0, std::max(path.size() - file_name(path).size(), size_t{1}) - 1)) : file_stem(path);
+      const std::string name =
+          by_folder ? file_name(path.substr(0, std::max(path.size() - file_name(path).size(), size_t{1}) - 1))
+                    : file_stem(path);
       names.push_back(name.ends_with(".shareable") ? file_stem(name) : name);
     }
     if (count_distinct(names) == names.size() && std::ranges::count(names, "") == 0) return names;
@@ -119,20 +141,26 @@ Strings names_from_paths(const std::vector<SiteReceipt>& receipts) {
 }
 
 Json read_public_receipt(const SiteReceipt& receipt) {
-  if (!receipt.verification.valid) refuse("", receipt.path, " does not verify. ", receipt.verification.explanation, " Ask the site to send it again.");
+  if (!receipt.verification.valid)
+    refuse("", receipt.path, " does not verify. ", receipt.verification.explanation, " Ask the site to send it again.");
   Json json = parse_json(receipt.text, receipt.path);
   if (text_at(json, "scope") != "shareable" || json.contains("local")) {
-    refuse("", receipt.path, " is a local receipt, which should not have left its site. Ask for evaluation_receipt.shareable.json.");
+    refuse("", receipt.path,
+           " is a local receipt, which should not have left its site. Ask for evaluation_receipt.shareable.json.");
   }
   const double n = number_at(json, "shareable.evaluation.sample_counts.n_samples");
-  if (!(n >= 1 && n <= 1e12) || !at_path(json, "shareable.evaluation.metrics").is_object()) refuse("", receipt.path, " has no count of patients or no metrics.");
+  if (!(n >= 1 && n <= 1e12) || !at_path(json, "shareable.evaluation.metrics").is_object())
+    refuse("", receipt.path, " has no count of patients or no metrics.");
   return json;
 }
 
 void check_pair(const std::string& both, const Json& a, const Json& b, bool as_trend) {
-  const auto part = [](const Json& receipt, std::string_view path) { return canonical_json(json_text(at_path(receipt, path))); };
+  const auto part = [](const Json& receipt, std::string_view path) {
+    return canonical_json(json_text(at_path(receipt, path)));
+  };
   const auto same = [&](std::string_view path) { return part(a, path) == part(b, path); };
-  if (same("receipt_id") || (!as_trend && same("shareable.evaluation"))) refuse("", both, " are duplicates: they hold the same result. Remove one.");
+  if (same("receipt_id") || (!as_trend && same("shareable.evaluation")))
+    refuse("", both, " are duplicates: they hold the same result. Remove one.");
   const std::string digest = "shareable.provenance.model_sha256";
   const std::string threshold = "shareable.evaluation.threshold";
   std::string differs;
@@ -140,24 +168,30 @@ void check_pair(const std::string& both, const Json& a, const Json& b, bool as_t
   if (!same("shareable.benchmark")) differs = "benchmark";
   if (at_path(a, threshold) != at_path(b, threshold)) differs = "threshold";
   if (!same("shareable.evaluation.task_type")) differs = "task";
-  if (!differs.empty()) refuse("", both, " differ in their ", differs, ", so they cannot be put together. Have every site run the same study file.");
+  if (!differs.empty())
+    refuse("", both, " differ in their ", differs,
+           ", so they cannot be put together. Have every site run the same study file.");
 }
 
 Strings choose_names(const std::vector<SiteReceipt>& receipts, const PoolingOptions& options) {
   const bool as_trend = !options.times.empty();
   if (receipts.size() < 2) refuse("", "Pooling and trends need two or more receipts.");
   if (!as_trend && !options.assume_disjoint_sites) {
-    refuse("assume_disjoint_sites", "Pooling would count twice a patient who is at two sites, and receipts cannot show that. Confirm that the sites share no patients (--assume-disjoint-sites).");
+    refuse("assume_disjoint_sites",
+           "Pooling would count twice a patient who is at two sites, and receipts cannot show that. Confirm that the "
+           "sites share no patients (--assume-disjoint-sites).");
   }
   const Strings& given = as_trend ? options.times : options.sites;
   if (given.empty()) return names_from_paths(receipts);
   if (given.size() != receipts.size() || count_distinct(given) < given.size() || std::ranges::count(given, "") > 0) {
-    refuse("sites", "Give each of the ", receipts.size(), " receipts its own ", as_trend ? "time (--time)." : "name (--site).");
+    refuse("sites", "Give each of the ", receipts.size(), " receipts its own ",
+           as_trend ? "time (--time)." : "name (--site).");
   }
   return given;
 }
 
-Json pool_subgroups(const std::vector<Json>& evaluations, const Strings& names, const Strings& without_receipt, bool as_trend) {
+Json pool_subgroups(const std::vector<Json>& evaluations, const Strings& names, const Strings& without_receipt,
+                    bool as_trend) {
   Json subgroups = Json::object();
   for (const Json& evaluation : evaluations) {
     for (const auto& [column, labels] : at_path(evaluation, "slices").items()) {
@@ -185,11 +219,14 @@ Json aggregate(const std::vector<SiteReceipt>& receipts, const PoolingOptions& o
   std::vector<Json> read;
   for (const SiteReceipt& receipt : receipts) {
     read.push_back(read_public_receipt(receipt));
-    for (size_t other = 0; other + 1 < read.size(); ++other) check_pair(concat(receipts[other].path, " and ", receipt.path), read[other], read.back(), as_trend);
+    for (size_t other = 0; other + 1 < read.size(); ++other)
+      check_pair(concat(receipts[other].path, " and ", receipt.path), read[other], read.back(), as_trend);
   }
   const Strings given = choose_names(receipts, options);
   Rows order = all_rows(given.size());
-  if (as_trend && std::ranges::all_of(given, [](const auto& time) { return time.size() >= 4 && std::ranges::all_of(time.substr(0, 4), is_digit); })) {
+  if (as_trend && std::ranges::all_of(given, [](const auto& time) {
+        return time.size() >= 4 && std::ranges::all_of(time.substr(0, 4), is_digit);
+      })) {
     std::ranges::sort(order, {}, [&](uint32_t i) { return given[i]; });
   }
   const Strings names = gather(given, order);
@@ -197,25 +234,36 @@ Json aggregate(const std::vector<SiteReceipt>& receipts, const PoolingOptions& o
   std::erase_if(without_receipt, [&](const auto& site) { return std::ranges::count(names, site) > 0; });
 
   Notices notices;
-  if (!without_receipt.empty()) notify(notices, "site_absent", "No receipt came from ", quoted_list(without_receipt, 100), ". Sites that do not report are often those where the model does worst.");
+  if (!without_receipt.empty())
+    notify(notices, "site_absent", "No receipt came from ", quoted_list(without_receipt, 100),
+           ". Sites that do not report are often those where the model does worst.");
   std::vector<Json> evaluations;
   std::vector<SiteCell> cells;
   for (const uint32_t i : order) {
     const Json& body = read[i]["shareable"];
     evaluations.push_back(body["evaluation"]);
     cells.push_back(read_cell(given[i], evaluations.back(), "sample_counts.n_samples"));
-    if (at_path(body, "provenance.model_sha256").is_null()) notify(notices, "model_not_confirmed", "Not every receipt has a model digest, so nothing confirms that all used the same model.");
+    if (at_path(body, "provenance.model_sha256").is_null())
+      notify(notices, "model_not_confirmed",
+             "Not every receipt has a model digest, so nothing confirms that all used the same model.");
     if (text_at(body, "privacy.mechanism.mode") != "metric_perturbation") continue;
     notify(notices, "site_perturbed", in_quotes(given[i]), " added noise to its metrics, so they are left out.");
     cells.back().metrics.clear();
   }
-  Json json{{"schema_version", as_trend ? "site-trend/v1" : "site-aggregate/v1"}, {"task_type", text_at(evaluations.front(), "task_type")},
-            {"threshold", number_at(evaluations.front(), "threshold")}, {"confidence_level", kLevel}, {"n_sites", as_trend ? 1 : receipts.size()}};
+  Json json{{"schema_version", as_trend ? "site-trend/v1" : "site-aggregate/v1"},
+            {"task_type", text_at(evaluations.front(), "task_type")},
+            {"threshold", number_at(evaluations.front(), "threshold")},
+            {"confidence_level", kLevel},
+            {"n_sites", as_trend ? 1 : receipts.size()}};
   json.update(pool_cells(cells, without_receipt, as_trend));
   for (size_t i = 0; i < order.size(); ++i) {
-    json["sites"][i].update({{"confidence_level", cells[i].level}, {"quality_gate", text_at(evaluations[i], "quality_gate.status")}, {"signer_id", receipts[order[i]].verification.signer_id}});
+    json["sites"][i].update({{"confidence_level", cells[i].level},
+                             {"quality_gate", text_at(evaluations[i], "quality_gate.status")},
+                             {"signer_id", receipts[order[i]].verification.signer_id}});
   }
-  json.update({{"subgroups", pool_subgroups(evaluations, names, without_receipt, as_trend)}, {"absent_sites", without_receipt}, {"notices", notices}});
+  json.update({{"subgroups", pool_subgroups(evaluations, names, without_receipt, as_trend)},
+               {"absent_sites", without_receipt},
+               {"notices", notices}});
   return json;
 }
 

@@ -20,7 +20,8 @@ struct PoolingOptions {
   bool assume_disjoint_sites = false;
 };
 
-// Refuses a receipt that is invalid, local or repeated, and receipts that differ in task, threshold, benchmark or model.
+// Refuses a receipt that is invalid, local or repeated, and receipts that differ in task, threshold, benchmark or
+// model.
 Json aggregate(const std::vector<SiteReceipt>& receipts, const PoolingOptions& options);
 
 }  // namespace wardcheck

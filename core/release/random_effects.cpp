@@ -48,7 +48,8 @@ double restricted_tau2(std::span<const double> y, std::span<const double> v) {
     double low = rung == kRungs ? 0 : top * 0.9;
     double high = std::exchange(top, low);
     if (!sums_at(y, v, low).rising() || sums_at(y, v, high).rising()) continue;
-    for (int halving = 0; halving < 60; ++halving) (sums_at(y, v, (low + high) / 2).rising() ? low : high) = (low + high) / 2;
+    for (int halving = 0; halving < 60; ++halving)
+      (sums_at(y, v, (low + high) / 2).rising() ? low : high) = (low + high) / 2;
     if (sums_at(y, v, low).log_likelihood() > sums_at(y, v, best).log_likelihood()) best = low;
   }
   return best;
@@ -68,7 +69,12 @@ RandomEffects random_effects(std::span<const double> estimates, std::span<const 
     const double half = student_critical(level, degrees) * std::sqrt(spread);
     return Interval{fitted.mean - half, fitted.mean + half};
   };
-  return {fitted.mean, std::sqrt(variance), around_mean(variance, k - 1), tau2, tau2 / (tau2 + typical_variance), k > 2 ? around_mean(tau2 + variance, k - 2) : Interval{}};
+  return {fitted.mean,
+          std::sqrt(variance),
+          around_mean(variance, k - 1),
+          tau2,
+          tau2 / (tau2 + typical_variance),
+          k > 2 ? around_mean(tau2 + variance, k - 2) : Interval{}};
 }
 
 }  // namespace wardcheck

@@ -11,9 +11,11 @@ namespace {
 
 constexpr const char* kLedgerObjects = "changed_repeated_release_requires_review";
 
-Json envelope(std::string_view scope, const std::string& id, const Stamp& stamp, const ModelReport& model, const Json& evaluation) {
+Json envelope(std::string_view scope, const std::string& id, const Stamp& stamp, const ModelReport& model,
+              const Json& evaluation) {
   Json audits = Json::array();
-  if (const auto& audit = model.membership_audit) audits.push_back({{"type", "membership_inference"}, {"status", audit->status}, {"risk_level", audit->risk_level}});
+  if (const auto& audit = model.membership_audit)
+    audits.push_back({{"type", "membership_inference"}, {"status", audit->status}, {"risk_level", audit->risk_level}});
   return {{"schema_version", kReceiptSchema},
           {"receipt_id", id},
           {"created_at", stamp.created_at},
@@ -40,12 +42,14 @@ size_t released_model(const Settings& settings, const Strings& names) {
   if (settings.release_model.empty()) return 0;
   const auto found = std::ranges::find(names, settings.release_model);
   if (found == names.end()) {
-    refuse("privacy.release_model", "The study has no model ", in_quotes(settings.release_model), " to share (--release-model). Its models are ", quoted_list(names), ".");
+    refuse("privacy.release_model", "The study has no model ", in_quotes(settings.release_model),
+           " to share (--release-model). Its models are ", quoted_list(names), ".");
   }
   return found - names.begin();
 }
 
-Release::Release(const Report& report, size_t model, const Census& census, const Json& policy, std::span<const double> uniforms)
+Release::Release(const Report& report, size_t model, const Census& census, const Json& policy,
+                 std::span<const double> uniforms)
     : report_(&report), model_(&report.models.at(model)) {
   try {
     policy_ = read_release_policy(policy);
@@ -68,27 +72,34 @@ void Release::block(std::string decision, std::string code, std::string explanat
 void Release::decide(const Census& census, const Approval& approval) {
   const auto& audit = model_->membership_audit;
   const auto too_small = [&](const CohortCounts& cohort) {
-    return cohort.whole.size < std::max(policy_.min_samples, policy_.min_cell_size) || cohort.whole.smallest_class < policy_.min_cell_size;
+    return cohort.whole.size < std::max(policy_.min_samples, policy_.min_cell_size) ||
+           cohort.whole.smallest_class < policy_.min_cell_size;
   };
   if (!policy_.enabled) {
     block("deny", "release_disabled", "The policy is not enabled.");
   } else if (audit && audit->status == "fail") {
-    block("deny", "upstream_release_gate_not_passed", concat("The privacy gate failed: the membership risk is ", audit->risk_level, "."));
+    block("deny", "upstream_release_gate_not_passed",
+          concat("The privacy gate failed: the membership risk is ", audit->risk_level, "."));
   } else if (report_->quality_gate && report_->quality_gate->status != "pass" && !policy_.include_quality_gate) {
-    block("deny", "upstream_release_gate_not_passed", "The quality gate did not pass. A policy with include_quality_gate lets the result out, marked as such.");
+    block("deny", "upstream_release_gate_not_passed",
+          "The quality gate did not pass. A policy with include_quality_gate lets the result out, marked as such.");
   } else if (policy_.require_privacy_audit && (!audit || policy_.include_degradation)) {
     block("needs_review", "required_privacy_evidence_missing",
-          policy_.include_degradation ? "The policy requires a membership audit, and none can cover the reference cohort."
-                                      : "The policy requires a membership audit, and none ran. Mark the training rows (--split-column), or have the requirement reviewed.");
+          policy_.include_degradation
+              ? "The policy requires a membership audit, and none can cover the reference cohort."
+              : "The policy requires a membership audit, and none ran. Mark the training rows (--split-column), or "
+                "have the requirement reviewed.");
   } else if (too_small(census.current) || (approval.diagnostics && census.reference && too_small(*census.reference))) {
     block("needs_review", "invalid_candidate_or_insufficient_counts",
-          concat("A cohort has fewer than ", std::max(policy_.min_samples, policy_.min_cell_size), " patients, or an outcome class with fewer than ", policy_.min_cell_size, "."));
+          concat("A cohort has fewer than ", std::max(policy_.min_samples, policy_.min_cell_size),
+                 " patients, or an outcome class with fewer than ", policy_.min_cell_size, "."));
   }
 }
 
 std::string Release::evaluation() const { return allowed() ? canonical_json(evaluation_) : ""; }
 
-std::string Release::enter_in_ledger(const std::optional<std::string>& ledger, const std::string& digest, const std::string& now) {
+std::string Release::enter_in_ledger(const std::optional<std::string>& ledger, const std::string& digest,
+                                     const std::string& now) {
   if (!allowed()) return "";
   try {
     const auto recorded = record_release(ledger.value_or(empty_ledger()), policy_, digest, now);
@@ -110,10 +121,16 @@ std::string Release::public_receipt(const std::string& id, const Stamp& stamp) c
   Json receipt = envelope("shareable", id, stamp, *model_, Json::parse(evaluation_));
   Json& body = receipt["shareable"];
   body["benchmark"] = policy_.public_benchmark;
-  body["privacy"]["release"] = {{"decision", decision_.decision}, {"reason_codes", decision_.reason_codes}, {"policy_id", policy_.id},
-                                {"min_samples", policy_.min_samples}, {"min_cell_size", policy_.min_cell_size}};
+  body["privacy"]["release"] = {{"decision", decision_.decision},
+                                {"reason_codes", decision_.reason_codes},
+                                {"policy_id", policy_.id},
+                                {"min_samples", policy_.min_samples},
+                                {"min_cell_size", policy_.min_cell_size}};
   if (perturbed_) {
-    body["privacy"]["mechanism"] = {{"mode", "metric_perturbation"}, {"epsilon", report_->study.epsilon}, {"sensitivity", report_->study.sensitivity}, {"formal_guarantee", false}};
+    body["privacy"]["mechanism"] = {{"mode", "metric_perturbation"},
+                                    {"epsilon", report_->study.epsilon},
+                                    {"sensitivity", report_->study.sensitivity},
+                                    {"formal_guarantee", false}};
   }
   if (policy_.include_model_digest && !model_->sha256.empty()) body["provenance"]["model_sha256"] = model_->sha256;
   if (policy_.include_input_schema) body["provenance"]["input_schema"] = input_schema(*model_);

@@ -11,7 +11,8 @@ size_t released_model(const Settings& settings, const Strings& names);
 class Release {
  public:
   // Decides all that the ledger does not. `uniforms` are as for write_evaluation.
-  Release(const Report& report, size_t model, const Census& census, const Json& policy, std::span<const double> uniforms);
+  Release(const Report& report, size_t model, const Census& census, const Json& policy,
+          std::span<const double> uniforms);
 
   [[nodiscard]] const ReleaseDecision& decision() const { return decision_; }
   [[nodiscard]] bool allowed() const { return decision_.decision == "allow"; }
@@ -20,7 +21,8 @@ class Release {
   [[nodiscard]] std::string evaluation() const;
 
   // Gives the new ledger, or withdraws the release and gives "". An absent ledger is a new one.
-  std::string enter_in_ledger(const std::optional<std::string>& ledger, const std::string& digest, const std::string& now);
+  std::string enter_in_ledger(const std::optional<std::string>& ledger, const std::string& digest,
+                              const std::string& now);
 
   // For a ledger that cannot be read, locked or written.
   void withdraw(std::string explanation);

@@ -20,7 +20,8 @@ Json intervals_of(const Report& report, const Estimates& estimates, const Metric
   for (const Metric* metric : metrics) {
     const Estimate* const one = estimates.find(metric->name);
     if (one == nullptr || !one->exists()) continue;
-    intervals[metric->name] = {{"estimate", one->estimate}, {"lower", one->lower}, {"upper", one->upper}, {"status", one->interval_status}};
+    intervals[metric->name] = {
+        {"estimate", one->estimate}, {"lower", one->lower}, {"upper", one->upper}, {"status", one->interval_status}};
   }
   return {{"confidence_level", report.study.confidence_level}, {"metrics", intervals}};
 }
@@ -39,17 +40,23 @@ Named<Change> recomputed(const Named<Change>& local, const Metrics& metrics, boo
   for (const Metric* metric : metrics) {
     const Change* const own = local.find(metric->name);
     if (own == nullptr) continue;
-    Change& change = changes.add(metric->name, change_between(*metric, own->reference, own->current, own->practical_threshold));
+    Change& change =
+        changes.add(metric->name, change_between(*metric, own->reference, own->current, own->practical_threshold));
     if (with_intervals) change.interval = own->interval;
   }
   return changes;
 }
 
-Json public_diagnostics(const DegradationSummary& local, const ApprovedDiagnostics& approved, const std::vector<ApprovedPartition>& partitions) {
-  DegradationSummary summary{.metric = local.metric, .n_reference = local.n_reference, .n_current = local.n_current,
-                             .prevalence_threshold = local.prevalence_threshold, .overall = recomputed(local.overall, approved.metrics, true),
+Json public_diagnostics(const DegradationSummary& local, const ApprovedDiagnostics& approved,
+                        const std::vector<ApprovedPartition>& partitions) {
+  DegradationSummary summary{.metric = local.metric,
+                             .n_reference = local.n_reference,
+                             .n_current = local.n_current,
+                             .prevalence_threshold = local.prevalence_threshold,
+                             .overall = recomputed(local.overall, approved.metrics, true),
                              .uncertainty = local.uncertainty};
-  summary.uncertainty.include_slices = local.uncertainty.include_slices && std::ranges::any_of(partitions, &ApprovedPartition::intervals);
+  summary.uncertainty.include_slices =
+      local.uncertainty.include_slices && std::ranges::any_of(partitions, &ApprovedPartition::intervals);
   for (const ApprovedPartition& partition : partitions) {
     Named<SliceChange>& slices = summary.slices.add(partition.column);
     for (const auto& label : partition.labels) {
@@ -60,7 +67,8 @@ Json public_diagnostics(const DegradationSummary& local, const ApprovedDiagnosti
     }
   }
   summary.ranked_slices = rank_slices(summary);
-  for (const auto& [feature, alias] : approved.features) summary.distributions.add(alias, local.distributions.at(feature));
+  for (const auto& [feature, alias] : approved.features)
+    summary.distributions.add(alias, local.distributions.at(feature));
   Json json = summary;
   for (Json& distribution : json["distributions"]) distribution.erase("min_observed_cell");
   return json;
@@ -72,7 +80,8 @@ Json public_gate(const QualityGate& gate, const ModelReport& model, const Approv
   std::erase_if(own, [&](const GateRule& rule) { return rule.model != model.name; });
   Json rules = Json::array();
   for (const GateRule& rule : own) {
-    const bool published = rule.rule.starts_with("metric.") && std::ranges::count(approval.metrics, rule.metric, &Metric::name) > 0;
+    const bool published =
+        rule.rule.starts_with("metric.") && std::ranges::count(approval.metrics, rule.metric, &Metric::name) > 0;
     if (approval.perturbed || !(published || rule.rule == "min_samples")) continue;
     rules.push_back({{"rule", rule.rule}, {"status", rule.status}, {"value", rule.value}, {"bound", rule.bound}});
   }
@@ -81,7 +90,8 @@ Json public_gate(const QualityGate& gate, const ModelReport& model, const Approv
 
 }  // namespace
 
-Json write_evaluation(const Report& report, const ModelReport& model, const Approval& approval, std::span<const double> uniforms) {
+Json write_evaluation(const Report& report, const ModelReport& model, const Approval& approval,
+                      std::span<const double> uniforms) {
   Json json{{"task_type", task_name(report.task)},
             {"sample_counts", {{"n_samples", report.cohort.n}}},
             {"threshold", report.task == Task::binary ? model.thresholds.front() : kMissing},
@@ -91,14 +101,18 @@ Json write_evaluation(const Report& report, const ModelReport& model, const Appr
   for (const ApprovedPartition& partition : approval.partitions) {
     for (const auto& label : partition.labels) {
       const Slice& slice = model.slices.at(partition.column).at(label);
-      Json& cell = json["slices"][partition.column][label] = {{"n", slice.n}, {"metrics", values_of(slice.metrics, partition.metrics)}};
+      Json& cell = json["slices"][partition.column][label] = {{"n", slice.n},
+                                                              {"metrics", values_of(slice.metrics, partition.metrics)}};
       if (partition.intervals) cell["uncertainty"] = intervals_of(report, slice.metrics, partition.metrics);
     }
   }
   if (approval.perturbed) add_laplace_noise(json["metrics"], report.study.sensitivity / report.study.epsilon, uniforms);
   if (model.drift && approval.perturbed) json["degradation_summary"] = {{"status", "withheld_metric_basis_mismatch"}};
-  if (model.drift && approval.diagnostics) json["degradation_summary"] = public_diagnostics(model.drift->degradation_summary, *approval.diagnostics, approval.partitions);
-  if (report.quality_gate && approval.quality_gate) json["quality_gate"] = public_gate(*report.quality_gate, model, approval);
+  if (model.drift && approval.diagnostics)
+    json["degradation_summary"] =
+        public_diagnostics(model.drift->degradation_summary, *approval.diagnostics, approval.partitions);
+  if (report.quality_gate && approval.quality_gate)
+    json["quality_gate"] = public_gate(*report.quality_gate, model, approval);
   return json;
 }
 

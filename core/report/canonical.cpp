@@ -12,7 +12,8 @@ namespace {
 std::string python_float(double value) {
   const bool fixed = value == 0 || (std::abs(value) >= 1e-4 && std::abs(value) < 1e16);
   std::array<char, 48> buffer{};
-  const auto written = std::to_chars(buffer.data(), buffer.data() + buffer.size(), value, fixed ? std::chars_format::fixed : std::chars_format::scientific);
+  const auto written = std::to_chars(buffer.data(), buffer.data() + buffer.size(), value,
+                                     fixed ? std::chars_format::fixed : std::chars_format::scientific);
   const std::string text(buffer.data(), written.ptr);
   return fixed && !text.contains('.') ? text + ".0" : text;
 }
@@ -27,10 +28,14 @@ class Writer : public nlohmann::json_sax<Json> {
   bool boolean(bool value) override { return add(value ? "true" : "false"); }
   bool number_integer(int64_t value) override { return add(concat(value)); }
   bool number_unsigned(uint64_t value) override { return add(concat(value)); }
-  bool number_float(double value, const std::string& text) override { return add(text.find_first_of(".eE") == std::string::npos ? text : python_float(value)); }
+  bool number_float(double value, const std::string& text) override {
+    return add(text.find_first_of(".eE") == std::string::npos ? text : python_float(value));
+  }
   bool string(std::string& value) override { return add(json_text(value)); }
   bool binary(Json::binary_t& /*bytes*/) override { return false; }
-  bool parse_error(size_t /*at*/, const std::string& /*token*/, const Json::exception& /*error*/) override { return false; }
+  bool parse_error(size_t /*at*/, const std::string& /*token*/, const Json::exception& /*error*/) override {
+    return false;
+  }
   bool start_object(size_t /*size*/) override { return open(); }
   bool start_array(size_t /*size*/) override { return open(); }
   bool end_array() override { return close(false); }
@@ -64,7 +69,8 @@ class Writer : public nlohmann::json_sax<Json> {
     // UTF-8 bytes sort as code points do.
     if (is_object) std::ranges::sort(members);
     Strings parts;
-    for (auto& [name, text] : members) parts.push_back(is_object ? concat(json_text(name), ":", text) : std::move(text));
+    for (auto& [name, text] : members)
+      parts.push_back(is_object ? concat(json_text(name), ":", text) : std::move(text));
     return add(concat(is_object ? "{" : "[", join(parts, ","), is_object ? "}" : "]"));
   }
 

@@ -10,11 +10,15 @@ std::string tone_of(std::string_view verdict) {
 
 class Findings {
  public:
-  Findings(const Report& report, const ModelReport& model, std::vector<Finding>& all) : report_(&report), model_(&model), all_(&all) {}
+  Findings(const Report& report, const ModelReport& model, std::vector<Finding>& all)
+      : report_(&report), model_(&model), all_(&all) {}
 
   void about_trust() {
-    if (model_->parity) add("trust", model_->parity->beyond_tolerance > 0 ? "parity_mismatch" : "parity_match", model_->parity->beyond_tolerance > 0 ? "bad" : "good");
-    if (model_->membership_audit) add("trust", "membership_risk", model_->membership_audit->status == "fail" ? "bad" : "plain");
+    if (model_->parity)
+      add("trust", model_->parity->beyond_tolerance > 0 ? "parity_mismatch" : "parity_match",
+          model_->parity->beyond_tolerance > 0 ? "bad" : "good");
+    if (model_->membership_audit)
+      add("trust", "membership_risk", model_->membership_audit->status == "fail" ? "bad" : "plain");
   }
 
   void about_performance() {
@@ -23,7 +27,8 @@ class Findings {
     if (!primary.exists()) {
       add("good", "no_primary_metric", "bad", report_->primary_metric, "", primary);
     } else if (ranks && primary.lower <= 0.5) {
-      add("good", primary.upper < 0.5 ? "worse_than_chance" : "not_shown_above_chance", "bad", report_->primary_metric, "", primary);
+      add("good", primary.upper < 0.5 ? "worse_than_chance" : "not_shown_above_chance", "bad", report_->primary_metric,
+          "", primary);
     } else {
       add("good", "primary_metric", "plain", report_->primary_metric, "", primary);
     }
@@ -33,11 +38,15 @@ class Findings {
     if (model_->at_threshold && !model_->threshold_is_default) add("good", "at_threshold", "plain");
     if (const auto& benefit = model_->benefit; benefit && benefit->gain.has_interval()) {
       const std::string verdict = verdict_on(benefit->gain);
-      add("good", "net_benefit_" + verdict, tone_of(verdict), "net_benefit", benefit->best_without_model, benefit->gain);
+      add("good", "net_benefit_" + verdict, tone_of(verdict), "net_benefit", benefit->best_without_model,
+          benefit->gain);
     }
-    const auto [column, label, slice] = worst_of(model_->slices, [](const Slice& one) { return one.verdict == "worse" ? -one.gap.estimate : kMissing; });
-    if (slice != nullptr) add("good", "subgroup_worse", "bad", column, label, slice->metrics.at(report_->primary_metric));
-    if (model_->sample_size && model_->sample_size->required > 0 && !model_->sample_size->enough) add("good", "cohort_too_small", "unsure");
+    const auto [column, label, slice] = worst_of(
+        model_->slices, [](const Slice& one) { return one.verdict == "worse" ? -one.gap.estimate : kMissing; });
+    if (slice != nullptr)
+      add("good", "subgroup_worse", "bad", column, label, slice->metrics.at(report_->primary_metric));
+    if (model_->sample_size && model_->sample_size->required > 0 && !model_->sample_size->enough)
+      add("good", "cohort_too_small", "unsure");
   }
 
   void about_stress() {
@@ -48,7 +57,8 @@ class Findings {
     } else if (const Effect* partial = model_->stress_effects.find("blackout")) {
       about_effect("blackout", feature, *partial);
     }
-    if (!model_->scan.empty() && model_->scan.front().first != feature) about_effect("scan", model_->scan.front().first, model_->scan.front().second.effect);
+    if (!model_->scan.empty() && model_->scan.front().first != feature)
+      about_effect("scan", model_->scan.front().first, model_->scan.front().second.effect);
     if (const Effect* units = model_->stress_effects.find("unit_mix_up")) about_effect("unit_mix_up", feature, *units);
 
     std::string noisiest = feature;
@@ -67,28 +77,37 @@ class Findings {
   void about_drift(const Drift& drift) {
     const std::string& primary = report_->primary_metric;
     const JudgedChange& overall = drift.changes.overall.at(primary);
-    add("changed", overall.has_interval() ? "drift_" + overall.verdict : "drift_without_interval", tone_of(overall.verdict), primary, "", overall);
+    add("changed", overall.has_interval() ? "drift_" + overall.verdict : "drift_without_interval",
+        tone_of(overall.verdict), primary, "", overall);
     for (const auto* name : {"oe_ratio", "mean_error"}) {
       const JudgedChange* const change = drift.changes.overall.find(name);
-      if (change != nullptr && name != primary && change->verdict == "worse") add("changed", "drift_worse", "bad", name, "", *change);
+      if (change != nullptr && name != primary && change->verdict == "worse")
+        add("changed", "drift_worse", "bad", name, "", *change);
     }
     const auto [column, label, changes] = worst_of(drift.changes.slices, [&](const Named<JudgedChange>& one) {
       return one.at(primary).verdict == "worse" ? one.at(primary).estimate : kMissing;
     });
-    if (changes != nullptr) add("changed", overall.verdict == "worse" ? "group_worse" : "hidden_group_worse", "bad", column, label, changes->at(primary));
+    if (changes != nullptr)
+      add("changed", overall.verdict == "worse" ? "group_worse" : "hidden_group_worse", "bad", column, label,
+          changes->at(primary));
     for (const auto& [name, parts] : drift.case_mix) {
-      if (overall.verdict == "worse" && parts.composition + parts.new_groups > overall.estimate / 2) add("changed", "mostly_case_mix", "plain", name);
+      if (overall.verdict == "worse" && parts.composition + parts.new_groups > overall.estimate / 2)
+        add("changed", "mostly_case_mix", "plain", name);
     }
     for (const auto& [name, slices] : drift.degradation_summary.slices) {
       const bool over_time = std::ranges::find(report_->subgroups, name, &Subgrouping::column)->over_time;
-      const auto first_new = std::ranges::find(slices, "new_slice", [](const auto& slice) { return slice.second.status; });
-      if (!over_time && first_new != slices.end() && model_ == &report_->models.front()) add("changed", "new_groups", "plain", name);
+      const auto first_new =
+          std::ranges::find(slices, "new_slice", [](const auto& slice) { return slice.second.status; });
+      if (!over_time && first_new != slices.end() && model_ == &report_->models.front())
+        add("changed", "new_groups", "plain", name);
     }
   }
 
  private:
-  void add(std::string question, std::string code, std::string tone, std::string subject = "", std::string detail = "", Estimate value = {}) {
-    all_->push_back({std::move(question), std::move(code), std::move(tone), model_->name, std::move(subject), std::move(detail), std::move(value)});
+  void add(std::string question, std::string code, std::string tone, std::string subject = "", std::string detail = "",
+           Estimate value = {}) {
+    all_->push_back({std::move(question), std::move(code), std::move(tone), model_->name, std::move(subject),
+                     std::move(detail), std::move(value)});
   }
 
   [[nodiscard]] const Estimate& metric(std::string_view name) const {
@@ -98,7 +117,8 @@ class Findings {
   }
 
   [[nodiscard]] bool rests_on_own_threshold() const {
-    return report_->task == Task::multiclass || (!model_->threshold_is_default && !std::isnan(model_->thresholds.front()));
+    return report_->task == Task::multiclass ||
+           (!model_->threshold_is_default && !std::isnan(model_->thresholds.front()));
   }
 
   void against_target(const std::string& name, double target, const char* if_below, const char* if_above) {
@@ -115,13 +135,16 @@ class Findings {
     if (!effect.primary_change.exists()) return;
     // A metric that rests on the default threshold supports no finding.
     if (find_metric(report_->task, report_->primary_metric)->uses_threshold && !rests_on_own_threshold()) return;
-    add("holds", "stress_" + effect.verdict, effect.verdict == "worse" ? "bad" : "plain", feature, stress, effect.primary_change);
-    if (verdict_on(effect.calibration_change) != "inconclusive") add("holds", "stress_shifts_scores", "plain", feature, stress, effect.calibration);
+    add("holds", "stress_" + effect.verdict, effect.verdict == "worse" ? "bad" : "plain", feature, stress,
+        effect.primary_change);
+    if (verdict_on(effect.calibration_change) != "inconclusive")
+      add("holds", "stress_shifts_scores", "plain", feature, stress, effect.calibration);
   }
 
   // The column, label and value with the largest `badness`, if any has one.
   template <typename Value, typename Badness>
-  static std::tuple<std::string, std::string, const Value*> worst_of(const Named<Named<Value>>& slices, Badness badness) {
+  static std::tuple<std::string, std::string, const Value*> worst_of(const Named<Named<Value>>& slices,
+                                                                     Badness badness) {
     std::tuple<std::string, std::string, const Value*> worst{"", "", nullptr};
     double largest = -HUGE_VAL;
     for (const auto& [column, labels] : slices) {
@@ -143,8 +166,10 @@ class Findings {
 
 std::vector<Finding> draw_findings(const Report& report) {
   std::vector<Finding> all;
-  if (const auto& gate = report.quality_gate) all.push_back({"trust", "gate_" + gate->status, gate->status == "pass" ? "good" : "bad"});
-  const bool on_default_threshold = find_metric(report.task, report.primary_metric)->uses_threshold && std::ranges::any_of(report.models, &ModelReport::threshold_is_default);
+  if (const auto& gate = report.quality_gate)
+    all.push_back({"trust", "gate_" + gate->status, gate->status == "pass" ? "good" : "bad"});
+  const bool on_default_threshold = find_metric(report.task, report.primary_metric)->uses_threshold &&
+                                    std::ranges::any_of(report.models, &ModelReport::threshold_is_default);
   if (on_default_threshold) {
     all.push_back({"trust", "primary_needs_threshold", "unsure", "", report.primary_metric});
     return all;
@@ -159,8 +184,11 @@ std::vector<Finding> draw_findings(const Report& report) {
   for (const Comparison& pair : report.comparisons) {
     const Estimate& difference = pair.metrics.at(report.primary_metric);
     if (!difference.exists()) continue;
-    all.push_back({"compare", pair.verdict, pair.verdict == "inconclusive" ? "unsure" : "plain", pair.a, report.primary_metric, pair.b, difference});
-    if (pair.a_noninferior) all.push_back({"compare", *pair.a_noninferior ? "noninferior" : "not_shown_noninferior", "plain", pair.a, report.primary_metric, pair.b, difference});
+    all.push_back({"compare", pair.verdict, pair.verdict == "inconclusive" ? "unsure" : "plain", pair.a,
+                   report.primary_metric, pair.b, difference});
+    if (pair.a_noninferior)
+      all.push_back({"compare", *pair.a_noninferior ? "noninferior" : "not_shown_noninferior", "plain", pair.a,
+                     report.primary_metric, pair.b, difference});
   }
   return all;
 }

@@ -11,8 +11,10 @@ double value_of(const Estimates& estimates, std::string_view name) {
 
 Json multi_section(const Report& report, const ModelReport& model) {
   Json json{{"task", task_name(report.task)}, {"roc_auc_micro", value_of(model.metrics, "micro_auroc")}};
-  for (const auto* name : {"worst_label_resiliency", "decision_flip_rate", "flipper_never_flipped"}) json[name] = value_of(model.stress, name);
-  if (const double detours = value_of(model.stress, "flipper_detour_rate"); !std::isnan(detours)) json["flipper_detour_rate"] = detours;
+  for (const auto* name : {"worst_label_resiliency", "decision_flip_rate", "flipper_never_flipped"})
+    json[name] = value_of(model.stress, name);
+  if (const double detours = value_of(model.stress, "flipper_detour_rate"); !std::isnan(detours))
+    json["flipper_detour_rate"] = detours;
   json["excluded_labels"] = model.excluded_labels;
   for (size_t i = 0; i < model.per_label.size(); ++i) {
     const Estimates& stress = model.stress_by_label[i];
@@ -27,9 +29,13 @@ Json multi_section(const Report& report, const ModelReport& model) {
 
 Json regression_section(const Report& report, const ModelReport& model) {
   const auto n = static_cast<double>(report.cohort.n);
-  Json json{{"target", report.labels.front()}, {"n_rows", report.cohort.n}, {"target_sd", report.cohort.columns.front().sd * std::sqrt((n - 1) / n)}};
-  for (const auto* name : {"blackout_rmse", "blackout_r2", "jitter_prediction_sd"}) json[name] = value_of(model.stress, name);
-  json.update({{"flip_threshold", model.thresholds.front()}, {"flipper_never_flipped", value_of(model.stress, "flipper_never_flipped")}});
+  Json json{{"target", report.labels.front()},
+            {"n_rows", report.cohort.n},
+            {"target_sd", report.cohort.columns.front().sd * std::sqrt((n - 1) / n)}};
+  for (const auto* name : {"blackout_rmse", "blackout_r2", "jitter_prediction_sd"})
+    json[name] = value_of(model.stress, name);
+  json.update({{"flip_threshold", model.thresholds.front()},
+               {"flipper_never_flipped", value_of(model.stress, "flipper_never_flipped")}});
   return json;
 }
 
@@ -38,7 +44,8 @@ Json regression_section(const Report& report, const ModelReport& model) {
 Json pasteur_json(const Report& report, const ModelReport& model, const Stamp& stamp) {
   Notices notices = report.notices;
   const auto or_neutral = [&](std::string_view name, double value, double neutral) {
-    if (std::isnan(value)) notify(notices, "not_measured", name, " was not measured; ", neutral, " is Pasteur's neutral value.");
+    if (std::isnan(value))
+      notify(notices, "not_measured", name, " was not measured; ", neutral, " is Pasteur's neutral value.");
     return std::isnan(value) ? neutral : value;
   };
   const auto score = [&](std::string_view name) { return or_neutral(name, value_of(model.stress, name), 1); };
@@ -47,10 +54,13 @@ Json pasteur_json(const Report& report, const ModelReport& model, const Stamp& s
   if (regression) {
     for (const auto* name : {"rmse", "mae", "r2"}) json["baselines"][name] = value_of(model.metrics, name);
   } else {
-    json["baselines"]["roc_auc"] = or_neutral("roc_auc", value_of(model.metrics, metrics_of(report.task).front()->name), 0.5);
+    json["baselines"]["roc_auc"] =
+        or_neutral("roc_auc", value_of(model.metrics, metrics_of(report.task).front()->name), 0.5);
   }
-  json["evaluations"]["metric_invariant"] = {{"jitter_stability", score("jitter_stability")}, {"flipper_stability", value_of(model.stress, "flipper_stability")}};
-  json["evaluations"]["metric_based"][regression ? "r2" : "roc_auc"] = {{"resiliency", score("resiliency")}, {"generalizability", score("generalizability")}};
+  json["evaluations"]["metric_invariant"] = {{"jitter_stability", score("jitter_stability")},
+                                             {"flipper_stability", value_of(model.stress, "flipper_stability")}};
+  json["evaluations"]["metric_based"][regression ? "r2" : "roc_auc"] = {
+      {"resiliency", score("resiliency")}, {"generalizability", score("generalizability")}};
   if (has_several_outputs(report.task)) json["multi"] = multi_section(report, model);
   if (regression) json["regression"] = regression_section(report, model);
   json.update({{"created_at", stamp.created_at}, {"notices", notices}});

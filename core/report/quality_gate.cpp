@@ -30,7 +30,8 @@ void read_bounds(Rules& rules, const QualityRule& about, const Json& bounds, con
     QualityRule rule = about;
     rule.path = concat(about.path, ".", bound);
     rule.bound = bound;
-    if (std::ranges::count(allowed, bound) == 0) refuse_policy("has the unknown key ", in_quotes(rule.path), ". The bounds there are ", join(allowed, ", "), ".");
+    if (std::ranges::count(allowed, bound) == 0)
+      refuse_policy("has the unknown key ", in_quotes(rule.path), ". The bounds there are ", join(allowed, ", "), ".");
     add_rule(rules, std::move(rule), limit);
   }
 }
@@ -39,7 +40,8 @@ Strings four_bounds() { return {"min", "max", "min_ci_lower", "max_ci_upper"}; }
 
 void read_critical_slice(Rules& rules, const std::string& path, Json entry) {
   QualityRule about{path, Scope::critical_slice};
-  for (const auto& [key, member] : {std::pair{"column", &about.column}, {"value", &about.label}, {"metric", &about.metric}}) {
+  for (const auto& [key, member] :
+       {std::pair{"column", &about.column}, {"value", &about.label}, {"metric", &about.metric}}) {
     const auto text = scalar_text(at_path(mapping(entry, path), key));
     if (!text) refuse_policy("needs a ", key, " at ", in_quotes(path), ".");
     *member = *text;
@@ -51,11 +53,14 @@ void read_critical_slice(Rules& rules, const std::string& path, Json entry) {
 void read_slice_rules(Rules& rules, const Json& slices) {
   for (const auto& [key, value] : mapping(slices, "slices").items()) {
     if (key == "critical") {
-      for (const auto& [alias, entry] : mapping(value, "slices.critical").items()) read_critical_slice(rules, "slices.critical." + alias, entry);
+      for (const auto& [alias, entry] : mapping(value, "slices.critical").items())
+        read_critical_slice(rules, "slices.critical." + alias, entry);
     } else if (key.size() > 10 && key.starts_with("worst_") && (key.ends_with("_min") || key.ends_with("_max"))) {
-      add_rule(rules, {"slices." + key, Scope::worst_slice, key.substr(6, key.size() - 10), key.substr(key.size() - 3)}, value);
+      add_rule(rules, {"slices." + key, Scope::worst_slice, key.substr(6, key.size() - 10), key.substr(key.size() - 3)},
+               value);
     } else {
-      refuse_policy("has the unknown key ", in_quotes("slices." + key), ". The keys there are worst_NAME_min, worst_NAME_max and critical.");
+      refuse_policy("has the unknown key ", in_quotes("slices." + key),
+                    ". The keys there are worst_NAME_min, worst_NAME_max and critical.");
     }
   }
 }
@@ -69,7 +74,8 @@ GateRule judge(const QualityRule& rule, const Estimate* evidence) {
     result.note = evidence->exists() ? "no interval: " + evidence->interval_status : evidence->status;
     return result;
   }
-  result.status = (rule.bound.starts_with("min") ? result.value >= rule.limit : result.value <= rule.limit) ? "pass" : "fail";
+  result.status =
+      (rule.bound.starts_with("min") ? result.value >= rule.limit : result.value <= rule.limit) ? "pass" : "fail";
   result.note = "";
   return result;
 }
@@ -77,7 +83,8 @@ GateRule judge(const QualityRule& rule, const Estimate* evidence) {
 // Subgroups under the study's minimum size are left out, as the study asked.
 GateRule judge_worst_slice(const QualityRule& rule, const ModelReport& model) {
   const auto badness = [&](const GateRule& one) {
-    return std::tuple{one.status == "fail", one.status == "investigate", std::fmax(rule.bound == "min" ? -one.value : one.value, -HUGE_VAL)};
+    return std::tuple{one.status == "fail", one.status == "investigate",
+                      std::fmax(rule.bound == "min" ? -one.value : one.value, -HUGE_VAL)};
   };
   std::optional<GateRule> worst;
   for (const auto& [column, slices] : model.slices) {
@@ -115,11 +122,13 @@ GateRule judge_model(const QualityRule& rule, const Report& report, const ModelR
 }  // namespace
 
 Rules read_quality_policy(const Json& policy) {
-  if (text_at(policy, "schema_version") != "quality-policy/v1") refuse_policy("must be a mapping whose schema_version is quality-policy/v1.");
+  if (text_at(policy, "schema_version") != "quality-policy/v1")
+    refuse_policy("must be a mapping whose schema_version is quality-policy/v1.");
   Rules rules;
   for (const auto& [key, value] : policy.items()) {
     const auto read_section = [&](Scope scope, const Strings& bounds) {
-      for (const auto& [name, entry] : mapping(value, key).items()) read_bounds(rules, {concat(key, ".", name), scope, name}, entry, bounds);
+      for (const auto& [name, entry] : mapping(value, key).items())
+        read_bounds(rules, {concat(key, ".", name), scope, name}, entry, bounds);
     };
     if (key == "min_samples") {
       add_rule(rules, {key, Scope::cohort_size, "", "min"}, value);
@@ -132,7 +141,8 @@ Rules read_quality_policy(const Json& policy) {
     } else if (key == "slices") {
       read_slice_rules(rules, value);
     } else if (key != "schema_version") {
-      refuse_policy("has the unknown key ", in_quotes(key), ". Its keys are schema_version, min_samples, metric, slices, degradation and stress.");
+      refuse_policy("has the unknown key ", in_quotes(key),
+                    ". Its keys are schema_version, min_samples, metric, slices, degradation and stress.");
     }
   }
   if (rules.empty()) refuse_policy("has no rule, so it would pass anything. Add a bound.");

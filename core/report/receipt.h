@@ -16,7 +16,8 @@ std::string receipt_payload(std::string_view receipt);
 std::string seal_receipt(std::string_view receipt, const std::string& digest, const std::string& signature);
 
 // Adds a `signer_statement`, ready to be sealed again.
-std::string state_signer(std::string_view receipt, const std::string& signer_id, const std::string& key_id, const std::string& now);
+std::string state_signer(std::string_view receipt, const std::string& signer_id, const std::string& key_id,
+                         const std::string& now);
 
 // What the caller is to check. The key is the trust store's, in base64; either may be empty.
 struct Challenge {
@@ -43,6 +44,7 @@ struct Evidence {
 
 // `trust_store` is null if there is none. Refuses text that is no JSON, and a faulty trust store.
 Challenge challenge_receipt(const std::string& name, std::string_view receipt, const Json& trust_store);
-Verification verify_receipt(const std::string& name, std::string_view receipt, const Json& trust_store, const Evidence& evidence);
+Verification verify_receipt(const std::string& name, std::string_view receipt, const Json& trust_store,
+                            const Evidence& evidence);
 
 }  // namespace wardcheck

@@ -15,17 +15,22 @@ WARDCHECK_JSON(Verification, valid, hash_valid, signature_valid, reason, explana
 
 namespace {
 
-Strings texts_at(const Json& json, std::string_view path) { return scalar_texts(at_path(json, path)).value_or(Strings{}); }
+Strings texts_at(const Json& json, std::string_view path) {
+  return scalar_texts(at_path(json, path)).value_or(Strings{});
+}
 
 Verification verify(const Json& request) {
   return verify_receipt(text_at(request, "name"), text_at(request, "text"), at_path(request, "trust_store"),
-                        {text_at(request, "digest"), at_path(request, "signature_matches") == true, text_at(request, "now"), at_path(request, "require_trusted_signer") == true});
+                        {text_at(request, "digest"), at_path(request, "signature_matches") == true,
+                         text_at(request, "now"), at_path(request, "require_trusted_signer") == true});
 }
 
 Json pool(const Json& request) {
   std::vector<SiteReceipt> receipts;
-  for (const Json& one : request.at("receipts")) receipts.push_back({text_at(one, "name"), text_at(one, "text"), verify(one)});
-  return aggregate(receipts, {texts_at(request, "sites"), texts_at(request, "times"), texts_at(request, "expected_sites"), at_path(request, "assume_disjoint_sites") == true});
+  for (const Json& one : request.at("receipts"))
+    receipts.push_back({text_at(one, "name"), text_at(one, "text"), verify(one)});
+  return aggregate(receipts, {texts_at(request, "sites"), texts_at(request, "times"),
+                              texts_at(request, "expected_sites"), at_path(request, "assume_disjoint_sites") == true});
 }
 
 Json list_needs(const Json& request) {
@@ -35,7 +40,8 @@ Json list_needs(const Json& request) {
 
 Json recognise(const Json& request) {
   const auto bytes = request.at("head").get<std::vector<uint8_t>>();
-  return recognise_file(text_at(request, "name"), std::string(bytes.begin(), bytes.end()), number_at(request, "size"), text_at(request, "wanted"));
+  return recognise_file(text_at(request, "name"), std::string(bytes.begin(), bytes.end()), number_at(request, "size"),
+                        text_at(request, "wanted"));
 }
 
 Json check_size(const Json& request) {

@@ -38,14 +38,20 @@ Json describe_column(const Table& table, const Column& column) {
   for (size_t row = 0; !numeric && row < table.size(); ++row) missing += column.text(row).empty() ? 1 : 0;
   Strings first;
   for (size_t row = 0; row < std::min(table.size(), kRowsShown); ++row) first.push_back(cell_text(table, column, row));
-  const bool dated = !numeric && std::ranges::any_of(first, [](const auto& cell) { return read_unambiguous_date(cell) != 0; });
+  const bool dated =
+      !numeric && std::ranges::any_of(first, [](const auto& cell) { return read_unambiguous_date(cell) != 0; });
   const Strings values = distinct_labels(table, column, kValuesShown);
   // Mostly numbers: the rest are likely codes such as "<5" or "UNK".
   const bool stray = !numbers.unread.empty() && numbers.observed > numbers.unread.size();
   const char* const other_type = dated ? "date" : "text";
-  return {{"name", column.name()}, {"type", numeric ? "number" : other_type}, {"missing", missing}, {"first", first},
-          {"values", values.size() > kValuesShown ? Json() : Json(values)}, {"stray_text", stray ? column.text(numbers.unread.front()) : ""},
-          {"decimal_comma", numeric && numbers.decimal_comma}, {"fits_percent", numeric && range.min >= 0 && range.max > 1 && range.max <= 100}};
+  return {{"name", column.name()},
+          {"type", numeric ? "number" : other_type},
+          {"missing", missing},
+          {"first", first},
+          {"values", values.size() > kValuesShown ? Json() : Json(values)},
+          {"stray_text", stray ? column.text(numbers.unread.front()) : ""},
+          {"decimal_comma", numeric && numbers.decimal_comma},
+          {"fits_percent", numeric && range.min >= 0 && range.max > 1 && range.max <= 100}};
 }
 
 // "patientID" and "Patient id" both give " patient id ".
@@ -82,7 +88,8 @@ class Proposer {
     const auto& columns = table_->columns();
     for (size_t i = 0; i < columns.size() && names.size() < most; ++i) {
       const Column& column = columns[from_the_end ? columns.size() - 1 - i : i];
-      if (!column.unnamed() && std::ranges::count(taken_, fold(column.name()), fold) == 0 && fits(column)) names.push_back(column.name());
+      if (!column.unnamed() && std::ranges::count(taken_, fold(column.name()), fold) == 0 && fits(column))
+        names.push_back(column.name());
     }
     append(taken_, names);
     return names;
@@ -95,13 +102,22 @@ class Proposer {
 
 Strings propose_outcome(const Table& table, Proposer& proposer) {
   const auto two_valued = [&](const Column& column) { return distinct_labels(table, column, 2).size() == 2; };
-  Strings found = proposer.take([](const Column& column) { return mentions(column, {" target ", " outcome ", " label ", " y ", " observed ", " actual "}); });
+  Strings found = proposer.take([](const Column& column) {
+    return mentions(column, {" target ", " outcome ", " label ", " y ", " observed ", " actual "});
+  });
   if (found.empty()) {
-    found = proposer.take([&](const Column& column) {
-      return mentions(column, {" event", " died", " death", " dead", " mortality", " readmi", " malignan", " cancer", " sepsis", " deteriorat", " diagnos"}) && two_valued(column);
-    }, 1, true);
+    found = proposer.take(
+        [&](const Column& column) {
+          return mentions(column, {" event", " died", " death", " dead", " mortality", " readmi", " malignan",
+                                   " cancer", " sepsis", " deteriorat", " diagnos"}) &&
+                 two_valued(column);
+        },
+        1, true);
   }
-  if (found.empty()) found = proposer.take([&](const Column& column) { return !mentions(column, {" sex", " gender", "male "}) && two_valued(column); }, 1, true);
+  if (found.empty())
+    found = proposer.take(
+        [&](const Column& column) { return !mentions(column, {" sex", " gender", "male "}) && two_valued(column); }, 1,
+        true);
   return found;
 }
 
@@ -109,8 +125,12 @@ Strings propose_outcome(const Table& table, Proposer& proposer) {
 
 void schedule_table_preview(const Table& table, Steps& steps, Json& preview) {
   const Reading& reading = table.reading();
-  preview = {{"name", table.name()}, {"rows", table.size()}, {"format", reading.format}, {"separator", reading.separator},
-             {"header_row", reading.header_row}, {"columns", Json::array()}};
+  preview = {{"name", table.name()},
+             {"rows", table.size()},
+             {"format", reading.format},
+             {"separator", reading.separator},
+             {"header_row", reading.header_row},
+             {"columns", Json::array()}};
   for (const Column& column : table.columns()) {
     steps.then("Reading the columns", 1, [&] { preview["columns"].push_back(describe_column(table, column)); });
   }
@@ -133,27 +153,40 @@ Json propose_roles(const Workspace& workspace, const Settings& settings) {
   const auto propose = [&](const char* path, const Strings& names, bool as_list) {
     if (!names.empty()) proposal[path] = as_list ? Json(names) : Json(names.front());
   };
-  const auto names_an_id = [](const Column& column) { return mentions(column, {" id ", "patientid ", " mrn ", " patient ", " encounter ", " subject ", " record "}); };
+  const auto names_an_id = [](const Column& column) {
+    return mentions(column, {" id ", "patientid ", " mrn ", " patient ", " encounter ", " subject ", " record "});
+  };
   if (settings.id_column.empty()) {
-    Strings ids = proposer.take([&](const Column& column) { return names_an_id(column) && share_distinct(table, column) == 1; });
+    Strings ids =
+        proposer.take([&](const Column& column) { return names_an_id(column) && share_distinct(table, column) == 1; });
     // An ID that repeats is still the ID: the user must say what to do about it.
-    if (ids.empty()) ids = proposer.take([&](const Column& column) { return names_an_id(column) && share_distinct(table, column) > 0.1; });
+    if (ids.empty())
+      ids = proposer.take(
+          [&](const Column& column) { return names_an_id(column) && share_distinct(table, column) > 0.1; });
     propose("input.sample_id_column", ids, false);
   }
   if (settings.cluster_column.empty()) {
     propose("uncertainty.cluster_column", proposer.take([&](const Column& column) {
-      if (!mentions(column, {" patient id ", "patientid ", " patient n", " mrn ", " subject id ", " person id "})) return false;
+      if (!mentions(column, {" patient id ", "patientid ", " patient n", " mrn ", " subject id ", " person id "}))
+        return false;
       const double distinct = share_distinct(table, column);
       return distinct > 0.05 && distinct < 1;
-    }), false);
+    }),
+            false);
   }
   if (settings.models.empty() && settings.score_columns.empty() && settings.class_score_columns.empty()) {
-    propose("input.prediction_column", proposer.take([&](const Column& column) {
-      return mentions(column, {" pred ", "predict", " score ", " risk ", " prob ", " probabilit"}) && table.is_numeric(column);
-    }, 5), true);
+    propose("input.prediction_column",
+            proposer.take(
+                [&](const Column& column) {
+                  return mentions(column, {" pred ", "predict", " score ", " risk ", " prob ", " probabilit"}) &&
+                         table.is_numeric(column);
+                },
+                5),
+            true);
   }
   if (settings.targets.empty() && settings.outcomes_path.empty() && settings.labels_path.empty()) {
-    const bool labels_are_columns = !classes.empty() && std::ranges::all_of(classes, [&](const auto& name) { return table.find(name) != nullptr; });
+    const bool labels_are_columns =
+        !classes.empty() && std::ranges::all_of(classes, [&](const auto& name) { return table.find(name) != nullptr; });
     propose("input.target_column", labels_are_columns ? classes : propose_outcome(table, proposer), true);
   }
   return proposal;
@@ -162,11 +195,19 @@ Json propose_roles(const Workspace& workspace, const Settings& settings) {
 Json describe_study(const Prepared& prepared) {
   const Study& study = prepared.study;
   Json models = Json::array();
-  for (const Model& model : study.models) models.push_back({{"name", model.name}, {"inputs", model.feeds}, {"contract", model.contract.file}});
+  for (const Model& model : study.models)
+    models.push_back({{"name", model.name}, {"inputs", model.feeds}, {"contract", model.contract.file}});
   Json classes = Json::array();
   for (const Level& level : count_cohort(study.current).classes) classes.push_back(level);
-  return {{"task", task_name(study.task())}, {"task_source", study.task_source}, {"labels", study.current.outcome.labels}, {"n", study.current.size()},
-          {"classes", classes}, {"exclusions", study.current.exclusions}, {"models", models}, {"input_columns", study.input_columns()}, {"notices", study.notices}};
+  return {{"task", task_name(study.task())},
+          {"task_source", study.task_source},
+          {"labels", study.current.outcome.labels},
+          {"n", study.current.size()},
+          {"classes", classes},
+          {"exclusions", study.current.exclusions},
+          {"models", models},
+          {"input_columns", study.input_columns()},
+          {"notices", study.notices}};
 }
 
 }  // namespace wardcheck

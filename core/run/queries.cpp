@@ -27,7 +27,8 @@ Json outputs_of(const Study& study, const std::vector<Values>& columns, size_t r
 Json outcome_of(const Study& study, size_t row) {
   const Outcome& outcome = study.current.outcome;
   if (outcome.task == Task::regression) return rounded(outcome.truth.front()[row]);
-  return outcome.task == Task::binary ? Json(outcome.labels[whole(outcome.truth.front()[row])]) : outputs_of(study, outcome.truth, row);
+  return outcome.task == Task::binary ? Json(outcome.labels[whole(outcome.truth.front()[row])])
+                                      : outputs_of(study, outcome.truth, row);
 }
 
 // With several outputs, the largest move of any, with its sign.
@@ -46,7 +47,8 @@ double highest_score(const Scored& scored, size_t row) {
 
 class PatientList {
  public:
-  PatientList(const Study& study, size_t model, const StressedScores& stressed) : study_(&study), clean_(study.current.scored[model].get()), variances_(stressed.jitter.variances()) {
+  PatientList(const Study& study, size_t model, const StressedScores& stressed)
+      : study_(&study), clean_(study.current.scored[model].get()), variances_(stressed.jitter.variances()) {
     for (const auto* name : {"blackout", "total_blackout"}) {
       if (const SharedScored* found = stressed.versions.find(name)) blackout_ = found->get();
     }
@@ -58,18 +60,26 @@ class PatientList {
     if (key == "score") return highest_score(*clean_, row);
     if (key != "disagreement") return static_cast<double>(row);
     double widest = 0;
-    for (const SharedScored& other : study_->current.scored) widest = std::max(widest, std::abs(move_between(*clean_, *other, row)));
+    for (const SharedScored& other : study_->current.scored)
+      widest = std::max(widest, std::abs(move_between(*clean_, *other, row)));
     return widest;
   }
 
   [[nodiscard]] bool models_disagree(size_t row) const {
-    return std::ranges::any_of(study_->current.scored, [&](const SharedScored& other) { return !same_decision(clean_->flagged, row, other->flagged, row); });
+    return std::ranges::any_of(study_->current.scored, [&](const SharedScored& other) {
+      return !same_decision(clean_->flagged, row, other->flagged, row);
+    });
   }
 
   [[nodiscard]] Json describe(size_t row) const {
-    Json patient{{"position", row}, {"id", study_->current.id(row)}, {"outcome", outcome_of(*study_, row)}, {"disagree", models_disagree(row)}};
+    Json patient{{"position", row},
+                 {"id", study_->current.id(row)},
+                 {"outcome", outcome_of(*study_, row)},
+                 {"disagree", models_disagree(row)}};
     for (const SharedScored& scored : study_->current.scored) {
-      const Json decision = has_several_outputs(scored->task) ? outputs_of(*study_, scored->flagged, row) : Json(scored->flagged.front()[row] == 1 ? "flagged" : "");
+      const Json decision = has_several_outputs(scored->task)
+                                ? outputs_of(*study_, scored->flagged, row)
+                                : Json(scored->flagged.front()[row] == 1 ? "flagged" : "");
       patient["models"].push_back({{"score", highest_score(*scored, row)}, {"decision", decision}});
     }
     for (const auto* key : {"blackout", "jitter", "disagreement"}) patient[key] = value(key, row);
@@ -88,7 +98,8 @@ class PatientList {
 
 const Thresholds& Queries::thresholds(size_t model, size_t output) {
   const Scored& scored = *run_->study().current.scored[model];
-  return sorted_.try_emplace({model, output}, scored.truth[output], scored.scores[output], scored.probabilities).first->second;
+  return sorted_.try_emplace({model, output}, scored.truth[output], scored.scores[output], scored.probabilities)
+      .first->second;
 }
 
 Json Queries::threshold(const Json& request) {
@@ -98,7 +109,8 @@ Json Queries::threshold(const Json& request) {
   const size_t output = index_at(request, "output", study.current.outcome.truth.size());
   const Thresholds& own = thresholds(model, output);
   double wanted = number_at(request, "threshold");
-  if (const double sensitivity = number_at(request, "sensitivity"); !std::isnan(sensitivity)) wanted = own.for_sensitivity(sensitivity);
+  if (const double sensitivity = number_at(request, "sensitivity"); !std::isnan(sensitivity))
+    wanted = own.for_sensitivity(sensitivity);
   if (const double rate = number_at(request, "flag_rate"); !std::isnan(rate)) wanted = own.for_flag_rate(rate);
   const OperatingPoint point = own.at(std::isnan(wanted) ? quantile(own.scores(), 0.9) : wanted);
   std::vector<OperatingPoint> equal;
@@ -122,7 +134,8 @@ Json Queries::patients(const Json& request) const {
     const bool disagree = list.models_disagree(row);
     disagreeing += disagree ? 1 : 0;
     const double value = list.value(sort, row);
-    if (disagree || !only_disagreeing) order.emplace_back(std::fmin(direction * (sort == "blackout" ? std::abs(value) : value), HUGE_VAL), row);
+    if (disagree || !only_disagreeing)
+      order.emplace_back(std::fmin(direction * (sort == "blackout" ? std::abs(value) : value), HUGE_VAL), row);
   }
   const auto clamped = [&](double count) { return whole(std::clamp(count, 0.0, static_cast<double>(order.size()))); };
   const double offset = std::fmax(number_at(request, "offset"), 0);
@@ -142,7 +155,10 @@ Json Queries::paths(const Json& request) const {
     const Pair& pair = grid->pairs[i];
     std::vector<Point> points;
     for (size_t step = pair.begin; step < pair.end; ++step) points.push_back({grid->t[step], walks->margin[step]});
-    paths.push_back({{"from", run_->study().current.id(pair.a)}, {"to", run_->study().current.id(pair.b)}, {"flips", walks->never_flipped[i] == 0}, {"points", points}});
+    paths.push_back({{"from", run_->study().current.id(pair.a)},
+                     {"to", run_->study().current.id(pair.b)},
+                     {"flips", walks->never_flipped[i] == 0},
+                     {"points", points}});
   }
   return paths;
 }

@@ -7,7 +7,8 @@ namespace wardcheck {
 
 class Run {
  public:
-  Run(Workspace workspace, const Settings& settings) : prepared_(std::move(workspace), settings, Prepared::Purpose::evaluate) {}
+  Run(Workspace workspace, const Settings& settings)
+      : prepared_(std::move(workspace), settings, Prepared::Purpose::evaluate) {}
 
   // The report is whole once the steps are done.
   void schedule(Steps& steps);

@@ -43,8 +43,9 @@ Json Session::answer_about_files(std::string_view question, const Json& request)
   if (question == "stop") {
     stop();
   } else if (question == "begin_table") {
-    intake_ = std::make_unique<TableIntake>(text_at(request, "name"), text_at(request, "format"),
-                                            read_options(read_settings(request.at("study")), at_path(request, "like_the_cohort") == true));
+    intake_ = std::make_unique<TableIntake>(
+        text_at(request, "name"), text_at(request, "format"),
+        read_options(read_settings(request.at("study")), at_path(request, "like_the_cohort") == true));
   } else if (question == "add_rows") {
     intake_->add_rows(request.at("rows"));
   } else if (question == "end_table") {
@@ -53,7 +54,8 @@ Json Session::answer_about_files(std::string_view question, const Json& request)
   } else if (question == "add_model") {
     const auto facts = std::make_shared<ModelFacts>(read_model_facts(file_name(path), request.at("graph")));
     File& file = workspace_.files[path] = {.model = facts, .bytes = number_at(request, "bytes")};
-    for (const Json& side : request.at("side_files")) file.side_files.push_back({"weights", text_at(side, "name"), text_at(side, "sha256")});
+    for (const Json& side : request.at("side_files"))
+      file.side_files.push_back({"weights", text_at(side, "name"), text_at(side, "sha256")});
   } else if (question == "add_document") {
     workspace_.files[path] = {.text = text_at(request, "text")};
   } else if (question == "set_digest") {
@@ -84,7 +86,9 @@ Json Session::answer_about_results(std::string_view question, const Json& reques
   if (question != "pasteur") return answer_about_release(question, request);
   const Report& report = results().run->report();
   Json evaluations = Json::array();
-  for (const ModelReport& model : report.models) evaluations.push_back({{"model_label", model.name}, {"evaluation", pasteur_json(report, model, stamp_of(request))}});
+  for (const ModelReport& model : report.models)
+    evaluations.push_back(
+        {{"model_label", model.name}, {"evaluation", pasteur_json(report, model, stamp_of(request))}});
   return {{"evaluations", evaluations}};
 }
 
@@ -105,15 +109,20 @@ Json Session::answer_about_release(std::string_view question, const Json& reques
     const size_t model = model_to_share(report);
     auto& censuses = results().censuses;
     if (!censuses.contains(model)) censuses.emplace(model, take_census(results().run->study(), model));
-    release.emplace(report, model, censuses.at(model), at_path(request, "study.release"), request.at("uniforms").get<Doubles>());
+    release.emplace(report, model, censuses.at(model), at_path(request, "study.release"),
+                    request.at("uniforms").get<Doubles>());
   }
   if (!release) refuse("", "No release has been proposed.");
   std::string ledger;
-  if (question == "record_release") ledger = release->enter_in_ledger(scalar_text(at_path(request, "ledger")), text_at(request, "digest"), text_at(request, "now"));
+  if (question == "record_release")
+    ledger = release->enter_in_ledger(scalar_text(at_path(request, "ledger")), text_at(request, "digest"),
+                                      text_at(request, "now"));
   if (question == "withdraw_release" && release->allowed()) release->withdraw(text_at(request, "explanation"));
   report.release = release->decision();
   // The receipt exists only together with a ledger that records it.
-  return {{"decision", release->decision()}, {"evaluation", release->evaluation()}, {"ledger", ledger},
+  return {{"decision", release->decision()},
+          {"evaluation", release->evaluation()},
+          {"ledger", ledger},
           {"receipt", ledger.empty() ? "" : release->public_receipt(text_at(request, "id"), stamp_of(request))}};
 }
 
@@ -128,13 +137,19 @@ void Session::start_run(const Settings& settings) {
 }
 
 void Session::start_bundle(const Settings& settings) {
-  if (!settings.bundle_root.empty() || settings.per_id == "max") refuse("", "A bundle is made from a cohort table with one row for each ID.");
+  if (!settings.bundle_root.empty() || settings.per_id == "max")
+    refuse("", "A bundle is made from a cohort table with one row for each ID.");
   const auto prepared = std::make_shared<Prepared>(workspace_, settings, Prepared::Purpose::simulate);
   const Strings features = prepared->bundle_features();
   const auto plan = std::make_shared<StressPlan>(prepared->stress_plan());
-  if (settings.feature.empty()) notify(prepared->study.notices, "no_feature", "The bundle has no blackout or jitter, since no input was chosen (--feature).");
-  schedule_bundle(prepared->study, *plan, features, steps_, [this](Sheet sheet) { outbox_.push_back(std::move(sheet)); });
-  steps_.then("", 0, [this, prepared, plan] { *result_ = {{"record", prepared->bundle_record()}, {"notices", prepared->study.notices}}; });
+  if (settings.feature.empty())
+    notify(prepared->study.notices, "no_feature",
+           "The bundle has no blackout or jitter, since no input was chosen (--feature).");
+  schedule_bundle(prepared->study, *plan, features, steps_,
+                  [this](Sheet sheet) { outbox_.push_back(std::move(sheet)); });
+  steps_.then("", 0, [this, prepared, plan] {
+    *result_ = {{"record", prepared->bundle_record()}, {"notices", prepared->study.notices}};
+  });
 }
 
 void Session::start(std::string_view work, std::string_view request_text) {
@@ -150,7 +165,8 @@ void Session::start(std::string_view work, std::string_view request_text) {
     results().queries.schedule_sweep(request, steps_, *result_);
   } else if (work == "predictions") {
     Run& run = *results().run;
-    schedule_predictions(run.study(), run.stress().plan(), steps_, [this](Sheet sheet) { outbox_.push_back(std::move(sheet)); });
+    schedule_predictions(run.study(), run.stress().plan(), steps_,
+                         [this](Sheet sheet) { outbox_.push_back(std::move(sheet)); });
   } else {
     throw std::invalid_argument(concat("unknown work ", work));
   }

@@ -5,7 +5,11 @@
 namespace wardcheck {
 
 TableIntake::TableIntake(std::string name, const std::string& format, ReadOptions options)
-    : name_(std::move(name)), format_(format), options_(std::move(options)), csv_(name_, options_), sheet_(name_, {format}, options_) {}
+    : name_(std::move(name)),
+      format_(format),
+      options_(std::move(options)),
+      csv_(name_, options_),
+      sheet_(name_, {format}, options_) {}
 
 void TableIntake::add_rows(const Json& rows) {
   for (const Json& row : rows) {
@@ -17,7 +21,9 @@ void TableIntake::add_rows(const Json& rows) {
   }
 }
 
-void TableIntake::add_number_column(const std::string& name, Doubles values) { columns_.emplace_back(name, columns_.size()).store_numbers(std::move(values)); }
+void TableIntake::add_number_column(const std::string& name, Doubles values) {
+  columns_.emplace_back(name, columns_.size()).store_numbers(std::move(values));
+}
 
 void TableIntake::add_text_column(const std::string& name, std::string_view cells) {
   Column& column = columns_.emplace_back(name, columns_.size());

@@ -6,14 +6,16 @@ namespace wardcheck {
 namespace {
 
 [[noreturn]] void refuse_kind(const std::string& path, std::string_view kind) {
-  refuse("", file_name(path), " has two roles in this study, and was not read as a ", kind, ". Give each file one role.");
+  refuse("", file_name(path), " has two roles in this study, and was not read as a ", kind,
+         ". Give each file one role.");
 }
 
 Strings jitter_draws(const Strings& bundle_files) {
   Strings draws = bundle_files;
   std::erase_if(draws, [](const std::string& file) {
     constexpr std::string_view kStart = "jitter/jitter_";
-    return !file.starts_with(kStart) || !file.ends_with(".parquet") || !std::ranges::all_of(file_stem(file).substr(7), is_digit);
+    return !file.starts_with(kStart) || !file.ends_with(".parquet") ||
+           !std::ranges::all_of(file_stem(file).substr(7), is_digit);
   });
   std::ranges::sort(draws, id_before);
   return draws;
@@ -23,13 +25,16 @@ void add_bundle(const Settings& settings, const Strings& files, std::vector<Need
   const auto add = [&](const std::string& role, Strings wanted, bool required) {
     std::erase_if(wanted, [&](const auto& file) { return std::ranges::count(files, file) == 0; });
     if (wanted.empty() && required) {
-      refuse("bundle.root", "The bundle ", in_quotes(settings.bundle_root), " (--sim-root) has no ", role == "cohort" ? bundle::kClean : role + " rows",
+      refuse("bundle.root", "The bundle ", in_quotes(settings.bundle_root), " (--sim-root) has no ",
+             role == "cohort" ? bundle::kClean : role + " rows",
              ". Give the folder that simulate wrote, or simulate again with that test.");
     }
-    for (const auto& file : wanted) needs.push_back({in_bundle(settings, file), role, "bundle.root", file == bundle::kRecord ? "document" : "table"});
+    for (const auto& file : wanted)
+      needs.push_back({in_bundle(settings, file), role, "bundle.root", file == bundle::kRecord ? "document" : "table"});
   };
   const auto add_part = [&](const std::string& type, Strings wanted) {
-    if (settings.bundle_type.empty() || settings.bundle_type == type) add(type, std::move(wanted), !settings.bundle_type.empty());
+    if (settings.bundle_type.empty() || settings.bundle_type == type)
+      add(type, std::move(wanted), !settings.bundle_type.empty());
   };
   add("cohort", {std::string(bundle::kClean)}, true);
   add("bundle", {std::string(bundle::kRecord), std::string(bundle::kOutcomes)}, false);
@@ -75,16 +80,19 @@ Strings contract_paths(const ModelSettings& model) {
 std::vector<Need> needed_files(const Settings& settings, const Strings& bundle_files) {
   std::vector<Need> needs;
   const auto add_contract = [&](const ModelSettings& model, const std::string& setting) {
-    for (const auto& path : contract_paths(model)) needs.push_back({path, "contract", setting + "contract", "document", false, model.contract.empty()});
+    for (const auto& path : contract_paths(model))
+      needs.push_back({path, "contract", setting + "contract", "document", false, model.contract.empty()});
   };
   // Models first: they are quick to refuse, and a table may be large.
   for (size_t i = 0; i < settings.models.size(); ++i) {
     needs.push_back({settings.models[i].path, "model", concat("models.", i, ".path"), "model"});
     add_contract(settings.models[i], concat("models.", i, "."));
   }
-  if (settings.models.empty() || !settings.supplied_predictions.empty()) add_contract(settings.model_defaults, "model_defaults.");
+  if (settings.models.empty() || !settings.supplied_predictions.empty())
+    add_contract(settings.model_defaults, "model_defaults.");
   if (settings.path.empty() == settings.bundle_root.empty()) {
-    refuse("input.path", "A study needs either a cohort table (input.path) or a bundle (--sim-root), and this has ", settings.path.empty() ? "neither." : "both.");
+    refuse("input.path", "A study needs either a cohort table (input.path) or a bundle (--sim-root), and this has ",
+           settings.path.empty() ? "neither." : "both.");
   }
   if (!settings.bundle_root.empty()) add_bundle(settings, bundle_files, needs);
   append(needs, std::vector<Need>{{settings.path, "cohort", "input.path", "table", true},
@@ -93,7 +101,8 @@ std::vector<Need> needed_files(const Settings& settings, const Strings& bundle_f
                                   {settings.outcomes_path, "outcomes", "input.outcomes_path"},
                                   {settings.labels_path, "groups", "bundle.labels"},
                                   {settings.targets_path, "targets", "bundle.targets"}});
-  for (const auto& entry : settings.supplied_predictions) needs.push_back({split_supplied(entry).second, "predictions", "bundle.predictions"});
+  for (const auto& entry : settings.supplied_predictions)
+    needs.push_back({split_supplied(entry).second, "predictions", "bundle.predictions"});
   std::erase_if(needs, [](const Need& need) { return need.path.empty(); });
   return needs;
 }

@@ -18,7 +18,8 @@ std::vector<Side> sides_of(const Outcome& outcome, double cutoff) {
     Side low{output};
     Side high{output};
     for (uint32_t row = 0; row < outcome.truth[output].size(); ++row) {
-      (outcome.truth[output][row] >= (outcome.task == Task::regression ? cutoff : 1) ? high : low).patients.push_back(row);
+      (outcome.truth[output][row] >= (outcome.task == Task::regression ? cutoff : 1) ? high : low)
+          .patients.push_back(row);
     }
     if (high.patients.empty() || low.patients.empty()) continue;
     if (outcome.task != Task::multiclass) sides.push_back(std::move(low));
@@ -29,7 +30,8 @@ std::vector<Side> sides_of(const Outcome& outcome, double cutoff) {
 
 }  // namespace
 
-std::optional<FlipperGrid> draw_flipper_grid(const Cohort& cohort, size_t pairs, size_t steps, double cutoff, uint64_t seed) {
+std::optional<FlipperGrid> draw_flipper_grid(const Cohort& cohort, size_t pairs, size_t steps, double cutoff,
+                                             uint64_t seed) {
   const std::vector<Side> sides = sides_of(cohort.outcome, cutoff);
   if (sides.empty()) return std::nullopt;
   FlipperGrid grid{.variant = {.name = "flipper", .table = cohort.table, .id_column = cohort.id_column}};
@@ -42,7 +44,8 @@ std::optional<FlipperGrid> draw_flipper_grid(const Cohort& cohort, size_t pairs,
     const Side& to = sides[(first + 1 + (any_two ? random.next_below(sides.size() - 1) : 0)) % sides.size()];
     const uint32_t a = from.patients[random.next_below(from.patients.size())];
     const uint32_t b = to.patients[random.next_below(to.patients.size())];
-    grid.pairs.push_back({a, b, from.output, to.output, static_cast<uint32_t>(index * steps), static_cast<uint32_t>((index + 1) * steps)});
+    grid.pairs.push_back({a, b, from.output, to.output, static_cast<uint32_t>(index * steps),
+                          static_cast<uint32_t>((index + 1) * steps)});
     for (size_t step = 0; step < steps; ++step) {
       near_rows.push_back(cohort.rows[a]);
       grid.variant.far_rows.push_back(cohort.rows[b]);
@@ -67,7 +70,8 @@ Walks walk(const FlipperGrid& grid, Task task, const Columns& scores, const Doub
       detour = detour || (decided[pair.output_a][i] == 0 && decided[pair.output_b][i] == 0);
       if (i == pair.begin || !std::isnan(flip)) continue;
       const double before = walks.margin[i - 1];
-      if ((before >= boundary) != (here >= boundary)) flip = std::lerp(grid.t[i - 1], grid.t[i], (boundary - before) / (here - before));
+      if ((before >= boundary) != (here >= boundary))
+        flip = std::lerp(grid.t[i - 1], grid.t[i], (boundary - before) / (here - before));
     }
     walks.flip.push_back(std::isnan(flip) ? 1 : flip);
     walks.never_flipped.push_back(std::isnan(flip) ? 1 : 0);

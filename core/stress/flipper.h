@@ -22,7 +22,8 @@ struct FlipperGrid {
 };
 
 // None if no two patients differ as the task needs. Regression splits the patients at `cutoff`.
-std::optional<FlipperGrid> draw_flipper_grid(const Cohort& cohort, size_t pairs, size_t steps, double cutoff, uint64_t seed);
+std::optional<FlipperGrid> draw_flipper_grid(const Cohort& cohort, size_t pairs, size_t steps, double cutoff,
+                                             uint64_t seed);
 
 // One model's walk along each path.
 struct Walks {

@@ -16,7 +16,9 @@ Doubles each(Doubles values, Function function) {
 
 }  // namespace
 
-JitterScores no_jitter_scores(std::string_view reason) { return {{.status = reason}, {.status = reason}, {.status = reason}}; }
+JitterScores no_jitter_scores(std::string_view reason) {
+  return {{.status = reason}, {.status = reason}, {.status = reason}};
+}
 
 void JitterSpread::add_draw(const Columns& scores) {
   const Columns& draw = scores.empty() ? clean_->scores : scores;
@@ -64,12 +66,16 @@ Pending<JitterScores> JitterSpread::measure(Resampler& resampler) const {
   const Measured& means = resampler.average(std::make_shared<Columns>(std::move(values)));
   return [&means, task, decides = makes_decisions(*clean_)] {
     const auto mean = [&](size_t position) { return &means[position].second; };
-    const auto squash = [&](size_t position) { return derive({mean(position)}, [](auto v) { return stability(v[0]); }); };
+    const auto squash = [&](size_t position) {
+      return derive({mean(position)}, [](auto v) { return stability(v[0]); });
+    };
     JitterScores scores{squash(kVariance), decides ? *mean(kFlipped) : Statistic{.status = "no_threshold"}, *mean(kSd)};
     if (task == Task::regression) {
-      scores.stability = derive({mean(kVariance), mean(kRest), mean(kRest + 1)}, [](auto v) { return stability(ratio(v[0], v[2] - (v[1] * v[1]))); });
+      scores.stability = derive({mean(kVariance), mean(kRest), mean(kRest + 1)},
+                                [](auto v) { return stability(ratio(v[0], v[2] - (v[1] * v[1]))); });
     }
-    for (size_t i = kRest; has_several_outputs(task) && i < means.size(); ++i) scores.stability_by_label.push_back(squash(i));
+    for (size_t i = kRest; has_several_outputs(task) && i < means.size(); ++i)
+      scores.stability_by_label.push_back(squash(i));
     return scores;
   };
 }

@@ -5,7 +5,8 @@
 namespace wardcheck {
 namespace {
 
-Perturbation altered(Perturbation patients, std::string name, Strings columns, std::function<double(double, size_t)> alter) {
+Perturbation altered(Perturbation patients, std::string name, Strings columns,
+                     std::function<double(double, size_t)> alter) {
   patients.variant.name = std::move(name);
   patients.variant.altered = std::move(columns);
   patients.variant.alter = std::move(alter);
@@ -16,7 +17,8 @@ Perturbation altered(Perturbation patients, std::string name, Strings columns, s
 
 Perturbation select_patients(const Cohort& cohort, Rows positions) {
   auto rows = std::make_shared<Rows>(gather(cohort.rows, positions));
-  return {{.table = cohort.table, .id_column = cohort.id_column, .rows = rows}, std::make_shared<Rows>(std::move(positions))};
+  return {{.table = cohort.table, .id_column = cohort.id_column, .rows = rows},
+          std::make_shared<Rows>(std::move(positions))};
 }
 
 Perturbation select_share(const Cohort& cohort, double rate, uint64_t seed, std::string_view purpose) {
@@ -28,17 +30,19 @@ Perturbation select_sample(const Cohort& cohort, size_t most, uint64_t seed) {
   return select_patients(cohort, Random(seed, "sample").choose(std::min(most, cohort.size()), cohort.size()));
 }
 
-Perturbation blacked_out(Perturbation patients, Strings columns) { return altered(std::move(patients), "blackout", std::move(columns), {}); }
+Perturbation blacked_out(Perturbation patients, Strings columns) {
+  return altered(std::move(patients), "blackout", std::move(columns), {});
+}
 
 Perturbation jittered(Perturbation patients, const std::string& feature, double sd, uint64_t seed, size_t draw) {
-  auto add_noise = [sd, positions = patients.positions, noise = Random(seed, "jitter " + feature, draw)](double value, size_t i) {
-    return value + (sd * noise.normal_at((*positions)[i]));
-  };
+  auto add_noise = [sd, positions = patients.positions, noise = Random(seed, "jitter " + feature, draw)](
+                       double value, size_t i) { return value + (sd * noise.normal_at((*positions)[i])); };
   return altered(std::move(patients), concat("jitter_", draw), {feature}, add_noise);
 }
 
 Perturbation in_other_units(Perturbation patients, const std::string& feature, double factor, double offset) {
-  return altered(std::move(patients), "unit_mix_up", {feature}, [=](double value, size_t) { return (value * factor) + offset; });
+  return altered(std::move(patients), "unit_mix_up", {feature},
+                 [=](double value, size_t) { return (value * factor) + offset; });
 }
 
 Perturbation set_to(Perturbation patients, const std::string& feature, double value) {
@@ -46,7 +50,8 @@ Perturbation set_to(Perturbation patients, const std::string& feature, double va
 }
 
 Columns overlaid_scores(Columns clean, const Perturbation& perturbation, const Columns& changed) {
-  for (size_t label = 0; label < changed.size(); ++label) clean[label] = overlaid(std::move(clean[label]), perturbation, changed[label]);
+  for (size_t label = 0; label < changed.size(); ++label)
+    clean[label] = overlaid(std::move(clean[label]), perturbation, changed[label]);
   return clean;
 }
 

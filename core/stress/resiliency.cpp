@@ -8,7 +8,9 @@ const Metric& skill_metric(Task task) {
   return task == Task::regression ? *find_metric(task, "r2") : *find_metric(Task::binary, "auroc");
 }
 
-const Metric* calibration_metric(Task task) { return find_metric(task, task == Task::regression ? "mean_error" : "oe_ratio"); }
+const Metric* calibration_metric(Task task) {
+  return find_metric(task, task == Task::regression ? "mean_error" : "oe_ratio");
+}
 
 Metrics stress_metrics(const Study& study) {
   Metrics metrics{study.primary};
@@ -27,10 +29,12 @@ Skills skills_of(Task task, const ModelMeasurements& measured) {
   return skills;
 }
 
-ModelMeasurements measure_version(Resampler& resampler, const SharedScored& scored, const Metrics& metrics, bool by_label) {
+ModelMeasurements measure_version(Resampler& resampler, const SharedScored& scored, const Metrics& metrics,
+                                  bool by_label) {
   ModelMeasurements measured{&resampler.measure({.scored = scored, .metrics = metrics, .paired = true})};
   for (size_t label = 0; by_label && has_several_outputs(scored->task) && label < scored->labels(); ++label) {
-    measured.by_label.push_back(&resampler.measure({.scored = scored, .metrics = {&skill_metric(scored->task)}, .label = label}));
+    measured.by_label.push_back(
+        &resampler.measure({.scored = scored, .metrics = {&skill_metric(scored->task)}, .label = label}));
   }
   return measured;
 }
@@ -39,8 +43,8 @@ Resiliency resiliency(Task task, const Skills& clean, const Skills& stressed) {
   Resiliency result;
   const double chance = has_several_outputs(task) ? 0.5 : 0;
   for (size_t label = 0; label < clean.size(); ++label) {
-    Statistic& kept = result.by_label.emplace_back(
-        derive({clean[label], stressed[label]}, [](auto skill) { return skill[0] > 0 ? skill[1] / skill[0] : kMissing; }));
+    Statistic& kept = result.by_label.emplace_back(derive(
+        {clean[label], stressed[label]}, [](auto skill) { return skill[0] > 0 ? skill[1] / skill[0] : kMissing; }));
     if (clean[label]->point <= chance) kept = {.status = "no_skill_to_lose"};
   }
   Skills counted;
@@ -72,7 +76,8 @@ Effect count_crossings(const Scored& clean, const Scored& stressed, size_t patie
 
 Effect with_changes(Effect effect, const Study& study, const Measured& clean, const Measured& stressed) {
   const auto change = [&](const Metric& metric) {
-    return study.estimate(derive({&stressed.at(metric.name), &clean.at(metric.name)}, [](auto values) { return values[0] - values[1]; }));
+    return study.estimate(
+        derive({&stressed.at(metric.name), &clean.at(metric.name)}, [](auto values) { return values[0] - values[1]; }));
   };
   const Metric& primary = *study.primary;
   effect.primary = study.estimate(stressed.at(primary.name));

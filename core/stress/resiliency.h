@@ -20,7 +20,8 @@ using Skills = std::vector<const Statistic*>;
 Skills skills_of(Task task, const ModelMeasurements& measured);
 
 // Asks for `metrics`, and with `by_label` for each label's AUROC.
-ModelMeasurements measure_version(Resampler& resampler, const SharedScored& scored, const Metrics& metrics, bool by_label);
+ModelMeasurements measure_version(Resampler& resampler, const SharedScored& scored, const Metrics& metrics,
+                                  bool by_label);
 
 struct Resiliency {
   Statistic overall;
@@ -50,6 +51,8 @@ Effect count_crossings(const Scored& clean, const Scored& stressed, size_t patie
 
 Effect with_changes(Effect effect, const Study& study, const Measured& clean, const Measured& stressed);
 
-inline bool makes_decisions(const Scored& scored) { return scored.task == Task::multiclass || !std::isnan(scored.thresholds.front()); }
+inline bool makes_decisions(const Scored& scored) {
+  return scored.task == Task::multiclass || !std::isnan(scored.thresholds.front());
+}
 
 }  // namespace wardcheck

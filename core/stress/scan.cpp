@@ -33,7 +33,8 @@ class Round {
 
   Round(Study& study, std::vector<Trial> trials)
       : study_(&study), trials_(std::move(trials)), sample_(select_sample(study.current, kScanRows, study.seed())) {
-    for (const SharedScored& scored : study.current.scored) clean_.push_back(std::make_shared<Scored>(subset(*scored, *sample_.positions)));
+    for (const SharedScored& scored : study.current.scored)
+      clean_.push_back(std::make_shared<Scored>(subset(*scored, *sample_.positions)));
   }
 
   std::unique_ptr<Stage> score() {
@@ -56,10 +57,12 @@ class Round {
     resamplers_.emplace_back(design);
     for (size_t model = 0; model < clean_.size(); ++model) {
       if (study_->models[model].feeds.empty()) continue;
-      const ModelMeasurements clean = measure_version(resamplers_.front(), clean_[model], stress_metrics(*study_), true);
+      const ModelMeasurements clean =
+          measure_version(resamplers_.front(), clean_[model], stress_metrics(*study_), true);
       for (const Trial& trial : trials_) {
         if (study_->models[model].feed_of(trial.feature) == nullptr) continue;
-        finishers_.emplace_back([&trial, model, receive, read = request(trial, model, clean)] { receive(trial, model, read()); });
+        finishers_.emplace_back(
+            [&trial, model, receive, read = request(trial, model, clean)] { receive(trial, model, read()); });
       }
     }
     schedule_all(resamplers_, steps);
@@ -73,13 +76,17 @@ class Round {
   void add_blackout(Trial& trial, std::vector<Pass>& passes) {
     const auto can_lose_it = [&](const Model& model) { return can_be_missing(model, trial.feature); };
     if (!std::ranges::all_of(study_->models, can_lose_it)) {
-      notify(study_->notices, "cannot_be_missing", in_quotes(trial.feature), " goes to a model as a whole number, which cannot be missing. ",
+      notify(study_->notices, "cannot_be_missing", in_quotes(trial.feature),
+             " goes to a model as a whole number, which cannot be missing. ",
              "Set a fill value (--null-fill) to black it out.");
       return;
     }
     passes.push_back({blacked_out(sample_, {trial.feature}).variant, [this, &trial](ScoresByModel scores) {
                         for (size_t model = 0; model < scores.size(); ++model) {
-                          trial.blackout.push_back(scores[model].empty() ? nullptr : std::make_shared<Scored>(rescored(*clean_[model], std::move(scores[model]))));
+                          trial.blackout.push_back(
+                              scores[model].empty()
+                                  ? nullptr
+                                  : std::make_shared<Scored>(rescored(*clean_[model], std::move(scores[model]))));
                         }
                       }});
   }
@@ -90,8 +97,10 @@ class Round {
     if (noise.status != kEvaluated) return;
     for (const SharedScored& clean : clean_) trial.jitter.emplace_back(clean);
     for (size_t draw = 0; draw < whole(study_->settings.jitter_draws); ++draw) {
-      passes.push_back({jittered(sample_, trial.feature, noise.sd, study_->seed(), draw).variant, [&trial](const ScoresByModel& scores) {
-                          for (size_t model = 0; model < scores.size(); ++model) trial.jitter[model].add_draw(scores[model]);
+      passes.push_back({jittered(sample_, trial.feature, noise.sd, study_->seed(), draw).variant,
+                        [&trial](const ScoresByModel& scores) {
+                          for (size_t model = 0; model < scores.size(); ++model)
+                            trial.jitter[model].add_draw(scores[model]);
                         }});
     }
   }
@@ -128,7 +137,8 @@ class Round {
     if (!trial.jitter.empty()) jitter = trial.jitter[model].measure(resamplers_.front());
     const Pending<ScannedInput> of_jitter = [&study, jitter] {
       const JitterScores scores = jitter();
-      return ScannedInput{.resiliency = no_estimate("cannot_be_missing"), .jitter_stability = study.estimate(scores.stability),
+      return ScannedInput{.resiliency = no_estimate("cannot_be_missing"),
+                          .jitter_stability = study.estimate(scores.stability),
                           .decision_flip_rate = study.estimate(scores.decision_flip_rate)};
     };
     if (trial.blackout.empty()) return of_jitter;
@@ -137,7 +147,8 @@ class Round {
             crossings = count_crossings(*clean_[model], *blackout, blackout->size()),
             stressed = measure_version(resamplers_.front(), blackout, stress_metrics(study), true)] {
       ScannedInput input = of_jitter();
-      input.resiliency = study.estimate(resiliency(study.task(), skills_of(study.task(), clean), skills_of(study.task(), stressed)).overall);
+      input.resiliency = study.estimate(
+          resiliency(study.task(), skills_of(study.task(), clean), skills_of(study.task(), stressed)).overall);
       input.effect = with_changes(crossings, study, *clean.overall, *stressed.overall);
       input.by_rate = by_rate();
       return input;
@@ -164,7 +175,8 @@ void schedule_round(Study& study, std::vector<Trial> trials, Steps& steps, const
 
 // An input whose loss was not measured comes last.
 void rank_by_harm(Named<ScannedInput>& inputs) {
-  std::ranges::stable_sort(inputs, {}, [](const auto& input) { return std::fmin(input.second.resiliency.estimate, HUGE_VAL); });
+  std::ranges::stable_sort(inputs, {},
+                           [](const auto& input) { return std::fmin(input.second.resiliency.estimate, HUGE_VAL); });
   for (size_t i = 0; i < inputs.size(); ++i) inputs[i].second.rank = i + 1;
 }
 
@@ -183,7 +195,8 @@ void schedule_scales(Study& study, const std::string& feature, Steps& steps, Sca
   for (const double scale : kScales) trials.push_back({feature, scale});
   schedule_round(study, trials, steps, [&results](const Trial& trial, size_t model, const ScannedInput& input) {
     for (auto& [name, scanned] : results[model]) {
-      if (name == trial.feature && input.jitter_stability.exists()) scanned.by_scale.push_back(band_point(trial.scale, input.jitter_stability));
+      if (name == trial.feature && input.jitter_stability.exists())
+        scanned.by_scale.push_back(band_point(trial.scale, input.jitter_stability));
     }
   });
 }
@@ -194,17 +207,23 @@ void schedule_scan(Study& study, const std::string& chosen, Steps& steps, ScanRe
   const Strings features = study.input_columns();
   const Settings& settings = study.settings;
   const size_t rows = std::min(study.current.size(), kScanRows);
-  check_generated_rows(static_cast<double>(rows) * static_cast<double>(features.size() + kScales.size()) * (1 + settings.jitter_draws), "stress.scan");
+  check_generated_rows(
+      static_cast<double>(rows) * static_cast<double>(features.size() + kScales.size()) * (1 + settings.jitter_draws),
+      "stress.scan");
   if (rows < study.current.size() && !features.empty()) {
-    notify(study.notices, "scan_sampled", "The scan of every input used a seeded sample of ", rows, " of the ", study.current.size(), " patients.");
+    notify(study.notices, "scan_sampled", "The scan of every input used a seeded sample of ", rows, " of the ",
+           study.current.size(), " patients.");
   }
-  const size_t per_round = std::max<size_t>(1, kCellsPerRound / (rows * study.models.size() * study.current.outcome.truth.size()));
+  const size_t per_round =
+      std::max<size_t>(1, kCellsPerRound / (rows * study.models.size() * study.current.outcome.truth.size()));
   std::vector<Trial> trials;
   for (const auto& feature : features) {
     trials.push_back({feature, settings.jitter_scale, true});
     if (trials.size() < per_round && &feature != &features.back()) continue;
     schedule_round(study, std::exchange(trials, {}), steps,
-                   [&results](const Trial& trial, size_t model, ScannedInput input) { results[model].add(trial.feature, std::move(input)); });
+                   [&results](const Trial& trial, size_t model, ScannedInput input) {
+                     results[model].add(trial.feature, std::move(input));
+                   });
   }
   steps.then("", kScales.size(), [&study, &steps, &results, chosen] {
     std::ranges::for_each(results, rank_by_harm);

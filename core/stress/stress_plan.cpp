@@ -10,17 +10,20 @@ namespace {
 void plan_blackout(Study& study, const Perturbation& everyone, StressPlan& plan) {
   const Table& table = *study.current.table;
   Strings columns{plan.feature};
-  for (const auto& name : study.settings.companions) columns.push_back(table.column(name, "stress.blackout_companions").name());
+  for (const auto& name : study.settings.companions)
+    columns.push_back(table.column(name, "stress.blackout_companions").name());
   const Strings inputs = study.input_columns();
   if (!study.models.empty() && std::ranges::count(inputs, plan.feature) == 0) {
-    refuse("stress.feature", "No model takes column ", in_quotes(plan.feature), ", so stressing it (--feature) would show nothing. The inputs are ",
-           quoted_list(inputs), ".");
+    refuse("stress.feature", "No model takes column ", in_quotes(plan.feature),
+           ", so stressing it (--feature) would show nothing. The inputs are ", quoted_list(inputs), ".");
   }
   for (const Model& model : study.models) {
     if (!model.can_be_stressed() || model.feed_of(plan.feature) != nullptr) continue;
-    notify(study.notices, "feature_not_used", model.name, " does not take ", in_quotes(plan.feature), ", so changing it cannot move its scores.");
+    notify(study.notices, "feature_not_used", model.name, " does not take ", in_quotes(plan.feature),
+           ", so changing it cannot move its scores.");
   }
-  plan.blackout = blacked_out(select_share(study.current, study.settings.blackout_rate, study.seed(), "blackout"), columns);
+  plan.blackout =
+      blacked_out(select_share(study.current, study.settings.blackout_rate, study.seed(), "blackout"), columns);
   plan.total_blackout = blacked_out(everyone, columns);
 }
 
@@ -31,13 +34,14 @@ void plan_jitter(Study& study, const Perturbation& everyone, StressPlan& plan) {
   const Noise noise = noise_for(study, plan.feature, settings.jitter_scale);
   plan.jitter_status = noise.status;
   if (noise.status == "text_feature") {
-    notify(study.notices, "text_feature", in_quotes(plan.feature), " is text, which cannot be jittered. Only its blackout is tested.");
+    notify(study.notices, "text_feature", in_quotes(plan.feature),
+           " is text, which cannot be jittered. Only its blackout is tested.");
     return;
   }
   plan.jitter_sd = std::isnan(settings.jitter_sd) ? noise.sd : settings.jitter_sd;
   if (std::isnan(plan.jitter_sd)) {
-    notify(study.notices, "constant_feature", in_quotes(plan.feature), " does not vary, so noise cannot be scaled to it. ",
-           "Give the noise in its own units (--jitter-sd).");
+    notify(study.notices, "constant_feature", in_quotes(plan.feature),
+           " does not vary, so noise cannot be scaled to it. ", "Give the noise in its own units (--jitter-sd).");
     return;
   }
   for (size_t draw = 0; draw < whole(settings.jitter_draws); ++draw) {
@@ -52,9 +56,11 @@ void plan_unit_mix_up(const Study& study, StressPlan& plan) {
     if (preset.name == settings.unit_preset) units = preset;
   }
   if (std::isnan(units.factor) && std::isnan(units.offset)) return;
-  if (!numeric_feature(study, plan.feature)) refuse("stress.feature", in_quotes(plan.feature), " is text, which has no unit to mix up.");
-  plan.unit_mix_up = in_other_units(select_share(study.current, settings.unit_rate, study.seed(), "units"), plan.feature,
-                                    std::isnan(units.factor) ? 1 : units.factor, std::isnan(units.offset) ? 0 : units.offset);
+  if (!numeric_feature(study, plan.feature))
+    refuse("stress.feature", in_quotes(plan.feature), " is text, which has no unit to mix up.");
+  plan.unit_mix_up =
+      in_other_units(select_share(study.current, settings.unit_rate, study.seed(), "units"), plan.feature,
+                     std::isnan(units.factor) ? 1 : units.factor, std::isnan(units.offset) ? 0 : units.offset);
 }
 
 void plan_flipper(Study& study, StressPlan& plan) {
@@ -65,10 +71,12 @@ void plan_flipper(Study& study, StressPlan& plan) {
            " rows, which is the limit. Use fewer pairs (--flipper-pairs) or steps (--flipper-steps).");
   }
   if (study.task() == Task::regression && std::isnan(settings.threshold)) {
-    notify(study.notices, "no_cutoff", "Flipper is skipped: a regression model has no decision until you give a cutoff (--threshold).");
+    notify(study.notices, "no_cutoff",
+           "Flipper is skipped: a regression model has no decision until you give a cutoff (--threshold).");
     return;
   }
-  plan.flipper = draw_flipper_grid(study.current, whole(settings.flipper_pairs), whole(settings.flipper_steps), settings.threshold, study.seed());
+  plan.flipper = draw_flipper_grid(study.current, whole(settings.flipper_pairs), whole(settings.flipper_steps),
+                                   settings.threshold, study.seed());
   if (plan.flipper) return;
   plan.flipper_status = "one_class";
   notify(study.notices, "no_flipper_pairs", "Flipper is skipped: it needs patients ",
@@ -105,7 +113,8 @@ StressPlan plan_stress(Study& study) {
   if (!settings.feature.empty()) plan.feature = study.current.table->column(settings.feature, "stress.feature").name();
   if (!study.models.empty() && std::ranges::none_of(study.models, &Model::can_be_stressed)) {
     if (!plan.feature.empty() || settings.scan) {
-      notify(study.notices, "stress_needs_a_model", "The stress tests did not run: they need an ONNX model, and a column of scores cannot be scored again.");
+      notify(study.notices, "stress_needs_a_model",
+             "The stress tests did not run: they need an ONNX model, and a column of scores cannot be scored again.");
     }
     return {};
   }

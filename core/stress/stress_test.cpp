@@ -11,12 +11,14 @@ struct Scores {
   std::vector<Measured> by_label;
 
   void add_by_label(std::string_view name, const std::vector<Statistic>& statistics, const Statistic& otherwise) {
-    for (size_t label = 0; label < by_label.size(); ++label) by_label[label].add(name, statistics.empty() ? otherwise : statistics[label]);
+    for (size_t label = 0; label < by_label.size(); ++label)
+      by_label[label].add(name, statistics.empty() ? otherwise : statistics[label]);
   }
 };
 
 void add_blackout(Scores& scores, Task task, const ModelMeasurements& clean, const ModelMeasurements* blackout) {
-  const Resiliency kept = blackout == nullptr ? Resiliency{} : resiliency(task, skills_of(task, clean), skills_of(task, *blackout));
+  const Resiliency kept =
+      blackout == nullptr ? Resiliency{} : resiliency(task, skills_of(task, clean), skills_of(task, *blackout));
   scores.overall.add("resiliency", kept.overall);
   if (has_several_outputs(task)) scores.overall.add("worst_label_resiliency", kept.worst_label);
   scores.add_by_label("resiliency", kept.by_label, kept.overall);
@@ -47,14 +49,17 @@ Columns flipper_values(const FlipperGrid& grid, const Walks& walks, size_t label
 }
 
 void add_flipper(Scores& scores, Task task, const Measured* means, std::string_view if_absent) {
-  const auto mean = [&](size_t position) { return means == nullptr ? Statistic{.status = if_absent} : (*means)[position].second; };
+  const auto mean = [&](size_t position) {
+    return means == nullptr ? Statistic{.status = if_absent} : (*means)[position].second;
+  };
   scores.overall.add("flipper_stability", mean(0));
   scores.overall.add("flipper_never_flipped", mean(1));
   if (task == Task::multiclass) scores.overall.add("flipper_detour_rate", mean(2));
   for (size_t label = 0; label < scores.by_label.size(); ++label) {
     const Statistic about = mean(3 + (2 * label));
     const Statistic flips = mean(4 + (2 * label));
-    scores.by_label[label].add("flipper_stability", derive({&flips, &about}, [](auto v) { return ratio(v[0], v[1]); }, "no_pairs"));
+    scores.by_label[label].add("flipper_stability",
+                               derive({&flips, &about}, [](auto v) { return ratio(v[0], v[1]); }, "no_pairs"));
   }
 }
 
@@ -111,7 +116,8 @@ Pass StressTest::pass(const Variant& variant, Receiver receive) const {
 
 void StressTest::keep(std::string_view name, size_t model, const Perturbation& perturbation, const Columns& scores) {
   const Scored& clean = *study_->current.scored[model];
-  scores_[model].versions.add(name, std::make_shared<Scored>(rescored(clean, overlaid_scores(clean.scores, perturbation, scores))));
+  scores_[model].versions.add(
+      name, std::make_shared<Scored>(rescored(clean, overlaid_scores(clean.scores, perturbation, scores))));
 }
 
 std::vector<Pass> StressTest::passes() {
@@ -119,10 +125,11 @@ std::vector<Pass> StressTest::passes() {
   if (plan_.blackout) {
     // A row's score depends on that row alone, so the total blackout holds the partial one.
     const Perturbation& scored = plan_.total_blackout ? *plan_.total_blackout : *plan_.blackout;
-    passes.push_back(pass(scored.variant, [this, &scored, &partial = *plan_.blackout](size_t model, const Columns& scores) {
-      keep("blackout", model, partial, gather_rows(scores, *partial.positions));
-      if (&scored != &partial) keep("total_blackout", model, scored, scores);
-    }));
+    passes.push_back(
+        pass(scored.variant, [this, &scored, &partial = *plan_.blackout](size_t model, const Columns& scores) {
+          keep("blackout", model, partial, gather_rows(scores, *partial.positions));
+          if (&scored != &partial) keep("total_blackout", model, scored, scores);
+        }));
   }
   for (const Perturbation& draw : plan_.jitter) {
     passes.push_back(pass(draw.variant, [this, &draw](size_t model, const Columns& scores) {
@@ -131,9 +138,10 @@ std::vector<Pass> StressTest::passes() {
     }));
   }
   if (plan_.unit_mix_up) {
-    passes.push_back(pass(plan_.unit_mix_up->variant, [this, &mix_up = *plan_.unit_mix_up](size_t model, const Columns& scores) {
-      keep("unit_mix_up", model, mix_up, scores);
-    }));
+    passes.push_back(
+        pass(plan_.unit_mix_up->variant, [this, &mix_up = *plan_.unit_mix_up](size_t model, const Columns& scores) {
+          keep("unit_mix_up", model, mix_up, scores);
+        }));
   }
   if (plan_.flipper) {
     passes.push_back(pass(plan_.flipper->variant, [this, &grid = *plan_.flipper](size_t model, const Columns& scores) {
@@ -148,7 +156,8 @@ size_t StressTest::patients_in(std::string_view version) const {
   return version == "unit_mix_up" && plan_.unit_mix_up ? plan_.unit_mix_up->variant.size() : study_->current.size();
 }
 
-Pending<StressResult> StressTest::measure(size_t model, Measurements& measurements, std::deque<Resampler>& resamplers) const {
+Pending<StressResult> StressTest::measure(size_t model, Measurements& measurements,
+                                          std::deque<Resampler>& resamplers) const {
   const Study& study = *study_;
   const Task task = study.task();
   const StressedScores& stressed = scores_[model];
@@ -158,14 +167,18 @@ Pending<StressResult> StressTest::measure(size_t model, Measurements& measuremen
   Named<ModelMeasurements> versions;
   for (const auto& [name, scored] : stressed.versions) {
     Metrics metrics = stress_metrics(study);
-    if (const Metric* rmse = find_metric(task, "rmse"); rmse != nullptr && rmse != study.primary) metrics.push_back(rmse);
+    if (const Metric* rmse = find_metric(task, "rmse"); rmse != nullptr && rmse != study.primary)
+      metrics.push_back(rmse);
     versions.add(name, measure_version(measurements.resampler(), scored, metrics, name == "blackout"));
   }
-  Pending<JitterScores> jitter = [this, ran] { return no_jitter_scores(ran ? std::string_view(plan_.jitter_status) : "not_run"); };
+  Pending<JitterScores> jitter = [this, ran] {
+    return no_jitter_scores(ran ? std::string_view(plan_.jitter_status) : "not_run");
+  };
   if (ran && !plan_.jitter.empty()) jitter = stressed.jitter.measure(measurements.resampler());
   const Measured* flipper = nullptr;
   if (stressed.walks && plan_.flipper) {
-    Resampler& pairs = resamplers.emplace_back(Design{"flipper pairs", plan_.flipper->pairs.size(), study.interval_options()});
+    Resampler& pairs =
+        resamplers.emplace_back(Design{"flipper pairs", plan_.flipper->pairs.size(), study.interval_options()});
     flipper = &pairs.average(std::make_shared<Columns>(flipper_values(*plan_.flipper, *stressed.walks, labels)));
   }
 
@@ -175,7 +188,8 @@ Pending<StressResult> StressTest::measure(size_t model, Measurements& measuremen
     add_jitter(scores, task, jitter());
     add_flipper(scores, task, flipper, ran ? std::string_view(plan_.flipper_status) : "not_run");
     const Scored& clean_scores = *study.current.scored[model];
-    StressResult result{.stress = estimates(study, scores.overall), .stress_curves = curves_of(clean_scores, stressed, plan_)};
+    StressResult result{.stress = estimates(study, scores.overall),
+                        .stress_curves = curves_of(clean_scores, stressed, plan_)};
     for (const Measured& label : scores.by_label) result.stress_by_label.push_back(estimates(study, label));
     for (const auto& [name, measured] : versions) {
       const Effect crossings = count_crossings(clean_scores, *stressed.versions.at(name), patients_in(name));

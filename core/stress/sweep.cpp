@@ -40,7 +40,8 @@ Sweep describe_sweep(const Study& study, size_t model, const Doubles& values, co
     for (size_t i = 1; i < values.size(); ++i) {
       if (same_decision(decisions[i], row, decisions[i - 1], row)) continue;
       flipped = true;
-      for (size_t earlier = 0; earlier < i; ++earlier) returned = returned || same_decision(decisions[i], row, decisions[earlier], row);
+      for (size_t earlier = 0; earlier < i; ++earlier)
+        returned = returned || same_decision(decisions[i], row, decisions[earlier], row);
       if (sweep.patients == 1) sweep.flips_at.push_back(std::midpoint(values[i - 1], values[i]));
     }
     flipping += flipped ? 1 : 0;
@@ -53,10 +54,12 @@ Sweep describe_sweep(const Study& study, size_t model, const Doubles& values, co
 
 }  // namespace
 
-void schedule_sweep(Study& study, const std::string& feature, const Perturbation& patients, Steps& steps, Sweeps& sweeps) {
+void schedule_sweep(Study& study, const std::string& feature, const Perturbation& patients, Steps& steps,
+                    Sweeps& sweeps) {
   const Doubles own = numeric_feature(study, feature).value_or(Doubles{});
   const Moments range = moments(own);
-  if (range.constant()) refuse("stress.sweep", in_quotes(feature), " is text or does not vary, so it has no range to sweep (--sweep).");
+  if (range.constant())
+    refuse("stress.sweep", in_quotes(feature), " is text or does not vary, so it has no range to sweep (--sweep).");
   Doubles values;
   for (size_t i = 0; i < kPoints; ++i) values.push_back(std::lerp(range.min, range.max, share(i, kPoints - 1)));
   const double own_value = patients.variant.size() == 1 ? own[patients.positions->front()] : kMissing;
@@ -66,7 +69,8 @@ void schedule_sweep(Study& study, const std::string& feature, const Perturbation
     std::vector<Pass> passes;
     for (const double value : values) {
       passes.push_back({set_to(patients, feature, value).variant, [answers](ScoresByModel scores) {
-                          for (size_t model = 0; model < scores.size(); ++model) (*answers)[model].push_back(std::move(scores[model]));
+                          for (size_t model = 0; model < scores.size(); ++model)
+                            (*answers)[model].push_back(std::move(scores[model]));
                         }});
     }
     return std::make_unique<ScoreStage>(study.models, study.task(), std::move(passes), study.notices);

@@ -27,6 +27,7 @@ struct Sweep {
 using Sweeps = std::vector<std::optional<Sweep>>;
 
 // Refuses a feature that is text or constant.
-void schedule_sweep(Study& study, const std::string& feature, const Perturbation& patients, Steps& steps, Sweeps& sweeps);
+void schedule_sweep(Study& study, const std::string& feature, const Perturbation& patients, Steps& steps,
+                    Sweeps& sweeps);
 
 }  // namespace wardcheck

@@ -1,7 +1,7 @@
 #include "study/cohort.h"
 
-#include <functional>
 #include <cmath>
+#include <functional>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -41,7 +41,8 @@ void settle_repeated_ids(Cohort& cohort, const std::string& per_id) {
       const Table& table = *cohort.table;
       refuse("input.per_id", table.name(), " has the duplicate ID ", in_quotes(cohort.id(i)), ", at ",
              table.place(cohort.rows[i - 1]), " and ", table.place(cohort.rows[i]),
-             ". Keep one row per ID (--per-id), or, for repeat visits, use a visit's ID and name the patient column (--cluster-column).");
+             ". Keep one row per ID (--per-id), or, for repeat visits, use a visit's ID and name the patient column "
+             "(--cluster-column).");
     }
   }
   cohort.keep(kept, std::string(kRepeatedRows));
@@ -55,8 +56,8 @@ void require_complete(Cohort& cohort, const Settings& settings, const std::strin
     Rows absent = all_rows(cohort.size());
     std::erase_if(absent, std::not_fn(is_missing));
     const uint32_t first = std::ranges::min(absent, {}, [&](uint32_t i) { return cohort.rows[i]; });
-    refuse("input.exclude_incomplete", cohort.place(first), " has a missing ", what, " (", counted(absent.size(), "row"),
-           " in all). Fill it in, or leave out incomplete rows (--exclude-incomplete).");
+    refuse("input.exclude_incomplete", cohort.place(first), " has a missing ", what, " (",
+           counted(absent.size(), "row"), " in all). Fill it in, or leave out incomplete rows (--exclude-incomplete).");
   }
   cohort.keep(kept, "missing " + what);
 }
@@ -78,7 +79,8 @@ void read_clusters(Cohort& cohort, const std::string& name) {
   for (size_t i = 0; i < cohort.size(); ++i) {
     names.push_back(cohort.table->label(column, cohort.rows[i]));
     if (names.back().empty()) {
-      refuse("uncertainty.cluster_column", cohort.place(i), " has no value in the cluster column ", in_quotes(name), ". Fill it in.");
+      refuse("uncertainty.cluster_column", cohort.place(i), " has no value in the cluster column ", in_quotes(name),
+             ". Fill it in.");
     }
   }
   number_clusters(cohort, names);
@@ -104,13 +106,15 @@ std::string Cohort::id(size_t i) const {
 }
 
 std::string Cohort::place(size_t i) const {
-  return concat(table->name(), ", ", table->place(rows[i]), id_column == nullptr ? "" : concat(" (ID ", in_quotes(id(i)), ")"));
+  return concat(table->name(), ", ", table->place(rows[i]),
+                id_column == nullptr ? "" : concat(" (ID ", in_quotes(id(i)), ")"));
 }
 
 void Cohort::keep(const Rows& positions, const std::string& reason) {
   if (positions.size() == size()) return;
   exclusions.push_back({reason, size() - positions.size()});
-  if (positions.empty()) refuse("", "No row of ", table->name(), " is left. The last ", size(), " went because: ", reason, ".");
+  if (positions.empty())
+    refuse("", "No row of ", table->name(), " is left. The last ", size(), " went because: ", reason, ".");
   rows = gather(rows, positions);
   for (OutcomeCells& cells : outcome_cells) cells.rows = gather(cells.rows, positions);
   outcome.truth = gather_rows(outcome.truth, positions);
@@ -121,7 +125,8 @@ const Column* find_id_column(const Table& table, const Settings& settings, bool 
   if (!settings.id_column.empty()) return &table.column(settings.id_column, "input.sample_id_column");
   const Column* const usual = table.find("sample_id");
   if (usual == nullptr && needed) {
-    refuse("input.sample_id_column", table.name(), " needs an ID column for this study, and has none named \"sample_id\". ",
+    refuse("input.sample_id_column", table.name(),
+           " needs an ID column for this study, and has none named \"sample_id\". ",
            "Name the ID column (--sample-id-column).");
   }
   return usual;
@@ -129,17 +134,22 @@ const Column* find_id_column(const Table& table, const Settings& settings, bool 
 
 Cohort select_cohort(const CohortSource& source, const Settings& settings, Notices& notices) {
   const Table& table = *source.table;
-  const bool needs_id = source.needs_id || settings.require_id || !settings.per_id.empty() || source.outcomes != nullptr;
-  Cohort cohort{.table = &table, .id_column = find_id_column(table, settings, needs_id), .rows = all_rows(table.size())};
+  const bool needs_id =
+      source.needs_id || settings.require_id || !settings.per_id.empty() || source.outcomes != nullptr;
+  Cohort cohort{
+      .table = &table, .id_column = find_id_column(table, settings, needs_id), .rows = all_rows(table.size())};
   for (const auto& test : settings.where) {
     apply_filter(table, test, cohort.rows, cohort.exclusions);
-    if (cohort.rows.empty()) refuse("input.where", "No row of ", table.name(), " passes the filter ", in_quotes(test), ". Change or remove it.");
+    if (cohort.rows.empty())
+      refuse("input.where", "No row of ", table.name(), " passes the filter ", in_quotes(test),
+             ". Change or remove it.");
   }
   if (cohort.id_column != nullptr) order_by_id(cohort);
   if (cohort.id_column != nullptr && settings.per_id.empty()) settle_repeated_ids(cohort, "");
 
   if (source.outcomes != nullptr) {
-    cohort.outcome_cells = join_outcomes(cohort, *source.outcomes, source.targets, settings, notices, source.outcomes_id);
+    cohort.outcome_cells =
+        join_outcomes(cohort, *source.outcomes, source.targets, settings, notices, source.outcomes_id);
   }
   for (size_t i = 0; i < source.targets.size(); ++i) {
     if (source.outcomes == nullptr) {

@@ -55,7 +55,9 @@ struct Cohort {
 };
 
 // Shorter first, so that numbers sort as numbers.
-inline bool id_before(std::string_view a, std::string_view b) { return a.size() != b.size() ? a.size() < b.size() : a < b; }
+inline bool id_before(std::string_view a, std::string_view b) {
+  return a.size() != b.size() ? a.size() < b.size() : a < b;
+}
 
 // Null if there is none and none is needed.
 const Column* find_id_column(const Table& table, const Settings& settings, bool needed);

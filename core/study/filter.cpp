@@ -20,7 +20,8 @@ struct Test {
 
   [[nodiscard]] bool passes(std::partial_ordering order) const {
     if (relation == "!=") return order != 0;
-    return (order == 0 && relation.ends_with('=')) || (order < 0 && relation[0] == '<') || (order > 0 && relation[0] == '>');
+    return (order == 0 && relation.ends_with('=')) || (order < 0 && relation[0] == '<') ||
+           (order > 0 && relation[0] == '>');
   }
 };
 
@@ -42,7 +43,9 @@ Test parse_test(const Table& table, std::string_view text) {
       break;
     }
   }
-  if (!first) refuse(kSetting, "The filter ", in_quotes(text), " needs a column, one of = != < <= > >=, and a value, as in age>=18.");
+  if (!first)
+    refuse(kSetting, "The filter ", in_quotes(text),
+           " needs a column, one of = != < <= > >=, and a value, as in age>=18.");
   return *first;
 }
 
@@ -76,17 +79,21 @@ void apply_filter(const Table& table, std::string_view text, Rows& rows, Exclusi
   };
   const double number = read_number(test.value).with_point;
   const auto [first_day, last_day] = read_day_or_month(test.value);
-  const bool several = holds_another_test(table, test.value) || (first_day == 0 && read_unambiguous_date(test.value) != 0);
+  const bool several =
+      holds_another_test(table, test.value) || (first_day == 0 && read_unambiguous_date(test.value) != 0);
   if (!std::isnan(number) && (test.orders() || table.is_numeric(column))) {
     const auto values = table.checked_numbers(column, rows);
-    keep_by([&](uint32_t row) { return std::isnan(values[row]); }, [&](uint32_t row) { return values[row] <=> number; });
+    keep_by([&](uint32_t row) { return std::isnan(values[row]); },
+            [&](uint32_t row) { return values[row] <=> number; });
   } else if (first_day != 0 && !several) {
     std::vector<Date> dates(table.size());
     const auto read = read_dates(table, column, rows, kSetting);
     for (size_t i = 0; i < rows.size(); ++i) dates[rows[i]] = read[i];
-    keep_by([&](uint32_t row) { return dates[row] == 0; }, [&](uint32_t row) { return dates[row] <=> std::clamp(dates[row], first_day, last_day); });
+    keep_by([&](uint32_t row) { return dates[row] == 0; },
+            [&](uint32_t row) { return dates[row] <=> std::clamp(dates[row], first_day, last_day); });
   } else if (several || test.orders() || table.is_numeric(column)) {
-    refuse(kSetting, "The filter ", in_quotes(text), " needs one number, or one date written as 2024-07-31, on its right. ",
+    refuse(kSetting, "The filter ", in_quotes(text),
+           " needs one number, or one date written as 2024-07-31, on its right. ",
            "Give each comparison as a filter of its own.");
   } else {
     const std::string wanted = fold(test.value);

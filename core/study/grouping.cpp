@@ -14,7 +14,8 @@ constexpr std::string_view kSetting = "input.slice_columns";
 
 // Groups rows by `key_of`, ordering the groups by `before` on their keys.
 template <typename KeyOf, typename LabelOf, typename Before = std::less<>>
-Grouping group_by(const Cohort& cohort, const std::string& name, size_t most, KeyOf key_of, LabelOf label_of, Before before = {}) {
+Grouping group_by(const Cohort& cohort, const std::string& name, size_t most, KeyOf key_of, LabelOf label_of,
+                  Before before = {}) {
   using Key = decltype(key_of(0));
   std::unordered_map<Key, uint32_t> first_seen;
   std::vector<Key> keys;
@@ -23,8 +24,8 @@ Grouping group_by(const Cohort& cohort, const std::string& name, size_t most, Ke
     const auto [found, added] = first_seen.try_emplace(key_of(i), keys.size());
     if (added) keys.push_back(found->first);
     if (keys.size() > most) {
-      refuse(kSetting, cohort.table->name(), ": ", in_quotes(name), " has more than ", most, " groups, which is the limit. ",
-             "Bin a number, as in age:50,65,80, or a date, as in admitted:month.");
+      refuse(kSetting, cohort.table->name(), ": ", in_quotes(name), " has more than ", most,
+             " groups, which is the limit. ", "Bin a number, as in age:50,65,80, or a date, as in admitted:month.");
     }
     grouping.group_of.push_back(found->second);
   }
@@ -52,7 +53,8 @@ Grouping group_by_merged_label(const Cohort& cohort, const Column& column, const
   std::unordered_map<std::string_view, std::string_view> merged_into;
   for (const auto& [group, labels] : merges) {
     for (const auto& label : labels) {
-      if (!merged_into.emplace(label, group).second) refuse("input.slice_groups", "The merged subgroups list ", in_quotes(label), " twice.");
+      if (!merged_into.emplace(label, group).second)
+        refuse("input.slice_groups", "The merged subgroups list ", in_quotes(label), " twice.");
     }
   }
   const auto label_of_row = [&](size_t i) {
@@ -117,8 +119,9 @@ Grouping group_by_part(const Cohort& cohort, std::string_view part, const SliceG
   const Column& column = cohort.table->column(name, kSetting);
   if (!bins.empty()) {
     const std::string period = fold(bins);
-    Grouping grouping = period == "month" || period == "quarter" || period == "year" ? group_by_period(cohort, column, period)
-                                                                                     : group_by_bins(cohort, column, bins);
+    Grouping grouping = period == "month" || period == "quarter" || period == "year"
+                            ? group_by_period(cohort, column, period)
+                            : group_by_bins(cohort, column, bins);
     grouping.name = concat(column.name(), ":", bins);
     return grouping;
   }
@@ -128,8 +131,8 @@ Grouping group_by_part(const Cohort& cohort, std::string_view part, const SliceG
   }
   Grouping grouping = group_by_merged_label(cohort, column, own_merges, limits::kGroups);
   if (const auto twin = std::ranges::adjacent_find(grouping.labels, {}, fold); twin != grouping.labels.end()) {
-    notify(notices, "labels_differ_by_case", "Column ", in_quotes(column.name()), " has labels that differ only in letter case. ",
-           "They are separate subgroups unless you merge them.");
+    notify(notices, "labels_differ_by_case", "Column ", in_quotes(column.name()),
+           " has labels that differ only in letter case. ", "They are separate subgroups unless you merge them.");
   }
   return grouping;
 }
@@ -137,10 +140,12 @@ Grouping group_by_part(const Cohort& cohort, std::string_view part, const SliceG
 Grouping cross(const Cohort& cohort, const Grouping& a, const Grouping& b) {
   const size_t width = b.labels.size();
   Grouping crossed = group_by(
-      cohort, concat(a.name, "+", b.name), limits::kGroups, [&](size_t i) { return (a.group_of[i] * width) + b.group_of[i]; },
+      cohort, concat(a.name, "+", b.name), limits::kGroups,
+      [&](size_t i) { return (a.group_of[i] * width) + b.group_of[i]; },
       [&](size_t key) { return concat(a.labels[key / width], " + ", b.labels[key % width]); });
   if (count_distinct(crossed.labels) < crossed.labels.size()) {
-    refuse(kSetting, "Crossing ", in_quotes(crossed.name), " gives two groups one name. Rename the labels that hold \" + \".");
+    refuse(kSetting, "Crossing ", in_quotes(crossed.name),
+           " gives two groups one name. Rename the labels that hold \" + \".");
   }
   crossed.columns = a.columns;
   append(crossed.columns, b.columns);
@@ -165,7 +170,8 @@ Strings labels_of_both(const Grouping& first, const Grouping& second) {
   for (const auto& label : second.labels) {
     if (!first.find(label)) labels.push_back(label);
   }
-  if (first.over_time) std::ranges::sort(labels, {}, [](const std::string& label) { return std::pair{label == kMissingLabel, label}; });
+  if (first.over_time)
+    std::ranges::sort(labels, {}, [](const std::string& label) { return std::pair{label == kMissingLabel, label}; });
   return labels;
 }
 
@@ -175,9 +181,12 @@ Grouping group_by_label(const Cohort& cohort, const Column& column, size_t most)
 
 Grouping make_grouping(const Cohort& cohort, std::string_view slice, const SliceGroups& merges, Notices& notices) {
   const Table& table = *cohort.table;
-  const auto names_a_column = [&](std::string_view part) { return table.find(column_and_bins(table, trim(part)).first) != nullptr; };
+  const auto names_a_column = [&](std::string_view part) {
+    return table.find(column_and_bins(table, trim(part)).first) != nullptr;
+  };
   // A column's name may itself hold a plus, as Na+ does.
-  const size_t first_plus = names_a_column(slice) && !column_and_bins(table, slice).second.contains('+') ? slice.size() : slice.find('+');
+  const size_t first_plus =
+      names_a_column(slice) && !column_and_bins(table, slice).second.contains('+') ? slice.size() : slice.find('+');
   for (size_t plus = first_plus; plus < slice.size(); plus = slice.find('+', plus + 1)) {
     if (!names_a_column(slice.substr(0, plus))) continue;
     return cross(cohort, group_by_part(cohort, trim(slice.substr(0, plus)), merges, notices),

@@ -23,8 +23,8 @@ void refuse_near_misses(const Cohort& cohort, const Rows& rows, const Table& out
   for (size_t i = 0; i < rows.size() && !loose.empty(); ++i) {
     if (rows[i] != OutcomeCells::kAbsent) continue;
     if (const auto found = loose.find(loosely(cohort.id(i))); found != loose.end()) {
-      refuse("input.outcomes_path", cohort.place(i), " is not in ", outcomes.name(), ", which has ", in_quotes(found->second),
-             ". IDs are matched as text: write them the same way in both files.");
+      refuse("input.outcomes_path", cohort.place(i), " is not in ", outcomes.name(), ", which has ",
+             in_quotes(found->second), ". IDs are matched as text: write them the same way in both files.");
     }
   }
 }
@@ -41,7 +41,8 @@ std::vector<OutcomeCells> join_outcomes(const Cohort& cohort, const Table& outco
   }
   std::unordered_map<std::string_view, uint32_t> row_of;
   for (uint32_t row = 0; row < outcomes.size(); ++row) {
-    if (ids.text(row).empty()) refuse("", outcomes.name(), ", ", outcomes.place(row), " has an empty ID. Give it one, or remove the row.");
+    if (ids.text(row).empty())
+      refuse("", outcomes.name(), ", ", outcomes.place(row), " has an empty ID. Give it one, or remove the row.");
     const auto [first, added] = row_of.try_emplace(ids.text(row), row);
     for (const OutcomeCells& cells : joined) {
       if (added || class_key(cells.column->text(row)) == class_key(cells.column->text(first->second))) continue;
@@ -63,12 +64,14 @@ std::vector<OutcomeCells> join_outcomes(const Cohort& cohort, const Table& outco
 
   const auto absent = static_cast<size_t>(std::ranges::count(rows, OutcomeCells::kAbsent));
   if (absent == rows.size() && !unmatched.empty()) {
-    refuse("input.outcomes_path", "No ID of ", cohort.table->name(), ", such as ", in_quotes(cohort.id(0)), ", is in ", outcomes.name(),
-           ", which has IDs such as ", in_quotes(ids.text(0)), ". Check that both use the same kind of ID.");
+    refuse("input.outcomes_path", "No ID of ", cohort.table->name(), ", such as ", in_quotes(cohort.id(0)), ", is in ",
+           outcomes.name(), ", which has IDs such as ", in_quotes(ids.text(0)),
+           ". Check that both use the same kind of ID.");
   }
   if (absent > 0 && settings.absent_outcome.empty() && !settings.exclude_incomplete) {
-    refuse("input.absent_outcome", cohort.place(std::ranges::find(rows, OutcomeCells::kAbsent) - rows.begin()), " is not in ",
-           outcomes.name(), " (", counted(absent, "row"), " in all). If that table lists only those with the event, ",
+    refuse("input.absent_outcome", cohort.place(std::ranges::find(rows, OutcomeCells::kAbsent) - rows.begin()),
+           " is not in ", outcomes.name(), " (", counted(absent, "row"),
+           " in all). If that table lists only those with the event, ",
            "say what the others get (--absent-outcome); else leave out incomplete rows (--exclude-incomplete).");
   }
   if (!unmatched.empty()) {

@@ -37,7 +37,8 @@ std::pair<Task, std::string> infer_task(const Cohort& cohort, const Settings& se
   if (const auto task = task_named(settings.task)) return {*task, "the settings"};
   if (cohort.outcome_cells.size() > 1) return {Task::multilabel, "the outcome columns"};
   if (hints.task) return {*hints.task, hints.source};
-  if (const size_t classes = std::max(settings.class_labels.size(), settings.class_score_columns.size()); classes >= 2) {
+  if (const size_t classes = std::max(settings.class_labels.size(), settings.class_score_columns.size());
+      classes >= 2) {
     return {classes == 2 ? Task::binary : Task::multiclass, "the classes"};
   }
   constexpr size_t kFewValues = 10;
@@ -49,9 +50,11 @@ std::pair<Task, std::string> infer_task(const Cohort& cohort, const Settings& se
     return {Task::binary, "the outcome"};
   }
   // A 0/1 outcome with a stray 2 or 9 must not pass for a measurement.
-  if (!numbers || (values.size() <= kFewValues && (!all_numbers(values, false) || (all_numbers(values, true) && !hints.predicts_values)))) {
+  if (!numbers || (values.size() <= kFewValues &&
+                   (!all_numbers(values, false) || (all_numbers(values, true) && !hints.predicts_values)))) {
     refuse("input.task_type", column_of(cells), " has the values ", quoted_list(values), ", so the task is unclear. ",
-           "If there should be two classes, correct the others; else set the task (--task). Multiclass needs a score for each class.");
+           "If there should be two classes, correct the others; else set the task (--task). Multiclass needs a score "
+           "for each class.");
   }
   return {Task::regression, "the outcome"};
 }
@@ -65,7 +68,8 @@ Strings binary_labels(const OutcomeCells& cells, const TaskHints& hints, Notices
   }
   for (const Strings& classes : hints.class_lists) {
     if (classes.size() != 2 || !all_among(values, classes)) continue;
-    notify(notices, "positive_class_assumed", in_quotes(classes[1]), " is taken as the event, because the model lists it second. ",
+    notify(notices, "positive_class_assumed", in_quotes(classes[1]),
+           " is taken as the event, because the model lists it second. ",
            "If that is wrong, set the classes (--class-labels).");
     return classes;
   }
@@ -75,7 +79,8 @@ Strings binary_labels(const OutcomeCells& cells, const TaskHints& hints, Notices
     refuse("input.task_type", column_of(cells), " has the values ", quoted_list(values),
            ", but a binary outcome has two. Correct the others, or change the task (--task).");
   }
-  refuse(kLabelsSetting, column_of(cells), " has ", quoted_list(values), ", and it is unclear which class is positive. ",
+  refuse(kLabelsSetting, column_of(cells), " has ", quoted_list(values),
+         ", and it is unclear which class is positive. ",
          "Give the classes (--class-labels): negative first, then positive.");
 }
 
@@ -96,7 +101,8 @@ Strings classes_named_by(const Strings& columns, const Strings& values) {
   return count_distinct(labels) == columns.size() ? labels : Strings{};
 }
 
-Strings multiclass_labels(const OutcomeCells& cells, const Settings& settings, const TaskHints& hints, Notices& notices) {
+Strings multiclass_labels(const OutcomeCells& cells, const Settings& settings, const TaskHints& hints,
+                          Notices& notices) {
   const Strings values = distinct_outcomes(cells, limits::kClasses);
   for (const Strings& classes : hints.class_lists) {
     if (all_among(values, classes)) return classes;
@@ -119,7 +125,8 @@ void check_given_labels(const Strings& labels, Task task) {
            " classes (--class-labels), not ", labels.size(), ".");
   }
   for (size_t i = 0; i < labels.size(); ++i) {
-    if (find_class(labels, labels[i]) != i) refuse(kLabelsSetting, "The classes (--class-labels) list ", in_quotes(labels[i]), " twice.");
+    if (find_class(labels, labels[i]) != i)
+      refuse(kLabelsSetting, "The classes (--class-labels) list ", in_quotes(labels[i]), " twice.");
   }
 }
 
@@ -147,8 +154,9 @@ Rows read_classes(const Cohort& cohort, const OutcomeCells& cells, const Strings
     if (found == known.end()) {
       const auto index = find_class(labels, text);
       if (!index) {
-        refuse(kLabelsSetting, cohort.place(i), " has the outcome ", in_quotes(text), " in column ", in_quotes(cells.column->name()),
-               ", which is none of the classes ", quoted_list(labels), ". Correct it, or change the classes (--class-labels) or the task (--task).");
+        refuse(kLabelsSetting, cohort.place(i), " has the outcome ", in_quotes(text), " in column ",
+               in_quotes(cells.column->name()), ", which is none of the classes ", quoted_list(labels),
+               ". Correct it, or change the classes (--class-labels) or the task (--task).");
       }
       found = known.emplace(text, *index).first;
     }
@@ -192,7 +200,8 @@ TaskChoice choose_task(const Cohort& cohort, const Settings& settings, const Tas
            task == Task::multilabel ? "an outcome column (--target) for each label" : "one outcome column (--target)",
            ", not ", cells.size(), ".");
   }
-  if (source != "the settings") notify(notices, "task_inferred", "The task is taken to be ", task_name(task), ", from ", source, ".");
+  if (source != "the settings")
+    notify(notices, "task_inferred", "The task is taken to be ", task_name(task), ", from ", source, ".");
   Strings labels = settings.class_labels;
   if (task == Task::multilabel || task == Task::regression) {
     labels.clear();

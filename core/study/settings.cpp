@@ -73,7 +73,9 @@ Json written(const Named<T>& value) {
   return value.empty() ? Json() : Json(value);
 }
 
-bool is_unset(const Json& json) { return json.is_null() || (json.is_string() && json.get_ref<const std::string&>().empty()); }
+bool is_unset(const Json& json) {
+  return json.is_null() || (json.is_string() && json.get_ref<const std::string&>().empty());
+}
 
 // Reads the keys of `json`, which sits at `prefix` in the table and at `shown` + `prefix` in the study.
 template <typename Owner>
@@ -122,13 +124,14 @@ Json describe(const std::vector<Setting<Owner>>& table) {
   const Owner defaults{};
   Json described = Json::array();
   for (const auto& setting : table) {
-    described.push_back({{"path", setting.path},
-                         {"flags", setting.flags},
-                         {"type", kTypes[setting.member.index()]},
-                         {"default", std::visit([&](auto member) { return written(defaults.*member); }, setting.member)},
-                         {"label", setting.label},
-                         {"help", setting.help},
-                         {"choices", setting.choices}});
+    described.push_back(
+        {{"path", setting.path},
+         {"flags", setting.flags},
+         {"type", kTypes[setting.member.index()]},
+         {"default", std::visit([&](auto member) { return written(defaults.*member); }, setting.member)},
+         {"label", setting.label},
+         {"help", setting.help},
+         {"choices", setting.choices}});
   }
   return described;
 }
@@ -146,7 +149,8 @@ void read_models(const Json& models, Settings& settings) {
 
 void refuse_repeats(const Strings& items, std::string_view setting) {
   for (const auto& item : items) {
-    if (std::ranges::count(items, fold(item), fold) > 1) refuse(setting, "The setting ", setting, " lists ", in_quotes(item), " twice.");
+    if (std::ranges::count(items, fold(item), fold) > 1)
+      refuse(setting, "The setting ", setting, " lists ", in_quotes(item), " twice.");
   }
 }
 
@@ -154,7 +158,8 @@ void check_together(const Settings& s) {
   if (s.models.size() + s.score_columns.size() + s.supplied_predictions.size() > limits::kModels) {
     refuse("models", "A study takes at most ", limits::kModels, " models, which is the limit.");
   }
-  if (std::max({s.targets.size(), s.class_labels.size(), s.class_score_columns.size(), s.group_ids.size()}) > limits::kClasses) {
+  if (std::max({s.targets.size(), s.class_labels.size(), s.class_score_columns.size(), s.group_ids.size()}) >
+      limits::kClasses) {
     refuse("input.class_labels", "A study takes at most ", limits::kClasses, " classes or labels, which is the limit.");
   }
   refuse_repeats(s.targets, "input.target_column");
@@ -162,10 +167,14 @@ void check_together(const Settings& s) {
   refuse_repeats(s.class_score_columns, "input.prediction_columns");
   refuse_repeats(s.group_ids, "bundle.positive_group_ids");
   const bool own_units = !std::isnan(s.unit_factor) || !std::isnan(s.unit_offset);
-  if (s.feature.empty() && (!s.companions.empty() || own_units || !s.unit_preset.empty() || s.sweep || !std::isnan(s.jitter_sd))) {
-    refuse("stress.feature", "Companions, noise in the input's units, a unit mix-up and the sweep each need an input to stress (--feature).");
+  if (s.feature.empty() &&
+      (!s.companions.empty() || own_units || !s.unit_preset.empty() || s.sweep || !std::isnan(s.jitter_sd))) {
+    refuse("stress.feature",
+           "Companions, noise in the input's units, a unit mix-up and the sweep each need an input to stress "
+           "(--feature).");
   }
-  if (own_units && !s.unit_preset.empty()) refuse("stress.unit_preset", "Give a unit mix-up by name or by factor and offset, not both.");
+  if (own_units && !s.unit_preset.empty())
+    refuse("stress.unit_preset", "Give a unit mix-up by name or by factor and offset, not both.");
   if (!s.absent_outcome.empty() && s.outcomes_path.empty()) {
     refuse("input.absent_outcome", "An outcome for patients who are not listed needs an outcomes table (--outcomes).");
   }
@@ -188,7 +197,8 @@ Settings read_settings(const Json& study) {
   }
   read_section(own, "", "", study_settings(), settings);
   if (const Json& version = at_path(study, "schema_version"); !version.is_null() && version != "wardcheck-study/v1") {
-    refuse("", "The study has schema_version ", in_quotes(scalar_text(version).value_or("")), ", and this Wardcheck reads wardcheck-study/v1.");
+    refuse("", "The study has schema_version ", in_quotes(scalar_text(version).value_or("")),
+           ", and this Wardcheck reads wardcheck-study/v1.");
   }
   if (const Json& defaults = at_path(study, "model_defaults"); !defaults.is_null()) {
     read_section(defaults, "", "model_defaults.", model_settings(), settings.model_defaults);
@@ -204,7 +214,8 @@ Json write_settings(const Settings& settings) {
   if (at_path(json, "bundle") == at_path(write_section(study_settings(), Settings{}), "bundle")) json.erase("bundle");
   for (const ModelSettings& model : settings.models) json["models"].push_back(write_section(model_settings(), model));
   // A study for other sites names no model file, but may say how theirs is fed.
-  if (Json defaults = write_section(model_settings(), settings.model_defaults); settings.models.empty() && !defaults.empty()) {
+  if (Json defaults = write_section(model_settings(), settings.model_defaults);
+      settings.models.empty() && !defaults.empty()) {
     json["model_defaults"] = std::move(defaults);
   }
   return json;

@@ -1,5 +1,6 @@
 // A study's settings. The form, the flags and the YAML file are three ways to write them.
-// Defaults are here; names, limits and help are in setting_table.cpp. An unset text is empty and an unset number kMissing.
+// Defaults are here; names, limits and help are in setting_table.cpp. An unset text is empty and an unset number
+// kMissing.
 #pragma once
 
 #include "base/json_fwd.h"

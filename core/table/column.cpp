@@ -15,7 +15,8 @@ Column::Column(std::string_view name, size_t position)
 }
 
 bool Column::blank() const {
-  return stored_numbers_.empty() && std::ranges::all_of(blocks_, [](const Block& block) { return block.bytes.empty(); });
+  return stored_numbers_.empty() &&
+         std::ranges::all_of(blocks_, [](const Block& block) { return block.bytes.empty(); });
 }
 
 double Column::bytes() const {

@@ -155,7 +155,8 @@ void CsvReader::choose_dialect(bool at_end) {
   std::string wanted = options_.separator;
   const std::string_view first_line = std::string_view(pending_).substr(0, pending_.find_first_of("\r\n"));
   const size_t quote = first_line.starts_with('"') ? 1 : 0;
-  if (first_line.size() > quote + 4 && first_line.size() < kLongestSepLine && fold(first_line.substr(quote, 4)) == "sep=" &&
+  if (first_line.size() > quote + 4 && first_line.size() < kLongestSepLine &&
+      fold(first_line.substr(quote, 4)) == "sep=" &&
       first_line.find_first_not_of("\",;|\t ", quote + 5) == std::string_view::npos) {
     const auto declared = std::ranges::find(kSeparators, first_line[quote + 4], &Separator::mark);
     if (wanted.empty() && declared != kSeparators.end()) wanted = declared->name;

@@ -101,7 +101,8 @@ std::string recognise_file(std::string_view name, std::string_view head, double 
     check_size(name, " has ", size, limits::kModelBytes, "Use a column of its scores instead.");
     return kind;
   }
-  if (wanted == "table" && kind == "onnx") refuse("", name, " is an ONNX model, not a table. Give it as a model (--model).");
+  if (wanted == "table" && kind == "onnx")
+    refuse("", name, " is an ONNX model, not a table. Give it as a model (--model).");
   if (wanted == "table" && kind == "document") refuse("", name, " is JSON or YAML, not a table. ", kExportTable);
   if (kind == "text" && folded.ends_with(".parquet")) {
     refuse("", name, " does not start as a Parquet file does. It may be damaged or misnamed: export it again.");

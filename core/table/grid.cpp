@@ -116,8 +116,9 @@ void GridReader::refuse_totals_row() const {
 
 Table GridReader::finish() {
   if (columns_.empty() && held_.empty()) {
-    refuse(options_.header_row > 0 ? "input.header_row" : "", name_, " is empty",
-           options_.header_row > 0 ? " from the header row (--header-row) on." : ". Export it again with the data in it.");
+    refuse(
+        options_.header_row > 0 ? "input.header_row" : "", name_, " is empty",
+        options_.header_row > 0 ? " from the header row (--header-row) on." : ". Export it again with the data in it.");
   }
   if (columns_.empty()) release_held_rows();
   refuse_totals_row();

@@ -21,7 +21,9 @@ struct Sheet {
   std::vector<SheetColumn> columns;
 
   void add(std::string name, Strings texts) { columns.push_back({std::move(name), "text", {}, std::move(texts)}); }
-  void add(std::string name, std::string_view type, Doubles numbers) { columns.push_back({std::move(name), type, std::move(numbers)}); }
+  void add(std::string name, std::string_view type, Doubles numbers) {
+    columns.push_back({std::move(name), type, std::move(numbers)});
+  }
   void keep_rows(const Rows& rows);
 };
 

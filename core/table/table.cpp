@@ -27,7 +27,8 @@ Table::Table(std::string name, std::vector<Column> columns, Rows lines, Reading 
       options_(std::move(options)),
       declared_text_(columns_.size()),
       typed_(columns_.size()) {
-  if (columns_.empty() || size() == 0) refuse("", name_, " has no rows of data. Export it again with the patients in it.");
+  if (columns_.empty() || size() == 0)
+    refuse("", name_, " has no rows of data. Export it again with the patients in it.");
   for (const auto& word : options_.missing_values) {
     missing_words_.push_back(fold(word));
     if (const double code = plain_number(trim(word)); !std::isnan(code)) missing_numbers_.push_back(code);
@@ -172,8 +173,9 @@ std::span<const double> Table::checked_numbers(const Column& column, std::span<c
       if (tokens.size() < kShown) tokens.push_back(concat(in_quotes(token), " (", counted(count, "time"), ")"));
     }
     if (!tokens.empty()) {
-      refuse("input.missing_values", where, " must hold numbers with a decimal ", read.decimal_comma ? "comma" : "point",
-             " but has ", join(tokens, ", "), counts.size() > kShown ? " and other text" : "", ", first at ", place(first),
+      refuse("input.missing_values", where, " must hold numbers with a decimal ",
+             read.decimal_comma ? "comma" : "point", " but has ", join(tokens, ", "),
+             counts.size() > kShown ? " and other text" : "", ", first at ", place(first),
              ". Correct those cells, or list the words that mean missing (--missing-value).");
     }
   }

@@ -64,7 +64,8 @@ class Table {
   [[nodiscard]] const Numbers& numbers(const Column& column) const;
 
   // Every row's number, after refusing other text in any of `used_rows`, or an unsettled decimal mark.
-  [[nodiscard]] std::span<const double> checked_numbers(const Column& column, std::span<const uint32_t> used_rows) const;
+  [[nodiscard]] std::span<const double> checked_numbers(const Column& column,
+                                                        std::span<const uint32_t> used_rows) const;
 
   // Holds a number, and nothing but numbers and missing values.
   [[nodiscard]] bool is_numeric(const Column& column) const;

@@ -13,8 +13,8 @@ size_t Statistic::valid_replicates() const {
   return std::ranges::count_if(replicates, [](double value) { return !std::isnan(value); });
 }
 
-Statistic derive(const std::vector<const Statistic*>& parts, const std::function<double(std::span<const double>)>& function,
-                 std::string_view if_undefined) {
+Statistic derive(const std::vector<const Statistic*>& parts,
+                 const std::function<double(std::span<const double>)>& function, std::string_view if_undefined) {
   Doubles values(parts.size());
   const auto apply = [&](auto value_of) {
     std::ranges::transform(parts, values.begin(), value_of);

@@ -30,7 +30,7 @@ struct Statistic {
   Doubles replicates;
   std::string_view method = "none";
   std::string_view withheld = "not_available";  // why there are no replicates
-  Interval formula;                              // used in place of the replicates if `formula_method` is set
+  Interval formula;                             // used in place of the replicates if `formula_method` is set
   std::string_view formula_method;
 
   [[nodiscard]] size_t valid_replicates() const;
@@ -38,7 +38,8 @@ struct Statistic {
 
 // Applies `function` to the points and to each replicate. A result that does not exist gets the status of the first
 // part that does not, else `if_undefined`.
-Statistic derive(const std::vector<const Statistic*>& parts, const std::function<double(std::span<const double>)>& function,
+Statistic derive(const std::vector<const Statistic*>& parts,
+                 const std::function<double(std::span<const double>)>& function,
                  std::string_view if_undefined = "undefined");
 
 // A percentile interval needs at least 20 defined replicates, and 80% of them all.

@@ -111,7 +111,8 @@ void Replicator::draw_counts(size_t replicate) {
   if (!plan_.cluster_of.empty()) {
     std::ranges::fill(cluster_counts_, 0);
     draw_into(cluster_counts_, random);
-    std::ranges::transform(plan_.cluster_of, counts_.begin(), [&](uint32_t cluster) { return cluster_counts_[cluster]; });
+    std::ranges::transform(plan_.cluster_of, counts_.begin(),
+                           [&](uint32_t cluster) { return cluster_counts_[cluster]; });
     return;
   }
   std::ranges::fill(counts_, 0);
@@ -127,7 +128,8 @@ void Replicator::run_mixes(const Series& series, const Tallier& tallier, size_t 
     const Random random(plan_.seed, plan_.purpose + " mask", replicate);
     const bool by_cluster = plan_.swaps && !plan_.cluster_of.empty();
     tickets_.resize(plan_.size);
-    for (size_t row = 0; row < plan_.size; ++row) tickets_[row] = random.bits_at(by_cluster ? plan_.cluster_of[row] : row) >> 49;
+    for (size_t row = 0; row < plan_.size; ++row)
+      tickets_[row] = random.bits_at(by_cluster ? plan_.cluster_of[row] : row) >> 49;
   }
   mixed_counts_.resize(2 * size_t{series.size});
   const auto first = std::span(mixed_counts_).first(series.size);
@@ -138,7 +140,9 @@ void Replicator::run_mixes(const Series& series, const Tallier& tallier, size_t 
   const auto add_mixed = [&](const std::pair<Coefficient, Coefficient>& from) {
     // A swap moves a fit too far for one Newton step.
     const bool refit = plan_.swaps && !(tallier.intercept().pulls.empty() && tallier.slope().pulls.empty());
-    add_values(series, refit ? tallier.weighted(Doubles(mixed_counts_.begin(), mixed_counts_.end())) : tallier.resampled(mixed_counts_, from.first, from.second),
+    add_values(series,
+               refit ? tallier.weighted(Doubles(mixed_counts_.begin(), mixed_counts_.end()))
+                     : tallier.resampled(mixed_counts_, from.first, from.second),
                outputs);
   };
   for (const double mix : series.mixes) {

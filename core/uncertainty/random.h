@@ -22,7 +22,8 @@ class Random {
 
   // Box and Muller's transform.
   [[nodiscard]] double normal_at(uint64_t position) const {
-    return std::sqrt(-2 * std::log(uniform_at(2 * position))) * std::cos(2 * std::numbers::pi * uniform_at((2 * position) + 1));
+    return std::sqrt(-2 * std::log(uniform_at(2 * position))) *
+           std::cos(2 * std::numbers::pi * uniform_at((2 * position) + 1));
   }
 
   uint64_t next_bits() { return mix(key_ += kGamma); }

@@ -34,7 +34,8 @@ void add_formula(Statistic& statistic, const Metric& metric, const Scored& score
     statistic.formula = {std::exp(logs.lower), std::exp(logs.upper)};
     statistic.formula_method = "log_wald";
   } else if (metric.interval == IntervalKind::delong) {
-    const Interval bounds = wald(point, delong_standard_error(scored.truth.front(), tallier.ranks().placements()), level);
+    const Interval bounds =
+        wald(point, delong_standard_error(scored.truth.front(), tallier.ranks().placements()), level);
     statistic.formula = {std::clamp(bounds.lower, 0.0, 1.0), std::clamp(bounds.upper, 0.0, 1.0)};
     statistic.formula_method = "delong";
   } else {
@@ -177,7 +178,8 @@ void Resampler::measure_points(Entry& entry) const {
 bool Resampler::resamples_metric(const Entry& entry, const Metric& metric, bool stratified) const {
   const bool clustered = !design_.cluster_of.empty();
   if (metric.interval == IntervalKind::none || metric.interval == IntervalKind::delong) return false;
-  if (!applies(metric, *entry.request.scored) || (has_formula(metric, clustered) && !entry.request.paired)) return false;
+  if (!applies(metric, *entry.request.scored) || (has_formula(metric, clustered) && !entry.request.paired))
+    return false;
   if (entry.second && !applies(metric, *entry.second)) return false;
   return stratified == (metric.interval == IntervalKind::stratifiable && design_.options.stratify && !clustered &&
                         !design_.class_of.empty());
@@ -186,11 +188,14 @@ bool Resampler::resamples_metric(const Entry& entry, const Metric& metric, bool 
 bool Resampler::takes_part(const Entry& entry, bool stratified) const {
   if (!entry.withheld.empty()) return false;
   if (entry.averaged) return !stratified;
-  return std::ranges::any_of(entry.request.metrics, [&](const Metric* metric) { return resamples_metric(entry, *metric, stratified); });
+  return std::ranges::any_of(entry.request.metrics,
+                             [&](const Metric* metric) { return resamples_metric(entry, *metric, stratified); });
 }
 
 std::unique_ptr<Stage> Resampler::resample(std::span<Entry* const> entries, bool stratified) const {
-  Plan plan{.seed = design_.options.seed, .purpose = design_.purpose, .size = static_cast<uint32_t>(design_.size),
+  Plan plan{.seed = design_.options.seed,
+            .purpose = design_.purpose,
+            .size = static_cast<uint32_t>(design_.size),
             .swaps = design_.swaps};
   if (!design_.cluster_of.empty()) plan.cluster_of = gather(design_.cluster_of, order_);
   const auto stratum = [&](size_t i) {
@@ -203,7 +208,8 @@ std::unique_ptr<Stage> Resampler::resample(std::span<Entry* const> entries, bool
   for (Entry* entry : entries) {
     const auto rows = rows_of(*entry);
     Series& series = plan.series.emplace_back(Series{.begin = static_cast<uint32_t>(rows.data() - order_.data()),
-                                                     .size = static_cast<uint32_t>(rows.size()), .mixes = entry->shares});
+                                                     .size = static_cast<uint32_t>(rows.size()),
+                                                     .mixes = entry->shares});
     if (entry->averaged) {
       series.averaged = gather_rows(*entry->averaged, rows);
     } else {
@@ -239,8 +245,10 @@ void Resampler::schedule(Steps& steps) {
     std::vector<Entry*> batch;
     size_t cells = 0;
     const auto flush = [&] {
-      const double weight = static_cast<double>(std::exchange(cells, 0)) * static_cast<double>(design_.options.resamples);
-      steps.stage("", weight, [this, stratified, entries = std::exchange(batch, {})] { return resample(entries, stratified); });
+      const double weight =
+          static_cast<double>(std::exchange(cells, 0)) * static_cast<double>(design_.options.resamples);
+      steps.stage("", weight,
+                  [this, stratified, entries = std::exchange(batch, {})] { return resample(entries, stratified); });
     };
     for (Entry& entry : entries_) {
       if (!takes_part(entry, stratified)) continue;

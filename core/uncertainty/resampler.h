@@ -67,7 +67,8 @@ class Resampler {
   const Measured& average(std::shared_ptr<const Columns> columns);
 
   // The metric when a share of the patients, drawn anew in each resample, get their scores from `second`: one statistic
-  // per share, whose point weights both versions of each patient. With Design::swaps, each is followed by its complement.
+  // per share, whose point weights both versions of each patient. With Design::swaps, each is followed by its
+  // complement.
   const Measured& mix(Request first, SharedScored second, Doubles shares);
 
   void schedule(Steps& steps);

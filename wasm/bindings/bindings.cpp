@@ -54,9 +54,12 @@ val advance(Session& session) {
     Steps& steps = session.steps();
     if (!steps.advance()) return val::null();
     Stage* const current = steps.current_stage();
-    val step = object({{"label", val(steps.label())}, {"done", val(steps.share_done())}, {"share", val(steps.share_current())},
+    val step = object({{"label", val(steps.label())},
+                       {"done", val(steps.share_done())},
+                       {"share", val(steps.share_current())},
                        {"jobs", val(current == nullptr ? 0 : current->jobs())}});
-    if (auto* resampling = dynamic_cast<ResampleStage*>(current)) step.set("plan", typed_array(resampling->take_plan()));
+    if (auto* resampling = dynamic_cast<ResampleStage*>(current))
+      step.set("plan", typed_array(resampling->take_plan()));
     return step;
   });
 }
@@ -68,11 +71,18 @@ val score_job(Session& session, size_t index) {
     val tensors = val::array();
     for (const Tensor& tensor : scoring.tensors(index)) {
       const Feed& feed = *tensor.feed;
-      tensors.call<void>("push", object({{"name", val(feed.input)}, {"type", val(feed.type)}, {"width", val(feed.columns.size())}, {"flat", val(feed.flat)},
-                                         {"data", feed.type == "string" ? val::array(tensor.texts) : typed_array(tensor.bytes)}}));
+      tensors.call<void>(
+          "push", object({{"name", val(feed.input)},
+                          {"type", val(feed.type)},
+                          {"width", val(feed.columns.size())},
+                          {"flat", val(feed.flat)},
+                          {"data", feed.type == "string" ? val::array(tensor.texts) : typed_array(tensor.bytes)}}));
     }
-    return object({{"model", val(model.settings.path)}, {"output", val(model.output->name)}, {"rows", val(scoring.job(index).rows)},
-                   {"batch", val(model.fixed_batch)}, {"tensors", tensors}});
+    return object({{"model", val(model.settings.path)},
+                   {"output", val(model.output->name)},
+                   {"rows", val(scoring.job(index).rows)},
+                   {"batch", val(model.fixed_batch)},
+                   {"tensors", tensors}});
   });
 }
 
@@ -85,7 +95,8 @@ val resample_job(Session& session, size_t index) {
 
 val accept(Session& session, size_t index, const val& values) {
   return guarded([&] {
-    if (auto* scoring = dynamic_cast<ScoreStage*>(session.steps().current_stage())) return scoring->accept(index, doubles(values));
+    if (auto* scoring = dynamic_cast<ScoreStage*>(session.steps().current_stage()))
+      return scoring->accept(index, doubles(values));
     stage<ResampleStage>(session).accept(index, doubles(values));
   });
 }
@@ -99,8 +110,10 @@ val take_sheet(Session& session, bool as_csv, bool with_header) {
     if (as_csv) return object({{"file", val(sheet.file)}, {"csv", val(csv_text(sheet, with_header))}});
     val columns = val::array();
     for (const SheetColumn& column : sheet.columns) {
-      columns.call<void>("push", object({{"name", val(column.name)}, {"type", val(std::string(column.type))},
-                                         {"data", column.type == "text" ? val::array(column.texts) : typed_array(column.numbers)}}));
+      columns.call<void>(
+          "push", object({{"name", val(column.name)},
+                          {"type", val(std::string(column.type))},
+                          {"data", column.type == "text" ? val::array(column.texts) : typed_array(column.numbers)}}));
     }
     return object({{"file", val(sheet.file)}, {"columns", columns}});
   });
@@ -158,7 +171,10 @@ EMSCRIPTEN_BINDINGS(core) {
       .function("addText", add_text)
       .function("addTextColumn", add_text_column)
       .function("addNumberColumn", add_number_column);
-  emscripten::class_<Resamples>("Resamples").constructor().function("loadPlan", load_plan).function("replicate", replicate);
+  emscripten::class_<Resamples>("Resamples")
+      .constructor()
+      .function("loadPlan", load_plan)
+      .function("replicate", replicate);
 }
 
 }  // namespace wardcheck
