@@ -133,11 +133,13 @@ export class Pool {
       const ready = plan && member.call("loadPlan", this.#platform.core, plan);
       return Array.from({ length: JOBS_IN_HAND }, () => lane(member, ready));
     });
-    const cancelled = Promise.withResolvers<never>();
-    const cancel = (): void => cancelled.reject(work.signal?.reason);
+    let cancel = (): void => {};
+    const cancelled = new Promise<never>((_, reject) => {
+      cancel = () => reject(work.signal?.reason);
+    });
     work.signal?.addEventListener("abort", cancel);
     try {
-      await Promise.race([Promise.all(lanes), cancelled.promise]);
+      await Promise.race([Promise.all(lanes), cancelled]);
     } catch (error) {
       stopped = true;
       await this.#settle(lanes, members);

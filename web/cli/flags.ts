@@ -1,0 +1,98 @@
+// The flags are the core's settings: this file only carries them from the command line into a study.
+import { type Command, Option } from "commander";
+import { catalogue, type Setting } from "../../build/generated/catalogue.ts";
+import { type OpenStudy, Refusal, type StudySettings } from "../../wasm/engine/node.ts";
+import { messageOf } from "../../wasm/engine/refusal.ts";
+import { withSetting } from "../../wasm/engine/settings.ts";
+
+const MODELS: Setting = {
+  path: "models",
+  flags: "--model <file>",
+  type: "list",
+  default: null,
+  label: "Model",
+  help: "An ONNX model. Repeat the flag to compare several.",
+  choices: [],
+};
+
+const SETTINGS: Setting[] = [
+  MODELS,
+  ...catalogue.settings.model.map((setting) => ({ ...setting, path: `model_defaults.${setting.path}` })),
+  ...catalogue.settings.study,
+].filter(({ flags }) => flags !== "");
+
+const HEADINGS: Record<string, string> = {
+  models: "Models:",
+  model_defaults: "Models:",
+  input: "The cohort:",
+  evaluation: "Evaluation:",
+  uncertainty: "Intervals:",
+  diagnostics: "Against a reference cohort:",
+  stress: "Stress tests:",
+  bundle: "Bundles:",
+  release: "Sharing:",
+  privacy: "Sharing:",
+};
+
+function helpFor(setting: Setting, aliases: string[]): string {
+  const shown = setting.default ?? "";
+  return [
+    setting.help || `${setting.label}.`,
+    setting.choices.length > 0 && `One of: ${setting.choices.join(", ")}.`,
+    ["text", "number"].includes(setting.type) && shown !== "" && `Default: ${shown}.`,
+    aliases.length > 0 && `Also ${aliases.join(", ")}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function namedValues(flag: string, given: string[]): Record<string, string> {
+  const pairs = given.map((entry) => {
+    const at = entry.lastIndexOf("=");
+    if (at < 1) throw new Refusal(`${flag} takes NAME=VALUE, and was given "${entry}".`);
+    return [entry.slice(0, at), entry.slice(at + 1)];
+  });
+  return Object.fromEntries(pairs);
+}
+
+async function valueFrom(setting: Setting, given: string[], study: OpenStudy): Promise<unknown> {
+  const [flag = ""] = setting.flags.split(" ");
+  const [first = ""] = given;
+  if (setting.type === "switch") return !first.startsWith("--no-");
+  if (setting.type === "list") return given;
+  if (setting.type === "numbers") return namedValues(flag, given);
+  if (new Set(given).size > 1) throw new Refusal(`${flag} takes one value, and was given ${given.join(" and ")}.`);
+  if (setting.type !== "document" && setting.type !== "groups") return first;
+  // A release policy that cannot be read withholds the release, and the evaluation still runs.
+  return setting.path === "release" ? study.readDocument(first).then((policy) => policy ?? "It is empty.", messageOf) : study.readDocument(first);
+}
+
+export type ReadFlags = (study: OpenStudy) => Promise<StudySettings>;
+
+/** Adds the flags of the wanted settings to a command, and returns the way to read what was given. */
+export function addSettingFlags(command: Command, wanted: (path: string) => boolean = () => true): ReadFlags {
+  const given = new Map<Setting, string[]>();
+  for (const setting of SETTINGS.filter(({ path }) => wanted(path))) {
+    const words = setting.flags.split(" ");
+    const names = words.filter((word) => word.startsWith("-"));
+    const argument = words.filter((word) => !word.startsWith("-")).join(" ");
+    for (const [index, name] of names.entries()) {
+      const option = new Option(`${name} ${argument}`.trim(), helpFor(setting, names.slice(1)))
+        .hideHelp(index > 0)
+        .helpGroup(HEADINGS[setting.path.split(".")[0] ?? ""] ?? "Options:");
+      command.addOption(option).on(`option:${option.name()}`, (value?: string) => {
+        given.set(setting, [...(given.get(setting) ?? []), value ?? name]);
+      });
+    }
+  }
+  return async (study) => {
+    let settings: StudySettings = {};
+    for (const [setting, values] of given) settings = withSetting(settings, setting.path, await valueFrom(setting, values, study));
+    return settings;
+  };
+}
+
+/** For a flag that may be repeated. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
