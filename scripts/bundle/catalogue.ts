@@ -5,29 +5,24 @@ import createCore from "../../build/wasm/core.js";
 interface Setting {
   path: string;
   type: string;
-  choices: string[];
 }
 
 const TYPES: Record<string, string> = {
-  text: "string | number",
-  number: "number | string",
+  text: "string",
+  number: "number",
   switch: "boolean",
   list: "string | (string | number)[]",
   document: "Record<string, unknown> | string",
-  numbers: "Record<string, number | string>",
+  numbers: "Record<string, number>",
   groups: "Record<string, unknown>",
 };
-
-function typeOf(setting: Setting): string {
-  return setting.type === "text" ? "string" : (TYPES[setting.type] ?? "unknown");
-}
 
 function fields(settings: Setting[]): string {
   const sections = new Map<string, Setting[]>();
   const lines: string[] = [];
   for (const setting of settings) {
     const [head = "", ...rest] = setting.path.split(".");
-    if (rest.length === 0) lines.push(`${head}?: ${typeOf(setting)};`);
+    if (rest.length === 0) lines.push(`${head}?: ${TYPES[setting.type]};`);
     else sections.set(head, [...(sections.get(head) ?? []), { ...setting, path: rest.join(".") }]);
   }
   for (const [name, inner] of sections) lines.push(`${name}?: { ${fields(inner)} };`);
@@ -41,7 +36,9 @@ export async function writeCatalogue(version: string): Promise<void> {
 export interface Setting {
   path: string;
   flags: string;
-  type: ${Object.keys(TYPES).map((name) => `"${name}"`).join(" | ")};
+  type: ${Object.keys(TYPES)
+    .map((name) => `"${name}"`)
+    .join(" | ")};
   default: unknown;
   label: string;
   help: string;

@@ -30,7 +30,9 @@ export async function bundleForNode(entry: string, outfile: string): Promise<voi
     // The WASM-only runtime is published for browsers alone, and runs as well under Node.
     alias: { "onnxruntime-web/wasm": "./node_modules/onnxruntime-web/dist/ort.wasm.bundle.min.mjs" },
     // CommonJS packages call require().
-    banner: { js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);' },
+    banner: {
+      js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
+    },
   });
 }
 

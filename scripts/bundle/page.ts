@@ -53,6 +53,9 @@ export async function writePage(notice: () => Promise<string>): Promise<void> {
     await writeFile(`${folder}/wardcheck.html.sha256`, checksum);
   }
   await writeFile("dist/site/index.html", html(script, parts, true));
-  await writeFile("dist/site/offline.js", await bundleForBrowser("web/page/offline.ts", { EDITION: JSON.stringify(sha256(single, "hex")) }));
+  await writeFile(
+    "dist/site/offline.js",
+    await bundleForBrowser("web/page/offline.ts", { EDITION: JSON.stringify(sha256(single, "hex")) }),
+  );
   console.log(`Built dist/wardcheck.html (${(size / 1e6).toFixed(2)} MB), dist/wardcheck.js and dist/site.`);
 }

@@ -5,7 +5,8 @@ import type { KeyPair } from "./types/sharing.ts";
 const ED25519 = "Ed25519";
 const utf8 = (text: string): Uint8Array<ArrayBuffer> => new TextEncoder().encode(text);
 const toBase64 = (bytes: ArrayBuffer): string => btoa(String.fromCharCode(...new Uint8Array(bytes)));
-const fromBase64 = (text: string): Uint8Array<ArrayBuffer> => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+const fromBase64 = (text: string): Uint8Array<ArrayBuffer> =>
+  Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
 
 export async function sha256(content: BufferSource | string): Promise<string> {
   const digest = await crypto.subtle.digest("SHA-256", typeof content === "string" ? utf8(content) : content);
@@ -18,8 +19,12 @@ export function secureUniforms(count: number): number[] {
 }
 
 export async function makeKeyPair(): Promise<KeyPair> {
-  const { privateKey, publicKey } = (await crypto.subtle.generateKey(ED25519, true, ["sign", "verify"])) as CryptoKeyPair;
-  const pem = (label: string, bytes: ArrayBuffer): string => `-----BEGIN ${label} KEY-----\n${toBase64(bytes)}\n-----END ${label} KEY-----\n`;
+  const { privateKey, publicKey } = (await crypto.subtle.generateKey(ED25519, true, [
+    "sign",
+    "verify",
+  ])) as CryptoKeyPair;
+  const pem = (label: string, bytes: ArrayBuffer): string =>
+    `-----BEGIN ${label} KEY-----\n${toBase64(bytes)}\n-----END ${label} KEY-----\n`;
   return {
     privatePem: pem("PRIVATE", await crypto.subtle.exportKey("pkcs8", privateKey)),
     publicPem: pem("PUBLIC", await crypto.subtle.exportKey("spki", publicKey)),
@@ -33,7 +38,9 @@ export async function sign(payload: string, privatePem: string): Promise<string>
     const body = /-----BEGIN PRIVATE KEY-----([^-]+)-----END/.exec(privatePem)?.[1] ?? "";
     key = await crypto.subtle.importKey("pkcs8", fromBase64(body), ED25519, false, ["sign"]);
   } catch {
-    throw new Refusal("The key (--private-key) is not an unencrypted Ed25519 private key in PEM. Use the private file of the pair.");
+    throw new Refusal(
+      "The key (--private-key) is not an unencrypted Ed25519 private key in PEM. Use the private file of the pair.",
+    );
   }
   return toBase64(await crypto.subtle.sign(ED25519, key, utf8(payload)));
 }

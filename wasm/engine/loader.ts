@@ -31,7 +31,16 @@ interface Loaded {
 type Details = Partial<Omit<Loaded, "edition">>;
 
 const HEAD_BYTES = 64;
-const READING_SETTINGS = ["encoding", "sheet", "separator", "header_row", "decimal_mark", "date_order", "missing_values", "text_columns"] as const;
+const READING_SETTINGS = [
+  "encoding",
+  "sheet",
+  "separator",
+  "header_row",
+  "decimal_mark",
+  "date_order",
+  "missing_values",
+  "text_columns",
+] as const;
 
 export class Loader {
   readonly #core: Core;
@@ -64,7 +73,9 @@ export class Loader {
     try {
       return await blob.arrayBuffer();
     } catch {
-      throw new Refusal(`${baseName(path)} cannot be read: it may have changed since it was chosen, or be closed to you. Choose it again.`);
+      throw new Refusal(
+        `${baseName(path)} cannot be read: it may have changed since it was chosen, or be closed to you. Choose it again.`,
+      );
     }
   }
 
@@ -91,7 +102,11 @@ export class Loader {
   }
 
   /** Loads what `wanted` picks of the study's files, and lets go of any that the study no longer names. Gives the study with its defaults. */
-  async load(settings: StudySettings, work: Work, wanted: (need: Need) => boolean = () => true): Promise<StudySettings> {
+  async load(
+    settings: StudySettings,
+    work: Work,
+    wanted: (need: Need) => boolean = () => true,
+  ): Promise<StudySettings> {
     const { study, needs } = await this.needs(settings);
     for (const path of this.#loaded.keys()) if (!needs.some((need) => need.path === path)) this.#forget(path);
     const distinct = needs.filter((need, i) => wanted(need) && needs.findIndex(({ path }) => path === need.path) === i);
@@ -126,7 +141,8 @@ export class Loader {
     const digest = sha256(bytes);
     let details: Details = {};
     try {
-      if (need.kind === "document") this.#core.ask("add_document", { path, text: decodeDocument(baseName(path), bytes) });
+      if (need.kind === "document")
+        this.#core.ask("add_document", { path, text: decodeDocument(baseName(path), bytes) });
       if (need.kind === "model") details = await this.#loadModel(path, new Uint8Array(bytes));
       if (need.kind === "table") details = await this.#loadTable(need, format, bytes, study, work);
     } catch (error) {
@@ -139,7 +155,13 @@ export class Loader {
     this.#loaded.set(path, { edition: await this.#edition(need, file, study, sideFiles), sideFiles, sheets });
   }
 
-  async #loadTable({ path, like_the_cohort, role }: Need, format: FileKind, bytes: ArrayBuffer, study: StudySettings, work: Work): Promise<Details> {
+  async #loadTable(
+    { path, like_the_cohort, role }: Need,
+    format: FileKind,
+    bytes: ArrayBuffer,
+    study: StudySettings,
+    work: Work,
+  ): Promise<Details> {
     const core = this.#core;
     // Two tables of one study may differ only in their folders.
     const twin = role !== "cohort" && baseName(path) === baseName(study.input?.path ?? "");
@@ -149,7 +171,10 @@ export class Loader {
     core.ask("begin_table", { name, format, study, like_the_cohort });
     if (format === "text") await readText(core, name, new Uint8Array(bytes), encoding, work);
     if (format === "parquet") await reading(name, "Parquet", () => readParquet(core, name, bytes, work));
-    if (format === "xlsx") sheets = await reading(name, "a workbook", () => readWorkbook(core, name, new Uint8Array(bytes), like_the_cohort ? sheet : "", work));
+    if (format === "xlsx")
+      sheets = await reading(name, "a workbook", () =>
+        readWorkbook(core, name, new Uint8Array(bytes), like_the_cohort ? sheet : "", work),
+      );
     core.ask("end_table", { path });
     return { sheets };
   }
@@ -160,14 +185,20 @@ export class Loader {
     const sideFiles = [];
     let size = bytes.length;
     for (const location of locations) {
-      if (/^[/\\]|^\w:|(^|[/\\])\.\.([/\\]|$)/.test(location)) throw new Refusal(`${name} looks for its weights outside its own folder. Export it with them beside it.`);
+      if (/^[/\\]|^\w:|(^|[/\\])\.\.([/\\]|$)/.test(location))
+        throw new Refusal(`${name} looks for its weights outside its own folder. Export it with them beside it.`);
       const side = await this.#files.open(beside(path, location.replace(/^\.\//, "")));
-      if (!side) throw new Refusal(`${name} keeps its weights in a side file, "${location}", which is missing. Put that beside it.`);
+      if (!side)
+        throw new Refusal(
+          `${name} keeps its weights in a side file, "${location}", which is missing. Put that beside it.`,
+        );
       size += side.blob.size;
       this.#core.ask("recognise", { name: `${name} with its weights`, head: [], size, wanted: "weights" });
       sideFiles.push({ path: location, data: new Uint8Array(await this.#bytes(location, side.blob)) });
     }
-    const digests = await Promise.all(sideFiles.map(async (side) => ({ name: baseName(side.path), sha256: await sha256(side.data) })));
+    const digests = await Promise.all(
+      sideFiles.map(async (side) => ({ name: baseName(side.path), sha256: await sha256(side.data) })),
+    );
     this.#core.ask("add_model", { path, graph: facts, bytes: size, side_files: digests });
     await this.#pool.addModel(path, { name, bytes, sideFiles, size, outputs });
     return { sideFiles: locations.map((location) => beside(path, location.replace(/^\.\//, ""))) };

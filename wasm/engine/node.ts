@@ -32,9 +32,17 @@ function spawn(): Thread {
  * Opens a study on `files`: blobs by name, or a folder that the settings' paths are relative to.
  * The number of `workers` changes the speed, and never a result.
  */
-export async function openStudy(files: Record<string, Blob> | string = ".", workers: number = availableParallelism()): Promise<OpenStudy> {
+export async function openStudy(
+  files: Record<string, Blob> | string = ".",
+  workers: number = availableParallelism(),
+): Promise<OpenStudy> {
   const core = await WebAssembly.compile(await readFile(beside("core.wasm")));
   let runtime: Promise<Uint8Array> | undefined;
-  const platform = { core, runtime: () => (runtime ??= readFile(beside("runtime.wasm"))), spawn, cores: Math.max(1, workers) };
+  const platform = {
+    core,
+    runtime: () => (runtime ??= readFile(beside("runtime.wasm"))),
+    spawn,
+    cores: Math.max(1, workers),
+  };
   return Study.open(platform, typeof files === "string" ? new FilesOnDisk(files) : new FilesInMemory(files));
 }

@@ -13,16 +13,30 @@ interface Challenge {
 /** What the core needs to judge a receipt. */
 export async function evidenceFor(core: Core, receipt: NamedText, trust: Trust): Promise<object> {
   const { payload, signature, public_key } = core.ask<Challenge>("challenge", { ...receipt, ...trust });
-  return { ...receipt, ...trust, digest: await sha256(payload), signature_matches: await signatureMatches(payload, signature, public_key), now: new Date().toISOString() };
+  return {
+    ...receipt,
+    ...trust,
+    digest: await sha256(payload),
+    signature_matches: await signatureMatches(payload, signature, public_key),
+    now: new Date().toISOString(),
+  };
 }
 
 export async function seal(core: Core, text: string, privatePem?: string): Promise<string> {
   const { payload } = core.ask<Challenge>("challenge", { name: "The receipt", text });
-  return core.ask("seal", { text, digest: await sha256(payload), signature: privatePem === undefined ? "" : await sign(payload, privatePem) });
+  return core.ask("seal", {
+    text,
+    digest: await sha256(payload),
+    signature: privatePem === undefined ? "" : await sign(payload, privatePem),
+  });
 }
 
 export async function signReceipt(core: Core, receipt: NamedText, { privatePem, ...signer }: Signer): Promise<string> {
   const checked = core.ask<Verification>("verify", await evidenceFor(core, receipt, {}));
   if (!checked.valid) throw new Refusal(`${receipt.name} cannot be signed. ${checked.explanation}`);
-  return seal(core, core.ask("state_signer", { text: receipt.text, ...signer, now: new Date().toISOString() }), privatePem);
+  return seal(
+    core,
+    core.ask("state_signer", { text: receipt.text, ...signer, now: new Date().toISOString() }),
+    privatePem,
+  );
 }

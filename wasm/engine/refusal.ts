@@ -24,6 +24,8 @@ export async function reading<T>(name: string, kind: string, read: () => T | Pro
     return await read();
   } catch (error) {
     if (error instanceof Refusal || isCancellation(error)) throw error;
-    throw new Refusal(`${name} cannot be read as ${kind} (${messageOf(error).slice(0, 160)}). It may be cut off or damaged: copy or export it again.`);
+    throw new Refusal(
+      `${name} cannot be read as ${kind} (${messageOf(error).slice(0, 160)}). It may be cut off or damaged: copy or export it again.`,
+    );
   }
 }

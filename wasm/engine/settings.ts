@@ -24,7 +24,16 @@ export function listAt(study: StudySettings, path: string): string[] {
   return [settingAt(study, path) ?? []].flat().map(String);
 }
 
-const FILE_SETTINGS = ["input.path", "input.compare_path", "input.outcomes_path", "diagnostics.reference_path", "bundle.root", "bundle.labels", "bundle.targets", "model_defaults.contract"];
+const FILE_SETTINGS = [
+  "input.path",
+  "input.compare_path",
+  "input.outcomes_path",
+  "diagnostics.reference_path",
+  "bundle.root",
+  "bundle.labels",
+  "bundle.targets",
+  "model_defaults.contract",
+];
 
 /** Changes every path of a file or folder in a study that the core has completed. */
 export function mapPaths(study: StudySettings, change: (path: string) => string | undefined): StudySettings {
@@ -34,7 +43,9 @@ export function mapPaths(study: StudySettings, change: (path: string) => string 
     const path = settingAt(study, setting);
     if (typeof path === "string") changed = withSetting(changed, setting, change(path));
   }
-  const supplied = listAt(study, "bundle.predictions").map((entry) => entry.replace(/^([^=/\\]*=)?(.*)$/s, (_, name = "", path) => name + (change(path) ?? "")));
+  const supplied = listAt(study, "bundle.predictions").map((entry) =>
+    entry.replace(/^([^=/\\]*=)?(.*)$/s, (_, name = "", path) => name + (change(path) ?? "")),
+  );
   return supplied.length > 0 ? withSetting(changed, "bundle.predictions", supplied) : changed;
 }
 

@@ -8,7 +8,16 @@ import { parseJsonOrYaml } from "./readers/document.ts";
 import { evidenceFor, seal, signReceipt } from "./receipts.ts";
 import { Refusal } from "./refusal.ts";
 import { type Platform, Pool } from "./threads/pool.ts";
-import type { Bundle, ExportKind, FileKind, Preview, Proposal, Queries, StudyOutline, TablePreview } from "./types/answers.ts";
+import type {
+  Bundle,
+  ExportKind,
+  FileKind,
+  Preview,
+  Proposal,
+  Queries,
+  StudyOutline,
+  TablePreview,
+} from "./types/answers.ts";
 import type { Report, Sweep } from "./types/report.ts";
 import type { Aggregate, KeyPair, NamedText, Pooling, Release, Signer, Trust, Verification } from "./types/sharing.ts";
 import { Work, type WorkOptions } from "./work.ts";
@@ -99,7 +108,9 @@ export class Study {
   /** Likely roles for the cohort's columns, by the path of their setting. */
   propose(settings: StudySettings, options: WorkOptions = {}): Promise<Proposal> {
     return this.#inTurn(options, async (work) => {
-      const study = await this.#loader.load(settings, work, ({ role }) => ["cohort", "model", "contract"].includes(role));
+      const study = await this.#loader.load(settings, work, ({ role }) =>
+        ["cohort", "model", "contract"].includes(role),
+      );
       return this.#core.ask("propose", { study });
     });
   }
@@ -138,7 +149,10 @@ export class Study {
   }
 
   /** Answers at once: about the last run, or for a lesson. */
-  async query<Name extends keyof Queries>(name: Name, request: Queries[Name]["request"]): Promise<Queries[Name]["answer"]> {
+  async query<Name extends keyof Queries>(
+    name: Name,
+    request: Queries[Name]["request"],
+  ): Promise<Queries[Name]["answer"]> {
     return this.#core.ask(name, { ...request, ...this.#stamp });
   }
 
@@ -152,7 +166,10 @@ export class Study {
     return this.#inTurn(options, async (work) => {
       const json = (text: string): Blob => new Blob([text], { type: "application/json" });
       if (kind === "report") return json(`${this.#core.askText("report", this.#stamp)}\n`);
-      if (kind === "receipt") return json(await seal(this.#core, this.#core.ask("local_receipt", { ...this.#stamp, id: crypto.randomUUID() })));
+      if (kind === "receipt")
+        return json(
+          await seal(this.#core, this.#core.ask("local_receipt", { ...this.#stamp, id: crypto.randomUUID() })),
+        );
       const writer = kind === "predictions.csv" ? new CsvWriter() : new ParquetFiles();
       await this.#perform("predictions", {}, work, writer);
       return writer.finish().get("predictions") as Blob;
@@ -164,7 +181,12 @@ export class Study {
     return this.#inTurn(options, async (work) => {
       const study = await this.#loader.load(settings, work.part(0, READING_SHARE));
       const writer = new ParquetFiles();
-      const { record, notices } = await this.#perform<{ record: object } & Pick<Bundle, "notices">>("bundle", { study }, work.part(READING_SHARE, 1 - READING_SHARE), writer);
+      const { record, notices } = await this.#perform<{ record: object } & Pick<Bundle, "notices">>(
+        "bundle",
+        { study },
+        work.part(READING_SHARE, 1 - READING_SHARE),
+        writer,
+      );
       return { files: writer.finish().set("bundle.json", new Blob([`${JSON.stringify(record, null, 2)}\n`])), notices };
     });
   }
@@ -177,7 +199,13 @@ export class Study {
   /** Enters the proposed release in a ledger (null for a new one). Keep the new ledger before letting the receipt out. */
   async recordRelease(ledger: string | null): Promise<Release> {
     const digest = await sha256(this.#core.ask<Release>("review_release").evaluation);
-    const release = this.#core.ask<Release>("record_release", { ledger, digest, id: crypto.randomUUID(), version, now: new Date().toISOString() });
+    const release = this.#core.ask<Release>("record_release", {
+      ledger,
+      digest,
+      id: crypto.randomUUID(),
+      version,
+      now: new Date().toISOString(),
+    });
     return { ...release, receipt: release.receipt && (await seal(this.#core, release.receipt)) };
   }
 
@@ -198,8 +226,13 @@ export class Study {
     return signReceipt(this.#core, receipt, signer);
   }
 
-  async aggregate(receipts: NamedText[], { trust_store, require_trusted_signer, ...pooling }: Pooling & Trust): Promise<Aggregate> {
-    const evidence = await Promise.all(receipts.map((receipt) => evidenceFor(this.#core, receipt, { trust_store, require_trusted_signer })));
+  async aggregate(
+    receipts: NamedText[],
+    { trust_store, require_trusted_signer, ...pooling }: Pooling & Trust,
+  ): Promise<Aggregate> {
+    const evidence = await Promise.all(
+      receipts.map((receipt) => evidenceFor(this.#core, receipt, { trust_store, require_trusted_signer })),
+    );
     return this.#core.ask("aggregate", { ...pooling, receipts: evidence });
   }
 

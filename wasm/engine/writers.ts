@@ -1,6 +1,6 @@
 // Collects the sheets that an export makes, as it makes them.
-import type { SchemaElement } from "hyparquet";
-import { ByteWriter, ParquetWriter } from "hyparquet-writer";
+
+import { ByteWriter, ParquetWriter, type SchemaElement } from "hyparquet-writer";
 import type { Core, SheetColumn } from "./core.ts";
 
 export interface SheetWriter {
@@ -42,10 +42,20 @@ export class ParquetFiles implements SheetWriter {
   drain(core: Core): void {
     for (let sheet = core.takeColumns(); sheet; sheet = core.takeColumns()) {
       const { file, columns } = sheet;
-      const fields = columns.map(({ name, type }): SchemaElement => ({ name, repetition_type: "OPTIONAL", ...TYPES[type] }));
-      const writer = this.#open.get(file) ?? new ParquetWriter({ writer: new ByteWriter(), schema: [{ name: "root", num_children: columns.length }, ...fields] });
+      const fields = columns.map(
+        ({ name, type }): SchemaElement => ({ name, repetition_type: "OPTIONAL", ...TYPES[type] }),
+      );
+      const writer =
+        this.#open.get(file) ??
+        new ParquetWriter({
+          writer: new ByteWriter(),
+          schema: [{ name: "root", num_children: columns.length }, ...fields],
+        });
       this.#open.set(file, writer);
-      writer.write({ columnData: columns.map((column) => ({ name: column.name, data: valuesOf(column) })), rowGroupSize: 100_000 });
+      writer.write({
+        columnData: columns.map((column) => ({ name: column.name, data: valuesOf(column) })),
+        rowGroupSize: 100_000,
+      });
     }
   }
 

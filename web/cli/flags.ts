@@ -46,25 +46,18 @@ function helpFor(setting: Setting, aliases: string[]): string {
     .join(" ");
 }
 
-function namedValues(flag: string, given: string[]): Record<string, string> {
-  const pairs = given.map((entry) => {
-    const at = entry.lastIndexOf("=");
-    if (at < 1) throw new Refusal(`${flag} takes NAME=VALUE, and was given "${entry}".`);
-    return [entry.slice(0, at), entry.slice(at + 1)];
-  });
-  return Object.fromEntries(pairs);
-}
-
 async function valueFrom(setting: Setting, given: string[], study: OpenStudy): Promise<unknown> {
   const [flag = ""] = setting.flags.split(" ");
   const [first = ""] = given;
   if (setting.type === "switch") return !first.startsWith("--no-");
   if (setting.type === "list") return given;
-  if (setting.type === "numbers") return namedValues(flag, given);
+
   if (new Set(given).size > 1) throw new Refusal(`${flag} takes one value, and was given ${given.join(" and ")}.`);
-  if (setting.type !== "document" && setting.type !== "groups") return first;
+  if (setting.type !== "document") return first;
   // A release policy that cannot be read withholds the release, and the evaluation still runs.
-  return setting.path === "release" ? study.readDocument(first).then((policy) => policy ?? "It is empty.", messageOf) : study.readDocument(first);
+  return setting.path === "release"
+    ? study.readDocument(first).then((policy) => policy ?? "It is empty.", messageOf)
+    : study.readDocument(first);
 }
 
 export type ReadFlags = (study: OpenStudy) => Promise<StudySettings>;
@@ -87,7 +80,8 @@ export function addSettingFlags(command: Command, wanted: (path: string) => bool
   }
   return async (study) => {
     let settings: StudySettings = {};
-    for (const [setting, values] of given) settings = withSetting(settings, setting.path, await valueFrom(setting, values, study));
+    for (const [setting, values] of given)
+      settings = withSetting(settings, setting.path, await valueFrom(setting, values, study));
     return settings;
   };
 }

@@ -46,7 +46,12 @@ async function record(study: OpenStudy, path: string): Promise<string> {
 }
 
 /** Releases the last run if the policy and the ledger allow. The decision is in the report either way. */
-export async function releaseThroughLedger(study: OpenStudy, settings: StudySettings, ledger: string, filesOf: (receipt: string) => Map<string, Content>): Promise<void> {
+export async function releaseThroughLedger(
+  study: OpenStudy,
+  settings: StudySettings,
+  ledger: string,
+  filesOf: (receipt: string) => Map<string, Content>,
+): Promise<void> {
   if ((await study.proposeRelease(settings)).decision.decision !== "allow") return;
   const written: string[] = [];
   try {
@@ -57,6 +62,8 @@ export async function releaseThroughLedger(study: OpenStudy, settings: StudySett
     }
   } catch (error) {
     for (const path of written) await rm(path, { force: true });
-    await study.withdrawRelease(`Nothing was released, because the ledger or the release could not be kept: ${messageOf(error)}`);
+    await study.withdrawRelease(
+      `Nothing was released, because the ledger or the release could not be kept: ${messageOf(error)}`,
+    );
   }
 }

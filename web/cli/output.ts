@@ -24,7 +24,10 @@ export async function refuseToOverwrite(inputs: string[], outputs: string[]): Pr
   const read = new Set(await Promise.all(inputs.map(identity)));
   for (const path of outputs) {
     const existing = await identity(path);
-    if (existing && read.has(existing)) throw new Refusal(`${path} is one of the inputs, and would be written over. Choose another place for the output.`);
+    if (existing && read.has(existing))
+      throw new Refusal(
+        `${path} is one of the inputs, and would be written over. Choose another place for the output.`,
+      );
   }
 }
 

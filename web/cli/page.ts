@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import type { Command } from "commander";
+import { baseName } from "../../wasm/engine/files.ts";
 import type { OpenStudy, StudySettings } from "../../wasm/engine/node.ts";
 import { mapPaths } from "../../wasm/engine/settings.ts";
-import { baseName } from "../../wasm/engine/files.ts";
 import { inputsOf, writeAll } from "./output.ts";
 import { say, withStudy } from "./terminal.ts";
 

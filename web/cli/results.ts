@@ -43,26 +43,41 @@ export function exitCodeOf(report: Report): number {
 }
 
 /** Writes the files of the study's last run, and returns the report as written. */
-export async function writeReport(study: OpenStudy, settings: StudySettings, destinations: Destinations, sourceFile?: string): Promise<Report> {
+export async function writeReport(
+  study: OpenStudy,
+  settings: StudySettings,
+  destinations: Destinations,
+  sourceFile?: string,
+): Promise<Report> {
   const folder = sourceFile ? dirname(sourceFile) : ".";
   const at = (name: string): string => join(destinations.outputDir ?? DEFAULT_FOLDER, name);
   const inputs = await inputsOf(study, folder);
   const ledger = destinations.ledger ?? at("release-ledger.json");
   const shareable = { json: at("evaluation_receipt.shareable.json"), markdown: at("evaluation_receipt.shareable.md") };
-  const local = { json: at("evaluation.json"), html: at("evaluation.html"), markdown: at("evaluation.md"), receipt: at("evaluation_receipt.json") };
+  const local = {
+    json: at("evaluation.json"),
+    html: at("evaluation.html"),
+    markdown: at("evaluation.md"),
+    receipt: at("evaluation_receipt.json"),
+  };
   const savedStudy = at("evaluation.yaml");
   const isItsOwnStudy = sourceFile !== undefined && (await identity(sourceFile)) === (await identity(savedStudy));
   const outputs = [...Object.values(local), ...Object.values(shareable), ...(isItsOwnStudy ? [] : [savedStudy])];
-  if (outputs.some((path) => resolve(path) === resolve(ledger))) throw new Refusal(`The ledger cannot be ${ledger}, which the report is written to.`);
+  if (outputs.some((path) => resolve(path) === resolve(ledger)))
+    throw new Refusal(`The ledger cannot be ${ledger}, which the report is written to.`);
   await refuseToOverwrite(inputs, [...outputs, ledger]);
 
   // An earlier run's release must not pass for this one's.
   for (const path of Object.values(shareable)) await rm(path, { force: true }).catch(() => {});
-  await releaseThroughLedger(study, settings, ledger, (receipt) =>
-    new Map([
-      [shareable.markdown, publicMarkdown(receipt)],
-      [shareable.json, receipt],
-    ]),
+  await releaseThroughLedger(
+    study,
+    settings,
+    ledger,
+    (receipt) =>
+      new Map([
+        [shareable.markdown, publicMarkdown(receipt)],
+        [shareable.json, receipt],
+      ]),
   );
 
   const text = await (await study.export("report")).text();
@@ -81,10 +96,18 @@ export async function writeReport(study: OpenStudy, settings: StudySettings, des
 export async function writePredictions(study: OpenStudy, destinations: Destinations, folder = "."): Promise<void> {
   const kind = predictionsKind(destinations);
   if (!kind || !destinations.predictionsOut) return;
-  await writeAll(new Map([[destinations.predictionsOut, await study.export(kind, withProgress)]]), await inputsOf(study, folder));
+  await writeAll(
+    new Map([[destinations.predictionsOut, await study.export(kind, withProgress)]]),
+    await inputsOf(study, folder),
+  );
 }
 
-export async function runAndWrite(study: OpenStudy, settings: StudySettings, destinations: Destinations, sourceFile?: string): Promise<void> {
+export async function runAndWrite(
+  study: OpenStudy,
+  settings: StudySettings,
+  destinations: Destinations,
+  sourceFile?: string,
+): Promise<void> {
   predictionsKind(destinations);
   showNotices((await study.run(settings, withProgress)).notices);
   await writePredictions(study, destinations, sourceFile && dirname(sourceFile));

@@ -25,7 +25,9 @@ interface AggregateFlags extends TrustFlags {
 }
 
 function addTrustFlags(command: Command): Command {
-  return command.option("--trust-store <file>", "The public keys of the signers whom you trust.").option("--require-trusted-signer", "Fail a receipt that no trusted key has signed.");
+  return command
+    .option("--trust-store <file>", "The public keys of the signers whom you trust.")
+    .option("--require-trusted-signer", "Fail a receipt that no trusted key has signed.");
 }
 
 async function trustFrom(study: OpenStudy, flags: TrustFlags): Promise<Trust> {
@@ -42,14 +44,18 @@ async function namedText(study: OpenStudy, path: string): Promise<NamedText> {
 async function verify(study: OpenStudy, file: string, flags: TrustFlags & { json?: boolean }): Promise<void> {
   const verdict = await study.verify(await namedText(study, file), await trustFrom(study, flags));
   if (flags.json) process.stdout.write(json(verdict));
-  else (verdict.valid ? say : warn)(`${verdict.valid ? "Valid" : `Not valid (${verdict.reason})`}. ${verdict.explanation}`);
+  else
+    (verdict.valid ? say : warn)(
+      `${verdict.valid ? "Valid" : `Not valid (${verdict.reason})`}. ${verdict.explanation}`,
+    );
   process.exitCode = verdict.valid ? EXIT.done : EXIT.failed;
 }
 
 async function keygen(study: OpenStudy, name: string): Promise<void> {
   const [privateFile, publicFile] = [`${name}.private.pem`, `${name}.public.pem`];
   for (const path of [privateFile, publicFile]) {
-    if (await identity(path)) throw new Refusal(`${path} exists already, and a key is never written over. Choose another name.`);
+    if (await identity(path))
+      throw new Refusal(`${path} exists already, and a key is never written over. Choose another name.`);
   }
   const keys = await study.keygen();
   await mkdir(dirname(name), { recursive: true });
@@ -59,7 +65,11 @@ async function keygen(study: OpenStudy, name: string): Promise<void> {
   process.stdout.write(json({ [basename(name)]: { signer_id: basename(name), public_key: keys.publicKey } }));
 }
 
-async function sign(study: OpenStudy, file: string, flags: { privateKey: string; signerId: string; keyId: string; out: string }): Promise<void> {
+async function sign(
+  study: OpenStudy,
+  file: string,
+  flags: { privateKey: string; signerId: string; keyId: string; out: string },
+): Promise<void> {
   const signer = { privatePem: await study.readText(flags.privateKey), signer_id: flags.signerId, key_id: flags.keyId };
   await writeAll(new Map([[flags.out, await study.sign(await namedText(study, file), signer)]]), await inputsOf(study));
   say(`Wrote ${flags.out}.`);
@@ -86,7 +96,12 @@ async function aggregate(study: OpenStudy, files: string[], flags: AggregateFlag
 }
 
 export function addSharingCommands(program: Command): void {
-  addTrustFlags(program.command("verify").description("Check a receipt's hash, and its signature if it has one.").argument("<receipt>"))
+  addTrustFlags(
+    program
+      .command("verify")
+      .description("Check a receipt's hash, and its signature if it has one.")
+      .argument("<receipt>"),
+  )
     .option("--json", "Print the verdict as JSON.")
     .action((file, flags) => withStudy(".", (study) => verify(study, file, flags)));
   program
@@ -103,7 +118,12 @@ export function addSharingCommands(program: Command): void {
     .requiredOption("--key-id <name>", "The key's name in trust stores.")
     .requiredOption("--out <file>", "The signed receipt.")
     .action((file, flags) => withStudy(".", (study) => sign(study, file, flags)));
-  addTrustFlags(program.command("aggregate").description("Pool several sites' releases, or follow one site over time.").argument("<receipt...>"))
+  addTrustFlags(
+    program
+      .command("aggregate")
+      .description("Pool several sites' releases, or follow one site over time.")
+      .argument("<receipt...>"),
+  )
     .option("--site <name>", "The site of each receipt, in order. Repeat the flag.", collect)
     .option("--time <date...>", "The date of each receipt, in order, for a trend.")
     .option("--expect-site <name>", "A site that should be present. Repeat the flag.", collect)

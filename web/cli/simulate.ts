@@ -20,10 +20,16 @@ export function addSimulateCommand(program: Command): void {
     .description("Write a bundle of perturbed rows in Pasteur's layout. It holds patient rows.")
     .requiredOption("-i, --input <table>", "The cohort.")
     .requiredOption("-o, --output <folder>", "Where the bundle goes.");
-  const readFlags = addSettingFlags(command, (path) => /^(input|stress|bundle|model)|^uncertainty\.seed$/.test(path) && path !== "bundle.root");
+  const readFlags = addSettingFlags(
+    command,
+    (path) => /^(input|stress|bundle|model)|^uncertainty\.seed$/.test(path) && path !== "bundle.root",
+  );
   command.action(({ input, output }: { input: string; output: string }) =>
     withStudy(".", async (study) => {
-      const { files, notices } = await study.simulate(withSetting(await readFlags(study), "input.path", input), withProgress);
+      const { files, notices } = await study.simulate(
+        withSetting(await readFlags(study), "input.path", input),
+        withProgress,
+      );
       showNotices(notices);
       const inputs = await inputsOf(study);
       const stale = await leftovers(output, [...files.keys()]);

@@ -17,7 +17,10 @@ function addDestinations(command: Command): Command {
 }
 
 function addEvaluation(command: Command, compares: boolean): void {
-  addDestinations(command).option("-o, --output <file>", "With --sim-root: write Pasteur's result here, and not to the terminal.");
+  addDestinations(command).option(
+    "-o, --output <file>",
+    "With --sim-root: write Pasteur's result here, and not to the terminal.",
+  );
   const readFlags = addSettingFlags(command);
   command.action(() =>
     withStudy(".", async (study) => {
@@ -28,9 +31,17 @@ function addEvaluation(command: Command, compares: boolean): void {
         if (second) throw new Refusal("With --sim-root, name one stress test: blackout, jitter or flipper.");
         return runOnBundle(study, withSetting(settings, "bundle.type", first), destinations, compares);
       }
-      if (destinations.output) throw new Refusal("--output goes with --sim-root. For a table's report, use --output-dir.");
-      if (compares && !second) throw new Refusal("compare takes two tables of predictions, or a stress test with --sim-root. To compare models on one table, use evaluate and repeat --model.");
-      await runAndWrite(study, withSetting(withSetting(settings, "input.path", first), "input.compare_path", second), destinations);
+      if (destinations.output)
+        throw new Refusal("--output goes with --sim-root. For a table's report, use --output-dir.");
+      if (compares && !second)
+        throw new Refusal(
+          "compare takes two tables of predictions, or a stress test with --sim-root. To compare models on one table, use evaluate and repeat --model.",
+        );
+      await runAndWrite(
+        study,
+        withSetting(withSetting(settings, "input.path", first), "input.compare_path", second),
+        destinations,
+      );
     }),
   );
 }
@@ -51,7 +62,10 @@ function addInit(command: Command): void {
 
 export function addStudyCommands(program: Command): void {
   addEvaluation(
-    program.command("evaluate").description("Evaluate models or columns of scores on a cohort.").argument("<table>", "The cohort; or with --sim-root, blackout, jitter or flipper."),
+    program
+      .command("evaluate")
+      .description("Evaluate models or columns of scores on a cohort.")
+      .argument("<table>", "The cohort; or with --sim-root, blackout, jitter or flipper."),
     false,
   );
   addEvaluation(
@@ -62,8 +76,19 @@ export function addStudyCommands(program: Command): void {
       .argument("[table-b]", "The other predictions."),
     true,
   );
-  addInit(program.command("init").description("Write a study file from the flags of evaluate.").argument("<table>", "The cohort.").option("--out <file>", "The study file.", "evaluation.yaml"));
-  addDestinations(program.command("run").description("Run a study file. Its paths are relative to it.").argument("<study>", "A YAML or JSON study.")).action((file: string, destinations: Destinations) =>
+  addInit(
+    program
+      .command("init")
+      .description("Write a study file from the flags of evaluate.")
+      .argument("<table>", "The cohort.")
+      .option("--out <file>", "The study file.", "evaluation.yaml"),
+  );
+  addDestinations(
+    program
+      .command("run")
+      .description("Run a study file. Its paths are relative to it.")
+      .argument("<study>", "A YAML or JSON study."),
+  ).action((file: string, destinations: Destinations) =>
     withStudy(dirname(file), async (study) => {
       const settings = (await study.readDocument(basename(file))) as StudySettings;
       await runAndWrite(study, settings, destinations, file);

@@ -2,7 +2,17 @@
 import type { ByName, Estimate, Value } from "../../wasm/engine/types/report.ts";
 
 export const NO_VALUE = "–";
-const SHARES = new Set(["sensitivity", "specificity", "ppv", "npv", "flag_rate", "accuracy", "decision_flip_rate", "flipper_never_flipped", "flipper_detour_rate"]);
+const SHARES = new Set([
+  "sensitivity",
+  "specificity",
+  "ppv",
+  "npv",
+  "flag_rate",
+  "accuracy",
+  "decision_flip_rate",
+  "flipper_never_flipped",
+  "flipper_detour_rate",
+]);
 
 /** A label may be "constructor". */
 export function own<T>(record: ByName<T> | undefined, key: string): T | undefined {
@@ -12,7 +22,13 @@ export function own<T>(record: ByName<T> | undefined, key: string): T | undefine
 const formats = new Map<number, Intl.NumberFormat>();
 
 function fixed(value: number, decimals: number): string {
-  const format = formats.get(decimals) ?? new Intl.NumberFormat("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals, signDisplay: "negative" });
+  const format =
+    formats.get(decimals) ??
+    new Intl.NumberFormat("en", {
+      minimumFractionDigits: decimals,
+      maximumFractionDigits: decimals,
+      signDisplay: "negative",
+    });
   formats.set(decimals, format);
   return format.format(value).replace("-", "−");
 }
@@ -21,15 +37,21 @@ function fixed(value: number, decimals: number): string {
 function decimalsFor(value: number): number {
   const size = Math.abs(value);
   if (size < 1e-7) return 3;
-  return size < 1 ? Math.min(6, Math.max(3, -Math.floor(Math.log10(size)))) : Math.max(0, 3 - Math.floor(Math.log10(size)));
+  return size < 1
+    ? Math.min(6, Math.max(3, -Math.floor(Math.log10(size))))
+    : Math.max(0, 3 - Math.floor(Math.log10(size)));
 }
 
 export const count = (value: Value): string => (value === null ? NO_VALUE : fixed(value, 0));
-export const decimal = (value: Value | undefined): string => (typeof value === "number" ? fixed(value, decimalsFor(value)) : NO_VALUE);
+export const decimal = (value: Value | undefined): string =>
+  typeof value === "number" ? fixed(value, decimalsFor(value)) : NO_VALUE;
 export const counted = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
 
 /** As a user would type it: 0.15, not 0.150. */
-export const brief = (value: Value | undefined): string => (typeof value === "number" ? Number(value.toPrecision(4)).toLocaleString("en", { maximumSignificantDigits: 4 }).replace("-", "−") : NO_VALUE);
+export const brief = (value: Value | undefined): string =>
+  typeof value === "number"
+    ? Number(value.toPrecision(4)).toLocaleString("en", { maximumSignificantDigits: 4 }).replace("-", "−")
+    : NO_VALUE;
 
 export function percent(share: Value | undefined): string {
   if (typeof share !== "number") return NO_VALUE;
@@ -84,15 +106,24 @@ export interface Worded {
 }
 
 /** The estimate and its interval, to the same decimals. A `signed` change of a share is in percentage points. */
-export function word(metric: string, { estimate, lower, upper, status }: Pick<Estimate, "estimate" | "lower" | "upper" | "status">, signed = false): Worded {
+export function word(
+  metric: string,
+  { estimate, lower, upper, status }: Pick<Estimate, "estimate" | "lower" | "upper" | "status">,
+  signed = false,
+): Worded {
   if (estimate === null) return { text: statusWords(status), interval: "" };
   const bounded = lower !== null && upper !== null;
-  const decimals = decimalsFor(bounded ? Math.max(Math.abs(lower), Math.abs(upper)) : estimate) + (bounded && upper - lower < 0.004 && upper - lower > 1e-7 ? 1 : 0);
+  const decimals =
+    decimalsFor(bounded ? Math.max(Math.abs(lower), Math.abs(upper)) : estimate) +
+    (bounded && upper - lower < 0.004 && upper - lower > 1e-7 ? 1 : 0);
   const write = (value: number): string => {
     const text = SHARES.has(metric) ? percent(value).replace("%", signed ? "" : "%") : fixed(value, decimals);
     return signed && value > 0 && /[1-9]/.test(text) ? `+${text}` : text;
   };
-  return { text: write(estimate) + (signed && SHARES.has(metric) ? " points" : ""), interval: bounded ? `${write(lower)} to ${write(upper)}` : "" };
+  return {
+    text: write(estimate) + (signed && SHARES.has(metric) ? " points" : ""),
+    interval: bounded ? `${write(lower)} to ${write(upper)}` : "",
+  };
 }
 
 export function withInterval(metric: string, estimate: Estimate, signed = false): string {

@@ -13,9 +13,16 @@ export function term(name: string, task?: Task): Term | undefined {
 export const labelOf = (name: string): string => term(name)?.label ?? name;
 
 /** Inside a sentence: "sensitivity", but still "AUROC" and "Brier score". */
-export const nounOf = (name: string): string => labelOf(name).replace(/^(?!Brier)[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
+export const nounOf = (name: string): string =>
+  labelOf(name).replace(/^(?!Brier)[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
 
-const DIRECTIONS: Record<string, string> = { higher: "higher is better", lower: "lower is better", near_zero: "0 is best", near_one: "1 is best", neither: "describes only" };
+const DIRECTIONS: Record<string, string> = {
+  higher: "higher is better",
+  lower: "lower is better",
+  near_zero: "0 is best",
+  near_one: "1 is best",
+  neither: "describes only",
+};
 
 export const directionOf = (name: string): string => DIRECTIONS[term(name)?.better ?? ""] ?? "";
 

@@ -38,10 +38,17 @@ export function reportHtml(report: Report, document: Document): string {
     document,
     <>
       <p class="lede">
-        {cohortLine(report)}. <small>{report.created_at.slice(0, 10)}. {LOCAL_ONLY}</small>
+        {cohortLine(report)}.{" "}
+        <small>
+          {report.created_at.slice(0, 10)}. {LOCAL_ONLY}
+        </small>
       </p>
       <nav class="contents" aria-label="Contents">
-        {sections.map(({ id, title }) => <a key={id} href={`#${id}`}>{title}</a>)}
+        {sections.map(({ id, title }) => (
+          <a key={id} href={`#${id}`}>
+            {title}
+          </a>
+        ))}
       </nav>
       {sections.map(({ id, title, View }) => (
         <section key={id} id={id} aria-labelledby={`${id}-title`}>
@@ -54,5 +61,12 @@ export function reportHtml(report: Report, document: Document): string {
 }
 
 export function pooledHtml(result: Aggregate, document: Document): string {
-  return page(isTrend(result) ? "One site over time" : "Pooled across sites", document, <section><h2>Results</h2><Pooled result={result} /></section>);
+  return page(
+    isTrend(result) ? "One site over time" : "Pooled across sites",
+    document,
+    <section>
+      <h2>Results</h2>
+      <Pooled result={result} />
+    </section>,
+  );
 }

@@ -15,7 +15,10 @@ const ENTITIES: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;
 export function asText(text: string): string {
   return text
     .replace(/[\p{Cc}\u2028\u2029]+/gu, " ")
-    .replace(/[\\`*[\]()|#~$@!]|(?<![\p{L}\d])_|_(?![\p{L}\d])|:(?=\/\/)|(?<=www)\.|^[-+=](?=[\s=-])|(?<=^\d+)\.(?=\s)/gu, (mark, at: number) => (/[()]/.test(mark) && text[at - 1] !== "]" ? mark : `\\${mark}`))
+    .replace(
+      /[\\`*[\]()|#~$@!]|(?<![\p{L}\d])_|_(?![\p{L}\d])|:(?=\/\/)|(?<=www)\.|^[-+=](?=[\s=-])|(?<=^\d+)\.(?=\s)/gu,
+      (mark, at: number) => (/[()]/.test(mark) && text[at - 1] !== "]" ? mark : `\\${mark}`),
+    )
     .replace(/[<>&]/g, (mark) => ENTITIES[mark] ?? "");
 }
 
@@ -27,7 +30,11 @@ function cellText(cell: Cell): string {
 function table({ caption, head, rows, footnote }: Grid): string[] {
   if (rows.length === 0) return [];
   const line = (cells: Cell[]): string => `| ${cells.map(cellText).join(" | ")} |`;
-  return [`### ${asText(caption)}`, [line(head), `|${" --- |".repeat(head.length)}`, ...rows.map(line)].join("\n"), ...(footnote ? [asText(footnote)] : [])];
+  return [
+    `### ${asText(caption)}`,
+    [line(head), `|${" --- |".repeat(head.length)}`, ...rows.map(line)].join("\n"),
+    ...(footnote ? [asText(footnote)] : []),
+  ];
 }
 
 function section(title: string, grids: Grid[], before: string[] = []): string[] {
@@ -48,15 +55,45 @@ export function reportMarkdown(report: Report): string {
     ...section("Notices", [], [bullets(report.notices.map(({ message }) => message))]),
     ...section(QUESTIONS.good, [
       ...allMetricGrids(report),
-      ...models.flatMap((model) => [perLabelGrid(model, "by label", ["auroc", "oe_ratio", "calibration_slope", "sensitivity", "ppv"]), confusionGrid(report, model)]),
+      ...models.flatMap((model) => [
+        perLabelGrid(model, "by label", ["auroc", "oe_ratio", "calibration_slope", "sensitivity", "ppv"]),
+        confusionGrid(report, model),
+      ]),
       ...subgroups.flatMap((groups) => models.map((model) => subgroupGrid(report, model, groups))),
       sampleSizeGrid(report),
     ]),
-    ...section(QUESTIONS.holds, [stressGrid(report), ...models.flatMap((model) => [effectsGrid(report, model), scanGrid(report, model), ...(model.source === "columns" ? [] : [perLabelGrid(model, "stress by label", ["resiliency", "jitter_stability", "flipper_stability"])])])]),
-    ...section(QUESTIONS.compare, report.comparisons.map((pair) => comparisonGrid(report, pair))),
-    ...section(QUESTIONS.changed, drifted.flatMap((model) => [changesGrid(report, model), ...subgroups.map(({ column, labels }) => sliceChangesGrid(model, column, labels)), distributionsGrid(model.degradation_summary ?? { distributions: {} })])),
-    ...section("Gates and release", [gateGrid(report), auditGrid(report), withheldGrid(report)], [report.release ? asText(`Release: ${report.release.decision}. ${report.release.explanation}`) : ""]),
-    ...section("Methods", [cohortGrid(report), inputsGrid(report), filesGrid(report)], [bullets(ownWords(report).map(([what, words]) => `${what}: ${words}`)), asText(methodsParagraph(report))]),
+    ...section(QUESTIONS.holds, [
+      stressGrid(report),
+      ...models.flatMap((model) => [
+        effectsGrid(report, model),
+        scanGrid(report, model),
+        ...(model.source === "columns"
+          ? []
+          : [perLabelGrid(model, "stress by label", ["resiliency", "jitter_stability", "flipper_stability"])]),
+      ]),
+    ]),
+    ...section(
+      QUESTIONS.compare,
+      report.comparisons.map((pair) => comparisonGrid(report, pair)),
+    ),
+    ...section(
+      QUESTIONS.changed,
+      drifted.flatMap((model) => [
+        changesGrid(report, model),
+        ...subgroups.map(({ column, labels }) => sliceChangesGrid(model, column, labels)),
+        distributionsGrid(model.degradation_summary ?? { distributions: {} }),
+      ]),
+    ),
+    ...section(
+      "Gates and release",
+      [gateGrid(report), auditGrid(report), withheldGrid(report)],
+      [report.release ? asText(`Release: ${report.release.decision}. ${report.release.explanation}`) : ""],
+    ),
+    ...section(
+      "Methods",
+      [cohortGrid(report), inputsGrid(report), filesGrid(report)],
+      [bullets(ownWords(report).map(([what, words]) => `${what}: ${words}`)), asText(methodsParagraph(report))],
+    ),
   ]);
 }
 
@@ -71,7 +108,11 @@ export function publicMarkdown(receiptText: string): string {
       ...Object.entries(benchmark).map(([key, value]) => `Benchmark ${key}: ${value}`),
       ...(provenance.model_sha256 ? [`Model SHA-256: ${provenance.model_sha256}`] : []),
       ...privacy.audits.map((audit) => `Membership risk: ${audit.risk_level}`),
-      ...(privacy.mechanism.mode === "none" ? [] : [`The metrics carry Laplace noise (epsilon ${privacy.mechanism.epsilon}). That is no formal privacy guarantee.`]),
+      ...(privacy.mechanism.mode === "none"
+        ? []
+        : [
+            `The metrics carry Laplace noise (epsilon ${privacy.mechanism.epsilon}). That is no formal privacy guarantee.`,
+          ]),
       `Content SHA-256: ${integrity.payload_sha256}`,
     ]),
     ...section("Results", publicGrids(evaluation)),

@@ -31,7 +31,8 @@ function situation({ subject, detail }: Finding): string {
 function crossings(f: Finding, model: ModelReport): string {
   const effect = f.detail === "scan" ? own(model.scan, f.subject)?.effect : model.stress_effects[f.detail];
   if (!effect || model.threshold_is_default || effect.decisions_changed === null) return "";
-  if (effect.newly_flagged === null) return ` The decision changes for ${counted(effect.decisions_changed, "patient")}.`;
+  if (effect.newly_flagged === null)
+    return ` The decision changes for ${counted(effect.decisions_changed, "patient")}.`;
   return ` ${count(effect.no_longer_flagged)} lose their flag and ${count(effect.newly_flagged)} gain one.`;
 }
 
@@ -51,14 +52,19 @@ const SENTENCES: Record<string, Sentence> = {
   gate_pass: () => "The quality gate passed.",
   gate_fail: () => "The quality gate failed.",
   gate_investigate: () => "The quality gate needs investigation: the evidence for a rule is missing.",
-  primary_needs_threshold: (f) => `The primary metric, ${nounOf(f.subject)}, depends on a decision threshold. Set one to get findings.`,
-  parity_match: (_, { parity }) => `Its scores match column ${parity?.column} for all ${count(parity?.n ?? 0)} patients.`,
-  parity_mismatch: (_, { parity }) => `Its scores differ from column ${parity?.column} for ${counted(parity?.beyond_tolerance ?? 0, "patient")}. Do not use these results until you know why.`,
-  membership_risk: (_, { membership_audit: audit }) => `The risk of telling who was in its training set is ${audit?.risk_level}, so the privacy gate ${audit?.status === "pass" ? "passed" : "failed"}.`,
+  primary_needs_threshold: (f) =>
+    `The primary metric, ${nounOf(f.subject)}, depends on a decision threshold. Set one to get findings.`,
+  parity_match: (_, { parity }) =>
+    `Its scores match column ${parity?.column} for all ${count(parity?.n ?? 0)} patients.`,
+  parity_mismatch: (_, { parity }) =>
+    `Its scores differ from column ${parity?.column} for ${counted(parity?.beyond_tolerance ?? 0, "patient")}. Do not use these results until you know why.`,
+  membership_risk: (_, { membership_audit: audit }) =>
+    `The risk of telling who was in its training set is ${audit?.risk_level}, so the privacy gate ${audit?.status === "pass" ? "passed" : "failed"}.`,
 
   no_primary_metric: (f) => `There is no ${nounOf(f.subject)}: ${statusWords(f.value.status)}.`,
   primary_metric: (f, model) => {
-    if (f.subject === "auroc") return `It ranks a patient with the outcome above one without ${Math.floor(100 * (f.value.estimate ?? 0) + 0.499)} times in 100: ${stated(f)}.`;
+    if (f.subject === "auroc")
+      return `It ranks a patient with the outcome above one without ${Math.floor(100 * (f.value.estimate ?? 0) + 0.499)} times in 100: ${stated(f)}.`;
     return `Its ${nounOf(f.subject)} is ${value(f)}${model.metrics.r2 && f.subject !== "r2" ? `, and R² is ${withInterval("r2", model.metrics.r2)}` : ""}.`;
   },
   not_shown_above_chance: (f) => `It is not shown to rank patients better than chance: ${stated(f)}.`,
@@ -70,38 +76,55 @@ const SENTENCES: Record<string, Sentence> = {
   average_not_shown_off: (f, _, report) => `Its ${scores(report)} are not shown to be off on average: ${stated(f)}.`,
   too_extreme: (f, _, report) => `Its ${scores(report)} are too spread out: ${stated(f)}.`,
   too_timid: (f, _, report) => `Its ${scores(report)} are too close to the average: ${stated(f)}.`,
-  at_threshold: (_, { at_threshold: at }) => (at ? `At a threshold of ${brief(at.threshold)}, of 1,000 patients it flags ${count(at.flagged_per_thousand)}, ${count(at.found_per_thousand)} of them rightly, and misses ${count(at.missed_per_thousand)}.` : ""),
+  at_threshold: (_, { at_threshold: at }) =>
+    at
+      ? `At a threshold of ${brief(at.threshold)}, of 1,000 patients it flags ${count(at.flagged_per_thousand)}, ${count(at.found_per_thousand)} of them rightly, and misses ${count(at.missed_per_thousand)}.`
+      : "",
   net_benefit_better: (f) => `At that threshold it does better than ${alternative(f)}: ${gain(f)}.`,
   net_benefit_worse: (f) => `At that threshold it does worse than ${alternative(f)}: ${gain(f)}.`,
   net_benefit_inconclusive: (f) => `At that threshold it is not shown to beat ${alternative(f)}: ${gain(f)}.`,
-  subgroup_worse: (f, _, report) => `Of the subgroups, it trails the whole cohort most where ${f.subject} is ${f.detail}: ${primary(report)} ${withInterval(report.primary_metric, f.value)}. This is exploratory.`,
-  cohort_too_small: (_, model) => `The cohort is too small for precise estimates, which need about ${count(model.sample_size?.required ?? null)} patients.`,
+  subgroup_worse: (f, _, report) =>
+    `Of the subgroups, it trails the whole cohort most where ${f.subject} is ${f.detail}: ${primary(report)} ${withInterval(report.primary_metric, f.value)}. This is exploratory.`,
+  cohort_too_small: (_, model) =>
+    `The cohort is too small for precise estimates, which need about ${count(model.sample_size?.required ?? null)} patients.`,
 
   stress_worse: stressed("gets worse"),
   stress_better: stressed("improves"),
-  stress_inconclusive: (f, model, report) => stressed(f.value.lower === null ? "moves" : "is not shown to change")(f, model, report),
+  stress_inconclusive: (f, model, report) =>
+    stressed(f.value.lower === null ? "moves" : "is not shown to change")(f, model, report),
   stress_shifts_scores: (f, model, report) => {
     const metric = report.task === "regression" ? "mean_error" : "oe_ratio";
     return `${situation(f).replace(/ \(the costliest.*?\)/, "")}, its ${scores(report)} shift: ${nounOf(metric)} goes from ${decimal(model.metrics[metric]?.estimate)} to ${decimal(f.value.estimate)}.`;
   },
-  decision_flip_rate: (f) => `With noise in ${f.subject || "the bundle's input"}, the decision is unsteady for ${percent(f.value.estimate)} of patients.`,
-  jitter_stability: (f) => `With noise in ${f.subject || "the bundle's input"}, its jitter stability is ${withInterval("", f.value)}, where 1 is no movement.`,
+  decision_flip_rate: (f) =>
+    `With noise in ${f.subject || "the bundle's input"}, the decision is unsteady for ${percent(f.value.estimate)} of patients.`,
+  jitter_stability: (f) =>
+    `With noise in ${f.subject || "the bundle's input"}, its jitter stability is ${withInterval("", f.value)}, where 1 is no movement.`,
 
   a_better: (f) => `${f.model} is better than ${f.detail}: ${lead(f)}.`,
   b_better: (f) => `${f.model} is worse than ${f.detail}: ${lead(f)}.`,
   inconclusive: (f) => `Neither ${f.model} nor ${f.detail} is shown to be better: ${lead(f)}.`,
-  noninferior: (f, _, { study }) => `${f.model} trails ${f.detail} by no more than the margin of ${brief(study.evaluation?.noninferiority_margin)}.`,
-  not_shown_noninferior: (f, _, { study }) => `${f.model} may trail ${f.detail} by more than the margin of ${brief(study.evaluation?.noninferiority_margin)}.`,
+  noninferior: (f, _, { study }) =>
+    `${f.model} trails ${f.detail} by no more than the margin of ${brief(study.evaluation?.noninferiority_margin)}.`,
+  not_shown_noninferior: (f, _, { study }) =>
+    `${f.model} may trail ${f.detail} by more than the margin of ${brief(study.evaluation?.noninferiority_margin)}.`,
 
   drift_worse: (f, model) => `It is worse than on the reference: ${fromTo(f, model)}, worse by ${value(f)}.`,
   drift_better: (f, model) => `It is better than on the reference: ${fromTo(f, model)}, a degradation of ${value(f)}.`,
-  drift_inconclusive: (f, model) => `Overall it is not shown to have changed by an amount that matters: ${fromTo(f, model)}, a degradation of ${value(f)}.`,
-  drift_without_interval: (f, model) => `Its ${fromTo(f, model)}. That may be chance: there is no interval, since ${statusWords(f.value.interval_status)}.`,
-  group_worse: (f, _, report) => `It has worsened most where ${f.subject} is ${f.detail}: ${primary(report)} by ${withInterval(report.primary_metric, f.value)}.`,
-  hidden_group_worse: (f, _, report) => `The total hides a worse group: where ${f.subject} is ${f.detail}, ${primary(report)} has worsened by ${withInterval(report.primary_metric, f.value)}.`,
-  mostly_case_mix: (f) => `Most of the change goes with a different mix of patients by ${f.subject}, and not with a change within groups.`,
+  drift_inconclusive: (f, model) =>
+    `Overall it is not shown to have changed by an amount that matters: ${fromTo(f, model)}, a degradation of ${value(f)}.`,
+  drift_without_interval: (f, model) =>
+    `Its ${fromTo(f, model)}. That may be chance: there is no interval, since ${statusWords(f.value.interval_status)}.`,
+  group_worse: (f, _, report) =>
+    `It has worsened most where ${f.subject} is ${f.detail}: ${primary(report)} by ${withInterval(report.primary_metric, f.value)}.`,
+  hidden_group_worse: (f, _, report) =>
+    `The total hides a worse group: where ${f.subject} is ${f.detail}, ${primary(report)} has worsened by ${withInterval(report.primary_metric, f.value)}.`,
+  mostly_case_mix: (f) =>
+    `Most of the change goes with a different mix of patients by ${f.subject}, and not with a change within groups.`,
   new_groups: (f, model) => {
-    const labels = Object.entries(own(model.degradation_summary?.slices, f.subject) ?? {}).flatMap(([label, slice]) => (slice.status === "new_slice" ? [label] : []));
+    const labels = Object.entries(own(model.degradation_summary?.slices, f.subject) ?? {}).flatMap(([label, slice]) =>
+      slice.status === "new_slice" ? [label] : [],
+    );
     return `The reference has no patients where ${f.subject} is ${listed(labels.length > 3 ? [...labels.slice(0, 3), `${labels.length - 3} more`] : labels)}.`;
   },
 };
@@ -112,25 +135,45 @@ export function sentence(finding: Finding, report: Report): string {
 }
 
 /** Whether the sentence needs its model's name before it. */
-export const needsName = (finding: Finding, report: Report): boolean => report.models.length > 1 && finding.model !== "" && finding.question !== "compare" && finding.code !== "new_groups";
+export const needsName = (finding: Finding, report: Report): boolean =>
+  report.models.length > 1 && finding.model !== "" && finding.question !== "compare" && finding.code !== "new_groups";
 
-export const namedSentence = (finding: Finding, report: Report): string => (needsName(finding, report) ? `${finding.model}: ` : "") + sentence(finding, report);
+export const namedSentence = (finding: Finding, report: Report): string =>
+  (needsName(finding, report) ? `${finding.model}: ` : "") + sentence(finding, report);
 
-const ROUTINE = new Set(["task_inferred", "default_threshold", "scan_sampled", "risks_clipped", "no_cutoff", "parity_mismatch"]);
+const ROUTINE = new Set([
+  "task_inferred",
+  "default_threshold",
+  "scan_sampled",
+  "risks_clipped",
+  "no_cutoff",
+  "parity_mismatch",
+]);
 
 /** A notice that could make a result wrong, as against one that only records what was done. */
 export const isWarning = ({ code }: Notice): boolean => !ROUTINE.has(code);
 
 export function cohortLine({ cohort, task, labels }: Report): string {
-  const size = cohort.clusters === null ? counted(cohort.n, "patient") : `${counted(cohort.n, "row")} from ${counted(cohort.clusters, "patient")}`;
+  const size =
+    cohort.clusters === null
+      ? counted(cohort.n, "patient")
+      : `${counted(cohort.n, "row")} from ${counted(cohort.clusters, "patient")}`;
   const events = cohort.classes[1]?.n ?? 0;
-  const outcome = { binary: `${count(events)} (${percent(events / cohort.n)}) with the outcome`, multiclass: `${labels.length} classes`, multilabel: `${labels.length} labels`, regression: `predicting ${labels[0]}` };
+  const outcome = {
+    binary: `${count(events)} (${percent(events / cohort.n)}) with the outcome`,
+    multiclass: `${labels.length} classes`,
+    multilabel: `${labels.length} labels`,
+    regression: `predicting ${labels[0]}`,
+  };
   const leftOut = cohort.exclusions.reduce((sum, { n }) => sum + n, 0);
   return `${size} in ${cohort.file}, ${outcome[task]}${leftOut > 0 ? `; ${counted(leftOut, "row")} left out` : ""}`;
 }
 
-export const titleOf = ({ study, models }: Report): string => study.project ?? `Validation of ${models.length > 3 ? `${models.length} models` : listed(models.map(({ name }) => name))}`;
+export const titleOf = ({ study, models }: Report): string =>
+  study.project ??
+  `Validation of ${models.length > 3 ? `${models.length} models` : listed(models.map(({ name }) => name))}`;
 
 export const levelOf = ({ study }: Report): string => `${brief(100 * (study.uncertainty?.confidence_level ?? 0.95))}%`;
 
-export const NOT_SHOWN = "These numbers describe this cohort and the stresses that were declared. They do not show how a model does at another site or time, that its outcome was recorded fairly, or that using it helps patients.";
+export const NOT_SHOWN =
+  "These numbers describe this cohort and the stresses that were declared. They do not show how a model does at another site or time, that its outcome was recorded fairly, or that using it helps patients.";

@@ -9,7 +9,25 @@ const ATTRIBUTE = { name: 1, tensor: 5, integers: 8, texts: 9 };
 const TENSOR = { int32s: 5, texts: 6, int64s: 7, name: 8, external: 13 };
 const VALUE = { name: 1, type: 2 };
 const TYPE = { tensor: 1, element: 1, shape: 2, dimension: 1, size: 1 };
-const ELEMENTS = ["unknown", "float32", "uint8", "int8", "uint16", "int16", "int32", "int64", "string", "bool", "float16", "float64", "uint32", "uint64", "complex64", "complex128", "bfloat16"];
+const ELEMENTS = [
+  "unknown",
+  "float32",
+  "uint8",
+  "int8",
+  "uint16",
+  "int16",
+  "int32",
+  "int64",
+  "string",
+  "bool",
+  "float16",
+  "float64",
+  "uint32",
+  "uint64",
+  "complex64",
+  "complex128",
+  "bfloat16",
+];
 
 interface ValueFacts {
   name: string;
@@ -51,7 +69,9 @@ function readValue(value: Uint8Array): ValueFacts {
   return {
     name: text(value, VALUE.name),
     type: tensor.length === 0 ? "sequence or map" : (ELEMENTS[integers(tensor, TYPE.element)[0] ?? 0] ?? "unknown"),
-    shape: shape ? parts(shape, TYPE.dimension).map((dimension) => integers(dimension, TYPE.size).find((size) => size > 0) ?? null) : null,
+    shape: shape
+      ? parts(shape, TYPE.dimension).map((dimension) => integers(dimension, TYPE.size).find((size) => size > 0) ?? null)
+      : null,
   };
 }
 
@@ -60,7 +80,10 @@ function attributes(node: Node, prefix: string): Uint8Array[] {
 }
 
 function classLabels(node: Node): string[] {
-  return attributes(node, "classlabels_").flatMap((labels) => [...texts(labels, ATTRIBUTE.texts), ...integers(labels, ATTRIBUTE.integers).map(String)]);
+  return attributes(node, "classlabels_").flatMap((labels) => [
+    ...texts(labels, ATTRIBUTE.texts),
+    ...integers(labels, ATTRIBUTE.integers).map(String),
+  ]);
 }
 
 class Graph {
@@ -69,7 +92,12 @@ class Graph {
   readonly #makers = new Map<string, Node>();
 
   constructor(bytes: Uint8Array) {
-    this.nodes = parts(bytes, GRAPH.node).map((node) => ({ bytes: node, operator: text(node, NODE.operator), inputs: texts(node, NODE.input), outputs: texts(node, NODE.output) }));
+    this.nodes = parts(bytes, GRAPH.node).map((node) => ({
+      bytes: node,
+      operator: text(node, NODE.operator),
+      inputs: texts(node, NODE.input),
+      outputs: texts(node, NODE.output),
+    }));
     this.initializers = new Map(parts(bytes, GRAPH.initializer).map((tensor) => [text(tensor, TENSOR.name), tensor]));
     for (const node of this.nodes) for (const output of node.outputs) this.#makers.set(output, node);
   }
@@ -77,7 +105,11 @@ class Graph {
   /** The nodes back from a value, through `passing` operators, up to and including the first other one. */
   trail(value: string, passing: string[]): Node[] {
     const trail: Node[] = [];
-    for (let node = this.#makers.get(value); node && !trail.includes(node); node = this.#makers.get(node.inputs[0] ?? "")) {
+    for (
+      let node = this.#makers.get(value);
+      node && !trail.includes(node);
+      node = this.#makers.get(node.inputs[0] ?? "")
+    ) {
       trail.push(node);
       if (!passing.includes(node.operator)) break;
     }
@@ -91,7 +123,11 @@ class Graph {
     if (last?.operator === "ZipMap") return { tensors: last.inputs.slice(0, 1), wrappers, classes: classLabels(last) };
     if (last?.operator !== "SequenceConstruct" || depth > 0) return { tensors: [value], wrappers: [], classes: [] };
     const members = last.inputs.map((input) => this.unwrap(input, 1));
-    return { tensors: members.flatMap((member) => member.tensors), wrappers: [...wrappers, ...members.flatMap((member) => member.wrappers)], classes: [] };
+    return {
+      tensors: members.flatMap((member) => member.tensors),
+      wrappers: [...wrappers, ...members.flatMap((member) => member.wrappers)],
+      classes: [],
+    };
   }
 
   /** The list that a label output picks from: its order is that of the probabilities. */
@@ -99,11 +135,18 @@ class Graph {
     const picker = this.trail(label, ["Identity", "Cast", "Reshape"]).at(-1);
     if (picker?.operator.endsWith("Classifier")) return classLabels(picker);
     const list = picker?.operator === "ArrayFeatureExtractor" && this.initializers.get(picker.inputs[0] ?? "");
-    return list ? [...texts(list, TENSOR.texts), ...[...integers(list, TENSOR.int32s), ...integers(list, TENSOR.int64s)].map(String)] : [];
+    return list
+      ? [
+          ...texts(list, TENSOR.texts),
+          ...[...integers(list, TENSOR.int32s), ...integers(list, TENSOR.int64s)].map(String),
+        ]
+      : [];
   }
 
   sideFiles(): string[] {
-    const constants = this.nodes.filter((node) => node.operator === "Constant").flatMap((node) => attributes(node, "value").map((value) => part(value, ATTRIBUTE.tensor)));
+    const constants = this.nodes
+      .filter((node) => node.operator === "Constant")
+      .flatMap((node) => attributes(node, "value").map((value) => part(value, ATTRIBUTE.tensor)));
     const entries = [...this.initializers.values(), ...constants].flatMap((tensor) => parts(tensor, TENSOR.external));
     return [...new Set(entries.filter((entry) => text(entry, 1) === "location").map((entry) => text(entry, 2)))];
   }
@@ -111,20 +154,37 @@ class Graph {
 
 function rewrite(file: Uint8Array, graph: Uint8Array, dropped: Node[], outputs: Uint8Array[]): Uint8Array {
   const offsets = new Set(dropped.map((node) => node.bytes.byteOffset));
-  const kept = [...fieldsOf(graph)].filter(({ tag, value }) => tag !== GRAPH.output && !(tag === GRAPH.node && offsets.has((value as Uint8Array).byteOffset)));
-  const rewritten = concatenate([...kept.map(({ raw }) => raw), ...outputs.map((output) => field(GRAPH.output, output))]);
-  return concatenate([...fieldsOf(file)].map(({ tag, raw }) => (tag === MODEL.graph ? field(MODEL.graph, rewritten) : raw)));
+  const kept = [...fieldsOf(graph)].filter(
+    ({ tag, value }) => tag !== GRAPH.output && !(tag === GRAPH.node && offsets.has((value as Uint8Array).byteOffset)),
+  );
+  const rewritten = concatenate([
+    ...kept.map(({ raw }) => raw),
+    ...outputs.map((output) => field(GRAPH.output, output)),
+  ]);
+  return concatenate(
+    [...fieldsOf(file)].map(({ tag, raw }) => (tag === MODEL.graph ? field(MODEL.graph, rewritten) : raw)),
+  );
 }
 
-export function readModel(file: Uint8Array): { facts: GraphFacts; sideFiles: string[] } & Pick<RunnableModel, "bytes" | "outputs"> {
+export function readModel(
+  file: Uint8Array,
+): { facts: GraphFacts; sideFiles: string[] } & Pick<RunnableModel, "bytes" | "outputs"> {
   const bytes = parts(file, MODEL.graph)[0];
   if (!bytes || parts(file, MODEL.opset).length === 0) throw new Error("it has no graph or no operator set");
   const graph = new Graph(bytes);
-  const declared = parts(bytes, GRAPH.output).map((value) => ({ value, ...readValue(value), ...graph.unwrap(text(value, VALUE.name)) }));
-  const labelled = declared.filter(({ type }) => type === "int64" || type === "string").map(({ name }) => graph.classesBehind(name));
+  const declared = parts(bytes, GRAPH.output).map((value) => ({
+    value,
+    ...readValue(value),
+    ...graph.unwrap(text(value, VALUE.name)),
+  }));
+  const labelled = declared
+    .filter(({ type }) => type === "int64" || type === "string")
+    .map(({ name }) => graph.classesBehind(name));
 
   const outputs: RunnableModel["outputs"] = new Map();
-  const written = new Map(declared.filter(({ wrappers }) => wrappers.length === 0).map(({ name, value }) => [name, value]));
+  const written = new Map(
+    declared.filter(({ wrappers }) => wrappers.length === 0).map(({ name, value }) => [name, value]),
+  );
   const described = declared.map(({ name, type, shape, tensors, wrappers, classes }): ValueFacts => {
     // A multi-output forest gives [labels, rows, 2].
     const labelsFirst = shape?.length === 3 && shape[0] !== null && shape[1] === null;
@@ -132,17 +192,33 @@ export function readModel(file: Uint8Array): { facts: GraphFacts; sideFiles: str
     // The runtime works out the type of an output that has only a name.
     for (const tensor of tensors) if (!written.has(tensor)) written.set(tensor, field(VALUE.name, tensor));
     if (wrappers.length > 0) return { name, type: "float32", shape: null, classes, parts: tensors.length };
-    return { name, type, shape, classes: labelsFirst ? [] : (labelled[0] ?? []), parts: (labelsFirst && shape[0]) || 1 };
+    return {
+      name,
+      type,
+      shape,
+      classes: labelsFirst ? [] : (labelled[0] ?? []),
+      parts: (labelsFirst && shape[0]) || 1,
+    };
   });
   const dropped = declared.flatMap(({ wrappers }) => wrappers);
-  const routesMissing = (node: Node): boolean => attributes(node, "nodes_missing_value_tracks_true").some((flags) => integers(flags, ATTRIBUTE.integers).some(Boolean));
+  const routesMissing = (node: Node): boolean =>
+    attributes(node, "nodes_missing_value_tracks_true").some((flags) =>
+      integers(flags, ATTRIBUTE.integers).some(Boolean),
+    );
   const producer = text(file, MODEL.producer);
   return {
     facts: {
       producer,
-      inputs: parts(bytes, GRAPH.input).map(readValue).filter(({ name }) => !graph.initializers.has(name)),
+      inputs: parts(bytes, GRAPH.input)
+        .map(readValue)
+        .filter(({ name }) => !graph.initializers.has(name)),
       outputs: described,
-      nodes: graph.nodes.map((node) => ({ operator: node.operator, inputs: node.inputs, outputs: node.outputs, routes_missing: routesMissing(node) })),
+      nodes: graph.nodes.map((node) => ({
+        operator: node.operator,
+        inputs: node.inputs,
+        outputs: node.outputs,
+        routes_missing: routesMissing(node),
+      })),
     },
     sideFiles: graph.sideFiles(),
     bytes: dropped.length === 0 ? file : rewrite(file, bytes, dropped, [...written.values()]),

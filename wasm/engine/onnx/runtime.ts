@@ -3,7 +3,13 @@ import type { ScoreJob } from "../core.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import type { RunnableModel } from "./graph.ts";
 
-const ARRAYS = { float32: Float32Array, float64: Float64Array, int64: BigInt64Array, int32: Int32Array, bool: Uint8Array };
+const ARRAYS = {
+  float32: Float32Array,
+  float64: Float64Array,
+  int64: BigInt64Array,
+  int32: Int32Array,
+  bool: Uint8Array,
+};
 
 export async function startRuntime(binary: Uint8Array): Promise<void> {
   env.wasm.numThreads = 1;
@@ -15,27 +21,44 @@ export async function startRuntime(binary: Uint8Array): Promise<void> {
 
 // Without the runtime's own source files and function signatures.
 function cause(error: unknown): string {
-  const message = messageOf(error).replace(/^.*ERROR_MESSAGE: /s, "").replace(/\S*\.(cc|h):\d+ .*?\)( const)? /g, "");
+  const message = messageOf(error)
+    .replace(/^.*ERROR_MESSAGE: /s, "")
+    .replace(/\S*\.(cc|h):\d+ .*?\)( const)? /g, "");
   return message.replace(/\s+/g, " ").trim().replace(/\.$/, "").slice(0, 400);
 }
 
 function wayOut(reason: string): string {
   if (/double/.test(reason)) return "Export it with float32 inputs and outputs.";
   if (/IR version|opset/i.test(reason)) return "Export it for an older IR version or opset.";
-  if (/not a registered|No Op registered|implementation for/i.test(reason)) return "That operator is not supported: export it with standard ONNX operators, or use a column of its scores.";
+  if (/not a registered|No Op registered|implementation for/i.test(reason))
+    return "That operator is not supported: export it with standard ONNX operators, or use a column of its scores.";
   return "It may be cut off or damaged: copy or export it again.";
 }
 
 /** `rows` rows from `first` on. A fixed batch is filled up with copies of the job's last row. */
-function makeTensor({ type, width, flat, data }: ScoreJob["tensors"][number], total: number, first: number, rows: number): Tensor {
+function makeTensor(
+  { type, width, flat, data }: ScoreJob["tensors"][number],
+  total: number,
+  first: number,
+  rows: number,
+): Tensor {
   const shape = flat ? [rows] : [rows, width];
   const sourceRow = (row: number): number => Math.min(first + row, total - 1);
-  if (Array.isArray(data)) return new Tensor("string", Array.from({ length: rows * width }, (_, i) => data[sourceRow(Math.floor(i / width)) * width + (i % width)] ?? ""), shape);
+  if (Array.isArray(data))
+    return new Tensor(
+      "string",
+      Array.from(
+        { length: rows * width },
+        (_, i) => data[sourceRow(Math.floor(i / width)) * width + (i % width)] ?? "",
+      ),
+      shape,
+    );
   let bytes = data;
   if (rows !== total) {
     const size = data.length / total;
     bytes = new Uint8Array(rows * size);
-    for (let row = 0; row < rows; row++) bytes.set(data.subarray(sourceRow(row) * size, (sourceRow(row) + 1) * size), row * size);
+    for (let row = 0; row < rows; row++)
+      bytes.set(data.subarray(sourceRow(row) * size, (sourceRow(row) + 1) * size), row * size);
   }
   return new Tensor(type as Tensor.Type, new ARRAYS[type as keyof typeof ARRAYS](bytes.buffer as ArrayBuffer), shape);
 }
@@ -48,7 +71,8 @@ function splitByLabel(tensor: Tensor, rows: number, labelsFirst: boolean): Float
     const size = values.length / first;
     return Array.from({ length: first }, (_, label) => values.subarray(label * size, (label + 1) * size));
   }
-  if (first !== rows && rows !== 1 && values.length !== rows) throw new Error(`it gave an output of shape [${tensor.dims}] for ${rows} rows`);
+  if (first !== rows && rows !== 1 && values.length !== rows)
+    throw new Error(`it gave an output of shape [${tensor.dims}] for ${rows} rows`);
   return [values];
 }
 
@@ -65,7 +89,10 @@ export class LoadedModel {
 
   static async load(model: RunnableModel): Promise<LoadedModel> {
     try {
-      return new LoadedModel(await InferenceSession.create(model.bytes, { externalData: model.sideFiles, logSeverityLevel: 4 }), model);
+      return new LoadedModel(
+        await InferenceSession.create(model.bytes, { externalData: model.sideFiles, logSeverityLevel: 4 }),
+        model,
+      );
     } catch (error) {
       throw new Refusal(`${model.name} cannot be loaded: ${cause(error)}. ${wayOut(cause(error))}`);
     }
@@ -82,11 +109,14 @@ export class LoadedModel {
     let answer: Float64Array | undefined;
     try {
       for (let first = 0; first < job.rows; first += batch) {
-        const feeds = Object.fromEntries(job.tensors.map((input) => [input.name, makeTensor(input, job.rows, first, batch)]));
+        const feeds = Object.fromEntries(
+          job.tensors.map((input) => [input.name, makeTensor(input, job.rows, first, batch)]),
+        );
         const results = await this.#session.run(feeds, [...new Set(tensors)], { logSeverityLevel: 4 });
         const runs = tensors.flatMap((name) => splitByLabel(results[name] as Tensor, batch, labelsFirst));
         const each = (runs[0]?.length ?? 0) / batch;
-        if (!Number.isInteger(each) || runs.some((run) => run.length !== each * batch)) throw new Error("its outputs do not have the same number of values for each row");
+        if (!Number.isInteger(each) || runs.some((run) => run.length !== each * batch))
+          throw new Error("its outputs do not have the same number of values for each row");
         answer ??= new Float64Array(job.rows * each * runs.length);
         let at = first * each * runs.length;
         for (let row = 0; row < Math.min(batch, job.rows - first); row++) {
@@ -94,7 +124,9 @@ export class LoadedModel {
         }
       }
     } catch (error) {
-      throw new Refusal(`${this.#name} failed on these rows: ${cause(error)}. Check that each input has the values and categories that it was trained on.`);
+      throw new Refusal(
+        `${this.#name} failed on these rows: ${cause(error)}. Check that each input has the values and categories that it was trained on.`,
+      );
     }
     return answer ?? new Float64Array();
   }

@@ -21,7 +21,8 @@ export function* fieldsOf(message: Uint8Array): Generator<Field> {
     if ((key & 7) === VARINT) value = reader.readVarint(true);
     else if ((key & 7) === DELIMITED) value = reader.readBytes();
     else reader.skip(key);
-    if (!(reader.pos > start && reader.pos <= message.length) || key >> 3 === 0) throw new Error("a field runs past the end");
+    if (!(reader.pos > start && reader.pos <= message.length) || key >> 3 === 0)
+      throw new Error("a field runs past the end");
     yield { tag: key >> 3, value, raw: message.subarray(start, reader.pos) };
   }
 }
@@ -31,7 +32,8 @@ const decoder = new TextDecoder();
 
 export function parts(message: Uint8Array, tag: number): Uint8Array[] {
   const found: Uint8Array[] = [];
-  for (const field of fieldsOf(message)) if (field.tag === tag && typeof field.value !== "number") found.push(field.value);
+  for (const field of fieldsOf(message))
+    if (field.tag === tag && typeof field.value !== "number") found.push(field.value);
   return found;
 }
 
@@ -42,7 +44,8 @@ export function part(message: Uint8Array, tag: number): Uint8Array {
 }
 
 export const text = (message: Uint8Array, tag: number): string => decoder.decode(part(message, tag));
-export const texts = (message: Uint8Array, tag: number): string[] => parts(message, tag).map((bytes) => decoder.decode(bytes));
+export const texts = (message: Uint8Array, tag: number): string[] =>
+  parts(message, tag).map((bytes) => decoder.decode(bytes));
 
 /** Packed or not. */
 export function integers(message: Uint8Array, tag: number): number[] {

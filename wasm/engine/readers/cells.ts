@@ -8,6 +8,7 @@ export function cellText(value: unknown): string {
   if (value === null || value === undefined) return "";
   if (value instanceof Date) return dateText(value);
   if (typeof value === "boolean") return value ? "TRUE" : "FALSE";
-  if (Array.isArray(value) || ArrayBuffer.isView(value)) return Array.from(value as ArrayLike<unknown>, cellText).join(" ");
+  if (Array.isArray(value) || ArrayBuffer.isView(value))
+    return Array.from(value as ArrayLike<unknown>, cellText).join(" ");
   return typeof value === "object" ? Object.values(value).map(cellText).join(" ") : String(value);
 }

@@ -20,12 +20,15 @@ export function parseJsonOrYaml(core: Core, name: string, text: string): unknown
     visit(document, {
       // The label 007 is not the number 7, and JSON would turn .inf into null.
       Scalar(_, node) {
-        if (typeof node.value === "number" && (/^0[\dxo]/.test(node.source ?? "") || !Number.isFinite(node.value))) node.value = node.source;
+        if (typeof node.value === "number" && (/^0[\dxo]/.test(node.source ?? "") || !Number.isFinite(node.value)))
+          node.value = node.source;
       },
     });
     json = JSON.stringify(document.toJS() ?? null);
   } catch (error) {
-    const cause = /call stack|recursion/i.test(messageOf(error)) ? "it is nested deeper than the limit" : messageOf(error).split(/:?\n/)[0];
+    const cause = /call stack|recursion/i.test(messageOf(error))
+      ? "it is nested deeper than the limit"
+      : messageOf(error).split(/:?\n/)[0];
     throw new Refusal(`${name} is not valid YAML: ${cause}.`);
   }
   return core.ask("parse", { name, text: json });

@@ -22,11 +22,20 @@ function asNumbers(chunks: DecodedArray[], rows: number): Float64Array | null {
 export async function readParquet(core: Core, name: string, file: ArrayBuffer, work: Work): Promise<void> {
   const metadata = parquetMetadata(file);
   const names = parquetSchema(metadata).children.map((child) => child.element.name);
-  const chunkSizes = metadata.row_groups.flatMap((group) => group.columns.map((chunk) => Number(chunk.meta_data?.total_uncompressed_size ?? 0)));
+  const chunkSizes = metadata.row_groups.flatMap((group) =>
+    group.columns.map((chunk) => Number(chunk.meta_data?.total_uncompressed_size ?? 0)),
+  );
   const rows = metadata.row_groups.reduce((sum, group) => sum + Number(group.num_rows), 0);
-  core.ask("check_size", { name, format: "parquet", rows, columns: names.length, expanded_bytes: chunkSizes.reduce((a, b) => a + b, 0) });
+  core.ask("check_size", {
+    name,
+    format: "parquet",
+    rows,
+    columns: names.length,
+    expanded_bytes: chunkSizes.reduce((a, b) => a + b, 0),
+  });
   const repeated = names.find((column, i) => names.indexOf(column) !== i);
-  if (repeated !== undefined) throw new Refusal(`${name} has more than one column named "${repeated}". Rename or remove all but one.`);
+  if (repeated !== undefined)
+    throw new Refusal(`${name} has more than one column named "${repeated}". Rename or remove all but one.`);
 
   const scan = await parquetScan({ file, metadata, compressors });
   for (const [index, column] of names.entries()) {
@@ -35,9 +44,14 @@ export async function readParquet(core: Core, name: string, file: ArrayBuffer, w
       chunks.push(await scan.readColumn({ ...range, column }));
       await work.breathe(`Reading ${name}`, index / names.length);
     }
-    if (chunks.reduce((sum, chunk) => sum + chunk.length, 0) !== rows) throw new Error(`column ${column} is incomplete`);
+    if (chunks.reduce((sum, chunk) => sum + chunk.length, 0) !== rows)
+      throw new Error(`column ${column} is incomplete`);
     const numbers = asNumbers(chunks, rows);
     if (numbers) core.addNumberColumn(column, numbers);
-    else core.addTextColumn(column, chunks.flatMap((chunk) => Array.from(chunk as ArrayLike<unknown>, cellText)));
+    else
+      core.addTextColumn(
+        column,
+        chunks.flatMap((chunk) => Array.from(chunk as ArrayLike<unknown>, cellText)),
+      );
   }
 }

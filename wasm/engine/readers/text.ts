@@ -4,9 +4,18 @@ import type { Work } from "../work.ts";
 
 const CHUNK_BYTES = 1 << 20;
 
-export async function readText(core: Core, name: string, bytes: Uint8Array, encoding: string, work: Work): Promise<void> {
+export async function readText(
+  core: Core,
+  name: string,
+  bytes: Uint8Array,
+  encoding: string,
+  work: Work,
+): Promise<void> {
   const refuse = (cause: string): never => {
-    throw new Refusal(`${cause} Set the text encoding (--encoding): windows-1252 for Excel's plain CSV, utf-16le for its Unicode text. Or save the file as CSV UTF-8.`, "input.encoding");
+    throw new Refusal(
+      `${cause} Set the text encoding (--encoding): windows-1252 for Excel's plain CSV, utf-16le for its Unicode text. Or save the file as CSV UTF-8.`,
+      "input.encoding",
+    );
   };
   let decoder: TextDecoder;
   try {

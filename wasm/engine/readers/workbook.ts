@@ -13,7 +13,8 @@ function extentOf(sheet: string): { rows: number; columns: number } {
   let furthest = "";
   for (const [, letters = "", row] of sheet.matchAll(/<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>/]*><(?!\/)/g)) {
     rows = Math.max(rows, Number(row));
-    if (letters.length > furthest.length || (letters.length === furthest.length && letters > furthest)) furthest = letters;
+    if (letters.length > furthest.length || (letters.length === furthest.length && letters > furthest))
+      furthest = letters;
   }
   return { rows, columns: [...furthest].reduce((number, letter) => 26 * number + letter.charCodeAt(0) - 64, 0) };
 }
@@ -49,16 +50,28 @@ async function sheetNames(workbook: Blob): Promise<string[]> {
 }
 
 /** Gives the names of all the sheets. */
-export async function readWorkbook(core: Core, name: string, bytes: Uint8Array, wanted: string, work: Work): Promise<string[]> {
+export async function readWorkbook(
+  core: Core,
+  name: string,
+  bytes: Uint8Array,
+  wanted: string,
+  work: Work,
+): Promise<string[]> {
   const workbook = checkedCopy(core, name, bytes);
   const sheets = await sheetNames(workbook);
   const fold = (text: string): string => text.trim().toLowerCase();
   const sheet = sheets.find((one) => fold(one) === fold(wanted)) ?? sheets[Number(wanted || 1) - 1];
-  if (sheet === undefined) throw new Refusal(`${name} has no sheet "${wanted}" (--sheet). Its sheets are ${sheets.map((one) => `"${one}"`).join(", ")}.`, "input.sheet");
+  if (sheet === undefined)
+    throw new Refusal(
+      `${name} has no sheet "${wanted}" (--sheet). Its sheets are ${sheets.map((one) => `"${one}"`).join(", ")}.`,
+      "input.sheet",
+    );
   await work.breathe(`Reading ${name}`, 0.2);
   const rows = await readSheet(workbook, sheet, { trim: false });
   for (let at = 0; at < rows.length; at += ROWS_AT_ONCE) {
-    const stretch = rows.slice(at, at + ROWS_AT_ONCE).map((row) => row.map((cell) => (typeof cell === "number" ? cell : cellText(cell))));
+    const stretch = rows
+      .slice(at, at + ROWS_AT_ONCE)
+      .map((row) => row.map((cell) => (typeof cell === "number" ? cell : cellText(cell))));
     core.ask("add_rows", { rows: stretch });
     await work.breathe(`Reading ${name}`, 0.7 + (0.3 * at) / rows.length);
   }

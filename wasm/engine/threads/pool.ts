@@ -27,7 +27,10 @@ class Member {
     this.client = new Client(thread);
   }
 
-  call<Method extends keyof PoolWorker>(method: Method, ...args: Parameters<PoolWorker[Method]>): Promise<Awaited<ReturnType<PoolWorker[Method]>>> {
+  call<Method extends keyof PoolWorker>(
+    method: Method,
+    ...args: Parameters<PoolWorker[Method]>
+  ): Promise<Awaited<ReturnType<PoolWorker[Method]>>> {
     return this.client.call(method, args);
   }
 }
@@ -107,7 +110,10 @@ export class Pool {
 
   async #score(member: Member, core: Core, index: number): Promise<Float64Array> {
     const job = core.scoreJob(index);
-    return this.#orReplace(member, this.#load(member, job.model).then(() => member.call("score", job)));
+    return this.#orReplace(
+      member,
+      this.#load(member, job.model).then(() => member.call("score", job)),
+    );
   }
 
   async runJobs(core: Core, { jobs, plan, label }: Step, work: Work): Promise<void> {
@@ -121,7 +127,10 @@ export class Pool {
       await ready;
       while (!stopped && sent < jobs) {
         const index = sent++;
-        answers.set(index, await (plan ? member.call("resample", core.resampleJob(index)) : this.#score(member, core, index)));
+        answers.set(
+          index,
+          await (plan ? member.call("resample", core.resampleJob(index)) : this.#score(member, core, index)),
+        );
         for (let next = answers.get(accepted); next && !stopped; next = answers.get(accepted)) {
           answers.delete(accepted);
           core.accept(accepted++, next);

@@ -15,7 +15,12 @@ async function open(parts: PackedParts): Promise<Study> {
   const [core, poolWorker] = await Promise.all([unpack(parts.core), unpack(parts.poolWorker)]);
   const compiled = await WebAssembly.compile(await core.arrayBuffer());
   const runtime = unpack(parts.runtime).then(async (blob) => new Uint8Array(await blob.arrayBuffer()));
-  const platform = { core: compiled, runtime: () => runtime, spawn: () => spawnWorker(poolWorker), cores: navigator.hardwareConcurrency };
+  const platform = {
+    core: compiled,
+    runtime: () => runtime,
+    spawn: () => spawnWorker(poolWorker),
+    cores: navigator.hardwareConcurrency,
+  };
   const study = await Study.open(platform, new FilesInMemory());
   study.warmUp();
   return study;

@@ -80,7 +80,14 @@ export interface Queries {
     answer: { point: OperatingPoint; at_equal_flag_rate: OperatingPoint[] };
   };
   patients: {
-    request: { model: number; sort: PatientOrder; ascending?: boolean; disagreeing?: boolean; offset?: number; limit: number };
+    request: {
+      model: number;
+      sort: PatientOrder;
+      ascending?: boolean;
+      disagreeing?: boolean;
+      offset?: number;
+      limit: number;
+    };
     answer: { total: number; disagreeing: number; patients: Patient[] };
   };
   paths: { request: { model: number }; answer: FlipperPath[] };

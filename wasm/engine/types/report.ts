@@ -96,7 +96,13 @@ export interface Performance {
   slices: ByName<ByName<Slice>>;
   at_threshold: OperatingPoint | null;
   benefit: { best_without_model: string; treat_all: number; gain: Estimate } | null;
-  sample_size: { for_oe_ratio: Value; for_calibration_slope: Value; for_auroc: Value; required: Value; enough: boolean } | null;
+  sample_size: {
+    for_oe_ratio: Value;
+    for_calibration_slope: Value;
+    for_auroc: Value;
+    required: Value;
+    enough: boolean;
+  } | null;
   confusion: number[][];
   risk_curves: RiskCurves[];
   value_curves: { observed: Spread[]; residuals: Spread[]; errors: Histogram } | null;
@@ -247,11 +253,25 @@ export interface ModelReport extends Performance, Partial<Drift> {
   probabilities: boolean;
   stress: ByName<Estimate>;
   stress_effects: ByName<Effect>;
-  stress_curves: { blackout_roc: Point[]; total_blackout_roc: Point[]; jitter_spread: Spread[]; flipper_spread: Spread[]; flips: Histogram };
+  stress_curves: {
+    blackout_roc: Point[];
+    total_blackout_roc: Point[];
+    jitter_spread: Spread[];
+    flipper_spread: Spread[];
+    flips: Histogram;
+  };
   scan?: ByName<ScannedInput>;
   sweep?: Sweep;
   parity?: { column: string; n: number; tolerance: number; largest_gap: number; beyond_tolerance: number };
-  membership_audit?: { n_members: number; n_others: number; member_advantage: number; attack_auc: number; risk_level: string; status: string; by_chance: number };
+  membership_audit?: {
+    n_members: number;
+    n_others: number;
+    member_advantage: number;
+    attack_auc: number;
+    risk_level: string;
+    status: string;
+    by_chance: number;
+  };
 }
 
 export interface Difference extends Estimate {

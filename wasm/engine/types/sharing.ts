@@ -16,7 +16,10 @@ export interface Release {
 
 export interface PublicMetrics {
   metrics: ByName<number>;
-  uncertainty?: { confidence_level: number; metrics: ByName<{ estimate: number; lower: Value; upper: Value; status: string }> };
+  uncertainty?: {
+    confidence_level: number;
+    metrics: ByName<{ estimate: number; lower: Value; upper: Value; status: string }>;
+  };
 }
 
 export interface PublicEvaluation extends PublicMetrics {
@@ -34,7 +37,11 @@ export interface PublicReceipt {
   shareable: {
     benchmark: ByName<string>;
     evaluation: PublicEvaluation;
-    privacy: { mechanism: { mode: string; epsilon?: number }; audits: { risk_level: string }[]; release: { policy_id: string } };
+    privacy: {
+      mechanism: { mode: string; epsilon?: number };
+      audits: { risk_level: string }[];
+      release: { policy_id: string };
+    };
     provenance: { model_sha256?: string };
   };
   integrity: { payload_sha256: string };

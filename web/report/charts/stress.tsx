@@ -11,45 +11,97 @@ import { bandOf, ROC_AXES } from "./performance.tsx";
 const MOST_RANKED = 15;
 const MOST_CURVES = 3;
 
-export const scoreWord = ({ task }: Report): string => ({ binary: "Risk", regression: "Prediction", multiclass: "Top score", multilabel: "Top score" })[task];
+export const scoreWord = ({ task }: Report): string =>
+  ({ binary: "Risk", regression: "Prediction", multiclass: "Top score", multilabel: "Top score" })[task];
 
-function byModel({ models }: Report, make: (model: ModelReport, colour: string) => Omit<Series, "name" | "colour">[]): Series[] {
-  return models.flatMap((model, i) => make(model, modelColour(i)).map((series) => ({ name: model.name, colour: modelColour(i), ...series })));
+function byModel(
+  { models }: Report,
+  make: (model: ModelReport, colour: string) => Omit<Series, "name" | "colour">[],
+): Series[] {
+  return models.flatMap((model, i) =>
+    make(model, modelColour(i)).map((series) => ({ name: model.name, colour: modelColour(i), ...series })),
+  );
 }
 
 /** The inputs by their best rank in any model. */
 function inputsByHarm({ models }: Report): string[] {
-  return [...new Set(models.flatMap(ranked).sort((a, b) => a[1].rank - b[1].rank).map(([name]) => name))];
+  return [
+    ...new Set(
+      models
+        .flatMap(ranked)
+        .sort((a, b) => a[1].rank - b[1].rank)
+        .map(([name]) => name),
+    ),
+  ];
 }
 
-export function ScanRanking({ report, score }: { report: Report; score: "resiliency" | "jitter_stability" }): JSX.Element {
-  const estimates = (input: string): [Estimate, number][] => report.models.flatMap(({ scan }, i): [Estimate, number][] => { const found = own(scan, input); return found ? [[found[score], i]] : []; });
+export function ScanRanking({
+  report,
+  score,
+}: {
+  report: Report;
+  score: "resiliency" | "jitter_stability";
+}): JSX.Element {
+  const estimates = (input: string): [Estimate, number][] =>
+    report.models.flatMap(({ scan }, i): [Estimate, number][] => {
+      const found = own(scan, input);
+      return found ? [[found[score], i]] : [];
+    });
   const lowest = (input: string): number => Math.min(...estimates(input).map(([{ estimate }]) => estimate ?? 2));
   const inputs = inputsByHarm(report).sort((a, b) => lowest(a) - lowest(b));
   const several = report.models.length > 1;
-  const [title, meaning, heading] = score === "resiliency" ? ["Which input hurts most to lose", "The share of skill kept with it missing for everyone.", "Resiliency"] : ["Which input's noise moves scores most", "1 is no movement.", "Jitter stability"];
+  const [title, meaning, heading] =
+    score === "resiliency"
+      ? ["Which input hurts most to lose", "The share of skill kept with it missing for everyone.", "Resiliency"]
+      : ["Which input's noise moves scores most", "1 is no movement.", "Jitter stability"];
   return (
     <Forest
       title={title}
       caption={meaning + (inputs.length > MOST_RANKED ? ` The worst ${MOST_RANKED} of ${inputs.length}.` : "")}
       head={["Input", heading]}
       rule={1}
-      rows={inputs.slice(0, MOST_RANKED).map((input) => ({ label: input, marks: estimates(input).map(([estimate, i]) => ({ ...estimate, colour: modelColour(i), text: { ...estimateCell(score, estimate), model: several ? i : undefined } })) }))}
+      rows={inputs
+        .slice(0, MOST_RANKED)
+        .map((input) => ({
+          label: input,
+          marks: estimates(input).map(([estimate, i]) => ({
+            ...estimate,
+            colour: modelColour(i),
+            text: { ...estimateCell(score, estimate), model: several ? i : undefined },
+          })),
+        }))}
     />
   );
 }
 
 export function ScanCurves({ report }: { report: Report }): JSX.Element {
   const inputs = inputsByHarm(report);
-  const chosen = [...new Set([report.stressed.feature, ...inputs])].filter((input) => inputs.includes(input)).slice(0, MOST_CURVES - 1);
+  const chosen = [...new Set([report.stressed.feature, ...inputs])]
+    .filter((input) => inputs.includes(input))
+    .slice(0, MOST_CURVES - 1);
   const scaled = inputs.filter((input) => report.models.some(({ scan }) => own(scan, input)?.by_scale.length));
   return (
     <>
       {chosen.map((input) => (
-        <Chart key={input} title={`More and more missing: ${input}`} caption="The band is over patients, and over who loses it." x={{ label: "Patients missing it", percent: true, domain: [0, 1] }} y={{ label: "Resiliency" }} ruleY={1} series={byModel(report, ({ scan }) => [{ points: own(scan, input)?.by_rate ?? [] }])} />
+        <Chart
+          key={input}
+          title={`More and more missing: ${input}`}
+          caption="The band is over patients, and over who loses it."
+          x={{ label: "Patients missing it", percent: true, domain: [0, 1] }}
+          y={{ label: "Resiliency" }}
+          ruleY={1}
+          series={byModel(report, ({ scan }) => [{ points: own(scan, input)?.by_rate ?? [] }])}
+        />
       ))}
       {scaled.map((input) => (
-        <Chart key={`noise ${input}`} title={`More and more noise: ${input}`} caption="1 is no movement." x={{ label: "Noise, in the input's SDs", domain: [0, 2.1] }} y={{ label: "Jitter stability", domain: [0, 1.02] }} series={byModel(report, ({ scan }) => [{ points: own(scan, input)?.by_scale ?? [], as: "joined" }])} />
+        <Chart
+          key={`noise ${input}`}
+          title={`More and more noise: ${input}`}
+          caption="1 is no movement."
+          x={{ label: "Noise, in the input's SDs", domain: [0, 2.1] }}
+          y={{ label: "Jitter stability", domain: [0, 1.02] }}
+          series={byModel(report, ({ scan }) => [{ points: own(scan, input)?.by_scale ?? [], as: "joined" }])}
+        />
       ))}
     </>
   );
@@ -60,47 +112,133 @@ export function BlackoutRoc({ report }: { report: Report }): JSX.Element {
     const everyone = curves.total_blackout_roc.length > 0;
     if (!clean || curves.blackout_roc.length === 0) return [];
     const colour = modelColour(i);
-    return [{ name, colour, points: clean.roc }, { colour, points: everyone ? curves.blackout_roc : [], as: "faint" }, { name: `${name}, missing`, colour, points: everyone ? curves.total_blackout_roc : curves.blackout_roc, as: "dashed" }];
+    return [
+      { name, colour, points: clean.roc },
+      { colour, points: everyone ? curves.blackout_roc : [], as: "faint" },
+      {
+        name: `${name}, missing`,
+        colour,
+        points: everyone ? curves.total_blackout_roc : curves.blackout_roc,
+        as: "dashed",
+      },
+    ];
   });
   const { feature } = report.stressed;
-  return <Chart title="ROC under blackout" caption={feature ? `Dashed: ${feature} missing for everyone. Faint: for ${percent(report.study.stress?.blackout_rate)}.` : "Dashed: the bundle's blackout."} {...ROC_AXES} series={series} />;
+  return (
+    <Chart
+      title="ROC under blackout"
+      caption={
+        feature
+          ? `Dashed: ${feature} missing for everyone. Faint: for ${percent(report.study.stress?.blackout_rate)}.`
+          : "Dashed: the bundle's blackout."
+      }
+      {...ROC_AXES}
+      series={series}
+    />
+  );
 }
 
 export function JitterChart({ report }: { report: Report }): JSX.Element {
   const series = byModel(report, ({ stress_curves }) => [{ points: bandOf(stress_curves.jitter_spread) }]);
   const reach = series.flatMap(({ points }) => points.flatMap(({ x, lower, upper }) => [x, lower ?? x, upper ?? x]));
   const domain: [number, number] = [Math.min(...reach), Math.max(...reach)];
-  return <Chart title="Scores under noise" caption="The median and the middle 80% in one draw. A narrow band is steady." x={{ label: `${scoreWord(report)} without noise`, domain }} y={{ label: `${scoreWord(report)} with noise`, domain }} diagonal series={series} />;
+  return (
+    <Chart
+      title="Scores under noise"
+      caption="The median and the middle 80% in one draw. A narrow band is steady."
+      x={{ label: `${scoreWord(report)} without noise`, domain }}
+      y={{ label: `${scoreWord(report)} with noise`, domain }}
+      diagonal
+      series={series}
+    />
+  );
 }
 
-export function flipperAxes(report: Report, { thresholds }: ModelReport): { x: { label: string; domain: [number, number] }; y: { label: string }; ruleY: number | null } {
-  const label = { binary: "Risk", regression: "Prediction", multiclass: "Lead of the far end's class", multilabel: "Score of the pair's label" }[report.task];
+export function flipperAxes(
+  report: Report,
+  { thresholds }: ModelReport,
+): { x: { label: string; domain: [number, number] }; y: { label: string }; ruleY: number | null } {
+  const label = {
+    binary: "Risk",
+    regression: "Prediction",
+    multiclass: "Lead of the far end's class",
+    multilabel: "Score of the pair's label",
+  }[report.task];
   const shared = thresholds.every((one) => one === thresholds[0]) ? (thresholds[0] ?? null) : null;
-  return { x: { label: "From one patient (0) to the other (1)", domain: [0, 1] }, y: { label }, ruleY: report.task === "multiclass" ? 0 : shared };
+  return {
+    x: { label: "From one patient (0) to the other (1)", domain: [0, 1] },
+    y: { label },
+    ruleY: report.task === "multiclass" ? 0 : shared,
+  };
 }
 
 export function FlipperCharts({ report }: { report: Report }): JSX.Element {
   const axes = flipperAxes(report, report.models[0] as ModelReport);
-  const flips = report.models.flatMap(({ name, stress_curves }, i) => (stress_curves.flips.counts.length > 0 ? [bars(name, modelColour(i), stress_curves.flips)] : []));
+  const flips = report.models.flatMap(({ name, stress_curves }, i) =>
+    stress_curves.flips.counts.length > 0 ? [bars(name, modelColour(i), stress_curves.flips)] : [],
+  );
   return (
     <>
-      <Chart title="Along the paths" caption="The median path and the middle 80%. The decision flips at the dotted line." {...axes} series={byModel(report, ({ stress_curves }) => [{ points: bandOf(stress_curves.flipper_spread) }])} />
-      <Chart title="Where paths first flip" caption="Paths that never flip are not shown." x={axes.x} y={{ label: "Paths" }} series={flips} />
+      <Chart
+        title="Along the paths"
+        caption="The median path and the middle 80%. The decision flips at the dotted line."
+        {...axes}
+        series={byModel(report, ({ stress_curves }) => [{ points: bandOf(stress_curves.flipper_spread) }])}
+      />
+      <Chart
+        title="Where paths first flip"
+        caption="Paths that never flip are not shown."
+        x={axes.x}
+        y={{ label: "Paths" }}
+        series={flips}
+      />
     </>
   );
 }
 
-export function SweepCharts({ report, sweeps }: { report: Report; sweeps: (Sweep | null | undefined)[] }): JSX.Element | null {
+export function SweepCharts({
+  report,
+  sweeps,
+}: {
+  report: Report;
+  sweeps: (Sweep | null | undefined)[];
+}): JSX.Element | null {
   const first = sweeps.find(Boolean);
   if (!first) return null;
   const alone = first.patients === 1;
-  const series = (points: (sweep: Sweep) => Series["points"]): Series[] => sweeps.map((sweep, i) => ({ name: report.models[i]?.name, colour: sweep ? modelColour(i) : NEUTRAL, points: sweep ? points(sweep) : [] }));
-  const label = report.task === "binary" || report.task === "regression" ? scoreWord(report) : `Score for ${[...new Set(sweeps.flatMap((sweep) => sweep?.output ?? []))].join(" / ")}`;
-  const caption = alone ? "All else is held. The upright line is their own value." : `The median and the middle 80% of ${counted(first.patients, "patient")}, all else held.`;
+  const series = (points: (sweep: Sweep) => Series["points"]): Series[] =>
+    sweeps.map((sweep, i) => ({
+      name: report.models[i]?.name,
+      colour: sweep ? modelColour(i) : NEUTRAL,
+      points: sweep ? points(sweep) : [],
+    }));
+  const label =
+    report.task === "binary" || report.task === "regression"
+      ? scoreWord(report)
+      : `Score for ${[...new Set(sweeps.flatMap((sweep) => sweep?.output ?? []))].join(" / ")}`;
+  const caption = alone
+    ? "All else is held. The upright line is their own value."
+    : `The median and the middle 80% of ${counted(first.patients, "patient")}, all else held.`;
   return (
     <>
-      <Chart title={`Sweep of ${first.feature}`} caption={caption} x={{ label: first.feature }} y={{ label }} ruleX={first.own_value} ruleY={report.models[0]?.thresholds[0]} series={series(({ points }) => (alone ? points.map(({ x, median }) => ({ x, y: median })) : bandOf(points)))} />
-      {!alone && first.share_flipping !== null && <Chart title="Who would be flagged" caption="If everyone had this value." x={{ label: first.feature }} y={{ label: "Flagged", percent: true, domain: [0, 1] }} series={series(({ points }) => points.map(({ x, flag_rate }) => ({ x, y: flag_rate })))} />}
+      <Chart
+        title={`Sweep of ${first.feature}`}
+        caption={caption}
+        x={{ label: first.feature }}
+        y={{ label }}
+        ruleX={first.own_value}
+        ruleY={report.models[0]?.thresholds[0]}
+        series={series(({ points }) => (alone ? points.map(({ x, median }) => ({ x, y: median })) : bandOf(points)))}
+      />
+      {!alone && first.share_flipping !== null && (
+        <Chart
+          title="Who would be flagged"
+          caption="If everyone had this value."
+          x={{ label: first.feature }}
+          y={{ label: "Flagged", percent: true, domain: [0, 1] }}
+          series={series(({ points }) => points.map(({ x, flag_rate }) => ({ x, y: flag_rate })))}
+        />
+      )}
     </>
   );
 }

@@ -9,30 +9,79 @@ import { modelColour } from "../parts/table.tsx";
 
 export const MOST_GROUPS_DRAWN = 40;
 
-export function modelMark(report: Report, model: number, metric: string, estimate: Estimate | undefined, signed = false): ForestMark {
-  return { estimate: null, ...estimate, colour: modelColour(model), text: { ...estimateCell(metric, estimate, signed), model: report.models.length > 1 ? model : undefined } };
+export function modelMark(
+  report: Report,
+  model: number,
+  metric: string,
+  estimate: Estimate | undefined,
+  signed = false,
+): ForestMark {
+  return {
+    estimate: null,
+    ...estimate,
+    colour: modelColour(model),
+    text: { ...estimateCell(metric, estimate, signed), model: report.models.length > 1 ? model : undefined },
+  };
 }
 
-export function SubgroupForest({ report, groups, metric }: { report: Report; groups: Subgrouping; metric: string }): JSX.Element {
+export function SubgroupForest({
+  report,
+  groups,
+  metric,
+}: {
+  report: Report;
+  groups: Subgrouping;
+  metric: string;
+}): JSX.Element {
   const sliceOf = (model: ModelReport | undefined, label: string) => own(own(model?.slices, groups.column), label);
   const labels = groups.labels.filter((label) => sliceOf(report.models[0], label));
   const rows = labels.slice(0, MOST_GROUPS_DRAWN).map((label) => {
     const { n = 0, events = null, status = "", few_events: faded } = sliceOf(report.models[0], label) ?? {};
-    const marks = report.models.map((model, i) => ({ ...modelMark(report, i, metric, sliceOf(model, label)?.metrics[metric]), faded }));
+    const marks = report.models.map((model, i) => ({
+      ...modelMark(report, i, metric, sliceOf(model, label)?.metrics[metric]),
+      faded,
+    }));
     return {
       label: { text: label, note: events === null ? count(n) : `${count(events)} of ${count(n)}` },
-      marks: status === "evaluated" ? marks : [{ estimate: null, colour: "", text: { text: statusWords(status), muted: true } }],
+      marks:
+        status === "evaluated"
+          ? marks
+          : [{ estimate: null, colour: "", text: { text: statusWords(status), muted: true } }],
     };
   });
-  const whole = { label: "Whole cohort", strong: true, marks: report.models.map((model, i) => ({ ...modelMark(report, i, metric, model.metrics[metric]), shape: "diamond" as const })) };
-  const more = labels.length > MOST_GROUPS_DRAWN ? ` The first ${MOST_GROUPS_DRAWN} of ${labels.length}; the table has them all.` : "";
+  const whole = {
+    label: "Whole cohort",
+    strong: true,
+    marks: report.models.map((model, i) => ({
+      ...modelMark(report, i, metric, model.metrics[metric]),
+      shape: "diamond" as const,
+    })),
+  };
+  const more =
+    labels.length > MOST_GROUPS_DRAWN
+      ? ` The first ${MOST_GROUPS_DRAWN} of ${labels.length}; the table has them all.`
+      : "";
   return (
-    <Forest title={`${labelOf(metric)} by ${groups.column}`} caption={`Here ${directionOf(metric)}. Grey: too few events to judge.${more}`} head={[groups.column, labelOf(metric)]} rule={targetOf(metric) ?? (report.models.length === 1 ? report.models[0]?.metrics[metric]?.estimate : null)} rows={[...rows, whole]} />
+    <Forest
+      title={`${labelOf(metric)} by ${groups.column}`}
+      caption={`Here ${directionOf(metric)}. Grey: too few events to judge.${more}`}
+      head={[groups.column, labelOf(metric)]}
+      rule={targetOf(metric) ?? (report.models.length === 1 ? report.models[0]?.metrics[metric]?.estimate : null)}
+      rows={[...rows, whole]}
+    />
   );
 }
 
 /** With a reference, its periods come first, dashed. */
-export function OverTime({ report, groups, metric }: { report: Report; groups: Subgrouping; metric: string }): JSX.Element {
+export function OverTime({
+  report,
+  groups,
+  metric,
+}: {
+  report: Report;
+  groups: Subgrouping;
+  metric: string;
+}): JSX.Element {
   const names = groups.labels.filter((label) => label !== "(missing)");
   const pointsOf = (slices: ModelReport["slices"] | undefined): Series["points"] =>
     names.flatMap((label, x) => {
@@ -40,8 +89,22 @@ export function OverTime({ report, groups, metric }: { report: Report; groups: S
       return estimate ? [{ x, y: estimate.estimate, lower: estimate.lower, upper: estimate.upper }] : [];
     });
   const series = report.models.flatMap((model, i): Series[] => [
-    { name: `${model.name}, reference`, colour: modelColour(i), points: pointsOf(model.reference?.slices), as: "dashed" },
+    {
+      name: `${model.name}, reference`,
+      colour: modelColour(i),
+      points: pointsOf(model.reference?.slices),
+      as: "dashed",
+    },
     { name: model.name, colour: modelColour(i), points: pointsOf(model.slices), as: "joined" },
   ]);
-  return <Chart title={`${labelOf(metric)} over time`} caption={`For ${nounOf(metric)}, ${directionOf(metric)}.`} x={{ label: groups.column, names }} y={{ label: labelOf(metric) }} ruleY={targetOf(metric)} series={series} />;
+  return (
+    <Chart
+      title={`${labelOf(metric)} over time`}
+      caption={`For ${nounOf(metric)}, ${directionOf(metric)}.`}
+      x={{ label: groups.column, names }}
+      y={{ label: labelOf(metric) }}
+      ruleY={targetOf(metric)}
+      series={series}
+    />
+  );
 }

@@ -7,17 +7,35 @@ import { onDefaultThreshold } from "./performance.ts";
 
 const TARGETS = "A metric with a best value, such as O/E, is judged by its distance from that value.";
 
-const restsOnDefault = (report: Report, name: string): boolean => onDefaultThreshold(report) && term(name)?.uses_threshold === true;
+const restsOnDefault = (report: Report, name: string): boolean =>
+  onDefaultThreshold(report) && term(name)?.uses_threshold === true;
 
 export function comparisonGrid(report: Report, { a, b, metrics }: Comparison): Grid {
   const model = (name: string): Cell => ({ text: name, model: report.models.findIndex((one) => one.name === name) });
   const adjusted = report.comparisons.length > 1;
   return {
     caption: `${a} against ${b}`,
-    head: ["Metric", model(a), model(b), { text: "Difference", note: `above 0, ${a} is better` }, "p", ...(adjusted ? ["Holm's p"] : [])],
+    head: [
+      "Metric",
+      model(a),
+      model(b),
+      { text: "Difference", note: `above 0, ${a} is better` },
+      "p",
+      ...(adjusted ? ["Holm's p"] : []),
+    ],
     rows: Object.entries(metrics)
-      .filter(([name, difference]) => name === report.primary_metric || (difference.estimate !== null && !restsOnDefault(report, name)))
-      .map(([name, one]) => [termCell(name), metricValue(name, one.a), metricValue(name, one.b), estimateCell(name, one, true), pValue(one.p_value), ...(adjusted ? [pValue(one.p_value_holm)] : [])]),
+      .filter(
+        ([name, difference]) =>
+          name === report.primary_metric || (difference.estimate !== null && !restsOnDefault(report, name)),
+      )
+      .map(([name, one]) => [
+        termCell(name),
+        metricValue(name, one.a),
+        metricValue(name, one.b),
+        estimateCell(name, one, true),
+        pValue(one.p_value),
+        ...(adjusted ? [pValue(one.p_value_holm)] : []),
+      ]),
     footnote: TARGETS,
   };
 }
@@ -27,10 +45,18 @@ export function changesGrid(report: Report, model: ModelReport): Grid {
     caption: `${model.name}: the reference and now`,
     head: ["Metric", "Reference", "Now", { text: "Degradation", note: "above 0 is worse" }, "Verdict"],
     rows: Object.entries(model.metrics)
-      .filter(([name, now]) => name !== "auroc_delong" && now.status !== "not_a_probability" && !restsOnDefault(report, name))
+      .filter(
+        ([name, now]) => name !== "auroc_delong" && now.status !== "not_a_probability" && !restsOnDefault(report, name),
+      )
       .map(([name, now]) => {
         const change = model.changes?.overall[name];
-        return [termCell(name), estimateCell(name, model.reference?.metrics[name]), estimateCell(name, now), estimateCell(name, change, true), change ? verdictCell(change.verdict) : NO_VALUE];
+        return [
+          termCell(name),
+          estimateCell(name, model.reference?.metrics[name]),
+          estimateCell(name, now),
+          estimateCell(name, change, true),
+          change ? verdictCell(change.verdict) : NO_VALUE,
+        ];
       }),
     footnote: `A verdict needs the whole interval to lie beyond the change that matters. ${TARGETS}`,
   };
@@ -40,30 +66,60 @@ export function sliceChangesGrid(model: ModelReport, column: string, labels: str
   const { metric = "", slices = {} } = model.degradation_summary ?? {};
   return {
     caption: `${model.name}: ${nounOf(metric)} by ${column}`,
-    head: [column, "Reference patients", "Patients now", "Reference", "Now", { text: "Degradation", note: "above 0 is worse" }, "Verdict"],
+    head: [
+      column,
+      "Reference patients",
+      "Patients now",
+      "Reference",
+      "Now",
+      { text: "Degradation", note: "above 0 is worse" },
+      "Verdict",
+    ],
     rows: labels.flatMap((label) => {
       const slice = own(own(slices, column), label);
       if (!slice) return [];
       const change = own(own(model.changes?.slices, column), label)?.[metric];
-      const sizes = [{ text: count(slice.n_reference), note: percent(slice.prevalence_reference) }, { text: count(slice.n_current), note: percent(slice.prevalence_current) }];
-      const values = [slice.metrics[metric]?.reference, slice.metrics[metric]?.current].map((value) => metricValue(metric, value));
-      const verdict = change && !change.few_events ? verdictCell(change.verdict) : { text: change ? "too few events" : statusWords(slice.status), muted: true };
+      const sizes = [
+        { text: count(slice.n_reference), note: percent(slice.prevalence_reference) },
+        { text: count(slice.n_current), note: percent(slice.prevalence_current) },
+      ];
+      const values = [slice.metrics[metric]?.reference, slice.metrics[metric]?.current].map((value) =>
+        metricValue(metric, value),
+      );
+      const verdict =
+        change && !change.few_events
+          ? verdictCell(change.verdict)
+          : { text: change ? "too few events" : statusWords(slice.status), muted: true };
       return [[label, ...sizes, ...values, estimateCell(metric, change, true), verdict]];
     }),
   };
 }
 
 export function distributionsGrid({ distributions }: Pick<DegradationSummary, "distributions">): Grid {
-  const spread = (mean?: number | null, sd?: number | null): Cell => (typeof mean === "number" ? { text: decimal(mean), note: `SD ${decimal(sd)}` } : NO_VALUE);
+  const spread = (mean?: number | null, sd?: number | null): Cell =>
+    typeof mean === "number" ? { text: decimal(mean), note: `SD ${decimal(sd)}` } : NO_VALUE;
   return {
     caption: "How the distributions differ",
-    head: ["Column", "Reference mean", "Mean now", { text: "Shift", note: "in reference SDs" }, { text: "Distance", note: "0 to 1" }, "Missing then", "Missing now"],
+    head: [
+      "Column",
+      "Reference mean",
+      "Mean now",
+      { text: "Shift", note: "in reference SDs" },
+      { text: "Distance", note: "0 to 1" },
+      "Missing then",
+      "Missing now",
+    ],
     rows: Object.entries(distributions).map(([name, d]) => [
       name,
       spread(d.mean_reference, d.std_reference),
       spread(d.mean_current, d.std_current),
       decimal(d.standardized_mean_change),
-      d.status === "evaluated" ? { text: decimal(d.ks_distance ?? d.total_variation_distance), note: d.type === "numeric" ? "KS" : "total variation" } : statusWords(d.status),
+      d.status === "evaluated"
+        ? {
+            text: decimal(d.ks_distance ?? d.total_variation_distance),
+            note: d.type === "numeric" ? "KS" : "total variation",
+          }
+        : statusWords(d.status),
       count(d.missing_reference),
       count(d.missing_current),
     ]),

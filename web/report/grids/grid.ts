@@ -31,7 +31,8 @@ export const rich = (cell: Cell): RichCell => (typeof cell === "string" ? { text
 
 export const termCell = (name: string): RichCell => ({ text: labelOf(name), note: directionOf(name), term: name });
 
-export const modelCells = (models: { name: string }[]): RichCell[] => models.map(({ name }, model) => ({ text: name, model }));
+export const modelCells = (models: { name: string }[]): RichCell[] =>
+  models.map(({ name }, model) => ({ text: name, model }));
 
 export function estimateCell(metric: string, estimate: Estimate | undefined, signed = false): RichCell {
   if (!estimate) return { text: NO_VALUE, muted: true };
@@ -39,6 +40,16 @@ export function estimateCell(metric: string, estimate: Estimate | undefined, sig
   return { text, note: interval, muted: estimate.estimate === null };
 }
 
-const TONES: Record<string, string> = { worse: "bad", fail: "bad", better: "good", pass: "good", investigate: "unsure" };
+const TONES: Record<string, string> = {
+  worse: "bad",
+  fail: "bad",
+  better: "good",
+  pass: "good",
+  investigate: "unsure",
+};
 
-export const verdictCell = (verdict: string): RichCell => ({ text: verdict, tone: TONES[verdict], muted: verdict === "inconclusive" });
+export const verdictCell = (verdict: string): RichCell => ({
+  text: verdict,
+  tone: TONES[verdict],
+  muted: verdict === "inconclusive",
+});

@@ -4,16 +4,35 @@ import { labelOf, nounOf, term } from "../glossary.ts";
 import { levelOf } from "../wording.ts";
 import { type Cell, estimateCell, type Grid, modelCells, termCell } from "./grid.ts";
 
-const KEY_METRICS = ["auroc", "macro_auroc_ovr", "macro_auroc", "micro_auroc", "rmse", "mae", "r2", "oe_ratio", "mean_error", "calibration_slope", "sensitivity", "ppv", "net_benefit"];
+const KEY_METRICS = [
+  "auroc",
+  "macro_auroc_ovr",
+  "macro_auroc",
+  "micro_auroc",
+  "rmse",
+  "mae",
+  "r2",
+  "oe_ratio",
+  "mean_error",
+  "calibration_slope",
+  "sensitivity",
+  "ppv",
+  "net_benefit",
+];
 
 export const metricNames = (report: Report): string[] => Object.keys(report.models[0]?.metrics ?? {});
 
-export const onDefaultThreshold = (report: Report): boolean => report.models.some((model) => model.threshold_is_default);
+export const onDefaultThreshold = (report: Report): boolean =>
+  report.models.some((model) => model.threshold_is_default);
 
 /** The primary metric first. None rests on the default threshold. */
 export function keyMetrics(report: Report): string[] {
   const wanted = report.task === "multiclass" ? [...KEY_METRICS, "accuracy"] : KEY_METRICS;
-  const shown = wanted.filter((name) => report.models.some((model) => typeof model.metrics[name]?.estimate === "number") && !(term(name)?.uses_threshold && onDefaultThreshold(report)));
+  const shown = wanted.filter(
+    (name) =>
+      report.models.some((model) => typeof model.metrics[name]?.estimate === "number") &&
+      !(term(name)?.uses_threshold && onDefaultThreshold(report)),
+  );
   return [...new Set([report.primary_metric, ...shown])];
 }
 
@@ -22,20 +41,40 @@ export function metricsGrid(report: Report, caption: string, names: string[], fo
   return {
     caption: caption + intervals,
     head: ["Metric", ...modelCells(report.models)],
-    rows: names.map((name) => [termCell(name), ...report.models.map((model) => estimateCell(name, model.metrics[name]))]),
+    rows: names.map((name) => [
+      termCell(name),
+      ...report.models.map((model) => estimateCell(name, model.metrics[name])),
+    ]),
     footnote,
   };
 }
 
 export function allMetricGrids(report: Report): Grid[] {
-  const frozen = report.models.some((model) => (model.metrics.accuracy ?? model.metrics.log_loss)?.method.startsWith("stratified"));
+  const frozen = report.models.some((model) =>
+    (model.metrics.accuracy ?? model.metrics.log_loss)?.method.startsWith("stratified"),
+  );
   const decides = (name: string): boolean => report.task === "binary" && term(name)?.uses_threshold === true;
-  const overall = metricsGrid(report, "Every metric", metricNames(report).filter((name) => !decides(name)), frozen ? `The interval of ${report.task === "binary" ? "log loss holds" : "accuracy, F1 and log loss each hold"} the event rate fixed.` : undefined);
-  const decisions = metricsGrid(report, "Decisions at the threshold", metricNames(report).filter(decides), frozen ? "The intervals of accuracy and F1 hold the event rate fixed." : undefined);
+  const overall = metricsGrid(
+    report,
+    "Every metric",
+    metricNames(report).filter((name) => !decides(name)),
+    frozen
+      ? `The interval of ${report.task === "binary" ? "log loss holds" : "accuracy, F1 and log loss each hold"} the event rate fixed.`
+      : undefined,
+  );
+  const decisions = metricsGrid(
+    report,
+    "Decisions at the threshold",
+    metricNames(report).filter(decides),
+    frozen ? "The intervals of accuracy and F1 hold the event rate fixed." : undefined,
+  );
   const row = (label: string, cell: (model: ModelReport) => Cell): Cell[] => [label, ...report.models.map(cell)];
   if (decisions.rows.length === 0) return [overall];
   decisions.rows.unshift(
-    row("Threshold", (model) => ({ text: brief(model.thresholds[0]), note: model.threshold_is_default ? "a default: set your own" : "" })),
+    row("Threshold", (model) => ({
+      text: brief(model.thresholds[0]),
+      note: model.threshold_is_default ? "a default: set your own" : "",
+    })),
     row("Flagged, with the outcome", ({ at_threshold: at }) => count(at?.counts.tp ?? null)),
     row("Flagged, without it", ({ at_threshold: at }) => count(at?.counts.fp ?? null)),
     row("Missed", ({ at_threshold: at }) => count(at?.counts.fn ?? null)),
@@ -53,7 +92,10 @@ export function perLabelGrid(model: ModelReport, caption: string, names: string[
   return {
     caption: `${model.name}: ${caption}`,
     head: ["Label", ...names.map(termCell)],
-    rows: Object.entries(model.per_label ?? {}).map(([label, estimates]) => [label, ...names.map((name) => estimateCell(name, estimates[name]))]),
+    rows: Object.entries(model.per_label ?? {}).map(([label, estimates]) => [
+      label,
+      ...names.map((name) => estimateCell(name, estimates[name])),
+    ]),
   };
 }
 
@@ -66,7 +108,11 @@ export function confusionGrid(report: Report, model: ModelReport): Grid {
 }
 
 export function sampleSizeGrid({ models, cohort }: Report): Grid {
-  const needs = [["O/E ratio to within about 10%", "for_oe_ratio"], ["Calibration slope to within 0.1", "for_calibration_slope"], ["AUROC to within 0.05", "for_auroc"]] as const;
+  const needs = [
+    ["O/E ratio to within about 10%", "for_oe_ratio"],
+    ["Calibration slope to within 0.1", "for_calibration_slope"],
+    ["AUROC to within 0.05", "for_auroc"],
+  ] as const;
   const size = cohort.clusters ?? cohort.n;
   return {
     caption: `Patients needed; this cohort has ${count(size)}`,
@@ -74,7 +120,13 @@ export function sampleSizeGrid({ models, cohort }: Report): Grid {
     rows: models.some((model) => model.sample_size)
       ? [
           ...needs.map(([label, key]) => [label, ...models.map((model) => count(model.sample_size?.[key] ?? null))]),
-          ["All three", ...models.map(({ sample_size: need }): Cell => (need?.required ? { text: count(need.required), note: need.enough ? "enough" : "not enough" } : NO_VALUE))],
+          [
+            "All three",
+            ...models.map(
+              ({ sample_size: need }): Cell =>
+                need?.required ? { text: count(need.required), note: need.enough ? "enough" : "not enough" } : NO_VALUE,
+            ),
+          ],
         ]
       : [],
     footnote: "After Riley and colleagues, BMJ 2024;384:e074821.",
@@ -88,14 +140,29 @@ export function subgroupGrid(report: Report, model: ModelReport, { column, label
   const rows = labels.flatMap((label): Cell[][] => {
     const slice = own(own(model.slices, column), label);
     if (!slice) return [];
-    const counts = [count(slice.n), ...(binary ? [count(slice.events)] : []), ...(fed ? [percent(slice.missing_an_input / slice.n)] : [])];
-    const results = [...names.map((name) => estimateCell(name, slice.metrics[name])), estimateCell(report.primary_metric, slice.gap, true)];
-    if (slice.status !== "evaluated") return [[label, ...counts, { text: statusWords(slice.status), muted: true }, ...names.map(() => "")]];
+    const counts = [
+      count(slice.n),
+      ...(binary ? [count(slice.events)] : []),
+      ...(fed ? [percent(slice.missing_an_input / slice.n)] : []),
+    ];
+    const results = [
+      ...names.map((name) => estimateCell(name, slice.metrics[name])),
+      estimateCell(report.primary_metric, slice.gap, true),
+    ];
+    if (slice.status !== "evaluated")
+      return [[label, ...counts, { text: statusWords(slice.status), muted: true }, ...names.map(() => "")]];
     return [[label, ...counts, ...results.map((cell) => ({ ...cell, muted: cell.muted || slice.few_events }))]];
   });
   return {
     caption: `${model.name}, by ${column}`,
-    head: [column, "Patients", ...(binary ? ["Events"] : []), ...(fed ? ["Missing an input"] : []), ...names.map((name) => ({ text: labelOf(name), term: name })), "Gap"],
+    head: [
+      column,
+      "Patients",
+      ...(binary ? ["Events"] : []),
+      ...(fed ? ["Missing an input"] : []),
+      ...names.map((name) => ({ text: labelOf(name), term: name })),
+      "Gap",
+    ],
     rows,
     footnote: `The gap is how much better ${nounOf(report.primary_metric)} is than in the whole cohort. Grey: fewer than 20 events or non-events.`,
   };

@@ -5,7 +5,11 @@ import { type Cell, type Grid, verdictCell } from "./grid.ts";
 
 function summaryCell(column: ColumnSummary | undefined, n: number): Cell {
   if (!column) return NO_VALUE;
-  if (column.median !== null) return { text: `${brief(column.median)} (${brief(column.lower_quartile)} to ${brief(column.upper_quartile)})`, note: `mean ${brief(column.mean)}, SD ${brief(column.sd)}` };
+  if (column.median !== null)
+    return {
+      text: `${brief(column.median)} (${brief(column.lower_quartile)} to ${brief(column.upper_quartile)})`,
+      note: `mean ${brief(column.mean)}, SD ${brief(column.sd)}`,
+    };
   if (column.levels.length === 0) return `${count(column.categories)} categories`;
   return column.levels.map((level) => `${level.label}: ${count(level.n)} (${percent(level.n / n)})`).join("; ");
 }
@@ -21,9 +25,18 @@ export function cohortGrid({ cohort, reference_cohort: reference }: Report): Gri
     rows: [
       row("Rows", ({ n }) => [count(n), ""]),
       ...(cohort.clusters === null ? [] : [row("Patients (clusters)", ({ clusters }) => [count(clusters), ""])]),
-      ...reasons.map((reason) => row(`Left out: ${reason}`, ({ exclusions }) => [count(exclusions.find((one) => one.reason === reason)?.n ?? 0), ""])),
-      ...cohort.classes.map(({ label }, i) => row(`Outcome ${label}`, (one) => [ofAll(one.classes[i]?.n ?? 0, one), ""])),
-      ...cohort.columns.map(({ name }, i) => row(name, (one) => [summaryCell(one.columns[i], one.n), ofAll(one.columns[i]?.missing ?? 0, one)])),
+      ...reasons.map((reason) =>
+        row(`Left out: ${reason}`, ({ exclusions }) => [
+          count(exclusions.find((one) => one.reason === reason)?.n ?? 0),
+          "",
+        ]),
+      ),
+      ...cohort.classes.map(({ label }, i) =>
+        row(`Outcome ${label}`, (one) => [ofAll(one.classes[i]?.n ?? 0, one), ""]),
+      ),
+      ...cohort.columns.map(({ name }, i) =>
+        row(name, (one) => [summaryCell(one.columns[i], one.n), ofAll(one.columns[i]?.missing ?? 0, one)]),
+      ),
     ],
     footnote: cohort.columns.length > 0 ? "Numbers are median (quartiles)." : undefined,
   };
@@ -33,13 +46,30 @@ export function inputsGrid({ models }: Report): Grid {
   return {
     caption: "Which column feeds each input",
     head: ["Model", "Input", "Type", "Columns", "Sent if missing"],
-    rows: models.flatMap(({ name, inputs, null_fill: fill }, model) => inputs.map(({ input, type, columns }): Cell[] => [{ text: name, model }, input, type, columns.join(", "), type === "string" ? "empty text" : fill === null ? "NaN" : brief(fill)])),
+    rows: models.flatMap(({ name, inputs, null_fill: fill }, model) =>
+      inputs.map(({ input, type, columns }): Cell[] => [
+        { text: name, model },
+        input,
+        type,
+        columns.join(", "),
+        type === "string" ? "empty text" : fill === null ? "NaN" : brief(fill),
+      ]),
+    ),
     wordy: true,
   };
 }
 
 export function filesGrid({ inputs }: Report): Grid {
-  return { caption: "Files", head: ["File", "Role", "SHA-256"], rows: inputs.map(({ name, role, sha256 }) => [name, role.replace("_", " "), { text: "", note: sha256.replace(/.{32}/, "$& ") }]), wordy: true };
+  return {
+    caption: "Files",
+    head: ["File", "Role", "SHA-256"],
+    rows: inputs.map(({ name, role, sha256 }) => [
+      name,
+      role.replace("_", " "),
+      { text: "", note: sha256.replace(/.{32}/, "$& ") },
+    ]),
+    wordy: true,
+  };
 }
 
 export function gateGrid({ quality_gate: gate }: Report): Grid {
@@ -61,12 +91,29 @@ export function auditGrid({ models }: Report): Grid {
     caption: "Membership audit",
     head: ["Model", "Training rows", "Others", "Advantage", "Attack AUC", "Risk", "Privacy gate"],
     rows: models.flatMap(({ name, membership_audit: audit }) =>
-      audit ? [[name, count(audit.n_members), count(audit.n_others), { text: decimal(audit.member_advantage), note: `chance: up to ${decimal(audit.by_chance)}` }, decimal(audit.attack_auc), audit.risk_level, verdictCell(audit.status)]] : [],
+      audit
+        ? [
+            [
+              name,
+              count(audit.n_members),
+              count(audit.n_others),
+              { text: decimal(audit.member_advantage), note: `chance: up to ${decimal(audit.by_chance)}` },
+              decimal(audit.attack_auc),
+              audit.risk_level,
+              verdictCell(audit.status),
+            ],
+          ]
+        : [],
     ),
     footnote: "One simple attack, on the model's errors. A low risk is no guarantee.",
   };
 }
 
 export function withheldGrid({ release }: Pick<Report, "release">): Grid {
-  return { caption: "Withheld from the release", head: ["What", "Why"], rows: (release?.withheld ?? []).map(({ what, why }) => [what, why]), wordy: true };
+  return {
+    caption: "Withheld from the release",
+    head: ["What", "Why"],
+    rows: (release?.withheld ?? []).map(({ what, why }) => [what, why]),
+    wordy: true,
+  };
 }

@@ -52,7 +52,13 @@ export interface ChartProps {
 
 export function bars(name: string | undefined, colour: string, { low, high, counts }: Histogram, scale = 1): Series {
   const barWidth = (high - low) / counts.length;
-  return { name, colour, as: "bars", barWidth, points: counts.map((n, i) => ({ x: low + (i + 0.5) * barWidth, y: n * scale })) };
+  return {
+    name,
+    colour,
+    as: "bars",
+    barWidth,
+    points: counts.map((n, i) => ({ x: low + (i + 0.5) * barWidth, y: n * scale })),
+  };
 }
 
 export const total = (counts: number[]): number => counts.reduce((sum, n) => sum + n, 0);
@@ -60,11 +66,42 @@ export const total = (counts: number[]): number => counts.reduce((sum, n) => sum
 function marksOf({ colour, points, as = "line", barWidth = 0 }: Series): Markish[] {
   const bounded = points.filter((point) => typeof point.lower === "number" && typeof point.upper === "number");
   const at = { x: "x", y: "y" };
-  if (as === "bars") return [rectY(points.filter(({ y }) => y), { x1: (p: ChartPoint) => p.x - barWidth / 2, x2: (p: ChartPoint) => p.x + barWidth / 2, y1: 0, y2: "y", fill: colour, fillOpacity: 0.55, clip: true })];
-  const stroke = line(points, { ...at, stroke: colour, strokeWidth: as === "faint" ? 1 : 2, strokeOpacity: as === "faint" ? 0.35 : 1, strokeDasharray: as === "dashed" ? "5 4" : undefined, clip: true });
-  const dots = [ruleX(bounded, { x: "x", y1: "lower", y2: "upper", stroke: colour, clip: true }), dot(points, { ...at, fill: colour, r: 3 })];
+  if (as === "bars")
+    return [
+      rectY(
+        points.filter(({ y }) => y),
+        {
+          x1: (p: ChartPoint) => p.x - barWidth / 2,
+          x2: (p: ChartPoint) => p.x + barWidth / 2,
+          y1: 0,
+          y2: "y",
+          fill: colour,
+          fillOpacity: 0.55,
+          clip: true,
+        },
+      ),
+    ];
+  const stroke = line(points, {
+    ...at,
+    stroke: colour,
+    strokeWidth: as === "faint" ? 1 : 2,
+    strokeOpacity: as === "faint" ? 0.35 : 1,
+    strokeDasharray: as === "dashed" ? "5 4" : undefined,
+    clip: true,
+  });
+  const dots = [
+    ruleX(bounded, { x: "x", y1: "lower", y2: "upper", stroke: colour, clip: true }),
+    dot(points, { ...at, fill: colour, r: 3 }),
+  ];
   if (as === "dots") return dots;
-  return as === "joined" ? [stroke, ...dots] : [bounded.length > 0 ? areaY(bounded, { x: "x", y1: "lower", y2: "upper", fill: colour, fillOpacity: 0.16, clip: true }) : null, stroke];
+  return as === "joined"
+    ? [stroke, ...dots]
+    : [
+        bounded.length > 0
+          ? areaY(bounded, { x: "x", y1: "lower", y2: "upper", fill: colour, fillOpacity: 0.16, clip: true })
+          : null,
+        stroke,
+      ];
 }
 
 function tickText({ percent, names }: Axis, value: number): string {
@@ -73,8 +110,20 @@ function tickText({ percent, names }: Axis, value: number): string {
 
 function scaleOf(axis: Axis, mostNames: number): object {
   const every = Math.ceil((axis.names?.length ?? 1) / mostNames);
-  const named = axis.names && { ticks: axis.names.flatMap((_, i) => (i % every === 0 ? [i] : [])), domain: [-0.5, axis.names.length - 0.5] };
-  return { label: axis.label, labelAnchor: "center", labelArrow: "none", domain: axis.domain, nice: !axis.domain && !axis.names, ticks: 5, tickFormat: (value: number) => tickText(axis, value), ...named };
+  const named = axis.names && {
+    ticks: axis.names.flatMap((_, i) => (i % every === 0 ? [i] : [])),
+    domain: [-0.5, axis.names.length - 0.5],
+  };
+  return {
+    label: axis.label,
+    labelAnchor: "center",
+    labelArrow: "none",
+    domain: axis.domain,
+    nice: !axis.domain && !axis.names,
+    ticks: 5,
+    tickFormat: (value: number) => tickText(axis, value),
+    ...named,
+  };
 }
 
 function draw(props: ChartProps, document: Document | undefined): string {
@@ -93,7 +142,12 @@ function draw(props: ChartProps, document: Document | undefined): string {
     x: scaleOf(x, wide ? 8 : 4),
     y: { ...scaleOf(y, 8), grid: true },
     marks: [
-      props.diagonal ? line(ends.map((end) => [end, end]), guide) : null,
+      props.diagonal
+        ? line(
+            ends.map((end) => [end, end]),
+            guide,
+          )
+        : null,
       typeof props.ruleX === "number" ? ruleX([props.ruleX], guide) : null,
       typeof props.ruleY === "number" ? ruleY([props.ruleY], guide) : null,
       ...series.flatMap(marksOf),
@@ -112,7 +166,14 @@ function valuesOf({ title, x, y, series }: ChartProps): Grid {
   const rows = series.flatMap(({ name, points }) => {
     const every = x.names ? 1 : Math.ceil(points.length / ROWS_PER_SERIES);
     const kept = name ? points.filter((_, i) => i % every === 0 || i === points.length - 1) : [];
-    return kept.map((point) => [name ?? "", tickText(x, point.x), { text: text(point.y), note: typeof point.lower === "number" ? `${text(point.lower)} to ${text(point.upper)}` : "" }]);
+    return kept.map((point) => [
+      name ?? "",
+      tickText(x, point.x),
+      {
+        text: text(point.y),
+        note: typeof point.lower === "number" ? `${text(point.lower)} to ${text(point.upper)}` : "",
+      },
+    ]);
   });
   return { caption: `${title}: some of the points`, head: ["Series", x.label, y.label], rows };
 }
@@ -142,7 +203,11 @@ export function Chart(props: ChartProps): JSX.Element | null {
         <strong>{props.title}</strong> <span>{props.caption}</span>
       </figcaption>
       {/* biome-ignore lint/security/noDangerouslySetInnerHtml: the markup is serialised from DOM nodes, in which text is escaped */}
-      <div role="img" aria-label={`${props.title}: ${props.y.label} against ${props.x.label}`} dangerouslySetInnerHTML={{ __html: draw({ ...props, series }, document) }} />
+      <div
+        role="img"
+        aria-label={`${props.title}: ${props.y.label} against ${props.x.label}`}
+        dangerouslySetInnerHTML={{ __html: draw({ ...props, series }, document) }}
+      />
       <div class="under">
         <Legend series={series} />
         <details class="values">

@@ -4,9 +4,15 @@ import { withoutFlags } from "../format.ts";
 import { needsName, sentence } from "../wording.ts";
 import { modelColour, Swatch } from "./table.tsx";
 
-const SIGNS: Record<Finding["tone"], [sign: string, meaning: string]> = { good: ["✓", "Good"], bad: ["!", "Concern"], unsure: ["?", "Uncertain"], plain: ["•", "Note"] };
+const SIGNS: Record<Finding["tone"], [sign: string, meaning: string]> = {
+  good: ["✓", "Good"],
+  bad: ["!", "Concern"],
+  unsure: ["?", "Uncertain"],
+  plain: ["•", "Note"],
+};
 
-export const findingsOn = (report: Report, question: Question): Finding[] => report.findings.filter((finding) => finding.question === question);
+export const findingsOn = (report: Report, question: Question): Finding[] =>
+  report.findings.filter((finding) => finding.question === question);
 
 export function Findings({ report, findings }: { report: Report; findings: Finding[] }): JSX.Element | null {
   if (findings.length === 0) return null;

@@ -1,5 +1,5 @@
 // Estimates with their intervals, one to a row. It is a table, so long labels wrap and it needs no text equivalent.
-import type { JSX } from "preact";
+import type { CSSProperties, JSX } from "preact";
 import type { Value } from "../../../wasm/engine/types/report.ts";
 import { brief } from "../format.ts";
 import type { Cell } from "../grids/grid.ts";
@@ -39,12 +39,19 @@ function roundTicks(low: number, high: number): number[] {
 
 function Mark({ mark, place }: { mark: ForestMark; place: (value: number) => number }): JSX.Element | null {
   const { estimate, lower, upper, colour, shape = "dot", faded } = mark;
-  const stretch = (from: number, to: number): JSX.CSSProperties => ({ left: `${Math.min(place(from), place(to))}%`, width: `${Math.abs(place(to) - place(from)).toFixed(2)}%` });
+  const stretch = (from: number, to: number): CSSProperties => ({
+    left: `${Math.min(place(from), place(to))}%`,
+    width: `${Math.abs(place(to) - place(from)).toFixed(2)}%`,
+  });
   if (estimate === null) return null;
   return (
     <span style={{ color: faded ? "var(--faded)" : colour }}>
-      {typeof lower === "number" && typeof upper === "number" && <i class={shape === "range" ? "range" : "whisker"} style={stretch(lower, upper)} />}
-      {shape !== "range" && <i class={shape} style={shape === "bar" ? stretch(0, estimate) : { left: `${place(estimate)}%` }} />}
+      {typeof lower === "number" && typeof upper === "number" && (
+        <i class={shape === "range" ? "range" : "whisker"} style={stretch(lower, upper)} />
+      )}
+      {shape !== "range" && (
+        <i class={shape} style={shape === "bar" ? stretch(0, estimate) : { left: `${place(estimate)}%` }} />
+      )}
     </span>
   );
 }
@@ -54,10 +61,19 @@ export function Forest({ title, caption, head, rows, rule, percent, ends }: Fore
   if (marks.every(({ estimate }) => estimate === null)) return null;
   // A tiny group's interval would squeeze the others, so it may run off the edge.
   const firm = marks.some(({ faded, estimate }) => !faded && estimate !== null);
-  const values = numbers([rule, ...marks.flatMap((mark) => (mark.faded && firm ? [mark.estimate] : [mark.estimate, mark.lower, mark.upper, mark.shape === "bar" ? 0 : null]))]);
-  const ticks = roundTicks(values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b)));
+  const values = numbers([
+    rule,
+    ...marks.flatMap((mark) =>
+      mark.faded && firm ? [mark.estimate] : [mark.estimate, mark.lower, mark.upper, mark.shape === "bar" ? 0 : null],
+    ),
+  ]);
+  const ticks = roundTicks(
+    values.reduce((a, b) => Math.min(a, b)),
+    values.reduce((a, b) => Math.max(a, b)),
+  );
   const [low = 0, high = 1] = [ticks[0], ticks.at(-1)];
-  const place = (value: number): number => Number(Math.min(100, Math.max(0, (100 * (value - low)) / (high - low))).toFixed(2));
+  const place = (value: number): number =>
+    Number(Math.min(100, Math.max(0, (100 * (value - low)) / (high - low))).toFixed(2));
   return (
     <figure class={rows.length * (rows[0]?.marks.length ?? 1) > 20 ? "forest long" : "forest"}>
       <figcaption>

@@ -27,7 +27,12 @@ export function CellContent({ cell }: { cell: Cell }): JSX.Element {
         {model !== undefined && <Swatch colour={modelColour(model)} />}
         {term ? <Term name={term}>{text}</Term> : text}
       </span>
-      {note && <> <small>{note}</small></>}
+      {note && (
+        <>
+          {" "}
+          <small>{note}</small>
+        </>
+      )}
     </>
   );
 }
@@ -82,5 +87,11 @@ export function Table({ grid }: { grid: Grid }): JSX.Element | null {
 }
 
 export function Tables({ grids }: { grids: Grid[] }): JSX.Element {
-  return <>{grids.map((grid, i) => <Table key={i} grid={grid} />)}</>;
+  return (
+    <>
+      {grids.map((grid, i) => (
+        <Table key={i} grid={grid} />
+      ))}
+    </>
+  );
 }

@@ -8,22 +8,57 @@ import { Findings, findingsOn, Part } from "../parts/findings.tsx";
 import { Forest } from "../parts/forest.tsx";
 import { modelColour, Tables } from "../parts/table.tsx";
 
-function SideBySide({ report, metric, of }: { report: Report; metric: string; of: (model: ModelReport) => Estimate | undefined }): JSX.Element {
-  const rows = report.models.map((model, i) => ({ label: model.name, marks: [{ estimate: null, ...of(model), colour: modelColour(i), text: estimateCell(metric, of(model)) }] }));
-  return <Forest title={labelOf(metric)} caption={`Here ${directionOf(metric)}.`} head={["Model", labelOf(metric)]} rule={targetOf(metric)} rows={rows} />;
+function SideBySide({
+  report,
+  metric,
+  of,
+}: {
+  report: Report;
+  metric: string;
+  of: (model: ModelReport) => Estimate | undefined;
+}): JSX.Element {
+  const rows = report.models.map((model, i) => ({
+    label: model.name,
+    marks: [{ estimate: null, ...of(model), colour: modelColour(i), text: estimateCell(metric, of(model)) }],
+  }));
+  return (
+    <Forest
+      title={labelOf(metric)}
+      caption={`Here ${directionOf(metric)}.`}
+      head={["Model", labelOf(metric)]}
+      rule={targetOf(metric)}
+      rows={rows}
+    />
+  );
 }
 
 export function Comparison({ report }: { report: Report }): JSX.Element {
   const metric = report.primary_metric;
-  const pairs = report.comparisons.map(({ a, b, metrics }) => ({ label: `${a} against ${b}`, marks: [{ estimate: null, ...metrics[metric], colour: "var(--ink)", text: estimateCell(metric, metrics[metric], true) }] }));
+  const pairs = report.comparisons.map(({ a, b, metrics }) => ({
+    label: `${a} against ${b}`,
+    marks: [
+      { estimate: null, ...metrics[metric], colour: "var(--ink)", text: estimateCell(metric, metrics[metric], true) },
+    ],
+  }));
   return (
     <>
       <Findings report={report} findings={findingsOn(report, "compare")} />
-      <Forest title={`Paired difference in ${nounOf(metric)}`} caption="Judge by this, and not by whether the models' own intervals overlap: they saw the same patients." head={["Pair", "Difference"]} rule={0} ends={["second is better", "first is better"]} rows={pairs} />
+      <Forest
+        title={`Paired difference in ${nounOf(metric)}`}
+        caption="Judge by this, and not by whether the models' own intervals overlap: they saw the same patients."
+        head={["Pair", "Difference"]}
+        rule={0}
+        ends={["second is better", "first is better"]}
+        rows={pairs}
+      />
       <Part title="Side by side">
         <div class="forests">
-          {keyMetrics(report).map((name) => <SideBySide key={name} report={report} metric={name} of={(model) => model.metrics[name]} />)}
-          {["resiliency", "jitter_stability"].map((name) => <SideBySide key={name} report={report} metric={name} of={(model) => model.stress[name]} />)}
+          {keyMetrics(report).map((name) => (
+            <SideBySide key={name} report={report} metric={name} of={(model) => model.metrics[name]} />
+          ))}
+          {["resiliency", "jitter_stability"].map((name) => (
+            <SideBySide key={name} report={report} metric={name} of={(model) => model.stress[name]} />
+          ))}
         </div>
       </Part>
       <Part title="Every difference">

@@ -13,7 +13,11 @@ function ByGroup({ report, groups }: { report: Report; groups: Subgrouping }): J
   if (groups.over_time) {
     return (
       <Part title="Over time">
-        <div class="forests">{subgroupMetrics(report).map((metric) => <OverTime key={metric} report={report} groups={groups} metric={metric} />)}</div>
+        <div class="forests">
+          {subgroupMetrics(report).map((metric) => (
+            <OverTime key={metric} report={report} groups={groups} metric={metric} />
+          ))}
+        </div>
       </Part>
     );
   }
@@ -33,27 +37,55 @@ export function Drift({ report }: { report: Report }): JSX.Element {
   const { models, subgroups } = report;
   const ofModel = (name: string): boolean => /^prediction(-\d+)?$/.test(name);
   // Only the predictions differ between models.
-  const shown = models.flatMap((model, i) => Object.keys(model.overlays ?? {}).flatMap((key) => (i === 0 || ofModel(key) ? [{ key, model, name: ofModel(key) && models.length > 1 ? `${key} of ${model.name}` : key }] : [])));
-  const distributions = Object.fromEntries(shown.flatMap(({ key, model, name }) => (model.degradation_summary?.distributions[key] ? [[name, model.degradation_summary.distributions[key]]] : [])));
+  const shown = models.flatMap((model, i) =>
+    Object.keys(model.overlays ?? {}).flatMap((key) =>
+      i === 0 || ofModel(key)
+        ? [{ key, model, name: ofModel(key) && models.length > 1 ? `${key} of ${model.name}` : key }]
+        : [],
+    ),
+  );
+  const distributions = Object.fromEntries(
+    shown.flatMap(({ key, model, name }) =>
+      model.degradation_summary?.distributions[key] ? [[name, model.degradation_summary.distributions[key]]] : [],
+    ),
+  );
   const thenAndNow = (report.task === "binary" ? models : []).map(({ name, risk_curves: [now], reference }, i) => {
     const then = reference?.risk_curves[0];
-    const lines: NamedCurves[] = now && then ? [{ name: "Reference", colour: NEUTRAL, curves: then }, { name: "Now", colour: modelColour(i), curves: now }] : [];
-    return [<RocChart key={`roc ${name}`} lines={lines} of={name} />, <CalibrationChart key={name} lines={lines} of={name} />];
+    const lines: NamedCurves[] =
+      now && then
+        ? [
+            { name: "Reference", colour: NEUTRAL, curves: then },
+            { name: "Now", colour: modelColour(i), curves: now },
+          ]
+        : [];
+    return [
+      <RocChart key={`roc ${name}`} lines={lines} of={name} />,
+      <CalibrationChart key={name} lines={lines} of={name} />,
+    ];
   });
   return (
     <>
       <Findings report={report} findings={findingsOn(report, "changed")} />
       {subgroups.every((groups) => groups.over_time) && <ChangeForest report={report} />}
-      {subgroups.map((groups) => <ByGroup key={groups.column} report={report} groups={groups} />)}
+      {subgroups.map((groups) => (
+        <ByGroup key={groups.column} report={report} groups={groups} />
+      ))}
       <Part title="The whole cohort">
         <div class="charts">{thenAndNow}</div>
         <Tables grids={models.map((model) => changesGrid(report, model))} />
       </Part>
       <Part title="Have the patients changed?">
-        <div class="charts">{shown.map(({ key, model, name }) => model.overlays?.[key] && <OverlayChart key={name} name={name} overlay={model.overlays[key]} />)}</div>
+        <div class="charts">
+          {shown.map(
+            ({ key, model, name }) =>
+              model.overlays?.[key] && <OverlayChart key={name} name={name} overlay={model.overlays[key]} />,
+          )}
+        </div>
         <Table grid={distributionsGrid({ distributions })} />
       </Part>
-      <p class="footnote">{models[0]?.degradation_summary?.limitations.filter((text) => !text.startsWith("A status")).join(" ")}</p>
+      <p class="footnote">
+        {models[0]?.degradation_summary?.limitations.filter((text) => !text.startsWith("A status")).join(" ")}
+      </p>
     </>
   );
 }

@@ -18,7 +18,9 @@ export interface Section {
 
 /** The reader's questions, as far as this report can answer them. */
 export function sectionsOf({ models, comparisons, reference_cohort }: Report): Section[] {
-  const stressed = models.some((model) => model.scan || Object.values(model.stress).some(({ status }) => status !== "not_run"));
+  const stressed = models.some(
+    (model) => model.scan || Object.values(model.stress).some(({ status }) => status !== "not_run"),
+  );
   const sections: [boolean, Section][] = [
     [true, { id: "summary", title: "Summary", short: "Summary", View: Summary }],
     [true, { id: "good", title: QUESTIONS.good, short: "How good?", View: Performance }],

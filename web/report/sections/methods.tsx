@@ -16,7 +16,13 @@ export function Definition({ of }: { of: Term }): JSX.Element {
 }
 
 function termsOf({ models, task }: Report): Term[] {
-  const names = models.flatMap((model) => [model.metrics, ...Object.values(model.per_label ?? {}), ...(model.source === "columns" ? [] : [model.stress])].flatMap((estimates) => Object.keys(estimates)));
+  const names = models.flatMap((model) =>
+    [
+      model.metrics,
+      ...Object.values(model.per_label ?? {}),
+      ...(model.source === "columns" ? [] : [model.stress]),
+    ].flatMap((estimates) => Object.keys(estimates)),
+  );
   return [...new Set(names)].flatMap((name) => term(name, task) ?? []);
 }
 
@@ -51,7 +57,11 @@ export function Methods({ report }: { report: Report }): JSX.Element {
       {(findingsOn(report, "trust").length > 0 || release) && (
         <Part title="Checks">
           <Findings report={report} findings={findingsOn(report, "trust")} />
-          {release && <p>Release: {release.decision.replace("_", " ")}. {withoutFlags(release.explanation)}</p>}
+          {release && (
+            <p>
+              Release: {release.decision.replace("_", " ")}. {withoutFlags(release.explanation)}
+            </p>
+          )}
           <Tables grids={[gateGrid(report), auditGrid(report), withheldGrid(report)]} />
         </Part>
       )}

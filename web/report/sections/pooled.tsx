@@ -11,42 +11,138 @@ import { modelColour, Table } from "../parts/table.tsx";
 import { Definitions } from "./methods.tsx";
 
 const COLOUR = modelColour(0);
-const LEADING = ["auroc", "macro_auroc_ovr", "macro_auroc", "rmse", "mae", "oe_ratio", "calibration_slope", "sensitivity", "specificity", "ppv", "net_benefit"];
+const LEADING = [
+  "auroc",
+  "macro_auroc_ovr",
+  "macro_auroc",
+  "rmse",
+  "mae",
+  "oe_ratio",
+  "calibration_slope",
+  "sensitivity",
+  "specificity",
+  "ppv",
+  "net_benefit",
+];
 
-const predicted = (name: string, pooled: PooledEstimate): string => (pooled.prediction_lower === null ? NO_VALUE : `${metricValue(name, pooled.prediction_lower)} to ${metricValue(name, pooled.prediction_upper)}`);
+const predicted = (name: string, pooled: PooledEstimate): string =>
+  pooled.prediction_lower === null
+    ? NO_VALUE
+    : `${metricValue(name, pooled.prediction_lower)} to ${metricValue(name, pooled.prediction_upper)}`;
 
 function SiteForest({ group, name }: { group: PooledGroup; name: string }): JSX.Element {
   const pooled = group.pooled[name];
   const rows: ForestProps["rows"] = group.sites.map((site) => ({
-    label: { text: site.name, note: [site.n_samples > 0 ? count(site.n_samples) : "", site.quality_gate && site.quality_gate !== "pass" ? `gate: ${site.quality_gate}` : ""].filter(Boolean).join(", ") },
-    marks: [{ estimate: null, ...site.metrics[name], colour: COLOUR, text: site.metrics[name] ? estimateCell(name, site.metrics[name]) : { text: "not released", muted: true } }],
+    label: {
+      text: site.name,
+      note: [
+        site.n_samples > 0 ? count(site.n_samples) : "",
+        site.quality_gate && site.quality_gate !== "pass" ? `gate: ${site.quality_gate}` : "",
+      ]
+        .filter(Boolean)
+        .join(", "),
+    },
+    marks: [
+      {
+        estimate: null,
+        ...site.metrics[name],
+        colour: COLOUR,
+        text: site.metrics[name] ? estimateCell(name, site.metrics[name]) : { text: "not released", muted: true },
+      },
+    ],
   }));
-  if (pooled) rows.push({ label: "Pooled", strong: true, marks: [{ ...pooled, colour: "var(--ink)", shape: "diamond", text: estimateCell(name, pooled) }] });
+  if (pooled)
+    rows.push({
+      label: "Pooled",
+      strong: true,
+      marks: [{ ...pooled, colour: "var(--ink)", shape: "diamond", text: estimateCell(name, pooled) }],
+    });
   if (pooled && pooled.prediction_lower !== null) {
-    rows.push({ label: "A new site", marks: [{ estimate: pooled.estimate, lower: pooled.prediction_lower, upper: pooled.prediction_upper, colour: "", faded: true, shape: "range", text: { text: "", note: predicted(name, pooled) } }] });
+    rows.push({
+      label: "A new site",
+      marks: [
+        {
+          estimate: pooled.estimate,
+          lower: pooled.prediction_lower,
+          upper: pooled.prediction_upper,
+          colour: "",
+          faded: true,
+          shape: "range",
+          text: { text: "", note: predicted(name, pooled) },
+        },
+      ],
+    });
   }
-  return <Forest title={labelOf(name)} caption={`Here ${directionOf(name)}.`} head={["Site", labelOf(name)]} rule={targetOf(name)} percent={metricValue(name, 0).endsWith("%")} rows={rows} />;
+  return (
+    <Forest
+      title={labelOf(name)}
+      caption={`Here ${directionOf(name)}.`}
+      head={["Site", labelOf(name)]}
+      rule={targetOf(name)}
+      percent={metricValue(name, 0).endsWith("%")}
+      rows={rows}
+    />
+  );
 }
 
 export function pooledGrid({ pooled }: PooledGroup, caption: string): Grid {
   return {
     caption,
     head: ["Metric", "Pooled", "A new site", "I²", "τ²", "Absent sites"],
-    rows: Object.entries(pooled).map(([name, one]) => [termCell(name), estimateCell(name, one), predicted(name, one), percent(one.i2), one.tau2 === null ? NO_VALUE : { text: decimal(one.tau2), note: one.scale === "identity" ? "" : `${one.scale} scale` }, listed(one.absent_sites) || "none"]),
-    footnote: "Means over patients pool exactly, with no interval. The rest are random-effects summaries (REML, Hartung-Knapp, 95%); a new site's range needs three sites, and is wide with few.",
+    rows: Object.entries(pooled).map(([name, one]) => [
+      termCell(name),
+      estimateCell(name, one),
+      predicted(name, one),
+      percent(one.i2),
+      one.tau2 === null
+        ? NO_VALUE
+        : { text: decimal(one.tau2), note: one.scale === "identity" ? "" : `${one.scale} scale` },
+      listed(one.absent_sites) || "none",
+    ]),
+    footnote:
+      "Means over patients pool exactly, with no interval. The rest are random-effects summaries (REML, Hartung-Knapp, 95%); a new site's range needs three sites, and is wide with few.",
   };
 }
 
 function Trend({ sites, name }: { sites: SiteResult[]; name: string }): JSX.Element {
-  const points = sites.flatMap(({ metrics: { [name]: one } }, x) => (one ? [{ x, y: one.estimate, lower: one.lower, upper: one.upper }] : []));
-  return <Chart title={labelOf(name)} caption={`Here ${directionOf(name)}.`} x={{ label: "Time", names: sites.map((site) => site.name) }} y={{ label: labelOf(name) }} ruleY={targetOf(name)} series={[{ name: labelOf(name), colour: COLOUR, points, as: "joined" }]} />;
+  const points = sites.flatMap(({ metrics: { [name]: one } }, x) =>
+    one ? [{ x, y: one.estimate, lower: one.lower, upper: one.upper }] : [],
+  );
+  return (
+    <Chart
+      title={labelOf(name)}
+      caption={`Here ${directionOf(name)}.`}
+      x={{ label: "Time", names: sites.map((site) => site.name) }}
+      y={{ label: labelOf(name) }}
+      ruleY={targetOf(name)}
+      series={[{ name: labelOf(name), colour: COLOUR, points, as: "joined" }]}
+    />
+  );
 }
 
-function Group({ group, trend, most, caption }: { group: PooledGroup; trend: boolean; most: number; caption: string }): JSX.Element {
+function Group({
+  group,
+  trend,
+  most,
+  caption,
+}: {
+  group: PooledGroup;
+  trend: boolean;
+  most: number;
+  caption: string;
+}): JSX.Element {
   const names = LEADING.filter((name) => group.sites.some((site) => site.metrics[name])).slice(0, most);
   return (
     <>
-      <div class={trend ? "charts" : "forests"}>{names.map((name) => (trend ? <Trend key={name} sites={group.sites} name={name} /> : <SiteForest key={name} group={group} name={name} />))}</div>
+      <div class={trend ? "charts" : "forests"}>
+        {names.map((name) =>
+          trend ? (
+            <Trend key={name} sites={group.sites} name={name} />
+          ) : (
+            <SiteForest key={name} group={group} name={name} />
+          ),
+        )}
+      </div>
       <Table grid={pooledGrid(group, caption)} />
     </>
   );
@@ -61,9 +157,19 @@ export function pooledLine(result: Aggregate): string {
 
 export function Pooled({ result }: { result: Aggregate }): JSX.Element {
   const trend = isTrend(result);
-  const failed = result.sites.filter((site) => site.quality_gate && site.quality_gate !== "pass").map((site) => site.name);
-  const notices = [...result.notices, ...(failed.length > 0 ? [{ code: "gate", message: `The quality gate did not pass at ${listed(failed)}.` }] : [])];
-  const terms = [...new Set([...LEADING.filter((name) => result.sites.some((site) => site.metrics[name])), ...Object.keys(result.pooled)])];
+  const failed = result.sites
+    .filter((site) => site.quality_gate && site.quality_gate !== "pass")
+    .map((site) => site.name);
+  const notices = [
+    ...result.notices,
+    ...(failed.length > 0 ? [{ code: "gate", message: `The quality gate did not pass at ${listed(failed)}.` }] : []),
+  ];
+  const terms = [
+    ...new Set([
+      ...LEADING.filter((name) => result.sites.some((site) => site.metrics[name])),
+      ...Object.keys(result.pooled),
+    ]),
+  ];
   return (
     <>
       <p class="lede">{pooledLine(result)}.</p>

@@ -11,7 +11,13 @@ import { Tables } from "../parts/table.tsx";
 export function Stress({ report, children }: { report: Report; children?: ComponentChildren }): JSX.Element {
   const { models, stressed } = report;
   const tested = models.filter((model) => model.source !== "columns");
-  const swept = models.flatMap(({ name, sweep }) => (sweep && sweep.share_flipping !== null ? [`${name}: the decision flips for ${percent(sweep.share_flipping)} of patients, and flips back for ${percent(sweep.share_flipping_back)}.`] : []));
+  const swept = models.flatMap(({ name, sweep }) =>
+    sweep && sweep.share_flipping !== null
+      ? [
+          `${name}: the decision flips for ${percent(sweep.share_flipping)} of patients, and flips back for ${percent(sweep.share_flipping_back)}.`,
+        ]
+      : [],
+  );
   return (
     <>
       <Findings report={report} findings={findingsOn(report, "holds")} />
@@ -25,7 +31,13 @@ export function Stress({ report, children }: { report: Report; children?: Compon
         </Part>
       )}
       {stressed.scan_rows > 0 && (
-        <Part title={stressed.scan_rows < report.n_samples ? `Every input, in a sample of ${count(stressed.scan_rows)} patients` : "Every input"}>
+        <Part
+          title={
+            stressed.scan_rows < report.n_samples
+              ? `Every input, in a sample of ${count(stressed.scan_rows)} patients`
+              : "Every input"
+          }
+        >
           <div class="forests">
             <ScanRanking report={report} score="resiliency" />
             <ScanRanking report={report} score="jitter_stability" />
@@ -46,7 +58,10 @@ export function Stress({ report, children }: { report: Report; children?: Compon
       )}
       {stressed.flipper_pairs > 0 && (
         <Part title="Flipper: walking between two patients">
-          <p>Each of {count(stressed.flipper_pairs)} paths runs straight from one patient to another with a different outcome. Where the decision flips describes a model; it does not score it.</p>
+          <p>
+            Each of {count(stressed.flipper_pairs)} paths runs straight from one patient to another with a different
+            outcome. Where the decision flips describes a model; it does not score it.
+          </p>
           <div class="charts">
             <FlipperCharts report={report} />
             {children}
@@ -55,7 +70,14 @@ export function Stress({ report, children }: { report: Report; children?: Compon
       )}
       {stressGrid(report).rows.length > 0 && (
         <Part title="The scores">
-          <Tables grids={[stressGrid(report), ...tested.map((model) => perLabelGrid(model, "by label", ["resiliency", "jitter_stability", "flipper_stability"]))]} />
+          <Tables
+            grids={[
+              stressGrid(report),
+              ...tested.map((model) =>
+                perLabelGrid(model, "by label", ["resiliency", "jitter_stability", "flipper_stability"]),
+              ),
+            ]}
+          />
         </Part>
       )}
     </>

@@ -14,8 +14,12 @@ const LEADING = /^(primary_metric|no_primary|not_shown_above|worse_than|drift_|g
 /** Each question's first answers, then the concerns, then the rest. */
 function mostImportant({ findings }: Report, room: number): Finding[] {
   const weight = (finding: Finding): number => {
-    if (LEADING.test(finding.code) || findings.find(({ question }) => question === finding.question) === finding) return 0;
-    return { bad: 1, unsure: 2, good: 2, plain: finding.code === "average_not_shown_off" ? 4 : 3 }[finding.tone] - (finding.code === "at_threshold" ? 2 : 0);
+    if (LEADING.test(finding.code) || findings.find(({ question }) => question === finding.question) === finding)
+      return 0;
+    return (
+      { bad: 1, unsure: 2, good: 2, plain: finding.code === "average_not_shown_off" ? 4 : 3 }[finding.tone] -
+      (finding.code === "at_threshold" ? 2 : 0)
+    );
   };
   const kept = new Set([...findings].sort((a, b) => weight(a) - weight(b)).slice(0, room));
   return findings.filter((finding) => kept.has(finding));
@@ -31,7 +35,8 @@ function KeyCharts({ report }: { report: Report }): JSX.Element | null {
       <RocChart lines={lines} />
       <CalibrationChart lines={lines} />
       <DecisionChart lines={lines} threshold={threshold} />
-      {!report.models.some((model) => model.probabilities) && lines.slice(0, 2).map((line) => <RiskChart key={line.name} line={line} />)}
+      {!report.models.some((model) => model.probabilities) &&
+        lines.slice(0, 2).map((line) => <RiskChart key={line.name} line={line} />)}
     </>
   );
 }
@@ -43,7 +48,10 @@ export function Summary({ report }: { report: Report }): JSX.Element {
   const unshown = warnings.length - shownWarnings.length;
   return (
     <div class="summary">
-      <Notices title={unshown > 0 ? `Check first (${unshown} more under Methods)` : "Check first"} notices={shownWarnings} />
+      <Notices
+        title={unshown > 0 ? `Check first (${unshown} more under Methods)` : "Check first"}
+        notices={shownWarnings}
+      />
       {(Object.keys(QUESTIONS) as Question[]).map((question) => {
         const all = findingsOn(report, question);
         const findings = all.filter((finding) => shown.includes(finding));
@@ -53,7 +61,11 @@ export function Summary({ report }: { report: Report }): JSX.Element {
               <h3>{QUESTIONS[question]}</h3>
               <div>
                 <Findings report={report} findings={findings} />
-                {findings.length < all.length && question !== "trust" && <a class="more" href={`#${question}`}>{all.length - findings.length} more in the detail</a>}
+                {findings.length < all.length && question !== "trust" && (
+                  <a class="more" href={`#${question}`}>
+                    {all.length - findings.length} more in the detail
+                  </a>
+                )}
               </div>
             </div>
           )
@@ -62,7 +74,14 @@ export function Summary({ report }: { report: Report }): JSX.Element {
       <div class="charts">
         <KeyCharts report={report} />
       </div>
-      <Table grid={metricsGrid(report, "Key measures", keyMetrics(report), onDefaultThreshold(report) ? "No decision threshold was set, so nothing here rests on one." : undefined)} />
+      <Table
+        grid={metricsGrid(
+          report,
+          "Key measures",
+          keyMetrics(report),
+          onDefaultThreshold(report) ? "No decision threshold was set, so nothing here rests on one." : undefined,
+        )}
+      />
       <p class="footnote">{NOT_SHOWN}</p>
     </div>
   );
