@@ -9,7 +9,7 @@ async function bundle(options: BuildOptions): Promise<string> {
     metafile: true,
     legalComments: "none",
     logLevel: "warning",
-    loader: { ".css": "text", ".csv": "base64", ".onnx": "base64" },
+    loader: { ".css": "text" },
     ...options,
   });
   for (const path of Object.keys(result.metafile?.inputs ?? {})) {

@@ -1,6 +1,6 @@
 // The page as one file, and as a folder for a static host.
 import { createHash } from "node:crypto";
-import { readFile, writeFile } from "node:fs/promises";
+import { readdir, readFile, writeFile } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
 import { bundleForBrowser } from "./javascript.ts";
 
@@ -9,6 +9,17 @@ const ICON = `<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 32 32'><rect 
 
 const sha256 = (text: string, encoding: "hex" | "base64"): string => createHash("sha256").update(text).digest(encoding);
 const pack = (content: string | Uint8Array): string => gzipSync(content, { level: 9 }).toString("base64");
+
+/** Each file's bytes, one to a character, which packs far better than base64 inside base64. */
+async function samples(): Promise<string> {
+  const folder = "web/samples/data";
+  const paths = (await readdir(folder, { recursive: true })).filter((path) => path.includes("/")).sort();
+  return JSON.stringify(
+    Object.fromEntries(
+      await Promise.all(paths.map(async (path) => [path, await readFile(`${folder}/${path}`, "latin1")])),
+    ),
+  );
+}
 
 /** Written as a browser would serialise it, so that the page can save an exact copy of itself. */
 function html(script: string, parts: Record<string, string>, hosted: boolean): string {
@@ -42,6 +53,7 @@ export async function writePage(notice: () => Promise<string>): Promise<void> {
     runtime: pack(await readFile("dist/runtime.wasm")),
     poolWorker: pack(await bundleForBrowser("wasm/engine/threads/pool-worker.web.ts")),
     studyWorker: pack(await bundleForBrowser("wasm/engine/threads/study-worker.web.ts")),
+    samples: pack(await samples()),
     notice: pack(await notice()),
   };
   const single = html(script, parts, false);

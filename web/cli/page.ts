@@ -3,17 +3,16 @@ import type { Command } from "commander";
 import { baseName } from "../../wasm/engine/files.ts";
 import type { OpenStudy, StudySettings } from "../../wasm/engine/node.ts";
 import { mapPaths } from "../../wasm/engine/settings.ts";
+import { withBakedStudy } from "../page/baked-study.ts";
 import { inputsOf, writeAll } from "./output.ts";
 import { say, withStudy } from "./terminal.ts";
 
-const EMPTY_SLOT = 'id="baked-study">null<';
-
-async function withBakedStudy(page: string, study: OpenStudy, file: string): Promise<string> {
+async function studyToBake(study: OpenStudy, file: string): Promise<StudySettings> {
   const settings = (await study.readDocument(file)) as StudySettings;
   // The coordinator's folders mean nothing at a site, and are not for sending.
   const completed = mapPaths(await study.complete(settings), baseName);
-  const text = JSON.stringify(completed).replaceAll("<", "\\u003c");
-  return page.replace(EMPTY_SLOT, () => EMPTY_SLOT.replace("null", () => text));
+  if (completed.release) await study.query("check_policy", { policy: completed.release });
+  return completed;
 }
 
 export function addPageCommand(program: Command): void {
@@ -25,7 +24,10 @@ export function addPageCommand(program: Command): void {
     .action(({ out, study: file }: { out: string; study?: string }) =>
       withStudy(".", async (study) => {
         const page = await readFile(new URL("wardcheck.html", import.meta.url), "utf8");
-        await writeAll(new Map([[out, file ? await withBakedStudy(page, study, file) : page]]), await inputsOf(study));
+        await writeAll(
+          new Map([[out, withBakedStudy(page, file ? await studyToBake(study, file) : null)]]),
+          await inputsOf(study),
+        );
         say(`Wrote ${out}. Open it in a browser.`);
       }),
     );

@@ -1,1 +1,16 @@
-document.title = "Wardcheck";
+import { render } from "preact";
+import reportStyles from "../report/report.css";
+import { App } from "./app.tsx";
+import { Desk } from "./check/desk.ts";
+import pageStyles from "./page.css";
+import { bakedStudy, keepForOffline, startEngine } from "./this-page.ts";
+
+const desk = new Desk(startEngine(), bakedStudy());
+render(
+  <>
+    <style>{reportStyles + pageStyles}</style>
+    <App desk={desk} />
+  </>,
+  document.getElementById("app") as HTMLElement,
+);
+keepForOffline();

@@ -91,6 +91,8 @@ export interface Queries {
     answer: { total: number; disagreeing: number; patients: Patient[] };
   };
   paths: { request: { model: number }; answer: FlipperPath[] };
+  /** Refuses a release policy that is not valid, and gives the ID of one that is. */
+  check_policy: { request: { policy: unknown }; answer: string };
   /** The last run, in the form of Pasteur's `compare`. */
   pasteur: { request: object; answer: { evaluations: { model_label: string; evaluation: { notices: Notice[] } }[] } };
 }

@@ -60,16 +60,14 @@ export function ScanRanking({
       caption={meaning + (inputs.length > MOST_RANKED ? ` The worst ${MOST_RANKED} of ${inputs.length}.` : "")}
       head={["Input", heading]}
       rule={1}
-      rows={inputs
-        .slice(0, MOST_RANKED)
-        .map((input) => ({
-          label: input,
-          marks: estimates(input).map(([estimate, i]) => ({
-            ...estimate,
-            colour: modelColour(i),
-            text: { ...estimateCell(score, estimate), model: several ? i : undefined },
-          })),
-        }))}
+      rows={inputs.slice(0, MOST_RANKED).map((input) => ({
+        label: input,
+        marks: estimates(input).map(([estimate, i]) => ({
+          ...estimate,
+          colour: modelColour(i),
+          text: { ...estimateCell(score, estimate), model: several ? i : undefined },
+        })),
+      }))}
     />
   );
 }

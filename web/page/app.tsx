@@ -1,0 +1,96 @@
+import type { JSX } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { version } from "../../build/generated/catalogue.ts";
+import { DEFINITION_PREFIX } from "../report/glossary.ts";
+import type { Desk } from "./check/desk.ts";
+import { Setup } from "./check/setup.tsx";
+import { Start } from "./check/start.tsx";
+import { DefinitionDialog, LicenceDialog } from "./dialogs.tsx";
+import { save } from "./parts/download.tsx";
+import { useRoute, useStore } from "./parts/hooks.ts";
+import { Pool } from "./pool/pool.tsx";
+import { Results, tabsOf } from "./results/results.tsx";
+import { copyOfPage } from "./this-page.ts";
+
+const PLACES = [
+  ["check", "Check a model"],
+  ["pool", "Pool sites"],
+  ["lessons", "Lessons"],
+] as const;
+
+function Check({ desk, route }: { desk: Desk; route: string }): JSX.Element {
+  const { files, opened, run } = useStore(desk);
+  if (run && tabsOf(run.report).some(({ id }) => id === route)) return <Results desk={desk} run={run} tab={route} />;
+  return files.length > 0 || opened ? <Setup desk={desk} /> : <Start desk={desk} />;
+}
+
+/** A file dropped beside the drop zone would otherwise replace the page, and all that was entered. */
+function useStrayDropsIgnored(): void {
+  useEffect(() => {
+    for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
+  }, []);
+}
+
+export function App({ desk }: { desk: Desk }): JSX.Element {
+  const [route = "", detail] = useRoute();
+  const place = route === "pool" || route === "lessons" ? route : "check";
+  const [defined, setDefined] = useState<string>();
+  const [showsLicences, setShowsLicences] = useState(false);
+  const main = useRef<HTMLElement>(null);
+  useStrayDropsIgnored();
+
+  useEffect(() => {
+    const showDefinition = (event: MouseEvent): void => {
+      const link = (event.target as Element).closest(`a[href^="#${DEFINITION_PREFIX}"]`);
+      if (!link) return;
+      event.preventDefault();
+      setDefined(link.getAttribute("href")?.slice(DEFINITION_PREFIX.length + 1));
+    };
+    addEventListener("click", showDefinition);
+    return () => removeEventListener("click", showDefinition);
+  }, []);
+
+  useEffect(() => {
+    setDefined(undefined);
+    scrollTo(0, 0);
+    // The link that was followed may be gone, and the focus with it.
+    if (location.hash && document.activeElement === document.body) main.current?.focus({ preventScroll: true });
+  }, [route, detail]);
+
+  return (
+    <>
+      <header class="top">
+        <b class="brand">Wardcheck</b>
+        <nav aria-label="Main">
+          {PLACES.map(([id, label]) => (
+            <a
+              key={id}
+              href={id === "check" && desk.state.run ? "#summary" : `#${id}`}
+              aria-current={id === place ? "page" : undefined}
+            >
+              {label}
+            </a>
+          ))}
+        </nav>
+        <small>Your files stay on this computer</small>
+      </header>
+      <main ref={main} tabIndex={-1}>
+        {place === "check" && <Check desk={desk} route={route} />}
+        <Pool study={desk.study} shown={place === "pool"} />
+      </main>
+      <footer class="bottom">
+        <span>Wardcheck {version}</span>
+        <button type="button" class="link" onClick={() => save("wardcheck.html", copyOfPage())}>
+          Download this page as one file
+        </button>
+        <button type="button" class="link" onClick={() => setShowsLicences(true)}>
+          Licences
+        </button>
+      </footer>
+      {defined && (
+        <DefinitionDialog name={defined} task={desk.state.run?.report.task} onClose={() => setDefined(undefined)} />
+      )}
+      {showsLicences && <LicenceDialog onClose={() => setShowsLicences(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,232 @@
+// The study in hand: its files, its settings, and the last run. The tables themselves stay in the study's worker.
+import type { StudySettings } from "../../../build/generated/catalogue.ts";
+import { isCancellation, messageOf, Refusal } from "../../../wasm/engine/refusal.ts";
+import { settingAt, withSetting } from "../../../wasm/engine/settings.ts";
+import type { OpenStudy } from "../../../wasm/engine/study.ts";
+import type { Preview } from "../../../wasm/engine/types/answers.ts";
+import type { Report } from "../../../wasm/engine/types/report.ts";
+import type { Progress } from "../../../wasm/engine/work.ts";
+import type { Chosen } from "../parts/drop-zone.tsx";
+import type { Store } from "../parts/hooks.ts";
+import { type Holdings, takeIn } from "./intake.ts";
+import { modelsOf, roleOf, withoutFile, withRole } from "./roles.ts";
+
+export interface Run {
+  report: Report;
+  settings: StudySettings;
+}
+
+export interface DeskState extends Holdings {
+  /** The settings that hold a guess which the user has not touched. */
+  proposed: string[];
+  preview: Preview;
+  refusal?: Preview["refusal"];
+  reading?: Progress;
+  running?: Progress;
+  run?: Run;
+  /** As last saved in this visit. */
+  ledger?: string;
+}
+
+const TYPING_PAUSE_MS = 350;
+const FRESH: DeskState = {
+  files: [],
+  settings: { uncertainty: { include_slices: true } },
+  proposed: [],
+  preview: { tables: {} },
+};
+
+/** These take effect in the sharing step, with no new run. */
+const isAboutSharing = (path: string): boolean => /^(release|privacy)\b/.test(path);
+
+const refusalOf = (error: unknown): Preview["refusal"] => ({
+  message: messageOf(error),
+  setting: error instanceof Refusal ? error.setting : "",
+});
+
+export class Desk implements Store<DeskState> {
+  readonly study: OpenStudy;
+  state: DeskState;
+  readonly #fresh: DeskState;
+  readonly #listeners = new Set<() => void>();
+  readonly #paths = new Set<string>();
+  #intake: Promise<void> = Promise.resolve();
+  #underWay = new AbortController();
+  #wantsProposal = false;
+
+  constructor(study: OpenStudy, baked: StudySettings | null) {
+    this.study = study;
+    this.#fresh = baked
+      ? { ...FRESH, settings: baked, opened: baked.project ?? "the study that came with this page" }
+      : FRESH;
+    this.state = this.#fresh;
+  }
+
+  subscribe(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  #update(change: Partial<DeskState>): void {
+    this.state = { ...this.state, ...change };
+    for (const listener of this.#listeners) listener();
+  }
+
+  /** The settings as they would run: every input is scanned, unless the user has chosen one or said no. */
+  get settings(): StudySettings {
+    const { settings } = this.state;
+    const scans = modelsOf(settings).length > 0 && !settings.stress?.feature && !settings.bundle?.root;
+    return scans && settings.stress?.scan === undefined ? withSetting(settings, "stress.scan", true) : settings;
+  }
+
+  get hasCohort(): boolean {
+    const { files, settings } = this.state;
+    return files.some(({ path }) => path === settings.input?.path || path === settings.bundle?.root);
+  }
+
+  /** A run waits for these, or a new cohort could be passed over for the old one. */
+  get tablesWithoutRole(): string[] {
+    const { files, settings } = this.state;
+    return files.filter(({ kind, path }) => kind === "table" && !roleOf(settings, path)).map(({ path }) => path);
+  }
+
+  /** Stops what is under way, and gives the signal for what takes its place. */
+  #restart(): AbortSignal {
+    this.#underWay.abort();
+    this.#underWay = new AbortController();
+    this.#update({ reading: undefined, running: undefined });
+    return this.#underWay.signal;
+  }
+
+  cancel(): void {
+    this.#restart();
+  }
+
+  #change(change: Partial<DeskState>, pause = 0): void {
+    const signal = this.#restart();
+    this.#update({ ...change, run: undefined, refusal: undefined });
+    if (this.hasCohort) setTimeout(() => this.#look(signal), pause);
+    else this.#update({ preview: FRESH.preview });
+  }
+
+  async #propose(signal: AbortSignal, onProgress: (progress: Progress) => void): Promise<void> {
+    const own = this.state.proposed.reduce((study, path) => withSetting(study, path, undefined), this.state.settings);
+    // If the files cannot be read, the preview says why.
+    const proposal = await this.study.propose(own, { signal, onProgress }).catch(() => undefined);
+    signal.throwIfAborted();
+    if (!proposal) return;
+    this.#wantsProposal = false;
+    const proposed = Object.keys(proposal).filter((path) => settingAt(own, path) === undefined);
+    this.#update({
+      proposed,
+      settings: proposed.reduce((study, path) => withSetting(study, path, proposal[path]), own),
+    });
+  }
+
+  async #look(signal: AbortSignal): Promise<void> {
+    const onProgress = (reading: Progress): void => void (signal.aborted || this.#update({ reading }));
+    try {
+      signal.throwIfAborted();
+      if (this.#wantsProposal && !this.state.settings.bundle?.root) await this.#propose(signal, onProgress);
+      const preview = await this.study.preview(this.settings, { signal, onProgress });
+      signal.throwIfAborted();
+      const read = await this.study.filesRead();
+      const { settings } = this.state;
+      const isWeights = (path: string, kind: string): boolean =>
+        read.includes(path) && (kind === "unusable" || (kind === "table" && !roleOf(settings, path)));
+      const files = this.state.files.map((file) =>
+        isWeights(file.path, file.kind) ? { path: file.path, size: file.size, kind: "weights" as const } : file,
+      );
+      if (!signal.aborted) this.#update({ preview, files, refusal: preview.refusal, reading: undefined });
+    } catch (error) {
+      if (!signal.aborted) this.#update({ refusal: refusalOf(error), reading: undefined });
+    }
+  }
+
+  add(chosen: Chosen): Promise<void> {
+    this.#intake = this.#intake.then(async () => {
+      for (const path of chosen.keys()) this.#paths.add(path);
+      const { files, settings, opened, proposed } = this.state;
+      try {
+        const held = await takeIn(this.study, { files, settings, opened }, chosen);
+        this.#wantsProposal = true;
+        this.#change({ ...held, proposed: held.opened === opened ? proposed : [] });
+      } catch (error) {
+        this.#update({ refusal: refusalOf(error) });
+      }
+    });
+    return this.#intake;
+  }
+
+  #drop(isDropped: (path: string) => boolean): void {
+    for (const path of [...this.#paths].filter(isDropped)) {
+      this.#paths.delete(path);
+      void this.study.setFile(path, null);
+    }
+  }
+
+  remove(path: string): void {
+    const files = this.state.files.filter((file) => file.path !== path);
+    this.#drop((held) => held === path || (held.startsWith(`${path}/`) && !files.some((file) => file.path === held)));
+    this.#wantsProposal = true;
+    this.#change({ files, settings: withoutFile(this.state.settings, path) });
+  }
+
+  assign(path: string, role: string): void {
+    this.#wantsProposal = true;
+    this.#change({ settings: withRole(this.state.settings, path, role) });
+  }
+
+  set(path: string, value: unknown): void {
+    const change = {
+      settings: withSetting(this.state.settings, path, value),
+      proposed: this.state.proposed.filter((other) => other !== path),
+    };
+    if (isAboutSharing(path) && this.state.run) this.#update(change);
+    else this.#change(change, TYPING_PAUSE_MS);
+  }
+
+  keepLedger(ledger: string): void {
+    this.#update({ ledger });
+  }
+
+  clear(): void {
+    this.#restart();
+    this.#drop(() => true);
+    this.state = { ...this.#fresh, ledger: this.state.ledger };
+    this.#update({});
+  }
+
+  /** Runs files whose settings are known, as an example's are. */
+  async runGiven(chosen: Chosen, settings: StudySettings): Promise<boolean> {
+    this.clear();
+    this.#update({ settings });
+    await this.add(chosen);
+    this.#wantsProposal = false;
+    return this.run();
+  }
+
+  /** True if it finished. */
+  async run(): Promise<boolean> {
+    const signal = this.#restart();
+    const onProgress = (running: Progress): void => void (signal.aborted || this.#update({ running }));
+    this.#update({ run: undefined, refusal: undefined, running: { label: "Starting", done: 0 } });
+    try {
+      if (this.#wantsProposal && !this.state.settings.bundle?.root) await this.#propose(signal, onProgress);
+      const { settings } = this;
+      const report = await this.study.run(settings, { signal, onProgress });
+      signal.throwIfAborted();
+      this.#update({ run: { report, settings }, running: undefined });
+      return true;
+    } catch (error) {
+      if (!signal.aborted && !isCancellation(error)) this.#update({ refusal: refusalOf(error), running: undefined });
+      return false;
+    }
+  }
+
+  /** For a form that comes on show with no preview yet, as after an example's run. */
+  ensurePreview(): void {
+    const { preview, running, reading, run } = this.state;
+    if (run && !preview.outline && !running && !reading) void this.#look(this.#restart());
+  }
+}

@@ -1,0 +1,45 @@
+import type { JSX } from "preact";
+import { catalogue } from "../../../build/generated/catalogue.ts";
+import { baseName } from "../../../wasm/engine/files.ts";
+import { counted } from "../../report/format.ts";
+import { modelColour, Swatch } from "../../report/parts/table.tsx";
+import type { Desk } from "./desk.ts";
+import { modelsOf } from "./roles.ts";
+import { Folded } from "./study-field.tsx";
+
+const OWN = catalogue.settings.model.map(({ path }) => path).filter((path) => path !== "path");
+
+export const SHARED_BY_MODELS = catalogue.settings.model
+  .filter(({ flags }) => flags)
+  .map(({ path }) => `model_defaults.${path}`);
+
+/** What each model expects, and which columns feed it. */
+export function ModelList({ desk }: { desk: Desk }): JSX.Element {
+  const { settings, preview } = desk.state;
+  return (
+    <>
+      {modelsOf(settings).map((model, i) => {
+        const found = preview.outline?.models[i];
+        const name = found?.name ?? baseName(model.path ?? "");
+        return (
+          <div class="model" key={model.path}>
+            <h3>
+              <Swatch colour={modelColour(i)} />
+              {name} {found?.contract && <small>described by {found.contract}</small>}
+            </h3>
+            <ul class="feeds">
+              {found?.inputs.map(({ input, type, columns }) => (
+                <li key={input}>
+                  Input <b>{input}</b>{" "}
+                  <small>{columns.length > 1 ? `${counted(columns.length, "value")}, ${type}` : type}</small> takes{" "}
+                  {columns.join(", ")}
+                </li>
+              ))}
+            </ul>
+            <Folded desk={desk} title={`Settings for ${name}`} paths={OWN.map((key) => `models.${i}.${key}`)} />
+          </div>
+        );
+      })}
+    </>
+  );
+}

@@ -1,0 +1,211 @@
+// The form. Every setting of the core's table is on it: those not placed by hand fall into their section's fold.
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import { catalogue } from "../../../build/generated/catalogue.ts";
+import { listAt } from "../../../wasm/engine/settings.ts";
+import { Notices } from "../../report/parts/findings.tsx";
+import { useStore } from "../parts/hooks.ts";
+import type { Desk } from "./desk.ts";
+import { FileList } from "./file-list.tsx";
+import { ModelList, SHARED_BY_MODELS } from "./model-list.tsx";
+import { modelsOf } from "./roles.ts";
+import { RunBar } from "./run-bar.tsx";
+import { Folded, StudyField, StudyFields } from "./study-field.tsx";
+import { Outline, TableView } from "./table-preview.tsx";
+
+const inSection = (...sections: string[]): string[] =>
+  catalogue.settings.study.map(({ path }) => path).filter((path) => sections.includes(path.split(".")[0] ?? ""));
+
+const READING = [
+  "encoding",
+  "sheet",
+  "separator",
+  "header_row",
+  "decimal_mark",
+  "date_order",
+  "missing_values",
+  "text_columns",
+].map((key) => `input.${key}`);
+const ROWS = ["where", "exclude_incomplete", "per_id", "absent_outcome", "require_sample_id", "split_column"].map(
+  (key) => `input.${key}`,
+);
+const COLUMNS = ["input.target_column", "input.prediction_column", "input.sample_id_column"];
+const ASKED = [
+  "evaluation.threshold",
+  "input.slice_columns",
+  "uncertainty.cluster_column",
+  "stress.feature",
+  "stress.scan",
+];
+const DRIFT = ["diagnostics.numeric_metadata", "diagnostics.categorical_metadata", "diagnostics.independent_cohorts"];
+const SUBGROUPS = ["input.slice_groups", "input.min_slice_size", "input.metadata_columns"];
+const SET_BY_FILES = [
+  "input.path",
+  "input.compare_path",
+  "input.outcomes_path",
+  "diagnostics.reference_path",
+  "bundle.root",
+  "bundle.labels",
+  "bundle.targets",
+  "bundle.predictions",
+];
+const PLACED = [
+  ...READING,
+  ...ROWS,
+  ...COLUMNS,
+  ...ASKED,
+  ...DRIFT,
+  ...SUBGROUPS,
+  ...SET_BY_FILES,
+  "uncertainty.method",
+];
+
+const restOf = (...sections: string[]): string[] => inSection(...sections).filter((path) => !PLACED.includes(path));
+
+function Independence({ desk }: { desk: Desk }): JSX.Element {
+  const declared = desk.state.settings.diagnostics?.independent_cohorts ?? false;
+  const answers = [
+    [true, "Yes: no patient appears twice, within a cohort or in both"],
+    [false, "No, or I am not sure"],
+  ] as const;
+  return (
+    <fieldset>
+      <legend>Is every row a different patient?</legend>
+      {answers.map(([value, label]) => (
+        <label key={label}>
+          <input
+            type="radio"
+            name="independent"
+            checked={declared === value}
+            onChange={() => desk.set("diagnostics.independent_cohorts", value)}
+          />{" "}
+          {label}
+        </label>
+      ))}
+      <small>A change gets an interval only if you say yes, or if you name the patient column for repeat visits.</small>
+    </fieldset>
+  );
+}
+
+function Columns({ desk }: { desk: Desk }): JSX.Element {
+  const { preview, settings } = desk.state;
+  const hasModels = modelsOf(settings).length > 0;
+  return (
+    <section>
+      <h2>2. Columns</h2>
+      <div class="fields">
+        <StudyField
+          desk={desk}
+          path="input.target_column"
+          help="What happened to each patient. Add more only if a model predicts several outcomes."
+        />
+        <StudyField
+          desk={desk}
+          path="input.prediction_column"
+          help={
+            hasModels
+              ? "Optional: scores already in the table, to compare with the models."
+              : "Each is checked as one model. Or add an ONNX model above."
+          }
+        />
+        <StudyField desk={desk} path="input.sample_id_column" help="Optional: names each row in lists and downloads." />
+        {settings.bundle?.root && <StudyFields desk={desk} paths={restOf("bundle")} />}
+      </div>
+      {preview.outline && <Outline outline={preview.outline} />}
+      <Notices title="Worth knowing" notices={preview.outline?.notices ?? []} />
+      {Object.entries(preview.tables).map(([role, table]) => (
+        <TableView key={role} table={table} />
+      ))}
+      <Folded desk={desk} title="Correct how the file was read" paths={READING} />
+      <Folded desk={desk} title="Which rows to keep" paths={ROWS} />
+      <Folded desk={desk} title="Task, classes and the scale of scores" paths={restOf("input")} />
+      <ModelList desk={desk} />
+    </section>
+  );
+}
+
+function Questions({ desk }: { desk: Desk }): JSX.Element {
+  const { settings, preview } = desk.state;
+  const isSet = (paths: string[]): boolean =>
+    paths.some((path) => listAt(settings, path).some((value) => value !== "false"));
+  const stresses =
+    (modelsOf(settings).length > 0 && !settings.bundle?.root) || isSet(["stress.feature", "stress.scan"]);
+  const drifts = Boolean(settings.diagnostics?.reference_path) || isSet(DRIFT);
+  const regression = preview.outline?.task === "regression";
+  return (
+    <section>
+      <h2>3. What to ask</h2>
+      <div class="fields">
+        <StudyField
+          desk={desk}
+          path="evaluation.threshold"
+          help={
+            regression
+              ? "Optional: the predicted value at which you would act."
+              : "At what risk would you act? 0.1 means 10%. Until you set one, no finding rests on a threshold."
+          }
+        />
+        <StudyField
+          desk={desk}
+          path="input.slice_columns"
+          help="Results for each group. Type age:50,65,80 for bands, admitted:month for a trend, or ward+sex to cross two."
+        />
+        <StudyField
+          desk={desk}
+          path="uncertainty.cluster_column"
+          help="Only if one patient can have several rows. Without it, intervals would be too narrow."
+        />
+        {stresses && (
+          <StudyField
+            desk={desk}
+            path="stress.feature"
+            help="Optional: one input to look at closely, missing and noisy."
+          />
+        )}
+        {stresses && <StudyField desk={desk} path="stress.scan" />}
+      </div>
+      {drifts && (
+        <>
+          <h3>Against the earlier cohort</h3>
+          <div class="fields">
+            <Independence desk={desk} />
+            <StudyFields desk={desk} paths={DRIFT.slice(0, 2)} />
+          </div>
+        </>
+      )}
+      <Folded desk={desk} title="Title and description" paths={restOf("project", "about")} />
+      <Folded desk={desk} title="Metrics and comparisons" paths={restOf("evaluation")} />
+      <Folded desk={desk} title="Subgroups and the cohort table" paths={SUBGROUPS} />
+      <Folded desk={desk} title="Intervals" paths={restOf("uncertainty")} />
+      <Folded desk={desk} title="Stress tests" paths={restOf("stress")} />
+      <Folded desk={desk} title="Drift" paths={restOf("diagnostics")} />
+      <Folded desk={desk} title="Settings for all models" paths={SHARED_BY_MODELS} />
+      <Folded desk={desk} title="Quality gate" paths={["quality_gate"]} />
+      {desk.state.refusal?.setting.startsWith("privacy") && (
+        <Folded desk={desk} title="Sharing" paths={restOf("privacy")} />
+      )}
+    </section>
+  );
+}
+
+export function Setup({ desk }: { desk: Desk }): JSX.Element {
+  const { settings } = useStore(desk);
+  useEffect(() => desk.ensurePreview(), [desk]);
+  return (
+    <div class="setup">
+      <div class="heading">
+        <h1>{settings.project || "Set up the check"}</h1>
+        <button type="button" onClick={() => desk.clear()}>
+          Start again
+        </button>
+      </div>
+      <section>
+        <h2>1. Files</h2>
+        <FileList desk={desk} />
+      </section>
+      {desk.hasCohort && <Columns desk={desk} />}
+      {desk.hasCohort && <Questions desk={desk} />}
+      <RunBar desk={desk} />
+    </div>
+  );
+}

@@ -1,0 +1,97 @@
+// A setting of the study in hand, by its path.
+import type { ComponentChildren, JSX } from "preact";
+import { catalogue, type Setting } from "../../../build/generated/catalogue.ts";
+import { settingAt } from "../../../wasm/engine/settings.ts";
+import { Field } from "../parts/field.tsx";
+import { YamlField } from "../parts/yaml-field.tsx";
+import type { Desk } from "./desk.ts";
+
+const OF_A_MODEL = /^(models\.\d+|model_defaults)\./;
+
+export function describe(path: string): Setting {
+  const table = OF_A_MODEL.test(path) ? catalogue.settings.model : catalogue.settings.study;
+  return { ...(table.find((setting) => setting.path === path.replace(OF_A_MODEL, "")) as Setting), path };
+}
+
+function optionsFor({ path, flags }: Setting, { state: { preview, files } }: Desk): string[] | undefined {
+  const columnsOf = (role: string): string[] | undefined => preview.tables[role]?.columns.map(({ name }) => name);
+  const metrics = catalogue.metrics
+    .filter(({ tasks }) => !preview.outline || tasks.includes(preview.outline.task))
+    .map(({ name }) => name);
+  if (path === "input.target_column") return columnsOf("outcomes") ?? columnsOf("targets") ?? columnsOf("cohort");
+  if (path === "input.sheet" && preview.tables.cohort) return preview.tables.cohort.sheets;
+  if (path === "input.task_type") return describe(path).choices.filter((choice) => choice !== "classification");
+  if (path === "stress.feature") return preview.outline?.input_columns ?? columnsOf("cohort");
+  if (path === "bundle.targets_id_column") return columnsOf("targets");
+  if (path === "evaluation.primary_metric" || path === "evaluation.metrics") return metrics;
+  if (path.endsWith(".contract")) return files.filter(({ kind }) => kind === "contract").map((file) => file.path);
+  return flags.includes("<column") ? columnsOf("cohort") : undefined;
+}
+
+export function StudyField({
+  desk,
+  path,
+  ...words
+}: {
+  desk: Desk;
+  path: string;
+  label?: string;
+  help?: string;
+}): JSX.Element {
+  const { proposed, refusal } = desk.state;
+  const setting = { ...describe(path), ...words };
+  const props = {
+    setting,
+    value: settingAt(desk.settings, path),
+    onChange: (value: unknown) => desk.set(path, value),
+    proposed: proposed.includes(path),
+    problem: refusal?.setting === path ? refusal.message : undefined,
+  };
+  if (["document", "numbers", "groups"].includes(setting.type)) return <YamlField {...props} study={desk.study} />;
+  return (
+    <Field
+      {...props}
+      options={optionsFor(setting, desk)}
+      typedHint={path === "input.slice_columns" ? "or type: age:50,65,80" : undefined}
+    />
+  );
+}
+
+export function StudyFields({ desk, paths }: { desk: Desk; paths: string[] }): JSX.Element {
+  return (
+    <>
+      {paths.map((path) => (
+        <StudyField key={path} desk={desk} path={path} />
+      ))}
+    </>
+  );
+}
+
+/** Rare settings. The summary counts those in use, so that none acts unseen. */
+export function Folded({
+  desk,
+  title,
+  paths,
+  children,
+}: {
+  desk: Desk;
+  title: string;
+  paths: string[];
+  children?: ComponentChildren;
+}): JSX.Element {
+  const inUse = paths.filter(
+    (path) => ![undefined, describe(path).default].includes(settingAt(desk.settings, path)),
+  ).length;
+  const refused = paths.includes(desk.state.refusal?.setting ?? "");
+  return (
+    <details class="folded" ref={(details) => void (refused && details?.setAttribute("open", ""))}>
+      <summary>
+        {title} {inUse > 0 && <small>{inUse} set</small>}
+      </summary>
+      <div class="fields">
+        <StudyFields desk={desk} paths={paths} />
+      </div>
+      {children}
+    </details>
+  );
+}

@@ -1,0 +1,66 @@
+// How a table was read, so that a misreading shows before the run.
+import type { JSX } from "preact";
+import type { ColumnPreview, StudyOutline, TablePreview } from "../../../wasm/engine/types/answers.ts";
+import { count, counted, listed, percent } from "../../report/format.ts";
+import { Table } from "../../report/parts/table.tsx";
+
+const MOST_COLUMNS = 200;
+const MOST_CLASSES = 12;
+
+function typeNote({ stray_text, decimal_comma }: ColumnPreview): string {
+  if (stray_text) return `numbers, but for cells such as “${stray_text}”`;
+  return decimal_comma ? "decimal comma" : "";
+}
+
+export function TableView({ table }: { table: TablePreview }): JSX.Element {
+  const { name, rows, columns, separator, header_row } = table;
+  const how = [separator && `separated by ${separator}`, header_row > 0 && `names on line ${header_row}`]
+    .filter(Boolean)
+    .join(", ");
+  const grid = {
+    caption: `${name}: ${counted(rows, "row")}, ${counted(columns.length, "column")}${how && `, ${how}`}`,
+    head: ["Column", "Read as", "Missing", "First rows"],
+    rows: columns.slice(0, MOST_COLUMNS).map((column) => [
+      column.name,
+      { text: column.type, note: typeNote(column) },
+      { text: count(column.missing), muted: column.missing === 0 },
+      {
+        text: column.first
+          .slice(0, 4)
+          .map((cell) => cell.slice(0, 24) || "(blank)")
+          .join("  ·  "),
+        muted: true,
+      },
+    ]),
+    footnote: columns.length > MOST_COLUMNS ? `The first ${MOST_COLUMNS} columns.` : undefined,
+    wordy: true,
+  };
+  return (
+    <div class="preview">
+      <Table grid={grid} />
+    </div>
+  );
+}
+
+export function Outline({ outline }: { outline: StudyOutline }): JSX.Element {
+  const { n, task, classes, labels, exclusions } = outline;
+  const counts = classes
+    .slice(0, MOST_CLASSES)
+    .map((level) => `${count(level.n)} “${level.label}” (${percent(level.n / n)})`);
+  return (
+    <div class="outline" role="status">
+      <b>{counted(n, "row")}</b> will be checked, as a {task} task{counts.length > 0 && `: ${listed(counts)}`}
+      {classes.length > MOST_CLASSES && ", and more"}.{" "}
+      {task === "binary" && (
+        <>
+          The event is <b>“{labels[1]}”</b>.
+        </>
+      )}
+      {exclusions.map(({ reason, n: excluded }) => (
+        <div key={reason}>
+          Left out: {count(excluded)} ({reason}).
+        </div>
+      ))}
+    </div>
+  );
+}

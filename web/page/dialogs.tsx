@@ -1,0 +1,49 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Task } from "../../wasm/engine/types/report.ts";
+import { directionOf, labelOf, term } from "../report/glossary.ts";
+import { Definition } from "../report/sections/methods.tsx";
+import { useAnswer } from "./parts/hooks.ts";
+import { Verbatim } from "./parts/verbatim.tsx";
+import { carriedText } from "./this-page.ts";
+
+function Dialog({
+  title,
+  onClose,
+  children,
+}: {
+  title: string;
+  onClose(): void;
+  children: ComponentChildren;
+}): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog ref={dialog} aria-labelledby="dialog-title" onClose={onClose}>
+      <h2 id="dialog-title">{title}</h2>
+      {children}
+      <button type="button" onClick={() => dialog.current?.close()}>
+        Close
+      </button>
+    </dialog>
+  );
+}
+
+export function DefinitionDialog({ name, task, onClose }: { name: string; task?: Task; onClose(): void }): JSX.Element {
+  const definition = term(name, task);
+  return (
+    <Dialog title={definition?.label ?? labelOf(name)} onClose={onClose}>
+      <p class="lede">{directionOf(name)}</p>
+      <p>{definition && <Definition of={definition} />}</p>
+    </Dialog>
+  );
+}
+
+export function LicenceDialog({ onClose }: { onClose(): void }): JSX.Element {
+  const { value } = useAnswer(() => carriedText("notice"), []);
+  return (
+    <Dialog title="Licences and credits" onClose={onClose}>
+      <Verbatim label="The licences" text={value ?? ""} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,58 @@
+// Every download says what it holds.
+import type { JSX } from "preact";
+import { useAction } from "./hooks.ts";
+import { Problem } from "./problem.tsx";
+
+const HOLDS = {
+  patients: "Patient rows",
+  local: "Local aggregates",
+  release: "Approved release",
+  settings: "Settings, no data",
+  record: "Local record, no data",
+  secret: "Secret key",
+  public: "Public key",
+};
+
+const TIME_TO_SAVE_MS = 60_000;
+
+export function save(name: string, content: string | Blob): void {
+  const link = document.createElement("a");
+  link.download = name;
+  link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), TIME_TO_SAVE_MS);
+}
+
+export const jsonText = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
+interface DownloadProps {
+  label: string;
+  name: string;
+  holds: keyof typeof HOLDS;
+  make(): string | Blob | Promise<string | Blob>;
+  primary?: boolean;
+  disabled?: boolean;
+  onSaved?(): void;
+}
+
+export function Download({ label, name, holds, make, primary, disabled, onSaved }: DownloadProps): JSX.Element {
+  const { busy, problem, attempt } = useAction();
+  const download = async (): Promise<void> => {
+    save(name, await make());
+    onSaved?.();
+  };
+  return (
+    <div class="download">
+      <button
+        type="button"
+        class={primary ? "primary" : undefined}
+        disabled={disabled}
+        aria-busy={busy}
+        onClick={() => attempt(download)}
+      >
+        {label} <span class={`holds ${holds}`}>{busy ? "Preparing…" : HOLDS[holds]}</span>
+      </button>
+      <Problem message={problem} />
+    </div>
+  );
+}

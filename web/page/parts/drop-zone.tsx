@@ -1,0 +1,98 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+
+/** By path: a file's name, below the name of any folder that it came in. */
+export type Chosen = Map<string, Blob>;
+
+const isHidden = (path: string): boolean => /(^|\/)(\.|~\$)/.test(path);
+
+async function addEntry(entry: FileSystemEntry, chosen: Chosen): Promise<void> {
+  if (isHidden(entry.name)) return;
+  if (entry.isFile) {
+    chosen.set(
+      entry.fullPath.slice(1),
+      await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject)),
+    );
+    return;
+  }
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    if (batch.length === 0) return;
+    for (const inner of batch) await addEntry(inner, chosen);
+  }
+}
+
+async function droppedFiles({ items }: DataTransfer): Promise<Chosen> {
+  // The items are gone after the first await.
+  const dropped = [...items].map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
+  const chosen: Chosen = new Map();
+  for (const { entry, file } of dropped) {
+    if (entry?.isDirectory) await addEntry(entry, chosen);
+    else if (file) chosen.set(file.name, file);
+  }
+  return chosen;
+}
+
+/** For a picker of one file. */
+export const only = (chosen: Chosen): [name: string, content: Blob] => [...chosen][0] as [string, Blob];
+
+interface PickerProps {
+  label: string;
+  onChosen(chosen: Chosen): void;
+  several?: boolean;
+  folder?: boolean;
+  primary?: boolean;
+}
+
+export function FilePicker({ label, onChosen, several, folder, primary }: PickerProps): JSX.Element {
+  const take = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
+    const files = [...(input.files ?? [])].map((file): [string, Blob] => [file.webkitRelativePath || file.name, file]);
+    // So that the same file can be chosen again once it is mended.
+    input.value = "";
+    if (files.length > 0) onChosen(new Map(files.filter(([path]) => !folder || !isHidden(path))));
+  };
+  return (
+    <label class={primary ? "button primary" : "button"}>
+      {label}
+      <input type="file" class="unseen" multiple={several} {...(folder && { webkitdirectory: true })} onChange={take} />
+    </label>
+  );
+}
+
+interface DropZoneProps {
+  onChosen(chosen: Chosen): void;
+  large?: boolean;
+  folders?: boolean;
+  children: ComponentChildren;
+}
+
+export function DropZone({ onChosen, large, folders, children }: DropZoneProps): JSX.Element {
+  const [hovered, setHovered] = useState(false);
+  const [failed, setFailed] = useState(false);
+  const drop = ({ dataTransfer }: DragEvent): void => {
+    setHovered(false);
+    setFailed(false);
+    if (dataTransfer) droppedFiles(dataTransfer).then(onChosen, () => setFailed(true));
+  };
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: the buttons inside do the same by keyboard
+    <div
+      class={`drop${large ? " large" : ""}${hovered ? " hovered" : ""}`}
+      onDragOver={() => setHovered(true)}
+      onDragLeave={() => setHovered(false)}
+      onDrop={drop}
+    >
+      <div>{children}</div>
+      <div class="buttons">
+        <FilePicker label="Choose files" several primary={large} onChosen={onChosen} />
+        {folders && <FilePicker label="Choose a folder" folder onChosen={onChosen} />}
+      </div>
+      {failed && (
+        <p class="problem" role="alert">
+          This browser does not let the page read a dropped folder. Use “Choose a folder”.
+        </p>
+      )}
+    </div>
+  );
+}

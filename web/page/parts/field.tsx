@@ -1,0 +1,177 @@
+// One setting as a labelled control. The core validates; a field only carries what was entered.
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Setting } from "../../../build/generated/catalogue.ts";
+import { Problem } from "./problem.tsx";
+
+export type Described = Pick<Setting, "path" | "type" | "label"> & Partial<Setting>;
+
+export interface FieldProps {
+  setting: Described;
+  value: unknown;
+  onChange(value: unknown): void;
+  /** What can be picked, if not the setting's own choices. */
+  options?: string[];
+  /** A list that takes typed items besides its options. */
+  typedHint?: string;
+  proposed?: boolean;
+  problem?: string;
+}
+
+export const fieldId = (path: string): string => `field-${path}`;
+
+interface Labelling {
+  id: string;
+  "aria-describedby": string;
+  "aria-invalid": boolean;
+}
+
+function Options({ options }: { options: string[] }): JSX.Element {
+  return (
+    <>
+      {options.map((option) => (
+        <option key={option} value={option}>
+          {option}
+        </option>
+      ))}
+    </>
+  );
+}
+
+function ListControl({
+  setting,
+  value,
+  onChange,
+  options,
+  typedHint,
+  labelling,
+}: FieldProps & { labelling: Labelling }): JSX.Element {
+  const items = [value ?? []].flat().map(String);
+  const [typed, setTyped] = useState("");
+  const set = (list: string[]): void => onChange(list.length > 0 ? list : undefined);
+  const add = ({ currentTarget: control }: { currentTarget: HTMLInputElement | HTMLSelectElement }): void => {
+    const item = control.value;
+    control.value = "";
+    setTyped("");
+    if (item.trim() && !items.includes(item)) set([...items, options?.includes(item) ? item : item.trim()]);
+  };
+  const typing = {
+    type: "text",
+    value: typed,
+    onInput: (event: Event) => setTyped((event.target as HTMLInputElement).value),
+    onChange: add,
+  } as const;
+  return (
+    <>
+      {items.length > 0 && (
+        <ol class="chips">
+          {items.map((item) => (
+            <li key={item}>
+              {item}
+              <button
+                type="button"
+                aria-label={`Remove ${item} from ${setting.label}`}
+                onClick={() => {
+                  set(items.filter((other) => other !== item));
+                  document.getElementById(labelling.id)?.focus();
+                }}
+              >
+                ×
+              </button>
+            </li>
+          ))}
+        </ol>
+      )}
+      {options ? (
+        <select {...labelling} onChange={add}>
+          <option value="">{items.length > 0 ? "Add another…" : "Choose…"}</option>
+          <Options options={options.filter((option) => !items.includes(option))} />
+        </select>
+      ) : (
+        <input {...labelling} {...typing} placeholder="Type one, then press Enter" />
+      )}
+      {options && typedHint && <input {...typing} aria-label={`${setting.label}, typed`} placeholder={typedHint} />}
+    </>
+  );
+}
+
+function Control(props: FieldProps & { labelling: Labelling }): JSX.Element {
+  const { setting, value, onChange, labelling } = props;
+  const options = props.options ?? (setting.choices?.length ? setting.choices : undefined);
+  const text = String(value ?? "");
+  const fallback = String(setting.default ?? "");
+  const set = ({ currentTarget }: { currentTarget: { value: string } }): void =>
+    onChange(currentTarget.value || undefined);
+  if (setting.type === "list") return <ListControl {...props} options={options} />;
+  if (!options)
+    return (
+      <input
+        {...labelling}
+        type="text"
+        inputMode={setting.type === "number" ? "decimal" : "text"}
+        autocomplete="off"
+        value={text}
+        placeholder={fallback}
+        onInput={set}
+      />
+    );
+  return (
+    <select {...labelling} value={text} onChange={set}>
+      <option value="">{fallback ? `Default (${fallback})` : "Not set"}</option>
+      <Options options={text && !options.includes(text) ? [text, ...options] : options} />
+    </select>
+  );
+}
+
+export function Frame({
+  setting,
+  proposed,
+  problem,
+  children,
+}: Pick<FieldProps, "setting" | "proposed" | "problem"> & {
+  children(labelling: Labelling): ComponentChildren;
+}): JSX.Element {
+  const id = fieldId(setting.path);
+  const control = children({ id, "aria-describedby": `${id}-help`, "aria-invalid": Boolean(problem) });
+  const label = <label for={id}>{setting.label}</label>;
+  return (
+    <div class={`field ${setting.type}`}>
+      {setting.type === "switch" ? (
+        <div>
+          {control} {label}
+        </div>
+      ) : (
+        <>
+          <div>
+            {label} {proposed && <span class="proposed">proposed: please check</span>}
+          </div>
+          {control}
+        </>
+      )}
+      <div id={`${id}-help`}>
+        <small>{setting.help}</small>
+        <Problem message={problem} />
+      </div>
+    </div>
+  );
+}
+
+export function Field(props: FieldProps): JSX.Element {
+  const { setting, value, onChange } = props;
+  return (
+    <Frame {...props}>
+      {(labelling) =>
+        setting.type === "switch" ? (
+          <input
+            {...labelling}
+            type="checkbox"
+            checked={Boolean(value ?? setting.default)}
+            onChange={({ currentTarget }) => onChange(currentTarget.checked)}
+          />
+        ) : (
+          <Control {...props} labelling={labelling} />
+        )
+      }
+    </Frame>
+  );
+}

@@ -1,0 +1,62 @@
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { messageOf } from "../../../wasm/engine/refusal.ts";
+
+export interface Store<State> {
+  state: State;
+  subscribe(listener: () => void): () => void;
+}
+
+export function useStore<State>(store: Store<State>): State {
+  const [, setSeen] = useState(store.state);
+  useLayoutEffect(() => store.subscribe(() => setSeen(store.state)), [store]);
+  return store.state;
+}
+
+/** The parts of the address after "#". They name a screen, and never hold data. */
+export function useRoute(): string[] {
+  const [hash, setHash] = useState(location.hash);
+  useLayoutEffect(() => addEventListener("hashchange", () => setHash(location.hash)), []);
+  return hash.slice(1).split("/");
+}
+
+export interface Answer<T> {
+  value?: T;
+  problem?: string;
+}
+
+/** The answer to the latest question. The last one stays on show meanwhile, so that a chart does not blink. */
+export function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[]): Answer<T> {
+  const [answer, setAnswer] = useState<Answer<T>>({});
+  useEffect(() => {
+    let isLatest = true;
+    ask().then(
+      (value) => isLatest && setAnswer({ value }),
+      (error) => isLatest && setAnswer({ problem: messageOf(error) }),
+    );
+    return () => {
+      isLatest = false;
+    };
+  }, inputs);
+  return answer;
+}
+
+export interface Action {
+  busy: boolean;
+  problem: string;
+  attempt(task: () => Promise<unknown>): Promise<void>;
+}
+
+/** For what a button starts: one at a time, with its failure kept to show. */
+export function useAction(): Action {
+  const [state, setState] = useState({ busy: false, problem: "" });
+  const underWay = useRef(false);
+  const attempt = async (task: () => Promise<unknown>): Promise<void> => {
+    if (underWay.current) return;
+    underWay.current = true;
+    setState({ busy: true, problem: "" });
+    const problem = await task().then(() => "", messageOf);
+    underWay.current = false;
+    setState({ busy: false, problem });
+  };
+  return { ...state, attempt };
+}

@@ -1,0 +1,72 @@
+// A setting with a shape of its own, such as a quality gate, typed as YAML.
+import type { JSX } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { messageOf } from "../../../wasm/engine/refusal.ts";
+import { studyYaml } from "../../../wasm/engine/settings.ts";
+import type { OpenStudy } from "../../../wasm/engine/study.ts";
+import { type FieldProps, Frame } from "./field.tsx";
+
+const SHAPES: Record<string, string> = {
+  quality_gate: "schema_version: quality-policy/v1\nmin_samples: 100\nmetric:\n  auroc: { min: 0.7 }\n",
+  "input.slice_groups": "ward:\n  Critical care: [ICU, HDU]\n",
+  "evaluation.column_thresholds": "old_score: 0.2\n",
+  "diagnostics.practical_thresholds": "auroc: 0.02\n",
+};
+
+/** Reads a JSON or YAML file that is no part of the study. */
+export async function readLoose(
+  study: OpenStudy,
+  name: string,
+  content: Blob,
+  as: "readDocument" | "readText" = "readDocument",
+): Promise<unknown> {
+  const path = `${crypto.randomUUID()}/${name}`;
+  await study.setFile(path, content);
+  return study[as](path).finally(() => study.setFile(path, null));
+}
+
+const textOf = (value: unknown): string =>
+  typeof value === "object" && value ? studyYaml(value) : String(value ?? "");
+
+export function YamlField({ study, ...props }: FieldProps & { study: OpenStudy }): JSX.Element {
+  const { setting, value, onChange } = props;
+  const [typed, setTyped] = useState<{ text: string; value: unknown; problem?: string }>();
+  const latest = useRef("");
+  const shape = SHAPES[setting.path] ?? "";
+  const take = async (text: string): Promise<void> => {
+    latest.current = text;
+    const set = (read: unknown, problem?: string): void => {
+      if (latest.current !== text) return;
+      setTyped({ text, value: read, problem });
+      onChange(read);
+    };
+    // Until it is read, the text itself is the setting: the core refuses that, and no run goes ahead without it.
+    set(text.trim() ? text : undefined);
+    if (text.trim())
+      await readLoose(study, `${setting.label}.yaml`, new Blob([text])).then(set, (error) =>
+        set(text, messageOf(error)),
+      );
+  };
+  const own = typed?.value === value ? typed : undefined;
+  return (
+    <Frame {...props} problem={own?.problem ?? props.problem}>
+      {(labelling) => (
+        <>
+          <textarea
+            {...labelling}
+            rows={shape.split("\n").length}
+            spellcheck={false}
+            placeholder={shape}
+            value={own?.text ?? textOf(value)}
+            onInput={({ currentTarget }) => take(currentTarget.value)}
+          />
+          {value === undefined && (
+            <button type="button" class="link" onClick={() => take(shape)}>
+              Start from this example<span class="unseen"> of {setting.label}</span>
+            </button>
+          )}
+        </>
+      )}
+    </Frame>
+  );
+}

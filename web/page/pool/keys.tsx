@@ -1,0 +1,103 @@
+// Keys are files that the user keeps. The page holds one only while it is open.
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { OpenStudy } from "../../../wasm/engine/study.ts";
+import type { KeyPair, NamedText } from "../../../wasm/engine/types/sharing.ts";
+import { Download, jsonText } from "../parts/download.tsx";
+import { type Chosen, FilePicker, only } from "../parts/drop-zone.tsx";
+import { Field } from "../parts/field.tsx";
+import { useAction } from "../parts/hooks.ts";
+import { Problem } from "../parts/problem.tsx";
+
+export function Keys({ study }: { study: OpenStudy }): JSX.Element {
+  const [signer, setSigner] = useState("");
+  const [keyId, setKeyId] = useState("");
+  const [pair, setPair] = useState<KeyPair>();
+  const [key, setKey] = useState<NamedText>();
+  const [receipt, setReceipt] = useState<NamedText>();
+  const { problem, attempt } = useAction();
+  const named = signer !== "" && keyId !== "";
+  const reading =
+    (keep: (read: NamedText) => void) =>
+    (chosen: Chosen): Promise<void> => {
+      const [name, file] = only(chosen);
+      return attempt(async () => keep({ name, text: await file.text() }));
+    };
+  const trustStore = (publicKey: string): string =>
+    jsonText({
+      schema_version: "receipt-trust-store/v1",
+      keys: { [keyId]: { signer_id: signer, public_key: publicKey } },
+    });
+  return (
+    <details class="folded">
+      <summary>Make a key, or sign a release</summary>
+      <p class="muted">
+        A signature shows which site a release came from. A site keeps its private key, and gives the coordinator its
+        trust store entry by a route that they both trust.
+      </p>
+      <div class="fields">
+        <Field
+          setting={{ path: "keys.signer", type: "text", label: "Signer", help: "Public, such as the hospital's name." }}
+          value={signer}
+          onChange={(value) => setSigner(String(value ?? ""))}
+        />
+        <Field
+          setting={{
+            path: "keys.id",
+            type: "text",
+            label: "Key name",
+            help: "Public, such as north-2026. Use the same two names whenever you sign.",
+          }}
+          value={keyId}
+          onChange={(value) => setKeyId(String(value ?? ""))}
+        />
+      </div>
+      <h3>Make a key</h3>
+      <div class="buttons">
+        <button type="button" disabled={!named} onClick={() => attempt(async () => setPair(await study.keygen()))}>
+          Make a key pair
+        </button>
+        {pair && (
+          <>
+            <Download
+              label="Save the private key"
+              name={`${keyId}.private.pem`}
+              holds="secret"
+              make={() => pair.privatePem}
+            />
+            <Download
+              label="Save the public key"
+              name={`${keyId}.public.pem`}
+              holds="public"
+              make={() => pair.publicPem}
+            />
+            <Download
+              label="Save a trust store with it"
+              name={`${keyId}.trust-store.json`}
+              holds="public"
+              make={() => trustStore(pair.publicKey)}
+            />
+          </>
+        )}
+      </div>
+      <h3>Sign a release</h3>
+      <div class="buttons">
+        <FilePicker
+          label={receipt ? `Receipt: ${receipt.name}` : "Choose the receipt"}
+          onChosen={reading(setReceipt)}
+        />
+        <FilePicker label={key ? `Key: ${key.name}` : "Choose the private key"} onChosen={reading(setKey)} />
+        {receipt && key && (
+          <Download
+            label="Sign and save"
+            name={receipt.name.replace(/(\.json)?$/i, ".signed.json")}
+            holds={/"scope":\s*"shareable"/.test(receipt.text) ? "release" : "local"}
+            disabled={!named}
+            make={() => study.sign(receipt, { privatePem: key.text, signer_id: signer, key_id: keyId })}
+          />
+        )}
+      </div>
+      <Problem message={problem} />
+    </details>
+  );
+}

@@ -1,0 +1,245 @@
+// The coordinator's screen. It stays mounted, so that a visit to a lesson loses nothing.
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { messageOf } from "../../../wasm/engine/refusal.ts";
+import type { OpenStudy } from "../../../wasm/engine/study.ts";
+import type { Aggregate, NamedText, Trust } from "../../../wasm/engine/types/sharing.ts";
+import { pooledHtml } from "../../report/html.tsx";
+import { Pooled } from "../../report/sections/pooled.tsx";
+import { Download, jsonText } from "../parts/download.tsx";
+import { type Chosen, DropZone } from "../parts/drop-zone.tsx";
+import { Field } from "../parts/field.tsx";
+import { useAction, useAnswer } from "../parts/hooks.ts";
+import { Problem } from "../parts/problem.tsx";
+import { readLoose } from "../parts/yaml-field.tsx";
+import { exampleReceipts } from "./example.ts";
+import { Keys } from "./keys.tsx";
+import { Template } from "./template.tsx";
+
+interface Entry extends NamedText {
+  /** The site's name, or for a trend the date. */
+  label: string;
+}
+
+interface Form {
+  entries: Entry[];
+  trustStore?: { name: string; content: unknown };
+  trend?: boolean;
+  disjoint?: boolean;
+  requireSigner?: boolean;
+  expected?: string[];
+}
+
+const trustOf = ({ trustStore, requireSigner = false }: Form): Trust => ({
+  trust_store: trustStore?.content,
+  require_trusted_signer: requireSigner,
+});
+
+/** "north/evaluation_receipt.shareable.json" and "north.json" both give "north". */
+const siteIn = (path: string): string =>
+  path.replace(/[/_. -]*(evaluation_receipt)?(\.shareable)?( \(\d+\))?\.json$/i, "");
+
+async function withFiles(study: OpenStudy, form: Form, chosen: Chosen, refused: string[]): Promise<Form> {
+  const changed = { ...form, entries: [...form.entries] };
+  for (const [name, file] of chosen) {
+    try {
+      const text = (await readLoose(study, name, file, "readText")) as string;
+      if (text.includes("receipt-trust-store/"))
+        changed.trustStore = { name, content: await readLoose(study, name, file) };
+      else changed.entries.push({ name, text, label: siteIn(name) });
+    } catch (error) {
+      refused.push(messageOf(error));
+    }
+  }
+  return changed;
+}
+
+function Verdict({ study, receipt, form }: { study: OpenStudy; receipt: NamedText; form: Form }): JSX.Element {
+  const { value, problem } = useAnswer(
+    () => study.verify({ name: receipt.name, text: receipt.text }, trustOf(form)),
+    [receipt.text, form.trustStore, form.requireSigner],
+  );
+  if (!value) return <Problem message={problem} />;
+  return (
+    <small class="verdict" role="status">
+      <b class={value.valid ? "tone-good" : "tone-bad"}>{value.valid ? "Valid." : "Not valid."}</b> {value.explanation}
+    </small>
+  );
+}
+
+function Receipts({
+  study,
+  form,
+  change,
+}: {
+  study: OpenStudy;
+  form: Form;
+  change(changed: Partial<Form>): void;
+}): JSX.Element {
+  const { entries, trustStore, trend } = form;
+  const toggle = (key: "trend" | "disjoint" | "requireSigner", label: string, help: string): JSX.Element => (
+    <Field
+      setting={{ path: `pool.${key}`, type: "switch", label, help }}
+      value={form[key]}
+      onChange={(value) => change({ [key]: value })}
+    />
+  );
+  return (
+    <>
+      <ul class="files">
+        {entries.map((entry, i) => (
+          <li key={i}>
+            <b>{entry.name}</b>
+            <input
+              type="text"
+              aria-label={`${trend ? "Date" : "Site"} of receipt ${i + 1}`}
+              placeholder={trend ? "Date, such as 2025-03-31" : "The site's name"}
+              value={entry.label}
+              onInput={({ currentTarget }) =>
+                change({ entries: entries.with(i, { ...entry, label: currentTarget.value }) })
+              }
+            />
+            <button
+              type="button"
+              class="link"
+              aria-label={`Remove receipt ${i + 1}`}
+              onClick={() => change({ entries: entries.toSpliced(i, 1) })}
+            >
+              Remove
+            </button>
+            <Verdict study={study} receipt={entry} form={form} />
+          </li>
+        ))}
+        {trustStore && (
+          <li>
+            <b>{trustStore.name}</b>
+            <span class="muted">Trust store</span>
+            <button
+              type="button"
+              class="link"
+              aria-label="Remove the trust store"
+              onClick={() => change({ trustStore: undefined })}
+            >
+              Remove
+            </button>
+          </li>
+        )}
+      </ul>
+      <div class="fields">
+        {!trend &&
+          toggle("disjoint", "No patient is counted at two sites", "Pooling needs this, and receipts cannot show it.")}
+        {toggle("trend", "These are one site over time", "Give each its date, and see the trend.")}
+        {toggle("requireSigner", "Require a trusted signer", "Add your trust store with the receipts.")}
+        {!trend && (
+          <Field
+            setting={{
+              path: "pool.expected",
+              type: "list",
+              label: "Sites expected",
+              help: "Optional. Any that sent nothing is named in the result.",
+            }}
+            value={form.expected}
+            onChange={(value) => change({ expected: value as string[] })}
+          />
+        )}
+      </div>
+    </>
+  );
+}
+
+export function Pool({ study, shown }: { study: OpenStudy; shown: boolean }): JSX.Element | null {
+  const [form, setForm] = useState<Form>({ entries: [] });
+  const [result, setResult] = useState<Aggregate>();
+  const { busy, problem, attempt } = useAction();
+  if (!shown) return null;
+
+  const change = (changed: Partial<Form>): void => {
+    setResult(undefined);
+    setForm({ ...form, ...changed });
+  };
+  const add = (chosen: Chosen): Promise<void> =>
+    attempt(async () => {
+      const refused: string[] = [];
+      change(await withFiles(study, form, chosen, refused));
+      if (refused.length > 0) throw new Error(refused.join(" "));
+    });
+  const pool = async (given: Form): Promise<void> => {
+    const labels = given.entries.map(({ label }, i) => label.trim() || (given.trend ? "" : `Site ${i + 1}`));
+    const how = given.trend
+      ? { times: labels }
+      : { sites: labels, expected_sites: given.expected ?? [], assume_disjoint_sites: given.disjoint ?? false };
+    setResult(
+      await study.aggregate(
+        given.entries.map(({ name, text }) => ({ name, text })),
+        { ...how, ...trustOf(given) },
+      ),
+    );
+  };
+  const showExample = async (): Promise<void> => {
+    const example = {
+      entries: (await exampleReceipts()).map((receipt) => ({ ...receipt, label: siteIn(receipt.name) })),
+      disjoint: true,
+    };
+    setForm(example);
+    await pool(example);
+  };
+  const isEmpty = form.entries.length === 0 && !form.trustStore;
+  return (
+    <div class="pool">
+      <h1>Pool results from several sites</h1>
+      <p class="lede">
+        Each site checks the model on its own patients and sends you a small approved release. Drop those here to verify
+        and pool them.
+      </p>
+      <DropZone large={isEmpty} onChosen={add}>
+        <b>Drop the sites' releases here</b>
+        {isEmpty && (
+          <p class="muted">
+            Each is a file such as evaluation_receipt.shareable.json. One receipt alone is verified. Add a trust store
+            to check signatures.
+          </p>
+        )}
+      </DropZone>
+      {isEmpty ? (
+        <div class="examples">
+          <button type="button" aria-busy={busy} onClick={() => attempt(showExample)}>
+            Try an example
+          </button>
+          <span class="muted" role="status">
+            {busy ? "Running the four sites…" : "One score at four simulated hospitals."}
+          </span>
+        </div>
+      ) : (
+        <>
+          <Receipts study={study} form={form} change={change} />
+          <button type="button" class="primary" onClick={() => attempt(() => pool(form))}>
+            {form.trend ? "Show the trend" : "Pool"}
+          </button>
+        </>
+      )}
+      <Problem message={problem} />
+      {result && (
+        <section aria-labelledby="pooled-title">
+          <div class="heading">
+            <h2 id="pooled-title">Results</h2>
+            <div class="buttons">
+              <Download
+                label="Download the report"
+                name="aggregate.html"
+                holds="release"
+                make={() => pooledHtml(result, document)}
+              />
+              <Download label="As JSON" name="aggregate.json" holds="release" make={() => jsonText(result)} />
+            </div>
+          </div>
+          <Pooled result={result} />
+        </section>
+      )}
+      <section class="tools">
+        <h2>Before the sites start</h2>
+        <Template study={study} />
+        <Keys study={study} />
+      </section>
+    </div>
+  );
+}

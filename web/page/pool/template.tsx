@@ -1,0 +1,78 @@
+// One study, with its policy, for every site to open.
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { StudySettings } from "../../../build/generated/catalogue.ts";
+import { settingAt, studyYaml, withSetting } from "../../../wasm/engine/settings.ts";
+import type { OpenStudy } from "../../../wasm/engine/study.ts";
+import { describe } from "../check/study-field.tsx";
+import { Download } from "../parts/download.tsx";
+import { Field, type FieldProps } from "../parts/field.tsx";
+import { YamlField } from "../parts/yaml-field.tsx";
+import { NEW_POLICY, type Policy, PolicyForm } from "../share/policy-form.tsx";
+import { copyOfPage } from "../this-page.ts";
+
+const ASKED = [
+  "project",
+  "about.outcome",
+  "evaluation.threshold",
+  "input.target_column",
+  "input.prediction_column",
+  "model_defaults.features",
+];
+
+// A validating site has no training rows to audit, and a site that fails the gate should still be seen.
+const TEMPLATE: StudySettings = {
+  uncertainty: { include_slices: true },
+  release: {
+    ...NEW_POLICY,
+    require_privacy_audit: false,
+    include_quality_gate: true,
+    include_model_digest: true,
+    include_slice_inference: true,
+  },
+};
+
+export function Template({ study }: { study: OpenStudy }): JSX.Element {
+  const [settings, setSettings] = useState(TEMPLATE);
+  const policy = settings.release as Policy;
+  const propsFor = (path: string): FieldProps => ({
+    setting: describe(path),
+    value: settingAt(settings, path),
+    onChange: (value) => setSettings((before) => withSetting(before, path, value)),
+  });
+  const finished = async (): Promise<StudySettings> => {
+    await study.query("check_policy", { policy });
+    return study.complete(withSetting(settings, "input.slice_columns", Object.keys(policy.slices ?? {})));
+  };
+  return (
+    <details class="folded">
+      <summary>Write one study for every site</summary>
+      <p class="muted">
+        Sites open it with their own cohort, so that all measure the same thing and release the same figures. Leave a
+        column blank for each site to choose.
+      </p>
+      <div class="fields">
+        {ASKED.map((path) => (
+          <Field key={path} {...propsFor(path)} />
+        ))}
+        <YamlField {...propsFor("quality_gate")} study={study} />
+      </div>
+      <h3>What sites release</h3>
+      <PolicyForm policy={policy} onChange={propsFor("release").onChange} />
+      <div class="buttons">
+        <Download
+          label="Save this page with the study inside"
+          name="wardcheck-study.html"
+          holds="settings"
+          make={async () => copyOfPage(await finished())}
+        />
+        <Download
+          label="Save the study alone"
+          name="study.yaml"
+          holds="settings"
+          make={async () => studyYaml(await finished())}
+        />
+      </div>
+    </details>
+  );
+}

@@ -1,0 +1,100 @@
+import { zipSync } from "fflate";
+import type { JSX } from "preact";
+import type { OpenStudy } from "../../../wasm/engine/study.ts";
+import type { Report } from "../../../wasm/engine/types/report.ts";
+import { reportHtml } from "../../report/html.tsx";
+import { reportMarkdown } from "../../report/markdown.ts";
+import { Part } from "../../report/parts/findings.tsx";
+import type { Desk } from "../check/desk.ts";
+import { SaveStudy } from "../check/run-bar.tsx";
+import { Download, jsonText } from "../parts/download.tsx";
+
+/** As it stands now: sharing adds its decision after the run. */
+async function currentReport(study: OpenStudy): Promise<Report> {
+  return JSON.parse(await (await study.export("report")).text());
+}
+
+export function ReportDownload({ study }: { study: OpenStudy }): JSX.Element {
+  return (
+    <Download
+      primary
+      label="Download the report"
+      name="evaluation.html"
+      holds="local"
+      make={async () => reportHtml(await currentReport(study), document)}
+    />
+  );
+}
+
+async function zippedBundle({ study, settings }: Desk): Promise<Blob> {
+  const { files } = await study.simulate(settings);
+  const entries = await Promise.all(
+    [...files].map(async ([path, blob]) => [`bundle/${path}`, new Uint8Array(await blob.arrayBuffer())] as const),
+  );
+  // Parquet is compressed already.
+  return new Blob([zipSync(Object.fromEntries(entries), { level: 0 }) as Uint8Array<ArrayBuffer>]);
+}
+
+export function Downloads({ desk, report }: { desk: Desk; report: Report }): JSX.Element {
+  const { study } = desk;
+  const onBundle = Boolean(report.study.bundle?.root);
+  return (
+    <>
+      <Part title="For your own hospital">
+        <p class="muted">
+          These hold no patient's row, but can hold small counts and the names of your files, columns and groups. To
+          send results elsewhere, use <a href="#share">Share</a>.
+        </p>
+        <div class="buttons">
+          <Download
+            label="Report as Markdown"
+            name="evaluation.md"
+            holds="local"
+            make={async () => reportMarkdown(await currentReport(study))}
+          />
+          <Download label="Report as JSON" name="evaluation.json" holds="local" make={() => study.export("report")} />
+          <Download label="Receipt" name="evaluation_receipt.json" holds="local" make={() => study.export("receipt")} />
+          {onBundle && (
+            <Download
+              label="Result in Pasteur's form"
+              name="comparison.json"
+              holds="local"
+              make={async () => jsonText(await study.query("pasteur", {}))}
+            />
+          )}
+        </div>
+      </Part>
+      <Part title="One row for each patient">
+        <p class="muted">Look after these as you do the cohort itself.</p>
+        <div class="buttons">
+          <Download
+            label="Predictions as CSV"
+            name="predictions.csv"
+            holds="patients"
+            make={() => study.export("predictions.csv")}
+          />
+          <Download
+            label="Predictions as Parquet"
+            name="predictions.parquet"
+            holds="patients"
+            make={() => study.export("predictions.parquet")}
+          />
+          {report.stressed.feature && !onBundle && (
+            <Download
+              label="Perturbed rows, as a bundle"
+              name="bundle.zip"
+              holds="patients"
+              make={() => zippedBundle(desk)}
+            />
+          )}
+        </div>
+      </Part>
+      <Part title="To run it again">
+        <p class="muted">
+          Drop the study into this page with its files, or give it to the command: wardcheck run evaluation.yaml.
+        </p>
+        <SaveStudy desk={desk} />
+      </Part>
+    </>
+  );
+}

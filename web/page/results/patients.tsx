@@ -1,0 +1,187 @@
+// Patient rows come from the open study a page at a time, and are in no report.
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { OpenStudy } from "../../../wasm/engine/study.ts";
+import type { Patient, PatientOrder } from "../../../wasm/engine/types/answers.ts";
+import type { Report } from "../../../wasm/engine/types/report.ts";
+import { SweepCharts } from "../../report/charts/stress.tsx";
+import { count, decimal } from "../../report/format.ts";
+import { Part } from "../../report/parts/findings.tsx";
+import { modelColour, Scroller, Swatch } from "../../report/parts/table.tsx";
+import { useAnswer } from "../parts/hooks.ts";
+import { Problem } from "../parts/problem.tsx";
+import { namesOf, Picker } from "./picker.tsx";
+
+const PAGE = 15;
+
+interface Shown {
+  study: OpenStudy;
+  report: Report;
+}
+
+const inputsOf = ({ models }: Report): string[] => [
+  ...new Set(
+    models.flatMap(({ inputs }) => inputs.filter(({ type }) => type !== "string").flatMap(({ columns }) => columns)),
+  ),
+];
+
+function OnePatient({ study, report, patient }: Shown & { patient: Patient }): JSX.Element {
+  const inputs = inputsOf(report);
+  const [input, setInput] = useState(Math.max(0, inputs.indexOf(report.stressed.feature)));
+  const { value, problem } = useAnswer(
+    () => study.sweep(patient.position, inputs[input] ?? ""),
+    [patient.position, input],
+  );
+  return (
+    <Part title={`What if one input of ${patient.id} were different?`}>
+      <div class="controls" ref={(controls) => controls?.scrollIntoView({ block: "nearest" })}>
+        <Picker label="Input" names={inputs} at={input} onPick={setInput} />
+      </div>
+      <Problem message={problem} />
+      {value && <SweepCharts report={report} sweeps={value} />}
+    </Part>
+  );
+}
+
+function movesOf(report: Report, model: number): [Exclude<PatientOrder, "id" | "score">, string][] {
+  const ran = (name: string): boolean => (report.models[model]?.stress[name]?.status ?? "not_run") !== "not_run";
+  const moves: [boolean, ReturnType<typeof movesOf>[number]][] = [
+    [ran("resiliency"), ["blackout", `Move without ${report.stressed.feature || "the input"}`]],
+    [ran("jitter_stability"), ["jitter", "SD under noise"]],
+    [report.models.length > 1, ["disagreement", "Widest gap to another model"]],
+  ];
+  return moves.flatMap(([applies, move]) => (applies ? [move] : []));
+}
+
+export function Patients({ study, report }: Shown): JSX.Element {
+  const [view, setView] = useState({
+    model: 0,
+    sort: (movesOf(report, 0)[0]?.[0] ?? "score") as PatientOrder,
+    ascending: false,
+    disagreeing: false,
+    offset: 0,
+  });
+  const [chosen, setChosen] = useState<Patient>();
+  const { value, problem } = useAnswer(() => study.query("patients", { ...view, limit: PAGE }), [report, view]);
+  const change = (changed: Partial<typeof view>): void => setView({ ...view, offset: 0, ...changed });
+  const moves = movesOf(report, view.model);
+  const canSweep = inputsOf(report).length > 0;
+  const total = value?.total ?? 0;
+
+  const heading = (sort: PatientOrder, label: JSX.Element | string, model = view.model): JSX.Element => {
+    const isSorted = view.sort === sort && view.model === model;
+    return (
+      <th
+        key={`${sort} ${model}`}
+        scope="col"
+        aria-sort={isSorted ? (view.ascending ? "ascending" : "descending") : undefined}
+      >
+        <button
+          type="button"
+          class="sorter"
+          onClick={() => change({ sort, model, ascending: isSorted ? !view.ascending : sort === "id" })}
+        >
+          {label}
+        </button>
+      </th>
+    );
+  };
+  return (
+    <>
+      <p class="muted">
+        Patient rows, shown here and in no report. Sort by any heading.
+        {canSweep && " Choose a patient to see how their score depends on one input."}
+        {!report.stressed.feature &&
+          canSweep &&
+          " To list those whose score moves most, choose an input to stress in the study."}
+      </p>
+      <div class="controls">
+        <Picker
+          label="Moves and gaps of"
+          names={namesOf(report.models)}
+          at={view.model}
+          onPick={(model) => change({ model })}
+        />
+        {report.models.length > 1 && (
+          <label class="inline">
+            <input
+              type="checkbox"
+              checked={view.disagreeing}
+              onChange={({ currentTarget }) => change({ disagreeing: currentTarget.checked })}
+            />
+            Only the {count(value?.disagreeing ?? null)} on whom the models' decisions differ
+          </label>
+        )}
+      </div>
+      <Problem message={problem} />
+      <div class="grid wide patients">
+        <Scroller label="Patients">
+          <table>
+            <thead>
+              <tr>
+                {heading("id", "Patient")}
+                <th scope="col">Outcome</th>
+                {report.models.map(({ name }, i) =>
+                  heading(
+                    "score",
+                    <>
+                      <Swatch colour={modelColour(i)} />
+                      {name}
+                    </>,
+                    i,
+                  ),
+                )}
+                {moves.map(([sort, label]) => heading(sort, label))}
+              </tr>
+            </thead>
+            <tbody>
+              {value?.patients.map((patient) => (
+                <tr key={patient.position} class={patient.position === chosen?.position ? "chosen" : undefined}>
+                  <th scope="row">
+                    {canSweep ? (
+                      <button type="button" class="link" onClick={() => setChosen(patient)}>
+                        {patient.id}
+                      </button>
+                    ) : (
+                      patient.id
+                    )}
+                  </th>
+                  <td>{patient.outcome}</td>
+                  {patient.models.map(({ score, decision }, i) => (
+                    <td key={i}>
+                      <small>{decision}</small> {decimal(score)}
+                    </td>
+                  ))}
+                  {moves.map(([sort]) => (
+                    <td key={sort}>
+                      {sort === "blackout" && patient.blackout_flips && <small class="tone-bad">decision flips</small>}{" "}
+                      {decimal(patient[sort])}
+                    </td>
+                  ))}
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </Scroller>
+      </div>
+      <div class="buttons">
+        <button type="button" disabled={view.offset === 0} onClick={() => change({ offset: view.offset - PAGE })}>
+          Previous
+        </button>
+        <button
+          type="button"
+          disabled={view.offset + PAGE >= total}
+          onClick={() => change({ offset: view.offset + PAGE })}
+        >
+          Next
+        </button>
+        <span class="muted" role="status">
+          {total > 0
+            ? `${count(view.offset + 1)} to ${count(Math.min(total, view.offset + PAGE))} of ${count(total)}`
+            : "None"}
+        </span>
+      </div>
+      {chosen && <OnePatient study={study} report={report} patient={chosen} />}
+    </>
+  );
+}

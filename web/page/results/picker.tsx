@@ -1,0 +1,30 @@
+import type { JSX } from "preact";
+
+/** Picks one of several by position. With only one there is nothing to pick. */
+export function Picker({
+  label,
+  names,
+  at,
+  onPick,
+}: {
+  label: string;
+  names: string[];
+  at: number;
+  onPick(at: number): void;
+}): JSX.Element | null {
+  if (names.length < 2) return null;
+  return (
+    <label class="inline">
+      {label}
+      <select value={at} onChange={({ currentTarget }) => onPick(Number(currentTarget.value))}>
+        {names.map((name, i) => (
+          <option key={name} value={i}>
+            {name}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+export const namesOf = (items: { name: string }[]): string[] => items.map(({ name }) => name);

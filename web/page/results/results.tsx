@@ -1,0 +1,93 @@
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import type { Report } from "../../../wasm/engine/types/report.ts";
+import { reportHtml } from "../../report/html.tsx";
+import { sectionsOf } from "../../report/sections/index.ts";
+import { cohortLine, titleOf } from "../../report/wording.ts";
+import type { Desk, Run } from "../check/desk.ts";
+import { Share } from "../share/share.tsx";
+import { Downloads, ReportDownload } from "./downloads.tsx";
+import { FlipperPaths } from "./flipper-paths.tsx";
+import { Patients } from "./patients.tsx";
+import { ThresholdExplorer } from "./threshold-explorer.tsx";
+
+interface Tab {
+  id: string;
+  title: string;
+  short: string;
+}
+
+export function tabsOf(report: Report): Tab[] {
+  return [
+    ...sectionsOf(report),
+    { id: "patients", title: "Patients", short: "Patients" },
+    { id: "downloads", title: "Downloads", short: "Downloads" },
+    { id: "share", title: "Share a summary with other sites", short: "Share" },
+  ];
+}
+
+function TabView({ desk, run: { report }, tab }: { desk: Desk; run: Run; tab: string }): JSX.Element {
+  const { study } = desk;
+  const section = sectionsOf(report).find(({ id }) => id === tab);
+  if (section) {
+    return (
+      <section.View report={report}>
+        {tab === "good" && report.task !== "regression" && <ThresholdExplorer desk={desk} report={report} />}
+        {tab === "holds" && <FlipperPaths study={study} report={report} />}
+      </section.View>
+    );
+  }
+  if (tab === "patients") return <Patients study={study} report={report} />;
+  return tab === "share" ? <Share desk={desk} report={report} /> : <Downloads desk={desk} report={report} />;
+}
+
+/** Printing gives the whole report, and not the one tab that is on show. */
+function useWholeReportInPrint(report: Report): void {
+  useEffect(() => {
+    const sheet = Object.assign(document.createElement("div"), { className: "printed report" });
+    const watching = new AbortController();
+    const fill = (): void => {
+      const whole = new DOMParser().parseFromString(reportHtml(report, document), "text/html");
+      sheet.replaceChildren(...(whole.querySelector("main")?.childNodes ?? []));
+      document.getElementById("app")?.append(sheet);
+    };
+    addEventListener("beforeprint", fill, watching);
+    addEventListener("afterprint", () => sheet.remove(), watching);
+    return () => watching.abort();
+  }, [report]);
+}
+
+export function Results({ desk, run, tab }: { desk: Desk; run: Run; tab: string }): JSX.Element {
+  const { report } = run;
+  const tabs = tabsOf(report);
+  useWholeReportInPrint(report);
+  return (
+    <div class="results">
+      <div class="heading">
+        <div>
+          <h1>{titleOf(report)}</h1>
+          <p class="lede">{cohortLine(report)}.</p>
+        </div>
+        <div class="buttons">
+          <a class="button" href="#check">
+            Change the study
+          </a>
+          <ReportDownload study={desk.study} />
+        </div>
+      </div>
+      <nav class="tabs" aria-label="Results">
+        {tabs.map(({ id, short }) => (
+          <a key={id} href={`#${id}`} aria-current={id === tab ? "page" : undefined}>
+            {short}
+          </a>
+        ))}
+      </nav>
+      <section key={tab} aria-labelledby="tab-title">
+        <h2 id="tab-title" class={tab === "summary" ? "unseen" : undefined}>
+          {tabs.find(({ id }) => id === tab)?.title}
+        </h2>
+        <TabView desk={desk} run={run} tab={tab} />
+      </section>
+    </div>
+  );
+}

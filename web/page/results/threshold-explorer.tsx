@@ -1,0 +1,141 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Queries } from "../../../wasm/engine/types/answers.ts";
+import type { ModelReport, OperatingPoint, Report } from "../../../wasm/engine/types/report.ts";
+import { brief, count, counted, decimal, metricValue, percent } from "../../report/format.ts";
+import { type Grid, modelCells, termCell } from "../../report/grids/grid.ts";
+import { Part } from "../../report/parts/findings.tsx";
+import { Table } from "../../report/parts/table.tsx";
+import type { Desk } from "../check/desk.ts";
+import { useAnswer } from "../parts/hooks.ts";
+import { Problem } from "../parts/problem.tsx";
+import { namesOf, Picker } from "./picker.tsx";
+
+type Wanted = Pick<Queries["threshold"]["request"], "threshold" | "sensitivity" | "flag_rate">;
+
+const MEASURES = ["sensitivity", "specificity", "ppv", "npv", "flag_rate", "net_benefit"] as const;
+const SLIDER_STEPS = 200;
+
+function gridOf(report: Report, points: OperatingPoint[]): Grid {
+  const row = (label: Grid["head"][number], text: (point: OperatingPoint) => string): Grid["rows"][number] => [
+    label,
+    ...points.map(text),
+  ];
+  return {
+    caption:
+      points.length > 1 ? "Each model, flagging as near as it can the same share of patients" : "At this threshold",
+    head: ["Measure", ...modelCells(report.models)],
+    rows: [
+      row("Threshold", ({ threshold }) => brief(threshold)),
+      ...MEASURES.map((name) => row(termCell(name), (point) => metricValue(name, point[name]))),
+      row("Flagged for each event found", (point) => decimal(point.flagged_per_event_found)),
+      row("Events: flagged, missed", ({ counts }) => `${count(counts.tp)}, ${count(counts.fn)}`),
+      row("Others: flagged, left alone", ({ counts }) => `${count(counts.fp)}, ${count(counts.tn)}`),
+    ],
+    footnote: "A threshold picked on these patients looks better here than it will on new ones.",
+  };
+}
+
+function Thousand({ point }: { point: OperatingPoint }): JSX.Element {
+  const { tp, fp, fn, tn } = point.counts;
+  const parts = [
+    ["found", "Flagged, with the event", tp],
+    ["alarm", "Flagged, without it", fp],
+    ["missed", "Missed", fn],
+    ["clear", "Rightly left alone", tn],
+  ] as const;
+  return (
+    <>
+      <p class="reading" role="status">
+        Of 1,000 patients, <b>{count(point.flagged_per_thousand)}</b> are flagged,{" "}
+        <b>{count(point.found_per_thousand)}</b> of them rightly, and <b>{count(point.missed_per_thousand)}</b> with the
+        event are missed.
+      </p>
+      <div class="thousand" aria-hidden="true">
+        {parts.map(([kind, , n]) => (
+          <i key={kind} class={kind} style={{ flexGrow: n }} />
+        ))}
+      </div>
+      <ul class="legend thousand-key">
+        {parts.map(([kind, label]) => (
+          <li key={kind}>
+            <i class={kind} /> {label}
+          </li>
+        ))}
+      </ul>
+      {point.near_threshold > 0 && (
+        <p class="footnote">
+          Within a millionth of the threshold, where rounding could move them:{" "}
+          {counted(point.near_threshold, "patient")}.
+        </p>
+      )}
+    </>
+  );
+}
+
+export function ThresholdExplorer({ desk, report }: { desk: Desk; report: Report }): JSX.Element {
+  const [model, setModel] = useState(0);
+  const [output, setOutput] = useState(0);
+  const [asked, setAsked] = useState<{ wanted: Wanted; typed: string }>();
+  const { thresholds, threshold_is_default, probabilities, risk_curves } = report.models[model] as ModelReport;
+  const wanted = asked?.wanted ?? { threshold: threshold_is_default ? undefined : (thresholds[output] ?? undefined) };
+  const { value, problem } = useAnswer(
+    () => desk.study.query("threshold", { model, output, ...wanted }),
+    [report, model, output, asked],
+  );
+  const scores = risk_curves[output]?.events;
+  const [min, max] = probabilities || !scores ? [0, 1] : [scores.low, scores.high];
+
+  const box = (label: string, key: keyof Wanted, scale: number): JSX.Element => {
+    const current = value?.point[key];
+    const shown =
+      asked && key in asked.wanted
+        ? asked.typed
+        : typeof current === "number"
+          ? String(Number((current * scale).toPrecision(4)))
+          : "";
+    const ask = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
+      if (input.validity.valid && input.value)
+        setAsked({ wanted: { [key]: input.valueAsNumber / scale }, typed: input.value });
+    };
+    return (
+      <label class="inline">
+        {label}
+        <input type="number" step="any" {...(scale > 1 && { min: 0, max: scale })} value={shown} onInput={ask} />
+      </label>
+    );
+  };
+  const adopt = async (threshold: number): Promise<void> => {
+    desk.set("evaluation.threshold", threshold);
+    if (await desk.run()) location.hash = "summary";
+  };
+  return (
+    <Part title="Try another threshold">
+      <div class="controls">
+        <Picker label="Model" names={namesOf(report.models)} at={model} onPick={setModel} />
+        <Picker label="Class" names={risk_curves.map(({ label }) => label)} at={output} onPick={setOutput} />
+        {box("Threshold", "threshold", 1)}
+        {box("or sensitivity, %", "sensitivity", 100)}
+        {box("or flagged, %", "flag_rate", 100)}
+      </div>
+      <input
+        type="range"
+        aria-label="Drag the threshold"
+        aria-valuetext={value && `${brief(value.point.threshold)}, flagging ${percent(value.point.flag_rate)}`}
+        {...{ min, max, step: (max - min) / SLIDER_STEPS }}
+        value={asked?.wanted.threshold ?? value?.point.threshold}
+        onInput={({ currentTarget }) =>
+          setAsked({ wanted: { threshold: currentTarget.valueAsNumber }, typed: currentTarget.value })
+        }
+      />
+      <Problem message={problem} />
+      {value && <Thousand point={value.point} />}
+      {value && <Table grid={gridOf(report, value.at_equal_flag_rate)} />}
+      {value && report.task === "binary" && (asked || threshold_is_default) && (
+        <button type="button" onClick={() => adopt(value.point.threshold)}>
+          Run the study again at {brief(value.point.threshold)}
+        </button>
+      )}
+    </Part>
+  );
+}

@@ -1,0 +1,44 @@
+// What the HTML file carries besides the script, and copies of that file.
+import type { StudySettings } from "../../build/generated/catalogue.ts";
+import { openStudy } from "../../wasm/engine/browser.ts";
+import type { OpenStudy } from "../../wasm/engine/study.ts";
+import { unpack } from "../../wasm/engine/threads/web-threads.ts";
+import { withBakedStudy } from "./baked-study.ts";
+
+const POLICY = 'meta[http-equiv="Content-Security-Policy"]';
+/** Only the hosted copy's policy lets a service worker in. */
+const HOSTED = " 'self'";
+
+const packed = (name: string): string => document.getElementById(`part-${name}`)?.textContent ?? "";
+const policyOf = (root: ParentNode): HTMLMetaElement => root.querySelector(POLICY) as HTMLMetaElement;
+
+export function startEngine(): OpenStudy {
+  return openStudy({
+    core: packed("core"),
+    runtime: packed("runtime"),
+    poolWorker: packed("poolWorker"),
+    studyWorker: packed("studyWorker"),
+  });
+}
+
+export async function carriedText(name: "notice" | "samples"): Promise<string> {
+  return (await unpack(packed(name))).text();
+}
+
+export function bakedStudy(): StudySettings | null {
+  return JSON.parse(document.getElementById("baked-study")?.textContent ?? "null");
+}
+
+/** The single file, with nothing of what is on screen. */
+export function copyOfPage(study: StudySettings | null = bakedStudy()): string {
+  const copy = document.documentElement.cloneNode(true) as HTMLElement;
+  copy.querySelector("#app")?.replaceChildren();
+  policyOf(copy).content = policyOf(copy).content.replace(HOSTED, "");
+  return withBakedStudy(`<!doctype html>${copy.outerHTML}`, study);
+}
+
+export function keepForOffline(): void {
+  if (!policyOf(document).content.includes(HOSTED) || location.protocol === "file:") return;
+  // Where the browser will not have it, the page still works while online.
+  navigator.serviceWorker?.register("offline.js").catch(() => {});
+}

@@ -1,0 +1,106 @@
+// The built-in examples. data/CREDITS.md says where each comes from.
+import type { StudySettings } from "../../build/generated/catalogue.ts";
+
+export interface Example {
+  summary: string;
+  folder: string;
+  files: string[];
+  settings: StudySettings;
+}
+
+/** `packed` is JSON of each sample's bytes, one to a character, by path. */
+export function sampleFiles(packed: string, folder: string, names: string[]): Map<string, Blob> {
+  const all: Record<string, string> = JSON.parse(packed);
+  return new Map(
+    names.map((name) => [
+      name,
+      new Blob([Uint8Array.from(all[`${folder}/${name}`] ?? "", (byte) => byte.charCodeAt(0))]),
+    ]),
+  );
+}
+
+function onDiabetes(model: string, summary: string, target: string[], feature: string): Example {
+  return {
+    summary,
+    folder: "diabetes",
+    files: ["cohort.csv", `${model}.onnx`, `${model}.metadata.json`],
+    settings: {
+      project: `Example: ${summary.toLowerCase()} in diabetes`,
+      about: {
+        setting: "221 patients of the diabetes study of Efron and colleagues (2004), none of whom trained the model.",
+      },
+      input: { sample_id_column: "patient_id", target_column: target, slice_columns: ["sex"] },
+      stress: { feature, scan: true },
+      uncertainty: { include_slices: true },
+    },
+  };
+}
+
+export const EXAMPLES: Example[] = [
+  {
+    summary: "Two breast cancer models on real, public data.",
+    folder: "breast",
+    files: ["cohort.csv", "logistic.onnx", "forest.onnx", "metadata.json"],
+    settings: {
+      project: "Example: two breast cancer models",
+      about: {
+        setting:
+          "Half of the Wisconsin diagnostic cohort (Wolberg and colleagues, CC BY 4.0). The other half trained the models.",
+        outcome: "The mass was malignant.",
+      },
+      input: { sample_id_column: "patient_id", target_column: "malignant" },
+      evaluation: { threshold: 0.3 },
+      stress: { feature: "concavity", scan: true },
+    },
+  },
+  {
+    summary: "Drift over two years",
+    folder: "drift",
+    files: ["current.csv", "reference.csv"],
+    settings: {
+      project: "Example: a deterioration score, a year later",
+      about: { setting: "Simulated admissions to an imaginary hospital." },
+      input: {
+        sample_id_column: "admission_id",
+        target_column: "deteriorated",
+        prediction_column: "risk",
+        slice_columns: ["ward", "admitted:quarter"],
+      },
+      evaluation: { threshold: 0.2 },
+      diagnostics: {
+        independent_cohorts: true,
+        numeric_metadata: ["age", "lactate"],
+        categorical_metadata: ["ward", "sex"],
+      },
+      uncertainty: { include_slices: true },
+    },
+  },
+  onDiabetes("multiclass", "Three classes", ["band"], "bmi"),
+  onDiabetes("multilabel", "Several labels", ["fast_progression", "high_glucose", "high_triglycerides"], "bmi"),
+  onDiabetes("regression", "A predicted number", ["progression"], "bmi"),
+];
+
+/** Four simulated hospitals, each with a file NAME.csv, and the study that they all run. */
+export const SITES_EXAMPLE: { folder: string; sites: string[]; settings: StudySettings } = {
+  folder: "sites",
+  sites: ["north", "east", "south", "west"],
+  settings: {
+    input: {
+      sample_id_column: "patient_id",
+      target_column: "outcome",
+      prediction_column: "risk",
+      slice_columns: ["sex"],
+    },
+    evaluation: { threshold: 0.2 },
+    uncertainty: { include_slices: true },
+    release: {
+      schema_version: "release-policy/v1",
+      id: "example",
+      enabled: true,
+      min_cell_size: 11,
+      require_privacy_audit: false,
+      include_slice_inference: true,
+      slices: { sex: ["F", "M"] },
+    },
+  },
+};
