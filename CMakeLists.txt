@@ -32,6 +32,10 @@ target_include_directories(core PUBLIC core)
 target_include_directories(core SYSTEM PUBLIC ${headers})
 
 if(EMSCRIPTEN)
+  # These spend their bytes on JSON and messages, and no time on rows. The page has a size limit.
+  file(GLOB cold_sources core/run/*.cpp core/report/*.cpp core/release/*.cpp core/study/setting*.cpp core/model/facts.cpp
+       core/model/inputs.cpp core/base/json.cpp)
+  set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -Oz)
   add_executable(core_wasm wasm/bindings/bindings.cpp)
   set_target_properties(core_wasm PROPERTIES OUTPUT_NAME core SUFFIX .js)
   target_link_libraries(core_wasm PRIVATE core embind)

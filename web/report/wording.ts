@@ -20,7 +20,7 @@ const stated = (f: Finding): string => `${nounOf(f.subject)} ${value(f)}`;
 const primary = (report: Report): string => nounOf(report.primary_metric);
 const scores = (report: Report): string => (report.task === "regression" ? "predictions" : "risks");
 const alternative = (f: Finding): string => (f.detail === "treat_all" ? "treating everyone" : "treating no one");
-const gain = (f: Finding): string => `net benefit ${withInterval("", f.value, true)}`;
+const gain = (f: Finding): string => `a difference in net benefit of ${withInterval("", f.value, true)}`;
 
 function situation({ subject, detail }: Finding): string {
   if (detail === "blackout") return "Under the bundle's blackout";
@@ -33,7 +33,7 @@ function crossings(f: Finding, model: ModelReport): string {
   if (!effect || model.threshold_is_default || effect.decisions_changed === null) return "";
   if (effect.newly_flagged === null)
     return ` The decision changes for ${counted(effect.decisions_changed, "patient")}.`;
-  return ` ${count(effect.no_longer_flagged)} lose their flag and ${count(effect.newly_flagged)} gain one.`;
+  return ` Flags lost: ${count(effect.no_longer_flagged)}; gained: ${count(effect.newly_flagged)}.`;
 }
 
 const stressed =
@@ -64,7 +64,7 @@ const SENTENCES: Record<string, Sentence> = {
   no_primary_metric: (f) => `There is no ${nounOf(f.subject)}: ${statusWords(f.value.status)}.`,
   primary_metric: (f, model) => {
     if (f.subject === "auroc")
-      return `It ranks a patient with the outcome above one without ${Math.floor(100 * (f.value.estimate ?? 0) + 0.499)} times in 100: ${stated(f)}.`;
+      return `${Math.floor(100 * (f.value.estimate ?? 0) + 0.499)} times in 100, it ranks a patient with the outcome above one without: ${stated(f)}.`;
     return `Its ${nounOf(f.subject)} is ${value(f)}${model.metrics.r2 && f.subject !== "r2" ? `, and R² is ${withInterval("r2", model.metrics.r2)}` : ""}.`;
   },
   not_shown_above_chance: (f) => `It is not shown to rank patients better than chance: ${stated(f)}.`,

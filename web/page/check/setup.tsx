@@ -4,6 +4,7 @@ import { useEffect } from "preact/hooks";
 import { catalogue } from "../../../build/generated/catalogue.ts";
 import { listAt } from "../../../wasm/engine/settings.ts";
 import { Notices } from "../../report/parts/findings.tsx";
+import { isWarning } from "../../report/wording.ts";
 import { useStore } from "../parts/hooks.ts";
 import type { Desk } from "./desk.ts";
 import { FileList } from "./file-list.tsx";
@@ -112,7 +113,7 @@ function Columns({ desk }: { desk: Desk }): JSX.Element {
         {settings.bundle?.root && <StudyFields desk={desk} paths={restOf("bundle")} />}
       </div>
       {preview.outline && <Outline outline={preview.outline} />}
-      <Notices title="Worth knowing" notices={preview.outline?.notices ?? []} />
+      <Notices title="Worth knowing" notices={preview.outline?.notices.filter(isWarning) ?? []} />
       {Object.entries(preview.tables).map(([role, table]) => (
         <TableView key={role} table={table} />
       ))}

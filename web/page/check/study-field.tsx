@@ -28,6 +28,11 @@ function optionsFor({ path, flags }: Setting, { state: { preview, files } }: Des
   return flags.includes("<column") ? columnsOf("cohort") : undefined;
 }
 
+function typedHintFor({ path, flags }: Setting): string | undefined {
+  if (path === "input.slice_columns") return "or type: age:50,65,80";
+  return flags.includes("...") ? "or paste the names, with commas" : undefined;
+}
+
 export function StudyField({
   desk,
   path,
@@ -48,13 +53,7 @@ export function StudyField({
     problem: refusal?.setting === path ? refusal.message : undefined,
   };
   if (["document", "numbers", "groups"].includes(setting.type)) return <YamlField {...props} study={desk.study} />;
-  return (
-    <Field
-      {...props}
-      options={optionsFor(setting, desk)}
-      typedHint={path === "input.slice_columns" ? "or type: age:50,65,80" : undefined}
-    />
-  );
+  return <Field {...props} options={optionsFor(setting, desk)} typedHint={typedHintFor(setting)} />;
 }
 
 export function StudyFields({ desk, paths }: { desk: Desk; paths: string[] }): JSX.Element {

@@ -46,7 +46,7 @@ export function Outline({ outline }: { outline: StudyOutline }): JSX.Element {
   const { n, task, classes, labels, exclusions } = outline;
   const counts = classes
     .slice(0, MOST_CLASSES)
-    .map((level) => `${count(level.n)} “${level.label}” (${percent(level.n / n)})`);
+    .map((level) => `${count(level.n)} (${percent(level.n / n)}) with “${level.label}”`);
   return (
     <div class="outline" role="status">
       <b>{counted(n, "row")}</b> will be checked, as a {task} task{counts.length > 0 && `: ${listed(counts)}`}

@@ -53,7 +53,10 @@ function ListControl({
     const item = control.value;
     control.value = "";
     setTyped("");
-    if (item.trim() && !items.includes(item)) set([...items, options?.includes(item) ? item : item.trim()]);
+    // A list that the command takes as several words may be pasted whole.
+    const typedItems = setting.flags?.includes("...") ? item.split(/[,\t]/) : [item];
+    const added = options?.includes(item) ? [item] : typedItems.map((one) => one.trim()).filter(Boolean);
+    set([...new Set([...items, ...added])]);
   };
   const typing = {
     type: "text",

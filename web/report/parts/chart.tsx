@@ -202,7 +202,7 @@ export function Chart(props: ChartProps): JSX.Element | null {
       <figcaption>
         <strong>{props.title}</strong> <span>{props.caption}</span>
       </figcaption>
-      {/* biome-ignore lint/security/noDangerouslySetInnerHtml: the markup is serialised from DOM nodes, in which text is escaped */}
+      {/* The markup is serialised from DOM nodes, in which text is escaped */}
       <div
         role="img"
         aria-label={`${props.title}: ${props.y.label} against ${props.x.label}`}

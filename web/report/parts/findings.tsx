@@ -14,8 +14,7 @@ const SIGNS: Record<Finding["tone"], [sign: string, meaning: string]> = {
 export const findingsOn = (report: Report, question: Question): Finding[] =>
   report.findings.filter((finding) => finding.question === question);
 
-export function Findings({ report, findings }: { report: Report; findings: Finding[] }): JSX.Element | null {
-  if (findings.length === 0) return null;
+function FindingList({ report, findings }: { report: Report; findings: Finding[] }): JSX.Element {
   return (
     <ul class="findings">
       {findings.map((finding, i) => (
@@ -23,18 +22,35 @@ export function Findings({ report, findings }: { report: Report; findings: Findi
           <span class={`sign tone-${finding.tone}`} role="img" aria-label={SIGNS[finding.tone][1]}>
             {SIGNS[finding.tone][0]}
           </span>
-          <span>
-            {needsName(finding, report) && (
-              <b>
-                <Swatch colour={modelColour(report.models.findIndex(({ name }) => name === finding.model))} />
-                {finding.model}:{" "}
-              </b>
-            )}
-            {sentence(finding, report)}
-          </span>
+          <span>{sentence(finding, report)}</span>
         </li>
       ))}
     </ul>
+  );
+}
+
+/** What is said of the whole study, then each model's findings side by side. */
+export function Findings({ report, findings }: { report: Report; findings: Finding[] }): JSX.Element {
+  const general = findings.filter((finding) => !needsName(finding, report));
+  const columns = report.models.flatMap(({ name }, i) => {
+    const own = findings.filter((finding) => finding.model === name && !general.includes(finding));
+    return own.length === 0
+      ? []
+      : [
+          <div key={name}>
+            <b class="whose">
+              <Swatch colour={modelColour(i)} />
+              {name}
+            </b>
+            <FindingList report={report} findings={own} />
+          </div>,
+        ];
+  });
+  return (
+    <>
+      {columns.length > 0 && <div class="by-model">{columns}</div>}
+      {general.length > 0 && <FindingList report={report} findings={general} />}
+    </>
   );
 }
 
