@@ -19,7 +19,7 @@ test("Firefox does the main job from a file, with the command's numbers", async 
       if (await page.evaluate((wanted) => document.querySelector(wanted) !== null, selector)) return;
       await new Promise((resolve) => setTimeout(resolve, 200));
     }
-    assert.fail(`${selector} never came: ${await page.evaluate(() => document.querySelector("main").innerText)}`);
+    assert.fail(`${selector} never came: ${await page.evaluate(() => document.querySelector("main").textContent)}`);
   };
   const click = async (selector) => {
     await shown(selector);
