@@ -50,6 +50,8 @@ export class Desk implements Store<DeskState> {
   readonly #fresh: DeskState;
   readonly #listeners = new Set<() => void>();
   readonly #paths = new Set<string>();
+  /** Settings that the user has changed. One that they emptied is not proposed again. */
+  readonly #touched = new Set<string>();
   #intake: Promise<void> = Promise.resolve();
   #underWay = new AbortController();
   #wantsProposal = false;
@@ -110,13 +112,16 @@ export class Desk implements Store<DeskState> {
   }
 
   async #propose(signal: AbortSignal, onProgress: (progress: Progress) => void): Promise<void> {
+    if (!this.#wantsProposal || this.state.isWhole || this.state.settings.bundle?.root) return;
     const own = this.state.proposed.reduce((study, path) => withSetting(study, path, undefined), this.state.settings);
     // If the files cannot be read, the preview says why.
     const proposal = await this.study.propose(own, { signal, onProgress }).catch(() => undefined);
     signal.throwIfAborted();
     if (!proposal) return;
     this.#wantsProposal = false;
-    const proposed = Object.keys(proposal).filter((path) => settingAt(own, path) === undefined);
+    const proposed = Object.keys(proposal).filter(
+      (path) => settingAt(own, path) === undefined && !this.#touched.has(path),
+    );
     this.#update({
       proposed,
       settings: proposed.reduce((study, path) => withSetting(study, path, proposal[path]), own),
@@ -127,7 +132,7 @@ export class Desk implements Store<DeskState> {
     const onProgress = (reading: Progress): void => void (signal.aborted || this.#update({ reading }));
     try {
       signal.throwIfAborted();
-      if (this.#wantsProposal && !this.state.settings.bundle?.root) await this.#propose(signal, onProgress);
+      await this.#propose(signal, onProgress);
       const preview = await this.study.preview(this.settings, { signal, onProgress });
       signal.throwIfAborted();
       const read = await this.study.filesRead();
@@ -146,9 +151,9 @@ export class Desk implements Store<DeskState> {
   add(chosen: Chosen): Promise<void> {
     this.#intake = this.#intake.then(async () => {
       for (const path of chosen.keys()) this.#paths.add(path);
-      const { files, settings, opened, proposed } = this.state;
+      const { files, settings, opened, isWhole, proposed } = this.state;
       try {
-        const held = await takeIn(this.study, { files, settings, opened }, chosen);
+        const held = await takeIn(this.study, { files, settings, opened, isWhole }, chosen);
         this.#wantsProposal = true;
         this.#change({ ...held, proposed: held.opened === opened ? proposed : [] });
       } catch (error) {
@@ -178,6 +183,7 @@ export class Desk implements Store<DeskState> {
   }
 
   set(path: string, value: unknown): void {
+    this.#touched.add(path);
     const change = {
       settings: withSetting(this.state.settings, path, value),
       proposed: this.state.proposed.filter((other) => other !== path),
@@ -193,6 +199,7 @@ export class Desk implements Store<DeskState> {
   clear(): void {
     this.#restart();
     this.#drop(() => true);
+    this.#touched.clear();
     this.state = { ...this.#fresh, ledger: this.state.ledger };
     this.#update({});
   }
@@ -200,9 +207,8 @@ export class Desk implements Store<DeskState> {
   /** Runs files whose settings are known, as an example's are. */
   async runGiven(chosen: Chosen, settings: StudySettings): Promise<boolean> {
     this.clear();
-    this.#update({ settings });
+    this.#update({ settings, isWhole: true });
     await this.add(chosen);
-    this.#wantsProposal = false;
     return this.run();
   }
 
@@ -212,7 +218,7 @@ export class Desk implements Store<DeskState> {
     const onProgress = (running: Progress): void => void (signal.aborted || this.#update({ running }));
     this.#update({ run: undefined, refusal: undefined, running: { label: "Starting", done: 0 } });
     try {
-      if (this.#wantsProposal && !this.state.settings.bundle?.root) await this.#propose(signal, onProgress);
+      await this.#propose(signal, onProgress);
       const { settings } = this;
       const report = await this.study.run(settings, { signal, onProgress });
       signal.throwIfAborted();

@@ -19,6 +19,8 @@ export interface Holdings {
   settings: StudySettings;
   /** The name of the study file that the settings came from. */
   opened?: string;
+  /** That study names its cohort, so it is whole: a guess at a column would change its results. */
+  isWhole?: boolean;
 }
 
 const CLEAN_TABLE = /(^|\/)clean\/clean\.parquet$/;
@@ -36,9 +38,10 @@ const KEPT_FILES = ["input.path", "bundle.root", "models"];
 
 function withStudyFile(held: Holdings, completed: StudySettings, name: string): Holdings {
   const absent = KEPT_FILES.filter((path) => settingAt(completed, path) === undefined);
-  const wanted = completed.input?.path || completed.bundle?.root ? absent.filter((path) => path === "models") : absent;
+  const isWhole = Boolean(completed.input?.path || completed.bundle?.root);
+  const wanted = isWhole ? absent.filter((path) => path === "models") : absent;
   const settings = wanted.reduce((study, path) => withSetting(study, path, settingAt(held.settings, path)), completed);
-  return { ...held, settings, opened: name };
+  return { ...held, settings, isWhole, opened: name };
 }
 
 /** Undefined for a model's contract, which stays a file. */
@@ -117,8 +120,8 @@ export async function takeIn(study: OpenStudy, before: Holdings, chosen: Chosen)
   }
   const files = [...before.files.filter((file) => !added.some(({ path }) => path === file.path)), ...added];
   return {
+    ...held,
     files,
-    opened: held.opened,
     settings: withNewFiles(held.settings, held.opened === before.opened ? added : files, files),
   };
 }

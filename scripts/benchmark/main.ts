@@ -1,0 +1,143 @@
+// The benchmark's rows. Run by scripts/bench.
+import { execFileSync } from "node:child_process";
+import type { StudySettings } from "../../build/generated/catalogue.ts";
+import { Visit } from "./visit.ts";
+
+const [folder = "", ...wanted] = process.argv.slice(2);
+const REPEATS = Number(process.env.REPEATS ?? 3);
+const MODELS = ["forest.onnx", "boosting.onnx"];
+
+async function median(measure: () => number | Promise<number>, repeats = REPEATS): Promise<number> {
+  const values: number[] = [];
+  while (values.length < repeats) values.push(await measure());
+  return values.sort((a, b) => a - b)[repeats >> 1] as number;
+}
+
+const peer = (name: string, repeats = REPEATS): Promise<number> =>
+  median(
+    () =>
+      Number(
+        execFileSync(process.env.PYTHON ?? "python", ["scripts/benchmark/peers.py", folder, name], {
+          encoding: "utf8",
+        }),
+      ),
+    repeats,
+  );
+
+let loop: Promise<number> | undefined;
+const scikitLearnLoop = (): Promise<number> => (loop ??= peer("scikit_learn_loop", 1));
+
+async function showStages(visit: Visit): Promise<void> {
+  if (process.env.STAGES)
+    console.log(
+      Object.entries((await visit.seen()).stages)
+        .map(([label, ms]) => `    ${label}: ${Math.round(ms)} ms`)
+        .join("\n"),
+    );
+}
+
+const inPage = (task: (visit: Visit) => Promise<number>): Promise<number> =>
+  median(() =>
+    Visit.during(folder, async (visit) => {
+      const seconds = await task(visit);
+      await showStages(visit);
+      return seconds;
+    }),
+  );
+
+function compare(work: string, ours: number, peerName: string, theirs: number, target: number): void {
+  const ratio = theirs / ours;
+  console.log(
+    `${work}: ${ours.toFixed(2)} s; ${peerName} ${theirs.toFixed(2)} s; ${ratio.toFixed(2)} times as fast (target ${target.toFixed(2)}: ${ratio >= target ? "met" : "MISSED"})`,
+  );
+}
+
+function limit(what: string, value: number, most: number, unit: string): void {
+  console.log(`${what}: ${value.toFixed(2)} ${unit} (limit ${most}: ${value <= most ? "met" : "MISSED"})`);
+}
+
+function withModels(visit: Visit, rows: number, settings: StudySettings): Promise<number> {
+  const path = `cohort-${rows}.csv`;
+  return visit.study([path, ...MODELS, "metadata.json"], { input: { path }, models: MODELS, ...settings });
+}
+
+const ONE_INPUT: StudySettings = { stress: { feature: "x0" } };
+const NO_INTERVALS: StudySettings = { uncertainty: { enabled: false } };
+
+const ROWS: Record<string, () => Promise<void>> = {
+  async bootstrap() {
+    const rerun = (enabled: boolean): Promise<number> =>
+      inPage(async (visit) => {
+        await visit.study(["current.csv"], {
+          input: { path: "current.csv" },
+          evaluation: { metrics: ["auroc", "accuracy", "f1"] },
+          uncertainty: { enabled },
+        });
+        return visit.again();
+      });
+    const ours = (await rerun(true)) - (await rerun(false));
+    compare("The bootstrap alone", ours, "the scikit-learn loop", await scikitLearnLoop(), 100);
+    compare("The bootstrap alone", ours, "sort-once NumPy", await peer("sorted_once"), 1);
+  },
+  async study() {
+    const settings = {
+      input: { path: "current.csv", slice_columns: ["ward"] },
+      diagnostics: { reference_path: "reference.csv", independent_cohorts: true },
+      uncertainty: { include_slices: true },
+    };
+    const ours = await inPage((visit) => visit.study(["current.csv", "reference.csv"], settings));
+    compare("The whole study", ours, "the scikit-learn loop", await scikitLearnLoop(), 10);
+  },
+  async stress() {
+    const ours = await inPage((visit) => withModels(visit, 100_000, { ...ONE_INPUT, ...NO_INTERVALS }));
+    compare("Blackout, jitter and flipper", ours, "pandas and onnxruntime", await peer("stress"), 1);
+  },
+  async scan() {
+    const ours = await inPage((visit) =>
+      withModels(visit, 20_000, { stress: { scan: true, jitter_iters: 0, flipper_pairs: 0 }, ...NO_INTERVALS }),
+    );
+    compare("The blackout scan", ours, "pandas and onnxruntime", await peer("scan", 1), 6);
+  },
+  async read() {
+    compare(
+      "Reading 1,000,000 rows",
+      await inPage((visit) => visit.read("cohort-1000000.csv")),
+      "pandas.read_csv",
+      await peer("read_csv"),
+      1 / 1.5,
+    );
+  },
+  async open() {
+    limit("Opening the page to the example's results", await inPage((visit) => visit.example()), 2, "s");
+  },
+  async million() {
+    const tenth = await inPage((visit) => withModels(visit, 100_000, ONE_INPUT));
+    await Visit.during(folder, async (visit) => {
+      const seconds = await withModels(visit, 1_000_000, ONE_INPUT);
+      await showStages(visit);
+      const { longestPause, longestSilence } = await visit.seen();
+      console.log(
+        `1,000,000 rows: ${seconds.toFixed(1)} s; 100,000 rows: ${tenth.toFixed(1)} s; longest wait for progress: ${Math.round(longestSilence)} ms`,
+      );
+      limit("Ten times the rows", seconds / tenth, 12, "times the time");
+      limit("Peak memory", (await visit.memory()).peak, 1500, "MB");
+      limit("Longest pause of the page (0 is under 50 ms)", longestPause, 200, "ms");
+      limit("Slowest cancel", await visit.cancel([0.01, 0.05, 0.3, 0.5, 0.7].map((share) => share * seconds)), 1, "s");
+    });
+  },
+  async repeat() {
+    await Visit.during(folder, async (visit) => {
+      await withModels(visit, 100_000, ONE_INPUT);
+      const sizes = [(await visit.memory()).now];
+      while (sizes.length < 10) {
+        await visit.again();
+        sizes.push((await visit.memory()).now);
+      }
+      console.log(`Memory after each of ten studies of 100,000 rows: ${sizes.map(Math.round).join(", ")} MB`);
+    });
+  },
+};
+
+const unknown = wanted.find((name) => !(name in ROWS));
+if (unknown) throw new Error(`There is no row "${unknown}". The rows are ${Object.keys(ROWS).join(", ")}.`);
+for (const [name, measure] of Object.entries(ROWS)) if (wanted.length === 0 || wanted.includes(name)) await measure();

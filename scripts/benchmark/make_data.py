@@ -1,0 +1,65 @@
+"""Writes the benchmark's seeded cohorts and models into a folder."""
+
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from skl2onnx import to_onnx
+from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
+
+FEATURES = [f"x{i}" for i in range(20)]
+WEIGHTS = np.linspace(0.6, 0.05, len(FEATURES))
+
+
+def risk_of(logit: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(-logit))
+
+
+def cohort(rows: int, seed: int) -> pd.DataFrame:
+    random = np.random.default_rng(seed)
+    inputs = random.normal(size=(rows, len(FEATURES))).round(3)
+    table = pd.DataFrame(inputs, columns=FEATURES)
+    table.insert(0, "sample_id", np.arange(rows))
+    table["target"] = (random.random(rows) < risk_of(inputs @ WEIGHTS - 2)).astype(int)
+    return table
+
+
+def scores(rows: int, seed: int) -> pd.DataFrame:
+    random = np.random.default_rng(seed)
+    risk = risk_of(random.normal(-2, 1.2, rows))
+    return pd.DataFrame(
+        {
+            "sample_id": seed * rows + np.arange(rows),
+            "target": (random.random(rows) < risk).astype(int),
+            "prediction": risk.round(6),
+            "ward": [f"ward {i}" for i in random.integers(0, 10, rows)],
+        }
+    )
+
+
+def write_models(folder: Path) -> None:
+    training = cohort(5_000, 0)
+    inputs = training[FEATURES].to_numpy(np.float32)
+    models = {
+        "forest": RandomForestClassifier(100, max_depth=8, random_state=0),
+        "boosting": GradientBoostingClassifier(n_estimators=200, max_depth=3, random_state=0),
+    }
+    for name, model in models.items():
+        exported = to_onnx(model.fit(inputs, training["target"]), inputs[:1], options={"zipmap": False})
+        (folder / f"{name}.onnx").write_bytes(exported.SerializeToString())
+    (folder / "metadata.json").write_text(json.dumps({"input": {"feature_order": FEATURES}}))
+
+
+def main(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    write_models(folder)
+    for rows in (20_000, 100_000, 1_000_000):
+        cohort(rows, 1).to_csv(folder / f"cohort-{rows}.csv", index=False)
+    scores(100_000, 2).to_csv(folder / "current.csv", index=False)
+    scores(100_000, 3).to_csv(folder / "reference.csv", index=False)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,120 @@
+"""Does one of the benchmark's jobs as an analyst would in Python, and prints the seconds that it took."""
+
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+import pandas as pd
+from sklearn.metrics import accuracy_score, f1_score, roc_auc_score
+
+FEATURES = [f"x{i}" for i in range(20)]
+RESAMPLES = 1_000
+Job = Callable[[], object]
+
+
+def outcomes_and_risks(folder: Path) -> tuple[np.ndarray, np.ndarray]:
+    table = pd.read_csv(folder / "current.csv")
+    return table["target"].to_numpy(), table["prediction"].to_numpy()
+
+
+def scikit_learn_loop(folder: Path) -> Job:
+    outcome, risk = outcomes_and_risks(folder)
+    random = np.random.default_rng(0)
+
+    def replicate() -> tuple[float, float, float]:
+        rows = random.integers(0, len(risk), len(risk))
+        y, p = outcome[rows], risk[rows]
+        return roc_auc_score(y, p), accuracy_score(y, p >= 0.5), f1_score(y, p >= 0.5)
+
+    return lambda: np.percentile([replicate() for _ in range(RESAMPLES)], [2.5, 97.5], axis=0)
+
+
+def sorted_once(folder: Path) -> Job:
+    outcome, risk = outcomes_and_risks(folder)
+    random = np.random.default_rng(0)
+
+    def job() -> np.ndarray:
+        # Each row falls in the cell of its distinct score and outcome, so one count gives every metric.
+        levels, level = np.unique(risk, return_inverse=True)
+        cell, size, cut = level + len(levels) * outcome, len(levels), np.searchsorted(levels, 0.5)
+        replicates = []
+        for _ in range(RESAMPLES):
+            counts = np.bincount(cell[random.integers(0, len(cell), len(cell))], minlength=2 * size)
+            others, events = counts[:size], counts[size:]
+            below, total = np.cumsum(others), events.sum()
+            auroc = (events @ below - events @ others / 2) / (total * below[-1])
+            tp, fp = events[cut:].sum(), others[cut:].sum()
+            replicates.append((auroc, (tp + below[-1] - fp) / len(cell), 2 * tp / (tp + fp + total)))
+        return np.percentile(replicates, [2.5, 97.5], axis=0)
+
+    return job
+
+
+def scorers(folder: Path) -> list[Callable[[np.ndarray], np.ndarray]]:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 2
+    sessions = [onnxruntime.InferenceSession(folder / f"{name}.onnx", options) for name in ("forest", "boosting")]
+    return [lambda rows, session=session: session.run(["probabilities"], {"X": rows})[0][:, 1] for session in sessions]
+
+
+def read_cohort(path: Path) -> tuple[np.ndarray, np.ndarray]:
+    table = pd.read_csv(path)
+    return np.ascontiguousarray(table[FEATURES].to_numpy(np.float32)), table["target"].to_numpy()
+
+
+def blacked_out(inputs: np.ndarray, column: int, rate: float, random: np.random.Generator) -> np.ndarray:
+    changed = inputs.copy()
+    changed[random.random(len(inputs)) < rate, column] = np.nan
+    return changed
+
+
+def stress(folder: Path) -> Job:
+    def job() -> list[tuple[float, float, float]]:
+        inputs, outcome = read_cohort(folder / "cohort-100000.csv")
+        random = np.random.default_rng(0)
+        blackout = blacked_out(inputs, 0, 0.1, random)
+        draws = [inputs.copy() for _ in range(3)]
+        for draw in draws:
+            draw[:, 0] += random.normal(0, inputs[:, 0].std(), len(inputs))
+        starts, ends = (inputs[random.choice(np.flatnonzero(outcome == y), 200)] for y in (0, 1))
+        steps = np.linspace(0, 1, 20, dtype=np.float32)[None, :, None]
+        paths = (starts[:, None] * (1 - steps) + ends[:, None] * steps).reshape(-1, len(FEATURES))
+        return [
+            (
+                roc_auc_score(outcome, score(blackout)) / roc_auc_score(outcome, score(inputs)),
+                np.var([score(draw) for draw in draws], axis=0).mean(),
+                (score(paths).reshape(200, 20) >= 0.5).argmax(axis=1).mean(),
+            )
+            for score in scorers(folder)
+        ]
+
+    return job
+
+
+def scan(folder: Path) -> Job:
+    def job() -> list[float]:
+        inputs, outcome = read_cohort(folder / "cohort-20000.csv")
+        random = np.random.default_rng(0)
+        return [
+            roc_auc_score(outcome, score(blacked_out(inputs, column, rate, random)))
+            for score in scorers(folder)
+            for column in range(len(FEATURES))
+            for rate in np.linspace(0.1, 1, 10)
+        ]
+
+    return job
+
+
+def read_csv(folder: Path) -> Job:
+    return lambda: pd.read_csv(folder / "cohort-1000000.csv")
+
+
+if __name__ == "__main__":
+    prepare = {peer.__name__: peer for peer in (scikit_learn_loop, sorted_once, stress, scan, read_csv)}[sys.argv[2]]
+    prepared = prepare(Path(sys.argv[1]))
+    start = time.perf_counter()
+    prepared()
+    print(time.perf_counter() - start)
