@@ -3,15 +3,19 @@
 #include "base/json.h"
 #include "release/policy.h"
 #include "release/pooling.h"
+#include "report/json_forms.h"
 #include "run/catalogue.h"
 #include "run/workspace.h"
 #include "table/file_kind.h"
+#include "teaching/lesson.h"
 
 namespace wardcheck {
 
 WARDCHECK_JSON(Need, path, role, setting, kind, like_the_cohort, optional)
 WARDCHECK_JSON(Challenge, payload, signature, public_key)
 WARDCHECK_JSON(Verification, valid, hash_valid, signature_valid, reason, explanation, signer_id)
+WARDCHECK_JSON(Control, name, positions, value)
+WARDCHECK_JSON(LessonResult, controls, numbers, statuses, curves, histograms, grid)
 
 namespace {
 
@@ -50,6 +54,13 @@ Json check_size(const Json& request) {
   return nullptr;
 }
 
+Json lesson(const Json& request) {
+  Choices chosen;
+  for (const auto& [name, value] : at_path(request, "choices").items())
+    chosen.add(name, value.is_number() ? value.get<double>() : kMissing);
+  return teach(text_at(request, "id"), chosen);
+}
+
 }  // namespace
 
 Json answer(std::string_view question, const Json& request) {
@@ -66,6 +77,7 @@ Json answer(std::string_view question, const Json& request) {
   if (question == "state_signer") return state_signer(text("text"), text("signer_id"), text("key_id"), text("now"));
   if (question == "seal") return seal_receipt(text("text"), text("digest"), text("signature"));
   if (question == "aggregate") return pool(request);
+  if (question == "lesson") return lesson(request);
   throw std::invalid_argument(concat("unknown question ", question));
 }
 

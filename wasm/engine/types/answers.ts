@@ -1,4 +1,5 @@
 // What an open study answers, besides the report.
+import type { LessonId, LessonResult } from "./lessons.ts";
 import type { Exclusion, Feed, Level, Notice, OperatingPoint, Point, Task, Value } from "./report.ts";
 
 export type FileKind = "text" | "parquet" | "xlsx" | "onnx" | "document";
@@ -93,6 +94,8 @@ export interface Queries {
   paths: { request: { model: number }; answer: FlipperPath[] };
   /** Refuses a release policy that is not valid, and gives the ID of one that is. */
   check_policy: { request: { policy: unknown }; answer: string };
+  /** A control that is not chosen keeps its starting value. */
+  lesson: { request: { id: LessonId; choices?: Record<string, number> }; answer: LessonResult };
   /** The last run, in the form of Pasteur's `compare`. */
   pasteur: { request: object; answer: { evaluations: { model_label: string; evaluation: { notices: Notice[] } }[] } };
 }

@@ -1,0 +1,23 @@
+import type { JSX } from "preact";
+import { count } from "../report/format.ts";
+import { Forest, type ForestProps } from "../report/parts/forest.tsx";
+
+interface Props extends Omit<ForestProps, "rows"> {
+  bars: [label: string, value: number, colour: string][];
+  /** Values that the axis always reaches, so that it holds still while a control moves. */
+  span?: [number, number];
+  show?: (value: number) => string;
+}
+
+export function Bars({ bars, span, show = count, ...forest }: Props): JSX.Element {
+  return (
+    <Forest
+      {...forest}
+      rows={bars.map(([label, estimate, colour], i) => ({
+        label,
+        // A bound with no partner stretches the axis and is not drawn.
+        marks: [{ estimate, upper: span?.[i], colour, shape: "bar", text: show(estimate) }],
+      }))}
+    />
+  );
+}
