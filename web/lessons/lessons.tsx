@@ -104,7 +104,7 @@ function LessonPage({ study, id }: { study: OpenStudy; id: LessonId }): JSX.Elem
   return (
     <>
       <div class="lesson-heading">
-        <h1 tabIndex={-1}>{lesson.title}</h1>
+        <h1>{lesson.title}</h1>
         <span class="muted">
           Lesson {place + 1} of {IDS.length} · made-up patients
         </span>
@@ -147,7 +147,7 @@ function LessonPage({ study, id }: { study: OpenStudy; id: LessonId }): JSX.Elem
 function Index(): JSX.Element {
   return (
     <>
-      <h1 tabIndex={-1}>Lessons</h1>
+      <h1>Lessons</h1>
       <p class="lesson-introduction">
         What the numbers in a report mean, and what they hide. The patients are made up; the calculations are the ones
         that a study uses.

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { version } from "../../build/generated/catalogue.ts";
+import { Lessons } from "../lessons/lessons.tsx";
 import { DEFINITION_PREFIX } from "../report/glossary.ts";
 import type { Desk } from "./check/desk.ts";
 import { Setup } from "./check/setup.tsx";
@@ -76,6 +77,7 @@ export function App({ desk }: { desk: Desk }): JSX.Element {
       </header>
       <main ref={main} tabIndex={-1}>
         {place === "check" && <Check desk={desk} route={route} />}
+        {place === "lessons" && <Lessons study={desk.study} id={detail} />}
         <Pool study={desk.study} shown={place === "pool"} />
       </main>
       <footer class="bottom">
