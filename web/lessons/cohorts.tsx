@@ -1,5 +1,5 @@
 // Lessons on who is in a cohort, and how many.
-import { brief, count, decimal, withInterval } from "../report/format.ts";
+import { brief, count, decimal } from "../report/format.ts";
 import type { Cell } from "../report/grids/grid.ts";
 import { bars, Chart, NEUTRAL } from "../report/parts/chart.tsx";
 import { Forest } from "../report/parts/forest.tsx";
@@ -49,7 +49,7 @@ export const caseMix: Lesson<"case-mix"> = {
         caption="They add up to it, and can cancel."
         head={["Part", "Days"]}
         rule={0}
-        span={[-1, 3]}
+        span={[-0.5, 1]}
         ends={["better", "worse"]}
         bars={[
           ["Case mix", numbers.composition, NEUTRAL],
@@ -76,9 +76,8 @@ export const bootstrap: Lesson<"bootstrap"> = {
   },
   sentence: ({ numbers: { events, auroc, lower, upper, width } }, { size }) => (
     <>
-      With {count(size)} patients and <b>{count(events)} events</b>, the AUC is{" "}
-      {withInterval("auroc", { estimate: auroc, lower, upper, status: "evaluated" })}. The interval is{" "}
-      <b>{decimal(width)}</b> wide.
+      With {count(size)} patients and <b>{count(events)} events</b>, the AUC is {decimal(auroc)} ({decimal(lower)} to{" "}
+      {decimal(upper)}). The interval is about <b>{width.toFixed(2)}</b> wide.
     </>
   ),
   figures: ({ numbers, curves, histograms }, { size }) => (
@@ -91,7 +90,14 @@ export const bootstrap: Lesson<"bootstrap"> = {
         ruleX={numbers.truth}
         series={[
           bars("Resamples", BLUE, histograms.resamples),
-          { colour: ORANGE, as: "joined", points: [numbers.lower, numbers.upper].map((x) => ({ x, y: 0 })) },
+          {
+            colour: ORANGE,
+            as: "joined",
+            points: [numbers.lower, numbers.upper].map((x) => ({
+              x,
+              y: 1.08 * Math.max(...histograms.resamples.counts),
+            })),
+          },
         ]}
       />
       <Forest
@@ -113,10 +119,10 @@ export const bootstrap: Lesson<"bootstrap"> = {
 };
 
 const RELEASED = {
-  nothing: "Wardcheck releases no clinic’s results, so there is nothing to subtract.",
+  nothing: "Wardcheck would withhold all three clinics, leaving nothing to subtract.",
   threshold_free:
-    "Wardcheck releases each clinic’s AUC. It keeps back sensitivity and the like, which would give away a small count.",
-  everything: "Wardcheck releases each clinic’s results.",
+    "Wardcheck would release each clinic’s AUC, but not its sensitivity: a count behind that is too small.",
+  everything: "Wardcheck would release each clinic’s results.",
 };
 
 export const smallCells: Lesson<"small-cells"> = {
@@ -133,7 +139,7 @@ export const smallCells: Lesson<"small-cells"> = {
     const [patients, events] = grid.at(-1) ?? [];
     return (
       <>
-        {released === "nothing" ? "The row is hidden, yet subtraction shows" : "The rule lets the table show"} that{" "}
+        {released === "nothing" ? "The row is hidden, yet subtraction shows" : "The table shows"} that{" "}
         <b>
           {events} of {patients}
         </b>{" "}
@@ -161,15 +167,15 @@ export const smallCells: Lesson<"small-cells"> = {
         />
         <Bars
           title="The counts behind Island’s results"
-          caption="Wardcheck checks each, unless it is 0, against the dotted minimum."
-          head={["Who", "Patients"]}
+          caption="The model finds or misses each relapse. A count must be 0, or reach the dotted line."
+          head={["Who", "Count"]}
           rule={min_cell_size}
           bars={[
             ["Relapsed", grid[2]?.[1] ?? 0, BLUE],
-            ["Relapsed, flagged", numbers.tp, BLUE],
-            ["Relapsed, missed", numbers.fn, BLUE],
-            ["Well, flagged", numbers.fp, BLUE],
-            ["Well, not flagged", numbers.tn, BLUE],
+            ["Found", numbers.tp, BLUE],
+            ["Missed", numbers.fn, BLUE],
+            ["False alarms", numbers.fp, BLUE],
+            ["Rightly clear", numbers.tn, BLUE],
           ]}
         />
       </>

@@ -32,7 +32,7 @@ export const wholePercent = (share: number): string => `${brief(100 * share)}%`;
 export const shareAxis = (label: string, top = 1): Axis => ({ label, domain: [0, top], percent: true });
 
 export const ODDS_FACTOR: ControlWords = {
-  label: "The model’s odds are",
+  label: "Model’s odds",
   show: (factor) => (factor === 1 ? "right" : `too ${factor > 1 ? "high" : "low"} (× ${brief(factor)})`),
 };
 export const THRESHOLD: ControlWords = { label: "Flag at a risk of", show: wholePercent };

@@ -103,7 +103,7 @@ export const calibration: Lesson<"calibration"> = {
   controls: {
     odds_factor: ODDS_FACTOR,
     boldness: {
-      label: "Their spread is",
+      label: "Their spread",
       show: (factor) => (factor === 1 ? "right" : `too ${factor > 1 ? "wide" : "narrow"} (× ${brief(factor)})`),
     },
   },
@@ -124,7 +124,7 @@ export const calibration: Lesson<"calibration"> = {
         diagonal
         series={[
           { name: "Smooth curve", colour: ORANGE, points: curves.calibration },
-          { name: "Tenths of the patients", colour: ORANGE, points: curves.groups, as: "dots" },
+          { name: "Ten groups", colour: ORANGE, points: curves.groups, as: "dots" },
         ]}
       />
       <Roc points={curves.roc} caption="It sees only the order of the patients, so it does not move." />
@@ -173,8 +173,8 @@ export const netBenefit: Lesson<"net-benefit"> = {
       <Bars
         title="Of 1,000 patients"
         caption="A lower threshold finds more cases, and raises more false alarms."
-        head={["Result", "Patients"]}
-        span={[0, 1000]}
+        head={["Result", "Count"]}
+        span={[0, 600]}
         bars={[
           ["Cases found", numbers.found, BLUE],
           ["Cases missed", numbers.missed, NEUTRAL],

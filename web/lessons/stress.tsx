@@ -41,7 +41,7 @@ export const missingLab: Lesson<"missing-lab"> = {
     <>
       <Chart
         title="What the ratio shows"
-        caption="1 means that the order of the patients is as good as before."
+        caption="At 1, ranking is as good as before. Mixing real and filled values can rank worst."
         x={MISSING_AXIS}
         y={{ label: "Resiliency", domain: [0, 1.05] }}
         ruleX={rate}
