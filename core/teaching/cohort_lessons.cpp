@@ -103,7 +103,7 @@ Study clinics_of(size_t island_size) {
   for (const size_t size : {size_t{600}, size_t{360}, island_size})
     clinics.group_of.resize(clinics.group_of.size() + size, clinic++);
   const auto scored = std::make_shared<const Scored>(sample_of("clinics", clinics.group_of.size(), 3));
-  static_cast<Cohort&>(study.current) = cohort_with(Task::binary, scored->truth.front());
+  static_cast<Cohort&>(study.current) = binary_cohort(scored->truth.front());
   study.current.scored = {scored};
   return study;
 }

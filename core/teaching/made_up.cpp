@@ -23,8 +23,8 @@ Doubles normals(std::string_view purpose, size_t count) {
   return values;
 }
 
-Cohort cohort_with(Task task, Doubles truth) {
-  Cohort cohort{.rows = all_rows(truth.size()), .outcome = {.task = task}};
+Cohort binary_cohort(Doubles truth) {
+  Cohort cohort{.rows = all_rows(truth.size())};
   cohort.outcome.truth.push_back(std::move(truth));
   return cohort;
 }
@@ -52,7 +52,7 @@ Ward::Ward(size_t size) : glucose(normals("glucose", size)), all_else(normals("a
   const Random fate(kSeed, "outcome");
   Doubles truth = RiskModel{}.risks(glucose, all_else);
   for (size_t row = 0; row < size; ++row) truth[row] = fate.uniform_at(row) < truth[row] ? 1 : 0;
-  cohort = cohort_with(Task::binary, std::move(truth));
+  cohort = binary_cohort(std::move(truth));
 }
 
 Doubles RiskModel::risks(const Doubles& glucose, const Doubles& all_else) const {

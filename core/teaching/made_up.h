@@ -15,7 +15,7 @@ Doubles hundredths(int first, int last, int step);
 Doubles normals(std::string_view purpose, size_t count);
 
 // A cohort with outcomes and no table.
-Cohort cohort_with(Task task, Doubles truth);
+Cohort binary_cohort(Doubles truth);
 
 Scored binary(Doubles truth, Doubles risks, double threshold = 0.5);
 Scored regression(Doubles truth, Doubles predicted);

@@ -143,8 +143,7 @@ LessonResult compare_ratios(const Choices& choices) {
   const Doubles noise = normals("reading", kSize);
   Doubles truth;
   for (const double value : signal) truth.push_back(6 + value);
-  const Cohort cohort = cohort_with(Task::regression, truth);
-  const Doubles mean(kSize, moments(truth).mean);
+  const auto guessed = std::make_shared<const Scored>(regression(truth, Doubles(kSize, moments(truth).mean)));
   const double chosen = choices.at("rate");
   LessonResult result;
   for (const auto& [model, r2] : {std::pair{"strong", kStrongR2}, {"weak", choices.at("weak_r2")}}) {
@@ -152,12 +151,17 @@ LessonResult compare_ratios(const Choices& choices) {
     Doubles predicted(kSize);
     for (size_t row = 0; row < kSize; ++row)
       predicted[row] = 6 + (r2 * signal[row]) + (std::sqrt(r2 * (1 - r2)) * noise[row]);
-    const Scored clean = regression(truth, predicted);
-    const double clean_rmse = measured("rmse", clean);
-    for (const double rate : blackout_rates()) {
-      const Scored stressed = black_out(cohort, clean, mean, rate);
-      trace(result, concat(model, "_r2_ratio"), rate, skill_kept(clean, stressed), chosen);
-      trace(result, concat(model, "_rmse_ratio"), rate, clean_rmse / measured("rmse", stressed), chosen);
+    // As in a study's scan, a rate weights both versions of each patient, so no choice of patients adds noise.
+    const Doubles rates = blackout_rates();
+    Resampler resampler({.size = kSize, .options = {.enabled = false}});
+    const auto clean = std::make_shared<const Scored>(regression(truth, predicted));
+    const Measured& skill = resampler.mix({clean, {&skill_metric(Task::regression)}}, guessed, rates);
+    const Measured& rmse = resampler.mix({clean, {find_metric(Task::regression, "rmse")}}, guessed, rates);
+    finish(resampler);
+    for (size_t i = 0; i < rates.size(); ++i) {
+      const Resiliency kept = resiliency(Task::regression, {&skill[0].second}, {&skill[i].second});
+      trace(result, concat(model, "_r2_ratio"), rates[i], kept.overall.point, chosen);
+      trace(result, concat(model, "_rmse_ratio"), rates[i], rmse[0].second.point / rmse[i].second.point, chosen);
     }
   }
   return result;

@@ -144,7 +144,7 @@ TEST_CASE("The RMSE ratio favours the weak model, and the R2 ratio neither", "[t
   at_every_position("r2", [](double rate, double weak_r2, const LessonResult& result) {
     const auto& n = result.numbers;
     for (const auto& [model, r2] : {std::pair{"strong", 0.8}, {"weak", weak_r2}}) {
-      CHECK_THAT(n.at(concat(model, "_r2_ratio")), Near(1 - rate, rate == 1 ? 1e-9 : 0.06));
+      CHECK_THAT(n.at(concat(model, "_r2_ratio")), Near(1 - rate, 1e-9));
       CHECK_THAT(n.at(concat(model, "_rmse_ratio")), Near(std::sqrt((1 - r2) / (1 - r2 + (rate * r2))), 0.03));
     }
     if (rate > 0) CHECK(n.at("weak_rmse_ratio") > n.at("strong_rmse_ratio"));

@@ -161,7 +161,7 @@ export const netBenefit: Lesson<"net-benefit"> = {
         title="Decision curve"
         caption="The model helps where it is above both grey lines."
         x={shareAxis("Threshold", 0.6)}
-        y={{ label: "Net benefit", domain: [-0.1, 0.25] }}
+        y={{ label: "Net benefit", domain: [-0.2, 0.25] }}
         ruleX={threshold}
         series={[
           { name: "Treat everyone", colour: NEUTRAL, as: "dashed", points: curves.treat_all },

@@ -175,7 +175,7 @@ export const r2: Lesson<"r2"> = {
     (
       [
         ["rmse", "The RMSE ratio misleads", "RMSE with all the data ÷ RMSE with the gaps."],
-        ["r2", "The R² ratio treats them alike", "R² with the gaps ÷ R² with all the data: resiliency."],
+        ["r2", "The R² ratio treats them alike", "Resiliency: R² with the gaps ÷ R² with all the data. The two lines coincide."],
       ] as const
     ).map(([metric, title, caption]) => (
       <Chart
