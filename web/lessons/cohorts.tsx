@@ -46,11 +46,10 @@ export const caseMix: Lesson<"case-mix"> = {
       <Bars
         show={days}
         title="The total’s change, in two parts"
-        caption="They add up to it, and can cancel."
+        caption="Above 0 is worse. The parts add up to the total, and can cancel."
         head={["Part", "Days"]}
         rule={0}
         span={[-0.5, 1]}
-        ends={["better", "worse"]}
         bars={[
           ["Case mix", numbers.composition, NEUTRAL],
           ["Within groups", numbers.within, ORANGE],

@@ -152,7 +152,7 @@ export const netBenefit: Lesson<"net-benefit"> = {
     <>
       Here a case is worth {brief(Number(numbers.alarms_worth_one_found.toFixed(1)))} false alarm
       {threshold === 0.5 ? "" : "s"}. Net benefit is <b>{decimal(numbers.net_benefit)}</b>, against{" "}
-      {decimal(numbers.treat_all)} for treating everyone and 0 for no one. <b>{BEST[statuses.best]}</b>
+      {decimal(numbers.treat_all)} for treating everyone and 0 for no one. <strong>{BEST[statuses.best]}</strong>
     </>
   ),
   figures: ({ numbers, curves }, { threshold }) => (
