@@ -175,7 +175,11 @@ export const r2: Lesson<"r2"> = {
     (
       [
         ["rmse", "The RMSE ratio misleads", "RMSE with all the data ÷ RMSE with the gaps."],
-        ["r2", "The R² ratio treats them alike", "Resiliency: R² with the gaps ÷ R² with all the data. The two lines coincide."],
+        [
+          "r2",
+          "The R² ratio treats them alike",
+          "Resiliency: R² with the gaps ÷ R² with all the data. The two lines coincide.",
+        ],
       ] as const
     ).map(([metric, title, caption]) => (
       <Chart
