@@ -47,9 +47,15 @@ double read_with_marks(std::string_view text, std::string_view decimal, std::str
   return plain_number(concat(plain, percent ? "e-2" : text));
 }
 
-// "12.345", whose point may be a thousands mark.
-bool may_be_grouped(std::string_view cell) {
-  return cell.size() >= 5 && cell.size() <= 8 && cell[cell.size() - 4] == '.' && cell.front() != '0';
+// A plain number where the decimal mark is a comma: "12" is 12, "12.345" is 12345, and "12.34" is none.
+double plain_with_comma(std::string_view cell, double plain) {
+  const size_t sign = cell.front() == '-' ? 1 : 0;
+  const size_t length = cell.size() - sign;
+  if (length >= 5 && length <= 7 && cell[cell.size() - 4] == '.' && cell[sign] != '0' &&
+      std::ranges::all_of(cell.substr(cell.size() - 3), is_digit)) {
+    return std::rint(1000 * plain);
+  }
+  return std::ranges::none_of(cell, [](char c) { return c == '.'; }) ? plain : kMissing;
 }
 
 }  // namespace
@@ -62,10 +68,7 @@ double plain_number(std::string_view text) {
 }
 
 NumberReadings read_number(std::string_view cell) {
-  if (const double plain = plain_number(cell); !std::isnan(plain)) {
-    if (may_be_grouped(cell)) return {plain, read_with_marks(cell, ",", ".")};
-    return {plain, std::ranges::find(cell, '.') == cell.end() ? plain : kMissing};
-  }
+  if (const double plain = plain_number(cell); !std::isnan(plain)) return {plain, plain_with_comma(cell, plain)};
   if (!cell.empty() && is_letter(cell.front())) {
     if (cell.size() != 4 && cell.size() != 5) return {};
     const std::string word = fold(cell);

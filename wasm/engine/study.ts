@@ -105,6 +105,11 @@ export class Study {
     return this.#loader.paths();
   }
 
+  /** Reads the study's files ahead of need. */
+  read(settings: StudySettings, options: WorkOptions = {}): Promise<void> {
+    return this.#inTurn(options, async (work) => void (await this.#loader.load(settings, work)));
+  }
+
   /** Likely roles for the cohort's columns, by the path of their setting. */
   propose(settings: StudySettings, options: WorkOptions = {}): Promise<Proposal> {
     return this.#inTurn(options, async (work) => {

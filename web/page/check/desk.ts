@@ -54,6 +54,7 @@ export class Desk implements Store<DeskState> {
   readonly #touched = new Set<string>();
   #intake: Promise<void> = Promise.resolve();
   #underWay = new AbortController();
+  #loading = new AbortController();
   #wantsProposal = false;
 
   constructor(study: OpenStudy, baked: StudySettings | null) {
@@ -101,7 +102,20 @@ export class Desk implements Store<DeskState> {
   }
 
   cancel(): void {
+    this.#loading.abort();
     this.#restart();
+  }
+
+  /** The reading of the files outlasts edits to the form and a press of Run, which then wait for it. */
+  #changeFiles(change: Partial<DeskState>): void {
+    this.#loading.abort();
+    this.#loading = new AbortController();
+    this.#wantsProposal = true;
+    this.#change(change);
+    const { signal } = this.#loading;
+    const onProgress = (progress: Progress): void => this.#update(this.state.running ? { running: progress } : { reading: progress });
+    // If they cannot be read, the preview or the run says why.
+    if (this.hasCohort) this.study.read(this.settings, { signal, onProgress }).catch(() => {});
   }
 
   #change(change: Partial<DeskState>, pause = 0): void {
@@ -154,8 +168,7 @@ export class Desk implements Store<DeskState> {
       const { files, settings, opened, isWhole, proposed } = this.state;
       try {
         const held = await takeIn(this.study, { files, settings, opened, isWhole }, chosen);
-        this.#wantsProposal = true;
-        this.#change({ ...held, proposed: held.opened === opened ? proposed : [] });
+        this.#changeFiles({ ...held, proposed: held.opened === opened ? proposed : [] });
       } catch (error) {
         this.#update({ refusal: refusalOf(error) });
       }
@@ -173,13 +186,11 @@ export class Desk implements Store<DeskState> {
   remove(path: string): void {
     const files = this.state.files.filter((file) => file.path !== path);
     this.#drop((held) => held === path || (held.startsWith(`${path}/`) && !files.some((file) => file.path === held)));
-    this.#wantsProposal = true;
-    this.#change({ files, settings: withoutFile(this.state.settings, path) });
+    this.#changeFiles({ files, settings: withoutFile(this.state.settings, path) });
   }
 
   assign(path: string, role: string): void {
-    this.#wantsProposal = true;
-    this.#change({ settings: withRole(this.state.settings, path, role) });
+    this.#changeFiles({ settings: withRole(this.state.settings, path, role) });
   }
 
   set(path: string, value: unknown): void {
@@ -197,7 +208,7 @@ export class Desk implements Store<DeskState> {
   }
 
   clear(): void {
-    this.#restart();
+    this.cancel();
     this.#drop(() => true);
     this.#touched.clear();
     this.state = { ...this.#fresh, ledger: this.state.ledger };
