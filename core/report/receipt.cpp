@@ -39,6 +39,15 @@ void check_trust_store(const Json& store) {
     const auto is_time = [&](const char* name) {
       return at_path(key, name).is_null() || !std::isnan(seconds_of(text_at(key, name)));
     };
+    // A misspelt "revoked" must not leave a key trusted.
+    static const Strings kFields{"signer_id",  "public_key", "revoked", "valid_from",
+                                 "expires_at", "algorithm",  "comment"};
+    for (const auto& [field, value] : key.items()) {
+      if (key.is_object() && std::ranges::count(kFields, field) == 0) {
+        refuse("", "The trust store's key ", in_quotes(id), " has the unknown field ", in_quotes(field),
+               ". Its fields are ", join(kFields, ", "), ".");
+      }
+    }
     const Json& revoked = at_path(key, "revoked");
     if (text_at(key, "signer_id").empty() || text_at(key, "public_key").empty() ||
         !(revoked.is_null() || revoked.is_boolean()) || !is_time("valid_from") || !is_time("expires_at")) {

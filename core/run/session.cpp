@@ -104,6 +104,10 @@ Json Session::answer_about_release(std::string_view question, const Json& reques
     release.reset();
     const Settings sharing = read_settings(request.at("study"));
     Settings& study = report.study;
+    if (sharing.max_privacy_risk != study.max_privacy_risk) {
+      refuse("privacy.max_risk",
+             "The audit was judged against another highest membership risk (--max-privacy-risk). Run the study again.");
+    }
     std::tie(study.release, study.release_model, study.privacy_mode, study.epsilon, study.sensitivity) =
         std::tie(sharing.release, sharing.release_model, sharing.privacy_mode, sharing.epsilon, sharing.sensitivity);
     const size_t model = model_to_share(report);

@@ -74,7 +74,8 @@ std::vector<OutcomeCells> join_outcomes(const Cohort& cohort, const Table& outco
            " in all). If that table lists only those with the event, ",
            "say what the others get (--absent-outcome); else leave out incomplete rows (--exclude-incomplete).");
   }
-  if (!unmatched.empty()) {
+  // With a reference, each cohort lacks the other's IDs as a matter of course.
+  if (!unmatched.empty() && settings.reference_path.empty()) {
     notify(notices, "outcomes_unmatched", outcomes.name(), " has ", counted(unmatched.size(), "ID"), " that ",
            cohort.table->name(), " lacks. Their outcomes are not used.");
   }

@@ -163,7 +163,10 @@ test("a model with its weights in a side file takes a pasted list of inputs", as
   await page.getByText("A model's weights").waitFor();
   await page.locator(".model").getByLabel("Input columns, typed").fill(settings.features.join(", "));
   await page.keyboard.press("Enter");
-  await run(page);
+  await press(page, /^Run$/);
+  await refused(page, "answered NaN");
+  await press(page, "Or run without the scan");
+  await resultsShown(page);
   assert.deepEqual((await reportOf(page)).models[0].inputs[0].columns, settings.features);
 });
 
@@ -221,7 +224,8 @@ test("markup in names and cells stays text on every screen", async () => {
   await run(page);
   for (const tab of ["Summary", "How good?", "Methods", "Patients"]) {
     await showTab(page, tab);
-    await page.locator("section").getByText(markup).first().waitFor();
+    await page.locator(".tabs [aria-current]", { hasText: tab }).waitFor();
+    await page.locator("section").getByText(markup).first().waitFor({ state: "attached" });
     assert.equal(await planted(), 0, tab);
   }
   assert.deepEqual(errors, []);
@@ -255,7 +259,7 @@ test("a run can be cancelled, and the next one finishes", async () => {
   const { page, errors } = await open(browser);
   await choose(page, [path]);
   await outlined(page, "100,000 rows");
-  await page.getByText("Intervals", { exact: true }).first().click();
+  await page.locator("summary", { hasText: "Intervals" }).click();
   await field(page, "Resamples").fill("100000");
   await press(page, /^Run$/);
   await page.locator(".working", { hasText: /interval|resampl/i }).waitFor();

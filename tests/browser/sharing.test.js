@@ -81,7 +81,7 @@ test("a changed result, or a corrupt ledger, releases nothing", async () => {
     await second.getByLabel("Choose your ledger").setInputFiles(file);
     await second
       .locator(".problem", {
-        hasText: file === ledger ? /Nothing leaves.*review/ : /Nothing leaves.*(corrupt|cannot be read)/,
+        hasText: file === ledger ? /Nothing leaves.*review/ : /Nothing leaves.*Restore it/,
       })
       .waitFor();
     assert.equal(await second.getByRole("button", { name: "Save the release" }).count(), 0);

@@ -9,6 +9,7 @@ import { Start } from "./check/start.tsx";
 import { DefinitionDialog, LicenceDialog } from "./dialogs.tsx";
 import { save } from "./parts/download.tsx";
 import { useRoute, useStore } from "./parts/hooks.ts";
+import { Problem } from "./parts/problem.tsx";
 import { Pool } from "./pool/pool.tsx";
 import { Results, tabsOf } from "./results/results.tsx";
 import { copyOfPage } from "./this-page.ts";
@@ -76,6 +77,9 @@ export function App({ desk }: { desk: Desk }): JSX.Element {
         <small>Your files stay on this computer</small>
       </header>
       <main ref={main} tabIndex={-1}>
+        {!isSecureContext && (
+          <Problem message="Over plain HTTP, browsers withhold the hashing that Wardcheck needs. Use an https address, or download this page as one file (below) and open that." />
+        )}
         {place === "check" && <Check desk={desk} route={route} />}
         {place === "lessons" && <Lessons study={desk.study} id={detail} />}
         <Pool study={desk.study} shown={place === "pool"} />

@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Task } from "../../wasm/engine/types/report.ts";
+import { lessonFor } from "../lessons/lessons.tsx";
 import { directionOf, labelOf, term } from "../report/glossary.ts";
 import { Definition } from "../report/sections/methods.tsx";
 import { useAnswer } from "./parts/hooks.ts";
@@ -31,10 +32,16 @@ function Dialog({
 
 export function DefinitionDialog({ name, task, onClose }: { name: string; task?: Task; onClose(): void }): JSX.Element {
   const definition = term(name, task);
+  const lesson = lessonFor(name);
   return (
     <Dialog title={definition?.label ?? labelOf(name)} onClose={onClose}>
       <p class="lede">{directionOf(name)}</p>
       <p>{definition && <Definition of={definition} />}</p>
+      {lesson && (
+        <p>
+          Lesson: <a href={`#lessons/${lesson.id}`}>{lesson.title}</a>
+        </p>
+      )}
     </Dialog>
   );
 }

@@ -37,7 +37,7 @@ const FRESH: DeskState = {
 };
 
 /** These take effect in the sharing step, with no new run. */
-const isAboutSharing = (path: string): boolean => /^(release|privacy)\b/.test(path);
+const isAboutSharing = (path: string): boolean => /^(release|privacy)\b/.test(path) && path !== "privacy.max_risk";
 
 const refusalOf = (error: unknown): Preview["refusal"] => ({
   message: messageOf(error),
@@ -113,7 +113,8 @@ export class Desk implements Store<DeskState> {
     this.#wantsProposal = true;
     this.#change(change);
     const { signal } = this.#loading;
-    const onProgress = (progress: Progress): void => this.#update(this.state.running ? { running: progress } : { reading: progress });
+    const onProgress = (progress: Progress): void =>
+      this.#update(this.state.running ? { running: progress } : { reading: progress });
     // If they cannot be read, the preview or the run says why.
     if (this.hasCohort) this.study.read(this.settings, { signal, onProgress }).catch(() => {});
   }

@@ -40,6 +40,10 @@ export function RunBar({ desk }: { desk: Desk }): JSX.Element {
   const start = async (): Promise<void> => {
     if (await desk.run()) location.hash = "summary";
   };
+  const startWithoutScan = (): Promise<void> => {
+    desk.set("stress.scan", false);
+    return start();
+  };
   return (
     <div class="run-bar">
       {message && !running && (
@@ -48,6 +52,11 @@ export function RunBar({ desk }: { desk: Desk }): JSX.Element {
           {hasField && (
             <button type="button" class="link" onClick={() => showField(refusal.setting)}>
               Show the setting
+            </button>
+          )}{" "}
+          {refusal?.setting.endsWith("null_fill") && desk.settings.stress?.scan && !desk.settings.stress.feature && (
+            <button type="button" class="link" onClick={startWithoutScan}>
+              Or run without the scan
             </button>
           )}
         </p>

@@ -27,7 +27,7 @@ const READING = [
   "missing_values",
   "text_columns",
 ].map((key) => `input.${key}`);
-const ROWS = ["where", "exclude_incomplete", "per_id", "absent_outcome", "require_sample_id", "split_column"].map(
+const ROWS = ["where", "exclude_incomplete", "per_id", "absent_outcome", "require_sample_id"].map(
   (key) => `input.${key}`,
 );
 const COLUMNS = ["input.target_column", "input.prediction_column", "input.sample_id_column"];
@@ -39,6 +39,7 @@ const ASKED = [
   "stress.scan",
 ];
 const DRIFT = ["diagnostics.numeric_metadata", "diagnostics.categorical_metadata", "diagnostics.independent_cohorts"];
+const AUDIT = ["input.split_column", "privacy.max_risk"];
 const SUBGROUPS = ["input.slice_groups", "input.min_slice_size", "input.metadata_columns"];
 const SET_BY_FILES = [
   "input.path",
@@ -56,6 +57,7 @@ const PLACED = [
   ...COLUMNS,
   ...ASKED,
   ...DRIFT,
+  ...AUDIT,
   ...SUBGROUPS,
   ...SET_BY_FILES,
   "uncertainty.method",
@@ -83,7 +85,10 @@ function Independence({ desk }: { desk: Desk }): JSX.Element {
           {label}
         </label>
       ))}
-      <small>A change gets an interval only if you say yes, or if you name the patient column for repeat visits.</small>
+      <small>
+        A change gets an interval if you say yes. If patients return in both periods, name the patient column above to
+        get one.
+      </small>
     </fieldset>
   );
 }
@@ -181,6 +186,7 @@ function Questions({ desk }: { desk: Desk }): JSX.Element {
       <Folded desk={desk} title="Stress tests" paths={restOf("stress")} />
       <Folded desk={desk} title="Drift" paths={restOf("diagnostics")} />
       <Folded desk={desk} title="Settings for all models" paths={SHARED_BY_MODELS} />
+      <Folded desk={desk} title="Membership audit" paths={AUDIT} />
       <Folded desk={desk} title="Quality gate" paths={["quality_gate"]} />
       {desk.state.refusal?.setting.startsWith("privacy") && (
         <Folded desk={desk} title="Sharing" paths={restOf("privacy")} />

@@ -22,7 +22,7 @@ import { readLoose } from "../parts/yaml-field.tsx";
 import { namesOf } from "../results/picker.tsx";
 import { NEW_POLICY, type Policy, PolicyForm } from "./policy-form.tsx";
 
-const PRIVACY = ["privacy.max_risk", "privacy.epsilon", "privacy.sensitivity", "privacy.mode"];
+const PRIVACY = ["privacy.epsilon", "privacy.sensitivity", "privacy.mode"];
 
 function Decision({ decision }: Pick<Release, "decision">): JSX.Element {
   const allowed = decision.decision === "allow";
@@ -202,7 +202,7 @@ export function Share({ desk, report }: { desk: Desk; report: Report }): JSX.Ele
               subgroups={report.subgroups}
               features={Object.keys(report.models[0]?.degradation_summary?.distributions ?? {})}
             />
-            <Folded desk={desk} title="Membership risk and added noise" paths={PRIVACY} />
+            <Folded desk={desk} title="Added noise" paths={PRIVACY} />
           </>
         )}
       </Part>
