@@ -40,11 +40,18 @@ Grouping group_by(const Cohort& cohort, const std::string& name, size_t most, Ke
   return grouping;
 }
 
-// Numbers by value, then words, then the missing.
+// The value of a number, or of the first bound of a band such as "[10-20)", "<50" or "70+".
+double place_of(std::string_view label) {
+  if (const double number = plain_number(label); !std::isnan(number)) return number;
+  const std::string_view bound = label.substr(std::min(label.size(), label.find_first_not_of("[(<>= ")));
+  const double number = plain_number(bound.substr(0, bound.find_first_not_of("0123456789.")));
+  return std::isnan(number) ? HUGE_VAL : number;
+}
+
+// Numbers and bands by value, then words, then the missing.
 bool label_before(std::string_view a, std::string_view b) {
   const auto key = [](std::string_view label) {
-    const double number = plain_number(label);
-    return std::tuple{label == kMissingLabel, std::isnan(number) ? HUGE_VAL : number, fold(label), label};
+    return std::tuple{label == kMissingLabel, place_of(label), !label.starts_with('<'), fold(label), label};
   };
   return key(a) < key(b);
 }

@@ -21,6 +21,11 @@ bool has_formula(const Metric& metric, bool clustered) {
   return formula && !clustered;
 }
 
+bool is_at_its_bound(const Metric& metric, double point) {
+  if (metric.interval == IntervalKind::log_ratio) return point == 0;
+  return metric.interval == IntervalKind::wilson && (point == 0 || point == 1);
+}
+
 void add_formula(Statistic& statistic, const Metric& metric, const Scored& scored, const Tallier& tallier,
                  const Tally& tally, const Rows& cluster_of, double level) {
   const double point = statistic.point;
@@ -171,6 +176,9 @@ void Resampler::measure_points(Entry& entry) const {
       add_formula(statistic, *metric, scored, tallier, tally, cluster_of, design_.options.level);
     } else if (metric->interval == IntervalKind::delong) {
       statistic.withheld = "not_valid_with_clusters";
+    } else if (is_at_its_bound(*metric, statistic.point)) {
+      // Every resample gives the same value, and an interval of no width would claim certainty.
+      statistic.formula_method = "none";
     }
   }
 }

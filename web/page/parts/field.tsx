@@ -146,7 +146,7 @@ export function Frame({
       ) : (
         <>
           <div>
-            {label} {proposed && <span class="proposed">proposed: please check</span>}
+            {label} {proposed && <span class="proposed">proposed</span>}
           </div>
           {control}
         </>

@@ -68,8 +68,8 @@ export function sliceChangesGrid(model: ModelReport, column: string, labels: str
     caption: `${model.name}: ${nounOf(metric)} by ${column}`,
     head: [
       column,
-      "Reference patients",
-      "Patients now",
+      "Rows then",
+      "Rows now",
       "Reference",
       "Now",
       { text: "Degradation", note: "above 0 is worse" },

@@ -157,7 +157,7 @@ export function subgroupGrid(report: Report, model: ModelReport, { column, label
     caption: `${model.name}, by ${column}`,
     head: [
       column,
-      "Patients",
+      report.cohort.clusters === null ? "Patients" : "Rows",
       ...(binary ? ["Events"] : []),
       ...(fed ? ["Missing an input"] : []),
       ...names.map((name) => ({ text: labelOf(name), term: name })),

@@ -16,12 +16,19 @@ function summaryCell(column: ColumnSummary | undefined, n: number): Cell {
 
 export function cohortGrid({ cohort, reference_cohort: reference }: Report): Grid {
   const cohorts = reference ? [cohort, reference] : [cohort];
-  const row = (label: string, cells: (one: CohortTable) => Cell[]): Cell[] => [label, ...cohorts.flatMap(cells)];
+  const withMissing = (...cells: Cell[]): Cell[] => cells.slice(0, cohort.columns.length > 0 ? 2 : 1);
+  const row = (label: string, cells: (one: CohortTable) => Cell[]): Cell[] => [
+    label,
+    ...cohorts.flatMap((one) => withMissing(...cells(one))),
+  ];
   const ofAll = (part: number, { n }: CohortTable): string => `${count(part)} (${percent(part / n)})`;
   const reasons = [...new Set(cohorts.flatMap(({ exclusions }) => exclusions.map(({ reason }) => reason)))];
   return {
     caption: "The cohort",
-    head: ["Characteristic", ...cohorts.flatMap(({ file }, i) => [i === 0 ? file : `${file} (reference)`, "Missing"])],
+    head: [
+      "Characteristic",
+      ...cohorts.flatMap(({ file }, i) => withMissing(i === 0 ? file : `${file} (reference)`, "Missing")),
+    ],
     rows: [
       row("Rows", ({ n }) => [count(n), ""]),
       ...(cohort.clusters === null ? [] : [row("Patients (clusters)", ({ clusters }) => [count(clusters), ""])]),

@@ -135,7 +135,7 @@ function draw(props: ChartProps, document: Document | undefined): string {
     className: "plot",
     width: wide ? 640 : 380,
     height: 290,
-    marginLeft: 60,
+    marginLeft: 66,
     marginBottom: 46,
     marginTop: 12,
     marginRight: 18,

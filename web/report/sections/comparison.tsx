@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { Estimate, ModelReport, Report } from "../../../wasm/engine/types/report.ts";
+import { metricValue } from "../format.ts";
 import { directionOf, labelOf, nounOf, targetOf } from "../glossary.ts";
 import { comparisonGrid } from "../grids/contrasts.ts";
 import { estimateCell } from "../grids/grid.ts";
@@ -27,6 +28,7 @@ function SideBySide({
       caption={`Here ${directionOf(metric)}.`}
       head={["Model", labelOf(metric)]}
       rule={targetOf(metric)}
+      percent={metricValue(metric, 0).endsWith("%")}
       rows={rows}
     />
   );
