@@ -57,6 +57,16 @@ bool reaches_unrouted_trees(const std::string& input, const Json& nodes) {
   return false;
 }
 
+// Python writes a sentinel of NaN bare, which is no JSON.
+std::string with_nan_quoted(std::string_view contract) {
+  constexpr std::string_view kKey = "\"absent_sentinel\"";
+  std::string text(contract);
+  const size_t key = text.find(kKey);
+  const size_t value = key == std::string::npos ? key : text.find_first_not_of(": \t\r\n", key + kKey.size());
+  if (value != std::string::npos && text.compare(value, 3, "NaN") == 0) text.replace(value, 3, "\"NaN\"");
+  return text;
+}
+
 }  // namespace
 
 ModelFacts read_model_facts(std::string file, const Json& graph) {
@@ -77,7 +87,7 @@ ModelFacts read_model_facts(std::string file, const Json& graph) {
 }
 
 Contract read_contract(std::string file, std::string_view text) {
-  const Json json = parse_json(text, file);
+  const Json json = parse_json(with_nan_quoted(text), file);
   Contract contract{.file = std::move(file)};
   if (!json.is_object()) refuse("", contract.file, " is not a model's contract: it must be a JSON object.");
   const auto given = [&](std::string_view path, std::string_view kind, auto fits) -> const Json& {

@@ -102,7 +102,9 @@ Strings choose_columns(const Model& model, const Table& table, const Strings& ro
   if (width != 0 && listed.size() != width) {
     refuse(model.setting + "features", model.name, " takes ", counted(width, "input"), ", but ",
            from_flag ? "the list of input columns (--features)" : model.contract.file, " has ", listed.size(),
-           ". Make them agree.");
+           from_flag && listed.size() == 1 && listed.front().contains(',')
+               ? ". Separate the names with spaces, not commas."
+               : ". Make them agree.");
   }
   Strings names;
   for (const auto& name : listed) names.push_back(table.column(name, model.setting + "features").name());

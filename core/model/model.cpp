@@ -62,7 +62,7 @@ Rows positions_by_name(const Strings& names, const Strings& labels) {
   return positions;
 }
 
-void bind_binary_output(Model& model, const Outcome& outcome) {
+void bind_binary_output(Model& model, const Outcome& outcome, Notices& notices) {
   const Strings& names = output_names(model, outcome.task);
   Rows by_name = positions_by_name(names, outcome.labels);
   const double index = model.settings.positive_class_index;
@@ -75,6 +75,11 @@ void bind_binary_output(Model& model, const Outcome& outcome) {
   const bool named = by_name.size() == 2 && names.size() == 2 && (std::isnan(index) || !counts_from_zero(names));
   model.output_of = {named ? by_name[1] : static_cast<uint32_t>(std::isnan(index) ? 1 : index)};
   model.lone_output_is_negative = named && by_name[1] == 0;
+  if (!named && std::isnan(index) && names.size() == 2 && !counts_from_zero(names)) {
+    notify(notices, "positive_output_assumed", model.name, "'s classes ", quoted_list(names),
+           " are not the outcome's, so its second, ", in_quotes(names[1]),
+           ", is taken as the event. If that is wrong, set the positive output (--positive-class-index) to 0.");
+  }
 }
 
 void bind_several_outputs(Model& model, const Outcome& outcome, const Settings& settings, Notices& notices) {
@@ -180,7 +185,7 @@ void bind_outputs(Model& model, const Outcome& outcome, const Settings& settings
            " model, but the task is ", task_name(outcome.task), ". Change the task (--task) or the model.");
   }
   if (outcome.task == Task::binary) {
-    bind_binary_output(model, outcome);
+    bind_binary_output(model, outcome, notices);
   } else if (outcome.task == Task::regression) {
     model.output_of = {0};
   } else {

@@ -171,6 +171,15 @@ ColumnScores read_score_columns(const Model& model, Task task, const Variant& va
   for (const auto& name : model.score_columns) {
     const Column& column = table.column(name, "input.prediction_column");
     Doubles& scores = read.scores.emplace_back(gather(table.checked_numbers(column, *variant.rows), *variant.rows));
+    if (scale != 1 && table.numbers(column).percent) {
+      refuse("input.score_scale", table.name(), ", column ", in_quotes(name),
+             " has % signs, so 12% is read as 0.12 already. Leave out the division (--score-scale).");
+    }
+    if (scale > 1 && std::ranges::all_of(scores, [](double score) { return score >= 0 && score <= 1; })) {
+      notify(notices, "scores_already_fractions", "Column ", in_quotes(name), " is divided by ", scale,
+             " (--score-scale), though all its scores are from 0 to 1. A spreadsheet shows 0.12 as 12%: check that "
+             "they need it.");
+    }
     for (double& score : scores) score /= scale;
     if (const auto absent = std::ranges::find_if(scores, [](double score) { return std::isnan(score); });
         absent != scores.end()) {

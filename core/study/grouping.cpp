@@ -56,6 +56,42 @@ bool label_before(std::string_view a, std::string_view b) {
   return key(a) < key(b);
 }
 
+// A label as the eye takes it: without case, accents, spaces, apostrophes or a closing stop. Signs stay, as in A+ and
+// A-.
+std::string looks_of(std::string_view label) {
+  // The bare letters of U+00C0 to U+00DF, which also serve for the small letters that follow them.
+  constexpr std::string_view kBare = "aaaaaa?ceeeeiiii?nooooo?ouuuuy??";
+  const std::string folded = fold(label.ends_with('.') ? label.substr(0, label.size() - 1) : label);
+  std::string looks;
+  for (std::string_view rest = folded; !rest.empty();) {
+    size_t length = 1;
+    while (length < rest.size() && (static_cast<unsigned char>(rest[length]) & 0xC0) == 0x80) ++length;
+    const std::string_view letter = rest.substr(0, length);
+    rest.remove_prefix(length);
+    if (letter == " " || letter == "\u00a0" || letter == "'" || letter == "’" ||
+        (letter >= "\u0300" && letter <= "\u036f"))
+      continue;
+    const char bare =
+        letter.size() == 2 && letter[0] == '\xc3' ? kBare[static_cast<unsigned char>(letter[1]) % 32] : '?';
+    looks += bare == '?' ? letter : std::string_view(&bare, 1);
+  }
+  return looks;
+}
+
+void note_similar_labels(const Column& column, const Strings& labels, Notices& notices) {
+  std::unordered_map<std::string, std::string_view> seen;
+  for (const auto& label : labels) {
+    const auto [earlier, added] = seen.try_emplace(looks_of(label), label);
+    if (added) continue;
+    const bool by_case = fold(earlier->second) == fold(label);
+    notify(notices, by_case ? "labels_differ_by_case" : "labels_look_alike", "Column ", in_quotes(column.name()),
+           " has labels that differ only in ", by_case ? "letter case" : "accents, spaces or punctuation", ", such as ",
+           in_quotes(earlier->second), " and ", in_quotes(label),
+           ". They are separate subgroups unless you merge them.");
+    return;
+  }
+}
+
 Grouping group_by_merged_label(const Cohort& cohort, const Column& column, const Named<Strings>& merges, size_t most) {
   std::unordered_map<std::string_view, std::string_view> merged_into;
   for (const auto& [group, labels] : merges) {
@@ -137,10 +173,7 @@ Grouping group_by_part(const Cohort& cohort, std::string_view part, const SliceG
     if (&cohort.table->column(merged_column, "input.slice_groups") == &column) own_merges = groups;
   }
   Grouping grouping = group_by_merged_label(cohort, column, own_merges, limits::kGroups);
-  if (const auto twin = std::ranges::adjacent_find(grouping.labels, {}, fold); twin != grouping.labels.end()) {
-    notify(notices, "labels_differ_by_case", "Column ", in_quotes(column.name()),
-           " has labels that differ only in letter case. ", "They are separate subgroups unless you merge them.");
-  }
+  note_similar_labels(column, grouping.labels, notices);
   return grouping;
 }
 

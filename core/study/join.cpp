@@ -37,6 +37,10 @@ std::vector<OutcomeCells> join_outcomes(const Cohort& cohort, const Table& outco
                                        : outcomes.column(their_id, "bundle.targets_id_column");
   std::vector<OutcomeCells> joined;
   for (const auto& target : targets) {
+    if (outcomes.columns().size() == 1 && outcomes.find(target) == nullptr) {
+      refuse("input.outcomes_path", outcomes.name(), " lists IDs alone. Add a column ", in_quotes(target),
+             " with the outcome of those patients, such as 1.");
+    }
     joined.push_back({&outcomes, &outcomes.column(target, "input.target_column"), {}, settings.absent_outcome});
   }
   std::unordered_map<std::string_view, uint32_t> row_of;

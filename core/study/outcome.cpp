@@ -122,7 +122,8 @@ Strings multiclass_labels(const OutcomeCells& cells, const Settings& settings, c
 void check_given_labels(const Strings& labels, Task task) {
   if (task == Task::binary ? labels.size() != 2 : labels.size() < 2) {
     refuse(kLabelsSetting, "A ", task_name(task), " task needs ", task == Task::binary ? "two" : "two or more",
-           " classes (--class-labels), not ", labels.size(), ".");
+           " classes (--class-labels), not ", labels.size(),
+           labels.size() == 1 && labels.front().contains(',') ? ". Separate them with spaces, not commas." : ".");
   }
   for (size_t i = 0; i < labels.size(); ++i) {
     if (find_class(labels, labels[i]) != i)

@@ -224,12 +224,15 @@ Json write_settings(const Settings& settings) {
 Json describe_settings() { return {{"study", describe(study_settings())}, {"model", describe(model_settings())}}; }
 
 ReadOptions read_options(const Settings& settings, bool like_the_cohort) {
+  Strings expected_names{settings.id_column.empty() ? "sample_id" : settings.id_column};
+  append(expected_names, settings.targets.empty() ? Strings{"target"} : settings.targets);
   return {.separator = like_the_cohort ? settings.separator : "",
           .header_row = like_the_cohort && !std::isnan(settings.header_row) ? whole(settings.header_row) : 0,
           .decimal_mark = settings.decimal_mark,
           .date_order = settings.date_order,
           .missing_values = settings.missing_values,
-          .text_columns = settings.text_columns};
+          .text_columns = settings.text_columns,
+          .expected_names = expected_names};
 }
 
 }  // namespace wardcheck

@@ -47,6 +47,10 @@ size_t GridReader::find_header() const {
   }
   size_t header = 0;
   size_t most_names = 0;
+  bool below_full_row = false;
+  const auto is_expected = [&](const std::string& text) {
+    return std::ranges::count(options_.expected_names, fold(text), fold) > 0;
+  };
   for (size_t row = 0; row < held_.size(); ++row) {
     const Strings& texts = held_[row].texts;
     size_t names = 0;
@@ -59,12 +63,14 @@ size_t GridReader::find_header() const {
       ++covered;
       names += could_be_name(texts[i]) ? 1 : 0;
     }
-    if (names > most_names) {
+    const bool confirmed = names == data_columns && std::ranges::any_of(texts, is_expected) &&
+                           std::ranges::none_of(held_[header].texts, is_expected);
+    if (confirmed || (names > most_names && !below_full_row)) {
       header = row;
       most_names = names;
     }
-    // No title fills every column, so nothing below a full row can be the header.
-    if (covered == data_columns && data_columns > 2) break;
+    // Few titles fill every column, so a row below a full one is the header only if the study's names confirm it.
+    below_full_row = below_full_row || (covered == data_columns && data_columns > 2);
   }
   return header;
 }
@@ -110,8 +116,8 @@ void GridReader::refuse_totals_row() const {
   for (size_t row = 0; row < last; ++row) {
     if (first->text(row) == first->text(last)) return;
   }
-  refuse("", name_, ", line ", lines_.back(), " starts with ", in_quotes(first->text(last)),
-         " and looks like a summary row, not a patient. Remove that row.");
+  refuse("", name_, reading_.format == "csv" ? ", line " : ", row ", lines_.back(), " starts with ",
+         in_quotes(first->text(last)), " and looks like a summary row, not a patient. Remove that row.");
 }
 
 Table GridReader::finish() {

@@ -17,6 +17,7 @@ struct ReadOptions {
   std::string date_order;
   Strings missing_values;
   Strings text_columns;
+  Strings expected_names;  // They tell the header from a title of as many cells.
 };
 
 // How a file was in fact read.
