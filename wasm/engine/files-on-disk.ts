@@ -16,8 +16,12 @@ export class FilesOnDisk implements Files {
     const facts = await stat(whole).catch(() => undefined);
     if (!facts) return undefined;
     if (facts.isDirectory()) throw new Refusal(`${path} is a folder. Name a file in it.`);
-    const blob = facts.isFIFO() ? new Blob([await readFile(whole)]) : await openAsBlob(whole);
-    return { blob, edition: `${facts.size} ${facts.mtimeMs}` };
+    try {
+      const blob = facts.isFIFO() ? new Blob([await readFile(whole)]) : await openAsBlob(whole);
+      return { blob, size: Math.max(facts.size, blob.size), edition: `${facts.size} ${facts.mtimeMs}` };
+    } catch {
+      throw new Refusal(`${path} cannot be opened. Check that you may read it, and that no other program holds it.`);
+    }
   }
 
   async list(folder: string): Promise<string[]> {

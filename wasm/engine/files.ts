@@ -1,5 +1,7 @@
 export interface StudyFile {
   blob: Blob;
+  /** In bytes. Node's blob of a file past 4 GB gives a size that has wrapped round. */
+  size: number;
   /** Changes whenever the content may have. */
   edition: string;
 }
@@ -29,7 +31,7 @@ export class FilesInMemory implements Files {
   }
 
   set(path: string, blob: Blob | null): void {
-    if (blob) this.#files.set(path, { blob, edition: String(this.#editions++) });
+    if (blob) this.#files.set(path, { blob, size: blob.size, edition: String(this.#editions++) });
     else this.#files.delete(path);
   }
 

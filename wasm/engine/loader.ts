@@ -42,11 +42,18 @@ const READING_SETTINGS = [
   "text_columns",
 ] as const;
 
+function withSheets(error: unknown, sheets: string[]): unknown {
+  if (!(error instanceof Refusal) || sheets.length < 2) return error;
+  const hint = `If this is the wrong sheet, name another (--sheet): the workbook has ${sheets.map((one) => `"${one}"`).join(", ")}.`;
+  return new Refusal(`${error.message} ${hint}`, error.setting);
+}
+
 export class Loader {
   readonly #core: Core;
   readonly #pool: Pool;
   readonly #files: Files;
   readonly #loaded = new Map<string, Loaded>();
+  readonly #documents = new Set<string>();
 
   constructor(core: Core, pool: Pool, files: Files) {
     this.#core = core;
@@ -58,9 +65,18 @@ export class Loader {
     return this.#loaded.get(path)?.sheets ?? [];
   }
 
-  /** Every file that has been read, side files too. */
+  /** A column that a workbook seems to lack may be on another of its sheets. */
+  withOtherSheets(error: unknown): unknown {
+    if (!(error instanceof Refusal)) return error;
+    for (const [path, { sheets }] of this.#loaded) {
+      if (error.message.startsWith(`${baseName(path)} has no column`)) return withSheets(error, sheets);
+    }
+    return error;
+  }
+
+  /** Every file that has been read: side files, policies, keys and receipts too. */
   paths(): string[] {
-    return [...this.#loaded].flatMap(([path, { sideFiles }]) => [path, ...sideFiles]);
+    return [...this.#documents, ...[...this.#loaded].flatMap(([path, { sideFiles }]) => [path, ...sideFiles])];
   }
 
   async #open(path: string, setting = ""): Promise<StudyFile> {
@@ -80,19 +96,20 @@ export class Loader {
   }
 
   /** Refuses a file that is not of the `wanted` kind, or is past its size limit, from its first bytes. */
-  async #kindOf(path: string, blob: Blob, wanted: string): Promise<FileKind> {
+  async #kindOf(path: string, { blob, size }: StudyFile, wanted: string): Promise<FileKind> {
     const head = [...new Uint8Array(await this.#bytes(path, blob.slice(0, HEAD_BYTES)))];
-    return this.#core.ask("recognise", { name: baseName(path), head, size: blob.size, wanted });
+    return this.#core.ask("recognise", { name: baseName(path), head, size, wanted });
   }
 
   async recognise(path: string): Promise<FileKind> {
-    return this.#kindOf(path, (await this.#open(path)).blob, "any");
+    return this.#kindOf(path, await this.#open(path), "any");
   }
 
   async readDocument(path: string): Promise<string> {
-    const { blob } = await this.#open(path);
-    await this.#kindOf(path, blob, "document");
-    return decodeDocument(baseName(path), await this.#bytes(path, blob));
+    const file = await this.#open(path);
+    this.#documents.add(path);
+    await this.#kindOf(path, file, "document");
+    return decodeDocument(baseName(path), await this.#bytes(path, file.blob));
   }
 
   async needs(study: StudySettings): Promise<{ study: StudySettings; needs: Need[] }> {
@@ -136,7 +153,7 @@ export class Loader {
     if (before?.edition === (await this.#edition(need, file, study, before?.sideFiles ?? []))) return;
     this.#forget(path);
     await work.breathe(`Reading ${baseName(path)}`, 0);
-    const format = await this.#kindOf(path, file.blob, need.kind);
+    const format = await this.#kindOf(path, file, need.kind);
     const bytes = await this.#bytes(path, file.blob);
     const digest = sha256(bytes);
     let details: Details = {};
@@ -175,7 +192,11 @@ export class Loader {
       sheets = await reading(name, "a workbook", () =>
         readWorkbook(core, name, new Uint8Array(bytes), like_the_cohort ? sheet : "", work),
       );
-    core.ask("end_table", { path });
+    try {
+      core.ask("end_table", { path });
+    } catch (error) {
+      throw withSheets(error, sheets);
+    }
     return { sheets };
   }
 
@@ -192,7 +213,7 @@ export class Loader {
         throw new Refusal(
           `${name} keeps its weights in a side file, "${location}", which is missing. Put that beside it.`,
         );
-      size += side.blob.size;
+      size += side.size;
       this.#core.ask("recognise", { name: `${name} with its weights`, head: [], size, wanted: "weights" });
       sideFiles.push({ path: location, data: new Uint8Array(await this.#bytes(location, side.blob)) });
     }

@@ -41,6 +41,7 @@ export class Study {
     this.#loader = new Loader(core, this.#pool, files);
   }
 
+  /** @internal Kept out of the published types, which would then need the compiled core's. */
   static async open(platform: Platform, files: Files): Promise<Study> {
     return new Study(new Core(await instantiate(platform.core)), platform, files);
   }
@@ -49,7 +50,7 @@ export class Study {
   #inTurn<T>(options: WorkOptions, task: (work: Work) => Promise<T>): Promise<T> {
     const result = this.#previous.then(() => {
       options.signal?.throwIfAborted();
-      return task(new Work(options));
+      return task(new Work(options)).catch((error) => Promise.reject(this.#loader.withOtherSheets(error)));
     });
     this.#previous = result.catch(() => {});
     return result;

@@ -143,6 +143,18 @@ class Graph {
       : [];
   }
 
+  /** Those of `candidates` that no remaining node takes a value from. */
+  unneeded(candidates: Node[]): Node[] {
+    const dropped = new Set(candidates);
+    const needed = new Set<string>();
+    // Nodes are stored in the order that they run.
+    for (const node of this.nodes.toReversed()) {
+      if (node.outputs.some((output) => needed.has(output))) dropped.delete(node);
+      if (!dropped.has(node)) for (const input of node.inputs) needed.add(input);
+    }
+    return [...dropped];
+  }
+
   sideFiles(): string[] {
     const constants = this.nodes
       .filter((node) => node.operator === "Constant")
@@ -200,7 +212,7 @@ export function readModel(
       parts: (labelsFirst && shape[0]) || 1,
     };
   });
-  const dropped = declared.flatMap(({ wrappers }) => wrappers);
+  const wrapping = declared.flatMap(({ wrappers }) => wrappers);
   const routesMissing = (node: Node): boolean =>
     attributes(node, "nodes_missing_value_tracks_true").some((flags) =>
       integers(flags, ATTRIBUTE.integers).some(Boolean),
@@ -221,7 +233,7 @@ export function readModel(
       })),
     },
     sideFiles: graph.sideFiles(),
-    bytes: dropped.length === 0 ? file : rewrite(file, bytes, dropped, [...written.values()]),
+    bytes: wrapping.length === 0 ? file : rewrite(file, bytes, graph.unneeded(wrapping), [...written.values()]),
     outputs,
   };
 }

@@ -26,7 +26,9 @@ export async function readText(
   for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
     let text = "";
     try {
-      text = decoder.decode(bytes.subarray(at, at + CHUNK_BYTES), { stream: at + CHUNK_BYTES < bytes.length });
+      // Always as a stream: in one piece, some versions of Node read windows-1252 as Latin-1, and lose its dashes.
+      text = decoder.decode(bytes.subarray(at, at + CHUNK_BYTES), { stream: true });
+      if (at + CHUNK_BYTES >= bytes.length) text += decoder.decode();
     } catch {
       refuse(`${name} is not valid ${encoding} text.`);
     }

@@ -3,9 +3,13 @@ import { readSheet, SheetNotFoundError } from "read-excel-file/universal";
 import type { Core } from "../core.ts";
 import { Refusal } from "../refusal.ts";
 import type { Work } from "../work.ts";
-import { cellText } from "./cells.ts";
+import { cellText, checkTextSize } from "./cells.ts";
+import { verifyChecksums } from "./checksums.ts";
 
 const ROWS_AT_ONCE = 2000;
+const FORMULA_WITHOUT_RESULT =
+  /<(\w+:)?c ([^<>]*)><\1f\b[^<>]*(?:\/>|>[^<]*<\/\1f>)(?:<\1v ?\/>|<\1v><\/\1v>)?<\/\1c>/g;
+const NOT_CALCULATED = "#formula with no result: open and save the workbook in Excel";
 
 // The library fills the rectangle up to the furthest cell that holds something.
 function extentOf(sheet: string): { rows: number; columns: number } {
@@ -19,8 +23,27 @@ function extentOf(sheet: string): { rows: number; columns: number } {
   return { rows, columns: [...furthest].reduce((number, letter) => 26 * number + letter.charCodeAt(0) - 64, 0) };
 }
 
-/** Unpacks within the limits, and turns error cells into text: the library would read #DIV/0! as empty. */
-function checkedCopy(core: Core, name: string, bytes: Uint8Array): Blob {
+// The library would read an error such as #DIV/0!, and a formula with no stored result, as an empty cell.
+function withFaultsAsText(sheet: string): string {
+  return sheet
+    .replace(/(<(?:\w+:)?c [^>]*)t="e"/g, '$1t="str"')
+    .replace(FORMULA_WITHOUT_RESULT, (cell, prefix = "", attributes: string) =>
+      attributes.includes('t="str"')
+        ? cell
+        : `<${prefix}c ${attributes.replace(/\bt="\w+"/, "")} t="str"><${prefix}v>${NOT_CALCULATED}</${prefix}v></${prefix}c>`,
+    );
+}
+
+function firstShownSheet(book: string): number {
+  const sheets = book.match(/<(?:\w+:)?sheet\s[^>]*>/g) ?? [];
+  return Math.max(
+    0,
+    sheets.findIndex((sheet) => !/\sstate="(hidden|veryHidden)"/.test(sheet)),
+  );
+}
+
+/** Unpacks within the limits, and rewrites what the library would misread. */
+function checkedCopy(core: Core, name: string, bytes: Uint8Array): { workbook: Blob; firstShown: number } {
   let expanded = 0;
   const parts = unzipSync(bytes, {
     filter: (part) => {
@@ -30,16 +53,21 @@ function checkedCopy(core: Core, name: string, bytes: Uint8Array): Blob {
       return true;
     },
   });
-  if (!Object.keys(parts).some((part) => part.endsWith("workbook.xml"))) {
+  verifyChecksums(bytes, parts);
+  const bookPart = Object.keys(parts).find((part) => part.endsWith("workbook.xml"));
+  if (!bookPart)
     throw new Refusal(`${name} is a zip file, but not an Excel workbook. Export the table as .xlsx, CSV or Parquet.`);
-  }
+  const book = strFromU8(parts[bookPart] as Uint8Array);
+  // As LibreOffice spells it. Every date would be four years early.
+  parts[bookPart] = strToU8(book.replace('date1904="true"', 'date1904="1"'));
   for (const [part, content] of Object.entries(parts)) {
     if (!/worksheets\/[^/]+\.xml$/.test(part)) continue;
     const sheet = strFromU8(content);
     core.ask("check_size", { name, format: "xlsx", ...extentOf(sheet), expanded_bytes: 0 });
-    if (sheet.includes(' t="e"')) parts[part] = strToU8(sheet.replace(/(<(?:\w+:)?c [^>]*)t="e"/g, '$1t="str"'));
+    if (/ t="e"|<(?:\w+:)?f\b/.test(sheet)) parts[part] = strToU8(withFaultsAsText(sheet));
   }
-  return new Blob([zipSync(parts, { level: 0 }) as Uint8Array<ArrayBuffer>]);
+  const workbook = new Blob([zipSync(parts, { level: 0 }) as Uint8Array<ArrayBuffer>]);
+  return { workbook, firstShown: firstShownSheet(book) };
 }
 
 // The library names the sheets only when asked for one that is not there.
@@ -57,10 +85,10 @@ export async function readWorkbook(
   wanted: string,
   work: Work,
 ): Promise<string[]> {
-  const workbook = checkedCopy(core, name, bytes);
+  const { workbook, firstShown } = checkedCopy(core, name, bytes);
   const sheets = await sheetNames(workbook);
   const fold = (text: string): string => text.trim().toLowerCase();
-  const sheet = sheets.find((one) => fold(one) === fold(wanted)) ?? sheets[Number(wanted || 1) - 1];
+  const sheet = sheets.find((one) => fold(one) === fold(wanted)) ?? sheets[wanted ? Number(wanted) - 1 : firstShown];
   if (sheet === undefined)
     throw new Refusal(
       `${name} has no sheet "${wanted}" (--sheet). Its sheets are ${sheets.map((one) => `"${one}"`).join(", ")}.`,
@@ -68,6 +96,7 @@ export async function readWorkbook(
     );
   await work.breathe(`Reading ${name}`, 0.2);
   const rows = await readSheet(workbook, sheet, { trim: false });
+  checkTextSize(core, name, "xlsx", rows);
   for (let at = 0; at < rows.length; at += ROWS_AT_ONCE) {
     const stretch = rows
       .slice(at, at + ROWS_AT_ONCE)
