@@ -10,8 +10,8 @@ const MODELS: Setting = {
   flags: "--model <file>",
   type: "list",
   default: null,
-  label: "Model",
-  help: "An ONNX model. Repeat the flag to compare several.",
+  label: "An ONNX model",
+  help: "Give several to compare them.",
   choices: [],
 };
 
@@ -24,12 +24,15 @@ const SETTINGS: Setting[] = [
 const HEADINGS: Record<string, string> = {
   models: "Models:",
   model_defaults: "Models:",
+  project: "About the study:",
+  about: "About the study:",
   input: "The cohort:",
   evaluation: "Evaluation:",
   uncertainty: "Intervals:",
   diagnostics: "Against a reference cohort:",
   stress: "Stress tests:",
   bundle: "Bundles:",
+  quality_gate: "Evaluation:",
   release: "Sharing:",
   privacy: "Sharing:",
 };
@@ -37,7 +40,9 @@ const HEADINGS: Record<string, string> = {
 function helpFor(setting: Setting, aliases: string[]): string {
   const shown = setting.default ?? "";
   return [
-    setting.help || `${setting.label}.`,
+    `${setting.label}.`,
+    setting.help,
+    setting.type === "list" && !setting.flags.includes("...") && "Repeat the flag for more.",
     setting.choices.length > 0 && `One of: ${setting.choices.join(", ")}.`,
     ["text", "number"].includes(setting.type) && shown !== "" && `Default: ${shown}.`,
     aliases.length > 0 && `Also ${aliases.join(", ")}.`,
@@ -52,6 +57,8 @@ async function valueFrom(setting: Setting, given: string[], study: OpenStudy): P
   if (setting.type === "switch") return !first.startsWith("--no-");
   if (setting.type === "list") return given;
 
+  // Most likely a shell variable that was never set, which must not pass for the default.
+  if (first === "") throw new Refusal(`${flag} was given an empty value. Give it one, or leave the flag out.`);
   if (new Set(given).size > 1) throw new Refusal(`${flag} takes one value, and was given ${given.join(" and ")}.`);
   if (setting.type !== "document") return first;
   // A release policy that cannot be read withholds the release, and the evaluation still runs.
@@ -84,6 +91,12 @@ export function addSettingFlags(command: Command, wanted: (path: string) => bool
       settings = withSetting(settings, setting.path, await valueFrom(setting, values, study));
     return settings;
   };
+}
+
+/** The flag that sets a setting, such as --features for models.0.features. */
+export function flagOf(path: string): string | undefined {
+  const general = path.replace(/^models\.\d+\.path$/, "models").replace(/^models\.\d+\./, "model_defaults.");
+  return SETTINGS.find((setting) => setting.path === general)?.flags.split(" ")[0];
 }
 
 /** For a flag that may be repeated. */

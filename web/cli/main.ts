@@ -1,16 +1,27 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { version } from "../../build/generated/catalogue.ts";
-import { messageOf } from "../../wasm/engine/refusal.ts";
+import { explain, explainUsage } from "./errors.ts";
 import { addPageCommand } from "./page.ts";
 import { addSharingCommands } from "./sharing.ts";
 import { addSimulateCommand } from "./simulate.ts";
 import { addStudyCommands } from "./studies.ts";
 import { EXIT, warn } from "./terminal.ts";
 
+const EXAMPLES = `
+Examples:
+  wardcheck evaluate cohort.csv --target died --prediction-column risk --threshold 0.1
+  wardcheck evaluate cohort.csv --target died --model model.onnx --slice ward --scan
+  wardcheck page --out wardcheck.html
+
+Exit codes: 0 done; 1 a quality gate or a verification failed; 2 input refused,
+or a gate says "investigate".`;
+
 const program = new Command("wardcheck")
   .description("Check a clinical prediction model on your own patients. Nothing leaves this machine.")
   .version(version)
+  .addHelpText("after", EXAMPLES)
+  .configureOutput({ outputError: (message) => warn(explainUsage(message.trimEnd(), process.argv)) })
   .exitOverride();
 addStudyCommands(program);
 addSimulateCommand(program);
@@ -18,11 +29,11 @@ addSharingCommands(program);
 addPageCommand(program);
 
 // A reader that stops early, as `head` does, is no fault of the run.
-process.stdout.on("error", () => {});
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
 try {
   await program.parseAsync();
 } catch (error) {
-  if (!(error instanceof CommanderError)) warn(`error: ${messageOf(error)}`);
+  if (!(error instanceof CommanderError)) warn(`error: ${explain(error).replaceAll("\n", " ")}`);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.done : EXIT.refused;
 }

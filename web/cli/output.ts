@@ -1,19 +1,28 @@
 // Files are written whole or not at all, and never over one that was read.
-import { mkdir, open, rename, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, open, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { type OpenStudy, Refusal } from "../../wasm/engine/node.ts";
 import { messageOf } from "../../wasm/engine/refusal.ts";
 
 export type Content = string | Blob;
 
+/** Fit for a terminal: JSON itself escapes only the first block of control codes. */
 export function json(value: unknown): string {
-  return `${JSON.stringify(value, null, 2)}\n`;
+  const text = JSON.stringify(value, null, 2);
+  return `${text.replace(/[\u007f-\u009f]/g, (code) => `\\u00${code.charCodeAt(0).toString(16)}`)}\n`;
 }
 
 /** The same for every name of one file. Undefined if there is no such file. */
 export async function identity(path: string): Promise<string | undefined> {
   const facts = await stat(path, { bigint: true }).catch(() => undefined);
   return facts && `${facts.dev} ${facts.ino}`;
+}
+
+/** With its links followed, as far as it exists, so that `..` from there means one thing. */
+export async function realFolder(path: string): Promise<string> {
+  const whole = resolve(path);
+  if (dirname(whole) === whole) return whole;
+  return realpath(whole).catch(async () => join(await realFolder(dirname(whole)), basename(whole)));
 }
 
 export async function inputsOf(study: OpenStudy, folder = "."): Promise<string[]> {
@@ -31,25 +40,47 @@ export async function refuseToOverwrite(inputs: string[], outputs: string[]): Pr
   }
 }
 
-export async function writeWhole(path: string, content: Content): Promise<void> {
-  const draft = join(dirname(path), `.${basename(path)}.${process.pid}.part`);
+const CAUSES: Record<string, string> = {
+  EACCES: "you may not write there",
+  EPERM: "you may not write there, or another program has it open",
+  EBUSY: "another program has it open",
+  EROFS: "the disk is read-only",
+  ENOSPC: "the disk is full",
+  EEXIST: "a file is in the way of its folder",
+  ENOTDIR: "a file is in the way of its folder",
+};
+
+export const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? "";
+
+const draftOf = (path: string): string => join(dirname(path), `.${basename(path)}.${process.pid}.part`);
+
+async function writeDraft(path: string, content: Content): Promise<void> {
+  // The rename would put a plain file in the place of a device or a pipe.
+  const existing = await stat(path).catch(() => undefined);
+  if (existing && !existing.isFile())
+    throw new Error(existing.isDirectory() ? "it is a folder" : "it is no plain file");
+  await mkdir(dirname(path), { recursive: true });
+  const file = await open(draftOf(path), "w");
   try {
-    await mkdir(dirname(path), { recursive: true });
-    const file = await open(draft, "w");
-    try {
-      await writeFile(file, typeof content === "string" ? content : content.stream());
-      await file.sync();
-    } finally {
-      await file.close();
-    }
-    await rename(draft, path);
-  } catch (error) {
-    await rm(draft, { force: true }).catch(() => {});
-    throw new Refusal(`${path} could not be written (${messageOf(error)}).`);
+    await writeFile(file, typeof content === "string" ? content : content.stream());
+    await file.sync();
+  } finally {
+    await file.close();
   }
 }
 
-export async function writeAll(files: Map<string, Content>, inputs: string[]): Promise<void> {
+/** No file is replaced until all are drafted, so that a full disk leaves no mix of two runs. */
+export async function writeAll(files: Map<string, Content>, inputs: string[] = []): Promise<void> {
   await refuseToOverwrite(inputs, [...files.keys()]);
-  for (const [path, content] of files) await writeWhole(path, content);
+  try {
+    for (const step of [writeDraft, (path: string) => rename(draftOf(path), path)]) {
+      for (const [path, content] of files) {
+        await step(path, content).catch((error: unknown) => {
+          throw new Refusal(`${path} could not be written: ${CAUSES[codeOf(error)] ?? messageOf(error)}.`);
+        });
+      }
+    }
+  } finally {
+    for (const path of files.keys()) await rm(draftOf(path), { force: true }).catch(() => {});
+  }
 }

@@ -7,7 +7,7 @@ import { mapPaths, studyYaml } from "../../wasm/engine/settings.ts";
 import { reportHtml } from "../report/html.tsx";
 import { publicMarkdown, reportMarkdown } from "../report/markdown.ts";
 import { releaseThroughLedger } from "./ledger.ts";
-import { type Content, identity, inputsOf, refuseToOverwrite, writeAll } from "./output.ts";
+import { type Content, identity, inputsOf, realFolder, refuseToOverwrite, writeAll } from "./output.ts";
 import { summaryOf } from "./summary.ts";
 import { EXIT, say, showNotices, withProgress } from "./terminal.ts";
 
@@ -25,8 +25,9 @@ export function drawingDocument(): Document {
 }
 
 /** The text of a study whose paths are relative to `folder`, for saving as `file`. */
-export function studyFile(completed: StudySettings, folder: string, file: string): string {
-  return studyYaml(mapPaths(completed, (path) => relative(dirname(file), resolve(folder, path)) || "."));
+export async function studyFile(completed: StudySettings, folder: string, file: string): Promise<string> {
+  const home = await realFolder(dirname(file));
+  return studyYaml(mapPaths(completed, (path) => relative(home, resolve(folder, path)) || "."));
 }
 
 /** Asked before the run, so that a misnamed file costs no wait. */
@@ -67,8 +68,11 @@ export async function writeReport(
     throw new Refusal(`The ledger cannot be ${ledger}, which the report is written to.`);
   await refuseToOverwrite(inputs, [...outputs, ledger]);
 
+  const removeRelease = async (): Promise<void> => {
+    for (const path of Object.values(shareable)) await rm(path, { force: true }).catch(() => {});
+  };
   // An earlier run's release must not pass for this one's.
-  for (const path of Object.values(shareable)) await rm(path, { force: true }).catch(() => {});
+  await removeRelease();
   await releaseThroughLedger(
     study,
     settings,
@@ -88,8 +92,14 @@ export async function writeReport(
     [local.markdown, reportMarkdown(report)],
     [local.receipt, await study.export("receipt")],
   ]);
-  if (!isItsOwnStudy) files.set(savedStudy, studyFile(await study.complete(settings), folder, savedStudy));
-  await writeAll(files, inputs);
+  if (!isItsOwnStudy) files.set(savedStudy, await studyFile(await study.complete(settings), folder, savedStudy));
+  try {
+    await writeAll(files, inputs);
+  } catch (error) {
+    // A run that ends in an error releases nothing.
+    await removeRelease();
+    throw error;
+  }
   return report;
 }
 
@@ -113,6 +123,9 @@ export async function runAndWrite(
   await writePredictions(study, destinations, sourceFile && dirname(sourceFile));
   const report = await writeReport(study, settings, destinations, sourceFile);
   say(summaryOf(report));
-  say(`\nThe report is ${join(destinations.outputDir ?? DEFAULT_FOLDER, "evaluation.html")}`);
+  const at = (name: string): string => join(destinations.outputDir ?? DEFAULT_FOLDER, name);
+  say(`\nThe report is ${at("evaluation.html")}`);
+  if (report.release?.decision === "allow") say(`The file to share is ${at("evaluation_receipt.shareable.json")}`);
+  if (destinations.predictionsOut) say(`Each patient's scores are in ${destinations.predictionsOut}`);
   process.exitCode = exitCodeOf(report);
 }

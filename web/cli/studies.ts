@@ -1,13 +1,15 @@
 // The commands that run a study: evaluate, compare, init and run.
-import { basename, dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Command } from "commander";
 import { Refusal, type StudySettings } from "../../wasm/engine/node.ts";
 import { withSetting } from "../../wasm/engine/settings.ts";
 import { addSettingFlags } from "./flags.ts";
-import { identity, inputsOf, writeAll } from "./output.ts";
+import { identity, inputsOf, realFolder, writeAll } from "./output.ts";
 import { runOnBundle } from "./pasteur.ts";
 import { DEFAULT_FOLDER, type Destinations, runAndWrite, studyFile } from "./results.ts";
 import { say, withProgress, withStudy } from "./terminal.ts";
+
+const STRESS_TESTS = ["blackout", "jitter", "flipper"];
 
 function addDestinations(command: Command): Command {
   return command
@@ -24,13 +26,17 @@ function addEvaluation(command: Command, compares: boolean): void {
   const readFlags = addSettingFlags(command);
   command.action(() =>
     withStudy(".", async (study) => {
-      const [first, second] = command.args;
+      const [first = "", second] = command.args;
       const destinations = command.opts<Destinations & { output?: string }>();
       const settings = await readFlags(study);
       if (settings.bundle?.root) {
         if (second) throw new Refusal("With --sim-root, name one stress test: blackout, jitter or flipper.");
         return runOnBundle(study, withSetting(settings, "bundle.type", first), destinations, compares);
       }
+      if (STRESS_TESTS.includes(first) && !(await identity(first)))
+        throw new Refusal(
+          `To score a bundle's ${first} rows, give its folder (--sim-root). To stress a model on a table, name the table, and an input (--feature).`,
+        );
       if (destinations.output)
         throw new Refusal("--output goes with --sim-root. For a table's report, use --output-dir.");
       if (compares && !second)
@@ -54,7 +60,10 @@ function addInit(command: Command): void {
       const { refusal } = await study.preview(settings, withProgress);
       if (refusal) throw new Refusal(refusal.message, refusal.setting);
       const replaces = await identity(out);
-      await writeAll(new Map([[out, studyFile(await study.complete(settings), ".", out)]]), await inputsOf(study));
+      await writeAll(
+        new Map([[out, await studyFile(await study.complete(settings), ".", out)]]),
+        await inputsOf(study),
+      );
       say(`${replaces ? "Replaced" : "Wrote"} ${out}. Run it with: wardcheck run ${out}`);
     }),
   );
@@ -65,7 +74,11 @@ export function addStudyCommands(program: Command): void {
     program
       .command("evaluate")
       .description("Evaluate models or columns of scores on a cohort.")
-      .argument("<table>", "The cohort; or with --sim-root, blackout, jitter or flipper."),
+      .argument("<table>", "The cohort, as CSV, .xlsx or Parquet; or with --sim-root, blackout, jitter or flipper.")
+      .addHelpText(
+        "before",
+        "Most studies need only the outcome (--target), the scores (--prediction-column or\n--model) and the decision threshold (--threshold).\n",
+      ),
     false,
   );
   addEvaluation(
@@ -88,10 +101,11 @@ export function addStudyCommands(program: Command): void {
       .command("run")
       .description("Run a study file. Its paths are relative to it.")
       .argument("<study>", "A YAML or JSON study."),
-  ).action((file: string, destinations: Destinations) =>
-    withStudy(dirname(file), async (study) => {
+  ).action(async (file: string, destinations: Destinations) => {
+    const folder = await realFolder(dirname(file));
+    await withStudy(folder, async (study) => {
       const settings = (await study.readDocument(basename(file))) as StudySettings;
-      await runAndWrite(study, settings, destinations, file);
-    }),
-  );
+      await runAndWrite(study, settings, destinations, join(folder, basename(file)));
+    });
+  });
 }

@@ -3,9 +3,9 @@ import { type OpenStudy, openStudy, type WorkOptions } from "../../wasm/engine/n
 
 export const EXIT = { done: 0, failed: 1, refused: 2 } as const;
 
-/** A column's name may hold codes that a terminal would obey. */
+/** A column's name may hold codes that a terminal would obey, or that turn the rest of the line round. */
 function harmless(text: string): string {
-  return text.replace(/[^\P{Cc}\n]/gu, " ");
+  return text.replace(/[^\P{Cc}\n]|[\u202a-\u202e\u2066-\u2069]/gu, " ");
 }
 
 function clearProgress(): void {
@@ -25,7 +25,7 @@ export function warn(text: string): void {
 }
 
 export function showNotices(notices: { message: string }[]): void {
-  for (const { message } of notices) warn(`notice: ${message}`);
+  for (const { message } of notices) warn(`notice: ${message.replaceAll("\n", " ")}`);
 }
 
 export const withProgress: WorkOptions = {
