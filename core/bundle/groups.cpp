@@ -6,7 +6,7 @@
 namespace wardcheck {
 namespace {
 
-constexpr std::string_view kSetting = "bundle.positive_group_ids";
+constexpr std::string_view kGroupIds = "bundle.positive_group_ids";
 
 using Members = std::unordered_set<int64_t>;
 
@@ -36,7 +36,7 @@ Members members_of(const Table& groups, const std::string& group_id) {
     }
   }
   if (!members)
-    refuse(kSetting, groups.name(), " has no group ", in_quotes(group_id), " (--positive-group-id). Its groups are ",
+    refuse(kGroupIds, groups.name(), " has no group ", in_quotes(group_id), " (--positive-group-id). Its groups are ",
            quoted_list(known), ".");
   return *members;
 }
@@ -46,7 +46,7 @@ Members members_of(const Table& groups, const std::string& group_id) {
 GroupOutcomes outcomes_from_groups(const Table& cohort, const Column& ids, const Table& groups,
                                    const Strings& group_ids, Task task, const Strings& labels, Notices& notices) {
   if (task == Task::regression || (task == Task::binary ? group_ids.size() != 1 : group_ids.size() < 2)) {
-    refuse(kSetting, "A ", task_name(task), " task cannot take ", counted(group_ids.size(), "group"),
+    refuse(kGroupIds, "A ", task_name(task), " task cannot take ", counted(group_ids.size(), "group"),
            " (--positive-group-id). Binary takes one, multiclass and multilabel one for each output, and regression a "
            "targets table (--targets).");
   }
@@ -69,7 +69,7 @@ GroupOutcomes outcomes_from_groups(const Table& cohort, const Column& ids, const
     }
     if (task != Task::multiclass) continue;
     if (classes.size() != 1) {
-      refuse(kSetting, cohort.name(), ", ", cohort.place(row), " (ID ", in_quotes(ids.text(row)), ") is in ",
+      refuse(kGroupIds, cohort.name(), ", ", cohort.place(row), " (ID ", in_quotes(ids.text(row)), ") is in ",
              classes.size(), " of the groups. For multiclass, each row must be in exactly one group",
              id ? "." : ", and its ID must be an integer.");
     }

@@ -47,6 +47,7 @@ Comparison compare(const Study& study, const Measurements& measurements, const M
       difference.p_value = permutation_p(*metric, *pair.swapped, difference.estimate);
       difference.test = "permutation";
     }
+    if (std::isnan(difference.p_value)) difference.test = "none";
   }
   const Difference& primary = comparison.metrics.at(study.primary->name);
   comparison.verdict = verdict_on(primary, study.settings.practical_threshold);

@@ -37,9 +37,13 @@ class Approver {
                          const std::vector<const CohortCounts*>& cohorts, const Metrics& metrics) {
     const std::string what = concat("Subgroups by ", column);
     std::vector<const GroupCounts*> cells;
+    std::vector<const GroupCounts*> remainders;
     for (const CohortCounts* cohort : cohorts) {
       const Named<GroupCounts>* const slices = cohort->slices.find(column);
       if (slices == nullptr) return withhold(what, "The study has no such subgroups.");
+      // Where the whole has a small count itself, there is no threshold metric to subtract from.
+      if (!any_small({&cohort->whole}, &GroupCounts::smallest_confusion))
+        remainders.push_back(&cohort->remainders.at(column));
       for (const auto& label : labels) cells.push_back(slices->find(label));
       if (slices->size() != labels.size() || std::ranges::count(cells, nullptr) > 0)
         return withhold(what, "A cohort's labels are not exactly the approved list.");
@@ -47,6 +51,9 @@ class Approver {
     if (any_small(cells, &GroupCounts::size)) return withhold(what, "A subgroup " + too_few());
     if (any_small(cells, &GroupCounts::smallest_class))
       return withhold(what, "An outcome class within a subgroup " + too_few());
+    if (any_small(remainders, &GroupCounts::smallest_confusion) &&
+        std::ranges::any_of(metrics, &Metric::uses_threshold))
+      return withhold(what, "Subtracting some subgroups from the whole would leave a count that " + too_few());
     approval_->partitions.push_back(
         {column, labels, safe_metrics(metrics, cells, concat(", by ", column)), policy_->include_slice_inference});
     if (!policy_->include_slice_inference)

@@ -16,6 +16,11 @@ bool takes_few_values(const Doubles& values) {
   return true;
 }
 
+// A subgroup's values may be few where the cohort's are not. A handful of patients who all differ do not count.
+bool repeats_few_values(const Doubles& values) {
+  return takes_few_values(values) && 2 * count_distinct(values) <= values.size() + 1;
+}
+
 size_t count_units(const Cohort& cohort, const Rows& rows) {
   return cohort.cluster_of.empty() ? rows.size() : count_distinct(gather(cohort.cluster_of, rows));
 }
@@ -42,7 +47,8 @@ class Counter {
     const auto lower = [&](size_t& smallest, auto cell_of) {
       smallest = std::min(smallest, smallest_cell(*cohort_, rows, cell_of));
     };
-    for (size_t label = 0; few_targets_ && label < scored_->labels(); ++label) {
+    const bool few_targets = few_targets_ || repeats_few_values(gather(scored_->truth.front(), rows));
+    for (size_t label = 0; few_targets && label < scored_->labels(); ++label) {
       const Doubles& truth = scored_->truth[label];
       // A multiclass patient's cell is their own class, not just "this one or another".
       const auto outcome = [&](uint32_t row) { return classes_.empty() ? truth[row] : classes_[row]; };
@@ -51,11 +57,16 @@ class Counter {
       if (!regression)
         lower(counts.smallest_confusion,
               [&](uint32_t row) { return std::pair{outcome(row), scored_->flagged[label][row]}; });
-      if (few_scores_[label])
+      if (few_scores_[label] || repeats_few_values(gather(scored_->scores[label], rows)))
         lower(counts.smallest_score_by_outcome,
               [&](uint32_t row) { return std::pair{outcome(row), scored_->scores[label][row]}; });
     }
     return counts;
+  }
+
+  [[nodiscard]] bool decides_alike(const Rows& rows) const {
+    return std::ranges::all_of(
+        rows, [&](uint32_t row) { return same_decision(scored_->flagged, row, scored_->flagged, rows.front()); });
   }
 
  private:
@@ -84,8 +95,17 @@ CohortCounts count_cohort(const Study& study, const ScoredCohort& cohort, size_t
   for (const Grouping& grouping : cohort.groupings) {
     auto& slices = counts.slices.add(grouping.name);
     const std::vector<Rows> members = grouping.members();
-    for (size_t group = 0; group < members.size(); ++group)
-      slices.add(grouping.labels[group], counter.count(members[group]));
+    Rows remainder;
+    size_t known = 0;
+    for (size_t group = 0; group < members.size(); ++group) {
+      const GroupCounts& own = slices.add(grouping.labels[group], counter.count(members[group]));
+      if (counter.decides_alike(members[group]) || own.smallest_score_by_outcome != kNoCell) {
+        ++known;
+      } else {
+        append(remainder, members[group]);
+      }
+    }
+    counts.remainders.add(grouping.name, known == 0 ? counts.whole : counter.count(remainder));
   }
   if (!study.reference) return counts;
   for (const auto& [name, feature] : features_of(study, cohort, model))

@@ -24,6 +24,9 @@ struct FeatureCounts {
 struct CohortCounts {
   GroupCounts whole;
   Named<Named<GroupCounts>> slices;
+  // By column: what is left of the whole without the subgroups whose confusion counts need no threshold metric to be
+  // known, such as a band of risk that lies on one side of the threshold.
+  Named<GroupCounts> remainders;
   Named<FeatureCounts> features;
 };
 

@@ -14,7 +14,8 @@ constexpr std::string_view kAlgorithm = "ed25519";
 // Seconds since 1970 of 2026-01-05, or of 2026-01-05T09:00:00 with Z, an offset or neither. kMissing for other text.
 double seconds_of(std::string_view time) {
   const auto field = [&](size_t at, size_t width) {
-    return at + width <= time.size() ? plain_number(time.substr(at, width)) : kMissing;
+    const bool digits = at + width <= time.size() && std::ranges::all_of(time.substr(at, width), is_digit);
+    return digits ? plain_number(time.substr(at, width)) : kMissing;
   };
   if (!(field(0, 4) + field(5, 2) + field(8, 2) >= 0) || time[4] != '-' || time[7] != '-') return kMissing;
   const auto date =
@@ -25,7 +26,8 @@ double seconds_of(std::string_view time) {
   seconds += (3600 * field(11, 2)) + (60 * field(14, 2)) + (time.size() > 16 && time[16] == ':' ? field(17, 2) : 0);
   const size_t sign = time.find_first_of("+-", 16);
   if (sign == std::string_view::npos) return seconds;
-  return seconds + ((time[sign] == '+' ? -60 : 60) * ((60 * field(sign + 1, 2)) + field(time.size() - 2, 2)));
+  const double minutes = time.size() == sign + 3 ? 0 : field(time.size() - 2, 2);
+  return seconds + ((time[sign] == '+' ? -60 : 60) * ((60 * field(sign + 1, 2)) + minutes));
 }
 
 void check_trust_store(const Json& store) {

@@ -9,7 +9,7 @@
 namespace wardcheck {
 namespace {
 
-constexpr std::string_view kSetting = "input.where";
+constexpr std::string_view kWhere = "input.where";
 
 struct Test {
   std::string_view column;
@@ -44,7 +44,7 @@ Test parse_test(const Table& table, std::string_view text) {
     }
   }
   if (!first)
-    refuse(kSetting, "The filter ", in_quotes(text),
+    refuse(kWhere, "The filter ", in_quotes(text),
            " needs a column, one of = != < <= > >=, and a value, as in age>=18.");
   return *first;
 }
@@ -66,7 +66,7 @@ bool holds_another_test(const Table& table, std::string_view value) {
 
 void apply_filter(const Table& table, std::string_view text, Rows& rows, Exclusions& exclusions) {
   const Test test = parse_test(table, text);
-  const Column& column = table.column(test.column, kSetting);
+  const Column& column = table.column(test.column, kWhere);
   const std::string reason = concat("not ", trim(text));
   const auto missing = [&](uint32_t row) { return table.label(column, row).empty(); };
   if (test.value.empty() && !test.orders()) {
@@ -87,12 +87,12 @@ void apply_filter(const Table& table, std::string_view text, Rows& rows, Exclusi
             [&](uint32_t row) { return values[row] <=> number; });
   } else if (first_day != 0 && !several) {
     std::vector<Date> dates(table.size());
-    const auto read = read_dates(table, column, rows, kSetting);
+    const auto read = read_dates(table, column, rows, kWhere);
     for (size_t i = 0; i < rows.size(); ++i) dates[rows[i]] = read[i];
     keep_by([&](uint32_t row) { return dates[row] == 0; },
             [&](uint32_t row) { return dates[row] <=> std::clamp(dates[row], first_day, last_day); });
   } else if (several || test.orders() || table.is_numeric(column)) {
-    refuse(kSetting, "The filter ", in_quotes(text),
+    refuse(kWhere, "The filter ", in_quotes(text),
            " needs one number, or one date written as 2024-07-31, on its right. ",
            "Give each comparison as a filter of its own.");
   } else {

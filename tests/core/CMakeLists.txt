@@ -4,7 +4,7 @@ find_package(Catch2 3 REQUIRED PATHS ${TOOLCHAIN} NO_DEFAULT_PATH)
 set(CMAKE_BUILD_RPATH ${TOOLCHAIN}/lib)
 
 file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp)
-add_executable(core_tests ${test_sources} support.cpp fixtures.cpp)
+add_executable(core_tests ${test_sources} support.cpp fixtures.cpp open_study.cpp)
 target_link_libraries(core_tests PRIVATE core Catch2::Catch2WithMain)
 target_compile_definitions(core_tests PRIVATE WARDCHECK_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
 # Optimising the tests takes far longer than it saves.

@@ -84,8 +84,9 @@ TEST_CASE("One row of each ID is kept: the first, the last or the highest", "[co
   CHECK(last.rows == Rows{3, 4});
   CHECK(last.outcome_cells[0].rows == Rows{3, 4});
   CHECK(reasons_of(last.exclusions) == Strings{"3: another row of the same ID was kept"});
-  const Cohort all = cohort_of(table, {.per_id = "max"});
-  CHECK(gather(all.rows, highest_per_id(all, gather(numbers_of(table, "p"), all.rows))) == Rows{1, 2});
+  Cohort highest = cohort_of(table, {.per_id = "max"});
+  keep_highest_per_id(highest, gather(numbers_of(table, "p"), highest.rows));
+  CHECK(highest.rows == Rows{1, 2});
 }
 
 TEST_CASE("Clusters are numbered without gaps, also after rows are left out", "[cohort]") {

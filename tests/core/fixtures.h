@@ -11,6 +11,8 @@ namespace wardcheck::test {
 
 std::string fixture_bytes(std::string_view path);
 
+std::string json_string(std::string_view text);
+
 // A part of a JSON document. Asking for what is not there throws, so that a mistyped key cannot pass as a null.
 class Fixture {
  public:
@@ -18,13 +20,19 @@ class Fixture {
   static Fixture parse(std::string_view text);
 
   [[nodiscard]] Fixture operator[](const std::string& key) const;
-  [[nodiscard]] bool has(const std::string& key) const;  // and it is not null
+  [[nodiscard]] Fixture at(std::string_view path) const;  // dotted, with a number for a place in a list
+  [[nodiscard]] bool has(const std::string& key) const;   // and it is not null
   [[nodiscard]] Strings keys() const;
   [[nodiscard]] std::vector<Fixture> items() const;  // never empty
 
   [[nodiscard]] const Json& json() const { return *json_; }
   [[nodiscard]] std::string text() const;
   [[nodiscard]] double number() const;  // kMissing for null
+  [[nodiscard]] bool is_true() const;
+  [[nodiscard]] std::string text(std::string_view path) const { return at(path).text(); }
+  [[nodiscard]] double number(std::string_view path) const { return at(path).number(); }
+  [[nodiscard]] std::string dump() const;
+  [[nodiscard]] Strings each(std::string_view path) const;  // the text there in each item of a list
   [[nodiscard]] Doubles numbers() const;
   [[nodiscard]] Columns columns() const;
 

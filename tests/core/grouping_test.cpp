@@ -5,7 +5,7 @@
 namespace wardcheck::test {
 namespace {
 
-constexpr std::string_view kPatients =
+constexpr std::string_view kAdmissions =
     "y,site,sex,age,admitted,Na+\n"
     "0,10,m,49.9,2024-10-01,low\n"
     "1,9,f,50,2023-12-31,high\n"
@@ -14,7 +14,7 @@ constexpr std::string_view kPatients =
 
 // Each patient's label.
 Strings labels_by(std::string_view slice, const SliceGroups& merges = {}) {
-  const Table table = csv(kPatients);
+  const Table table = csv(kAdmissions);
   Notices notices;
   const Grouping grouping = make_grouping(cohort_of(table), slice, merges, notices);
   return gather(grouping.labels, grouping.group_of);
@@ -23,7 +23,7 @@ Strings labels_by(std::string_view slice, const SliceGroups& merges = {}) {
 }  // namespace
 
 TEST_CASE("Labels stay text, and are ordered by value with the missing last", "[grouping]") {
-  const Table table = csv(kPatients);
+  const Table table = csv(kAdmissions);
   Notices notices;
   const Grouping grouping = make_grouping(cohort_of(table), "site", {}, notices);
   CHECK(grouping.labels == Strings{"09", "9", "10", "(missing)"});

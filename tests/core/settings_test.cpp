@@ -5,7 +5,7 @@
 namespace wardcheck::test {
 namespace {
 
-Settings read(std::string_view study) { return read_settings(parse_json(study, "study.json")); }
+Settings settings_from(std::string_view study) { return read_settings(parse_json(study, "study.json")); }
 
 // A valid value that is not the default.
 Json other_value(const Setting<Settings>& setting) {
@@ -22,8 +22,8 @@ Json other_value(const Setting<Settings>& setting) {
 }  // namespace
 
 TEST_CASE("An empty study has the documented defaults", "[settings]") {
-  const Settings settings =
-      read(R"({"input": null, "evaluation": {"threshold": ""}, "task": "predictions", "report": {}, "audit": {}})");
+  const Settings settings = settings_from(
+      R"({"input": null, "evaluation": {"threshold": ""}, "task": "predictions", "report": {}, "audit": {}})");
   CHECK(settings.confidence_level == 0.95);
   CHECK(settings.resamples == 1000);
   CHECK(settings.sampling == "stratified");
@@ -32,7 +32,7 @@ TEST_CASE("An empty study has the documented defaults", "[settings]") {
 
 TEST_CASE("Values are read in the forms that YAML and flags give them", "[settings]") {
   const Settings settings =
-      read(R"({"input": {"target_column": "died", "class_labels": [false, 1.0, "x"], "task_type": " Binary"},
+      settings_from(R"({"input": {"target_column": "died", "class_labels": [false, 1.0, "x"], "task_type": " Binary"},
                                      "evaluation": {"threshold": "1/8"}, "uncertainty": {"resamples": "200", "seed": 9007199254740991}})");
   CHECK(settings.targets == Strings{"died"});
   CHECK(settings.class_labels == Strings{"false", "1", "x"});
@@ -71,8 +71,8 @@ TEST_CASE("No two settings share a path, a flag or a member", "[settings]") {
 }
 
 TEST_CASE("A model's own settings replace the defaults for models, and survive writing", "[settings]") {
-  const Settings first =
-      read(R"({"model_defaults": {"null_fill": -1}, "models": ["a.onnx", {"path": "b.onnx", "null_fill": 0}]})");
+  const Settings first = settings_from(
+      R"({"model_defaults": {"null_fill": -1}, "models": ["a.onnx", {"path": "b.onnx", "null_fill": 0}]})");
   for (const Settings& settings : {first, read_settings(write_settings(first))}) {
     REQUIRE(settings.models.size() == 2);
     CHECK(settings.models[0].path == "a.onnx");
@@ -82,57 +82,61 @@ TEST_CASE("A model's own settings replace the defaults for models, and survive w
 }
 
 TEST_CASE("A bad value is refused with its setting and flag", "[settings]") {
-  CHECK(REFUSAL(read(R"({"uncertainty": {"resamples": 100001}})")) ==
+  CHECK(REFUSAL(settings_from(R"({"uncertainty": {"resamples": 100001}})")) ==
         "[uncertainty.resamples] The setting uncertainty.resamples (--resamples) must be at most 100000, which is the "
         "limit, not 100001.");
-  CHECK(REFUSAL(read(R"({"uncertainty": {"seed": 1.5}})")) ==
+  CHECK(REFUSAL(settings_from(R"({"uncertainty": {"seed": 1.5}})")) ==
         "[uncertainty.seed] The setting uncertainty.seed (--seed) must be a whole number, not 1.5.");
-  CHECK(REFUSAL(read(R"({"input": {"score_scale": 0}})")) ==
+  CHECK(REFUSAL(settings_from(R"({"input": {"score_scale": 0}})")) ==
         "[input.score_scale] The setting input.score_scale (--score-scale) must be above 0, not 0.");
-  CHECK(REFUSAL(read(R"({"evaluation": {"threshold": "0,2"}})")) ==
+  CHECK(REFUSAL(settings_from(R"({"evaluation": {"threshold": "0,2"}})")) ==
         "[evaluation.threshold] The setting evaluation.threshold (--threshold) must be a number with a decimal point, "
         "not \"0,2\".");
-  CHECK(REFUSAL(read(R"({"input": {"per_id": "min"}})")) ==
+  CHECK(REFUSAL(settings_from(R"({"input": {"per_id": "min"}})")) ==
         "[input.per_id] The setting input.per_id (--per-id) must be one of first, last, max, not \"min\".");
-  CHECK(REFUSAL(read(R"({"stress": {"scan": "no"}})")) ==
+  CHECK(REFUSAL(settings_from(R"({"stress": {"scan": "no"}})")) ==
         "[stress.scan] The setting stress.scan (--scan) must be true or false.");
-  CHECK(REFUSAL(read(R"({"models": [{"path": "a", "positive_class_index": 2}]})"))
+  CHECK(REFUSAL(settings_from(R"({"models": [{"path": "a", "positive_class_index": 2}]})"))
             .starts_with("[models.0.positive_class_index]"));
 }
 
 TEST_CASE("An unknown key or a wrong shape is refused by name", "[settings]") {
-  CHECK(REFUSAL(read(R"({"evaluation": {"treshold": 0.2}})"))
+  CHECK(REFUSAL(settings_from(R"({"evaluation": {"treshold": 0.2}})"))
             .starts_with("[] The study has an unknown key \"evaluation.treshold\". The nearest keys are "
                          "\"evaluation.threshold\", "));
-  CHECK(REFUSAL(read("[]")) == "[] The study must be a mapping of keys to values.");
-  CHECK(REFUSAL(read(R"({"input": "a.csv"})")) == "[] The study's input must be a mapping of keys to values.");
-  CHECK(REFUSAL(read(R"({"models": [{"name": "a"}]})")) == "[models.0.path] Each of the study's models needs a path.");
-  CHECK(REFUSAL(read(R"({"schema_version": "v2"})")) ==
+  CHECK(REFUSAL(settings_from("[]")) == "[] The study must be a mapping of keys to values.");
+  CHECK(REFUSAL(settings_from(R"({"input": "a.csv"})")) == "[] The study's input must be a mapping of keys to values.");
+  CHECK(REFUSAL(settings_from(R"({"models": [{"name": "a"}]})")) ==
+        "[models.0.path] Each of the study's models needs a path.");
+  CHECK(REFUSAL(settings_from(R"({"schema_version": "v2"})")) ==
         "[] The study has schema_version \"v2\", and this Wardcheck reads wardcheck-study/v1.");
 }
 
 TEST_CASE("Settings that would do nothing, or clash, are refused", "[settings]") {
-  CHECK(REFUSAL(read(R"({"input": {"prediction_column": ["p", "P"]}})")) ==
+  CHECK(REFUSAL(settings_from(R"({"input": {"prediction_column": ["p", "P"]}})")) ==
         "[input.prediction_column] The setting input.prediction_column lists \"p\" twice.");
-  CHECK(REFUSAL(read(R"({"input": {"absent_outcome": 0}})")).starts_with("[input.absent_outcome]"));
-  CHECK(REFUSAL(read(R"({"stress": {"sweep": true}})")).starts_with("[stress.feature]"));
-  CHECK(REFUSAL(read(R"({"stress": {"feature": "x", "unit_preset": "lb-to-kg", "unit_factor": 2}})"))
+  CHECK(REFUSAL(settings_from(R"({"input": {"absent_outcome": 0}})")).starts_with("[input.absent_outcome]"));
+  CHECK(REFUSAL(settings_from(R"({"stress": {"sweep": true}})")).starts_with("[stress.feature]"));
+  CHECK(REFUSAL(settings_from(R"({"stress": {"feature": "x", "unit_preset": "lb-to-kg", "unit_factor": 2}})"))
             .starts_with("[stress.unit_preset]"));
-  CHECK(REFUSAL(read(R"({"diagnostics": {"numeric_metadata": "age"}})")).starts_with("[diagnostics.reference_path]"));
-  CHECK(REFUSAL(read(R"({"privacy": {"mode": "metric_perturbation"}})")).starts_with("[privacy.epsilon]"));
+  CHECK(REFUSAL(settings_from(R"({"diagnostics": {"numeric_metadata": "age"}})"))
+            .starts_with("[diagnostics.reference_path]"));
+  CHECK(REFUSAL(settings_from(R"({"privacy": {"mode": "metric_perturbation"}})")).starts_with("[privacy.epsilon]"));
 }
 
 TEST_CASE("JSON with bad syntax, a repeated key or deep nesting is refused", "[settings]") {
-  CHECK(REFUSAL(read("{\n\"a\": ,\n}")) ==
+  CHECK(REFUSAL(settings_from("{\n\"a\": ,\n}")) ==
         "[] study.json is not valid JSON at line 2. It may be cut off, or be another kind of file.");
-  CHECK(REFUSAL(read(R"({"a": {"b": 1}, "b": 1, "a": 2})")) == "[] study.json has the key \"a\" twice. Keep one.");
-  CHECK(REFUSAL(read(std::string(100'000, '['))) ==
+  CHECK(REFUSAL(settings_from(R"({"a": {"b": 1}, "b": 1, "a": 2})")) ==
+        "[] study.json has the key \"a\" twice. Keep one.");
+  CHECK(REFUSAL(settings_from(std::string(100'000, '['))) ==
         "[] study.json is nested more than 32 levels deep, which is the limit.");
-  CHECK(REFUSAL(read("[1e999]")) == "[] study.json holds a number too large to read.");
+  CHECK(REFUSAL(settings_from("[1e999]")) == "[] study.json holds a number too large to read.");
 }
 
 TEST_CASE("The separator and header row apply only to files like the cohort", "[settings]") {
-  const Settings settings = read(R"({"input": {"separator": "tab", "header_row": 3, "decimal_mark": "comma"}})");
+  const Settings settings =
+      settings_from(R"({"input": {"separator": "tab", "header_row": 3, "decimal_mark": "comma"}})");
   CHECK(read_options(settings, true).header_row == 3);
   CHECK(read_options(settings, true).separator == "tab");
   CHECK(read_options(settings, false).header_row == 0);

@@ -13,7 +13,7 @@ Table column_x(const Strings& cells, ReadOptions options = {}) {
   return csv(text, std::move(options));
 }
 
-Doubles read(const Strings& cells, ReadOptions options = {}) {
+Doubles read_cells(const Strings& cells, ReadOptions options = {}) {
   return numbers_of(column_x(cells, std::move(options)), "x");
 }
 
@@ -42,10 +42,10 @@ TEST_CASE("A missing column's refusal lists the nearest names", "[table]") {
 }
 
 TEST_CASE("Numbers are read as people write them", "[table]") {
-  CHECK(read({".77", "2e3", "1.5E-2", "12%", "7.5 %", "−3", "+4", "5.", "TRUE", "false"}) ==
+  CHECK(read_cells({".77", "2e3", "1.5E-2", "12%", "7.5 %", "−3", "+4", "5.", "TRUE", "false"}) ==
         Doubles{0.77, 2000, 0.015, 0.12, 0.075, -3, 4, 5, 1, 0});
-  CHECK(read({"1,200", "1,234,567.5", "1 000", "2'500"}) == Doubles{1200, 1234567.5, 1000, 2500});
-  CHECK(read({"1,200", "1.234.567,5", "0,25", ",5", "1,5e2", "12,5%", "3.000"}) ==
+  CHECK(read_cells({"1,200", "1,234,567.5", "1 000", "2'500"}) == Doubles{1200, 1234567.5, 1000, 2500});
+  CHECK(read_cells({"1,200", "1.234.567,5", "0,25", ",5", "1,5e2", "12,5%", "3.000"}) ==
         Doubles{1.2, 1234567.5, 0.25, 0.5, 150, 0.125, 3000});
 }
 
@@ -59,17 +59,17 @@ TEST_CASE("Text that only resembles a number is none under either decimal mark",
 }
 
 TEST_CASE("A number has one kind of thousands mark, so a second kind is its decimal mark", "[table]") {
-  CHECK(read({"1 234,567"}) == Doubles{1234.567});
-  CHECK(read({"1'234.567"}) == Doubles{1234.567});
+  CHECK(read_cells({"1 234,567"}) == Doubles{1234.567});
+  CHECK(read_cells({"1'234.567"}) == Doubles{1234.567});
 }
 
 TEST_CASE("A column that reads two ways follows the rest of the file or the setting, else is refused", "[table]") {
-  CHECK(REFUSAL(read({"7", "1,200"})) ==
+  CHECK(REFUSAL(read_cells({"7", "1,200"})) ==
         "[input.decimal_mark] cohort.csv, column \"x\" is ambiguous: in \"1,200\" at line 3 the mark may separate "
         "decimals or "
         "thousands, and nothing else in the file settles it. Set the decimal mark (--decimal-mark).");
-  CHECK(read({"1,200"}, {.decimal_mark = "comma"}) == Doubles{1.2});
-  CHECK(read({"1,200"}, {.decimal_mark = "point"}) == Doubles{1200});
+  CHECK(read_cells({"1,200"}, {.decimal_mark = "comma"}) == Doubles{1.2});
+  CHECK(read_cells({"1,200"}, {.decimal_mark = "point"}) == Doubles{1200});
   CHECK(numbers_of(csv("x;p\n1,200;0,5\n"), "x") == Doubles{1.2});
   CHECK(numbers_of(csv("x;p\n1,200;0.5\n"), "x") == Doubles{1200});
   CHECK(numbers_of(csv("x,y\n1.200,1\n"), "x") == Doubles{1.2});
@@ -79,8 +79,8 @@ TEST_CASE("A column that reads two ways follows the rest of the file or the sett
 TEST_CASE("The decimal mark is decided from all of a column's rows", "[table]") {
   Strings cells(3000, "1,200");
   cells.back() = "1,25";
-  CHECK(read(cells).front() == 1.2);
-  CHECK(REFUSAL(read({"0.5", "0.25", "0,75"})) ==
+  CHECK(read_cells(cells).front() == 1.2);
+  CHECK(REFUSAL(read_cells({"0.5", "0.25", "0,75"})) ==
         "[input.missing_values] cohort.csv, column \"x\" must hold numbers with a decimal point but has \"0,75\" (1 "
         "time), "
         "first at line 4. Correct those cells, or list the words that mean missing (--missing-value).");
@@ -89,9 +89,10 @@ TEST_CASE("The decimal mark is decided from all of a column's rows", "[table]") 
 TEST_CASE("Missing is never 0", "[table]") {
   for (const char* word : {"", "NA", "n/a", "NaN", "null", "None", ".", "#N/A", "#NULL!"}) {
     CAPTURE(word);
-    CHECK_THAT(read({"0", word}), AllNear({0, kMissing}));
+    CHECK_THAT(read_cells({"0", word}), AllNear({0, kMissing}));
   }
-  CHECK_THAT(read({"unk", "-999.0", "-99"}, {.missing_values = {"UNK", "-999"}}), AllNear({kMissing, kMissing, -99}));
+  CHECK_THAT(read_cells({"unk", "-999.0", "-99"}, {.missing_values = {"UNK", "-999"}}),
+             AllNear({kMissing, kMissing, -99}));
 }
 
 TEST_CASE("Other text among numbers is refused with its counts, but only in rows that are used", "[table]") {
@@ -115,7 +116,7 @@ TEST_CASE("Labels stay text, and NA is missing among numbers but a category amon
 }
 
 TEST_CASE("A column that is set to be text is not read as numbers", "[table]") {
-  CHECK(REFUSAL(read({"1"}, {.text_columns = {"X"}})) ==
+  CHECK(REFUSAL(read_cells({"1"}, {.text_columns = {"X"}})) ==
         "[input.text_columns] cohort.csv, column \"x\" is needed as numbers but is set to be text (--text-column). "
         "Unset that.");
 }
