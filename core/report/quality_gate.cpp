@@ -15,7 +15,7 @@ template <typename... Parts>
 
 const Json& mapping(const Json& json, const std::string& path) {
   if (!json.is_object() && !json.is_null()) refuse_policy("needs a mapping at ", in_quotes(path), ".");
-  return json;
+  return json;  // NOLINT(bugprone-return-const-ref-from-parameter): no caller passes a temporary
 }
 
 void add_rule(Rules& rules, QualityRule rule, const Json& limit) {

@@ -21,7 +21,7 @@ double seconds_of(std::string_view time) {
   const auto date =
       std::chrono::year(static_cast<int>(field(0, 4))) / static_cast<int>(field(5, 2)) / static_cast<int>(field(8, 2));
   if (!date.ok()) return kMissing;
-  double seconds = 86400.0 * std::chrono::sys_days(date).time_since_epoch().count();
+  double seconds = 86400 * static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count());
   if (time.size() == 10) return seconds;
   seconds += (3600 * field(11, 2)) + (60 * field(14, 2)) + (time.size() > 16 && time[16] == ':' ? field(17, 2) : 0);
   const size_t sign = time.find_first_of("+-", 16);

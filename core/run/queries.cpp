@@ -151,7 +151,8 @@ Json Queries::paths(const Json& request) const {
   const auto& walks = run_->stress().scores(index_at(request, "model", run_->study().models.size())).walks;
   const auto& grid = run_->stress().plan().flipper;
   Json paths = Json::array();
-  for (size_t i = 0; walks && grid && i < std::min(kShown, grid->pairs.size()); ++i) {
+  if (!walks || !grid) return paths;
+  for (size_t i = 0; i < std::min(kShown, grid->pairs.size()); ++i) {
     const Pair& pair = grid->pairs[i];
     std::vector<Point> points;
     for (size_t step = pair.begin; step < pair.end; ++step) points.push_back({grid->t[step], walks->margin[step]});

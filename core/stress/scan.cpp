@@ -135,7 +135,7 @@ class Round {
     const Study& study = *study_;
     Pending<JitterScores> jitter = [&trial] { return no_jitter_scores(trial.jitter_status); };
     if (!trial.jitter.empty()) jitter = trial.jitter[model].measure(resamplers_.front());
-    const Pending<ScannedInput> of_jitter = [&study, jitter] {
+    Pending<ScannedInput> of_jitter = [&study, jitter] {
       const JitterScores scores = jitter();
       return ScannedInput{.resiliency = no_estimate("cannot_be_missing"),
                           .jitter_stability = study.estimate(scores.stability),

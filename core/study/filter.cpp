@@ -64,24 +64,24 @@ bool holds_another_test(const Table& table, std::string_view value) {
 
 }  // namespace
 
-void apply_filter(const Table& table, std::string_view text, Rows& rows, Exclusions& exclusions) {
-  const Test test = parse_test(table, text);
-  const Column& column = table.column(test.column, kWhere);
-  const std::string reason = concat("not ", trim(text));
+void apply_filter(const Table& table, std::string_view test, Rows& rows, Exclusions& exclusions) {
+  const Test parsed = parse_test(table, test);
+  const Column& column = table.column(parsed.column, kWhere);
+  const std::string reason = concat("not ", trim(test));
   const auto missing = [&](uint32_t row) { return table.label(column, row).empty(); };
-  if (test.value.empty() && !test.orders()) {
-    exclude(rows, exclusions, reason, [&](uint32_t row) { return missing(row) == (test.relation == "!="); });
+  if (parsed.value.empty() && !parsed.orders()) {
+    exclude(rows, exclusions, reason, [&](uint32_t row) { return missing(row) == (parsed.relation == "!="); });
     return;
   }
   const auto keep_by = [&](auto is_missing, auto order_of) {
-    exclude(rows, exclusions, concat(column.name(), " is missing, so ", trim(text), " cannot be tested"), is_missing);
-    exclude(rows, exclusions, reason, [&](uint32_t row) { return !test.passes(order_of(row)); });
+    exclude(rows, exclusions, concat(column.name(), " is missing, so ", trim(test), " cannot be tested"), is_missing);
+    exclude(rows, exclusions, reason, [&](uint32_t row) { return !parsed.passes(order_of(row)); });
   };
-  const double number = read_number(test.value).with_point;
-  const auto [first_day, last_day] = read_day_or_month(test.value);
+  const double number = read_number(parsed.value).with_point;
+  const auto [first_day, last_day] = read_day_or_month(parsed.value);
   const bool several =
-      holds_another_test(table, test.value) || (first_day == 0 && read_unambiguous_date(test.value) != 0);
-  if (!std::isnan(number) && (test.orders() || table.is_numeric(column))) {
+      holds_another_test(table, parsed.value) || (first_day == 0 && read_unambiguous_date(parsed.value) != 0);
+  if (!std::isnan(number) && (parsed.orders() || table.is_numeric(column))) {
     const auto values = table.checked_numbers(column, rows);
     keep_by([&](uint32_t row) { return std::isnan(values[row]); },
             [&](uint32_t row) { return values[row] <=> number; });
@@ -91,12 +91,12 @@ void apply_filter(const Table& table, std::string_view text, Rows& rows, Exclusi
     for (size_t i = 0; i < rows.size(); ++i) dates[rows[i]] = read[i];
     keep_by([&](uint32_t row) { return dates[row] == 0; },
             [&](uint32_t row) { return dates[row] <=> std::clamp(dates[row], first_day, last_day); });
-  } else if (several || test.orders() || table.is_numeric(column)) {
-    refuse(kWhere, "The filter ", in_quotes(text),
+  } else if (several || parsed.orders() || table.is_numeric(column)) {
+    refuse(kWhere, "The filter ", in_quotes(test),
            " needs one number, or one date written as 2024-07-31, on its right. ",
            "Give each comparison as a filter of its own.");
   } else {
-    const std::string wanted = fold(test.value);
+    const std::string wanted = fold(parsed.value);
     keep_by(missing, [&](uint32_t row) { return fold(column.text(row)) <=> wanted; });
   }
 }
