@@ -148,7 +148,7 @@ void CsvReader::feed(std::string_view text) {
 Table CsvReader::finish() {
   if (!grid_) choose_dialect(pending_.size() <= kSampleBytes);
   read_records(true);
-  return grid_.value().finish();
+  return grid_.value().finish();  // NOLINT(bugprone-unchecked-optional-access): value() checks
 }
 
 void CsvReader::choose_dialect(bool at_end) {
@@ -181,7 +181,7 @@ void CsvReader::choose_dialect(bool at_end) {
 
 void CsvReader::read_records(bool at_end) {
   Splitter splitter(pending_, separator_, at_end);
-  GridReader& grid = grid_.value();
+  GridReader& grid = grid_.value();  // NOLINT(bugprone-unchecked-optional-access): value() checks
   Splitter::Result result{};
   while ((result = splitter.next()) == Splitter::Result::record) {
     check_table_size(name_, 0, static_cast<double>(splitter.cells.size()));

@@ -1,6 +1,7 @@
 #include "table/grid.h"
 
 #include <array>
+#include <cmath>
 
 #include "table/number.h"
 
@@ -12,7 +13,7 @@ constexpr size_t kRowsToFindHeader = 100;
 bool could_be_name(std::string_view cell) {
   const NumberReadings number = read_number(cell);
   return std::ranges::any_of(cell, [](char c) { return is_letter(c) || !is_ascii(c); }) && !means_missing(cell) &&
-         number.with_point != number.with_point && number.with_comma != number.with_comma;
+         std::isnan(number.with_point) && std::isnan(number.with_comma);
 }
 
 }  // namespace

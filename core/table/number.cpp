@@ -63,7 +63,7 @@ double plain_with_comma(std::string_view cell, double plain) {
 double plain_number(std::string_view text) {
   double value = 0;
   const char* const end = text.data() + text.size();
-  const auto result = fast_float::from_chars(text.data(), end, value);
+  const auto result = fast_float::from_chars(text.data(), text.data() + text.size(), value);
   return result.ec == std::errc() && result.ptr == end && std::isfinite(value) ? value : kMissing;
 }
 

@@ -111,6 +111,7 @@ Doubles walking_thresholds() { return hundredths(5, 95, 5); }
 // The grid has a row for each pair: the risk at each of its evenly spaced steps.
 LessonResult walk_between(const Choices& choices) {
   const Ward ward(500);
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): value() checks
   const FlipperGrid grid = draw_flipper_grid(ward.cohort, kPairs, 21, kMissing, kSeed).value();
   const auto along = [&](const Doubles& feature) {
     Doubles values;

@@ -193,7 +193,7 @@ Doubles weighted(size_t groups, const Doubles& weights, double total = 0) {
 }
 
 // The whole cohort or one subgroup, as published.
-struct Cell {
+struct PublicCell {
   size_t groups;
   double n;
   std::map<std::string, double> metrics;
@@ -206,7 +206,7 @@ class Reader {
   Reader(const World& world, const Patients& patients, size_t minimum, Seen& seen)
       : world_(&world), patients_(&patients), minimum_(minimum), seen_(&seen) {}
 
-  void read_cells(const std::vector<Cell>& cells) {
+  void read_cells(const std::vector<PublicCell>& cells) {
     Algebra algebra;
     for (size_t group = 0; group < kGroups; ++group) {
       const size_t only = size_t{1} << group;
@@ -215,7 +215,7 @@ class Reader {
       if (group >= world_->groups || world_->scores[group] == Scores::above_threshold)
         know_none(algebra, only, {{1, 0, 0, 0}, {0, 0, 1, 0}});
     }
-    for (const Cell& cell : cells) learn(algebra, cell);
+    for (const PublicCell& cell : cells) learn(algebra, cell);
     static const Columns kSums{{1, 1, 1, 1}, {0, 0, 1, 1}, {1, 1, 0, 0}, {0, 1, 0, 1}, {1, 0, 1, 0}, {1, 0, 0, 0},
                                {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}, {0, 1, 1, 0}, {1, 0, 0, 1}};
     for (size_t groups = 1; groups < size_t{1} << world_->groups; ++groups) {
@@ -271,7 +271,7 @@ class Reader {
     REQUIRE((people.empty() || people.size() >= minimum_));
   }
 
-  void learn(Algebra& algebra, const Cell& cell) const {
+  void learn(Algebra& algebra, const PublicCell& cell) const {
     const auto know = [&](const Doubles& weights, double total) {
       if (!std::isnan(total + std::reduce(weights.begin(), weights.end())))
         algebra.know(weighted(cell.groups, weights, total));
@@ -312,7 +312,7 @@ class Reader {
   Seen* seen_;
 };
 
-void add_metrics(Cell& cell, const Fixture& metrics, const std::string& member) {
+void add_metrics(PublicCell& cell, const Fixture& metrics, const std::string& member) {
   for (const auto& name : metrics.keys()) {
     const double value = member.empty() ? metrics[name].number() : metrics[name].number(member);
     if (!std::isnan(value)) cell.metrics[name] = value;
@@ -320,15 +320,15 @@ void add_metrics(Cell& cell, const Fixture& metrics, const std::string& member) 
 }
 
 // The whole first. A number counts wherever in the receipt it stands.
-std::vector<Cell> cells_of(const Fixture& evaluation, const World& world, const std::string& side) {
+std::vector<PublicCell> cells_of(const Fixture& evaluation, const World& world, const std::string& side) {
   const size_t all = (size_t{1} << world.groups) - 1;
   const auto each_site = [&](const Fixture& part, const auto& read) {
     for (size_t group = 0; part["slices"].has("zqxSite") && group < world.groups; ++group)
       read(size_t{1} << group, part.at(concat("slices.zqxSite.zqxSite", group)));
   };
-  std::vector<Cell> cells;
+  std::vector<PublicCell> cells;
   const auto read = [&](size_t groups, double n, const Fixture& part) {
-    add_metrics(cells.emplace_back(Cell{groups, n}), part["metrics"], "");
+    add_metrics(cells.emplace_back(PublicCell{groups, n}), part["metrics"], "");
     if (part.has("uncertainty")) add_metrics(cells.back(), part.at("uncertainty.metrics"), "estimate");
   };
   if (side == "current") {
@@ -343,9 +343,9 @@ std::vector<Cell> cells_of(const Fixture& evaluation, const World& world, const 
   }
   if (!evaluation.has("degradation_summary")) return cells;
   const Fixture summary = evaluation["degradation_summary"];
-  add_metrics(cells.emplace_back(Cell{all, summary.number("n_" + side)}), summary["overall"], side);
+  add_metrics(cells.emplace_back(PublicCell{all, summary.number("n_" + side)}), summary["overall"], side);
   each_site(summary, [&](size_t groups, const Fixture& site) {
-    add_metrics(cells.emplace_back(Cell{groups, site.number("n_" + side)}), site["metrics"], side);
+    add_metrics(cells.emplace_back(PublicCell{groups, site.number("n_" + side)}), site["metrics"], side);
   });
   return cells;
 }

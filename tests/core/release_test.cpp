@@ -52,13 +52,12 @@ struct Case {
   std::string policy;
   std::string settings;
   std::string reference = sites_table({{"a"}, {"b"}}, "r");
-  std::string privacy;
 
   [[nodiscard]] Fixture answer() const {
     OpenStudy study(sites_table(current));
-    study.table("reference.csv", reference)
-        .run(concat(R"("input.slice_columns": ["site"], "uncertainty.resamples": 20)", settings));
-    return study.release(policy, privacy);
+    const std::string all = R"("input.slice_columns": ["site"], "uncertainty.resamples": 20)" + settings;
+    study.table("reference.csv", reference).run(all);
+    return study.release(policy, all);
   }
 
   [[nodiscard]] std::string decision() const {
@@ -182,11 +181,11 @@ TEST_CASE("Diagnostics need approval and separate cohorts, and a feature needs l
 }
 
 TEST_CASE("Perturbation adds Laplace noise, and withholds all that would undo it", "[release]") {
-  const Fixture noisy = Case{.policy = policy(concat(kSites, R"(, "include_degradation": true,
+  const Fixture noisy =
+      Case{.policy = policy(concat(kSites, R"(, "include_degradation": true,
                                  "include_quality_gate": true)")),
-                             .settings = concat(kReference, kFailingGate),
-                             .privacy = R"("privacy": {"epsilon": 4, "sensitivity": 2})"}
-                            .published();
+           .settings = concat(kReference, kFailingGate, R"(, "privacy": {"epsilon": 4, "sensitivity": 2})")}
+          .published();
   // The lower quartile of a Laplace distribution is its scale times log 1/2.
   CHECK_THAT(noisy.number("metrics.accuracy"), Near(0.5 + (0.5 * std::log(0.5))));
   CHECK(noisy["slices"].dump() == "{}");
