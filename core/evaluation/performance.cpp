@@ -9,8 +9,7 @@ Flags missing_an_input(const Cohort& cohort, const Model& model) {
   Flags missing(cohort.size());
   for (const auto& name : model.input_columns()) {
     const Column& column = cohort.table->column(name, "");
-    for (size_t i = 0; i < missing.size(); ++i)
-      missing[i] |= cohort.table->label(column, cohort.rows[i]).empty() ? 1 : 0;
+    for (size_t i = 0; i < missing.size(); ++i) missing[i] |= cohort.table->is_missing(column, cohort.rows[i]) ? 1 : 0;
   }
   return missing;
 }

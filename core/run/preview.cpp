@@ -14,18 +14,11 @@ constexpr size_t kRowsShown = 6;
 constexpr size_t kValuesShown = 50;
 constexpr size_t kRowsGuessedFrom = 50'000;
 
-// Without spelling out the whole of a column that is stored as numbers.
-std::string cell_text(const Table& table, const Column& column, size_t row) {
-  if (column.stored_numbers().empty()) return std::string(table.label(column, row));
-  const double value = table.numbers(column).values[row];
-  return std::isnan(value) ? "" : number_text(value);
-}
-
 // Stops at one more than `most`.
 Strings distinct_labels(const Table& table, const Column& column, size_t most) {
-  std::set<std::string, std::less<>> seen;
+  std::set<std::string_view> seen;
   for (size_t row = 0; row < std::min(table.size(), kRowsGuessedFrom) && seen.size() <= most; ++row) {
-    if (std::string cell = cell_text(table, column, row); !cell.empty()) seen.insert(std::move(cell));
+    if (const auto cell = table.label(column, row); !cell.empty()) seen.insert(cell);
   }
   return {seen.begin(), seen.end()};
 }
@@ -33,11 +26,13 @@ Strings distinct_labels(const Table& table, const Column& column, size_t most) {
 Json describe_column(const Table& table, const Column& column) {
   const Numbers& numbers = table.numbers(column);
   const bool numeric = table.is_numeric(column);
-  const Moments range = moments(numbers.values);
+  const bool fits_percent =
+      numeric && std::ranges::none_of(numbers.values, [](double value) { return value < 0 || value > 100; }) &&
+      std::ranges::any_of(numbers.values, [](double value) { return value > 1; });
   size_t missing = numeric ? table.size() - numbers.observed : 0;
   for (size_t row = 0; !numeric && row < table.size(); ++row) missing += column.text(row).empty() ? 1 : 0;
   Strings first;
-  for (size_t row = 0; row < std::min(table.size(), kRowsShown); ++row) first.push_back(cell_text(table, column, row));
+  for (size_t row = 0; row < std::min(table.size(), kRowsShown); ++row) first.emplace_back(table.label(column, row));
   const bool dated =
       !numeric && std::ranges::any_of(first, [](const auto& cell) { return read_unambiguous_date(cell) != 0; });
   const Strings values = distinct_labels(table, column, kValuesShown);
@@ -51,7 +46,7 @@ Json describe_column(const Table& table, const Column& column) {
           {"values", values.size() > kValuesShown ? Json() : Json(values)},
           {"stray_text", stray ? column.text(numbers.unread.front()) : ""},
           {"decimal_comma", numeric && numbers.decimal_comma},
-          {"fits_percent", numeric && range.min >= 0 && range.max > 1 && range.max <= 100}};
+          {"fits_percent", fits_percent}};
 }
 
 // "patientID" and "Patient id" both give " patient id ".

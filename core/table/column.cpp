@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "table/number.h"
 
 namespace wardcheck {
 
@@ -15,26 +16,50 @@ Column::Column(std::string_view name, size_t position)
 }
 
 bool Column::blank() const {
-  return stored_numbers_.empty() &&
-         std::ranges::all_of(blocks_, [](const Block& block) { return block.bytes.empty(); });
+  for (size_t row = 0; row < size_; ++row) {
+    if (!text(row).empty()) return false;
+  }
+  return true;
 }
 
 double Column::bytes() const {
-  double total = 8.0 * static_cast<double>(stored_numbers_.size());
+  double total = (8.0 * static_cast<double>(values_.capacity())) + static_cast<double>(places_.capacity());
   for (const Block& block : blocks_) total += static_cast<double>(block.bytes.capacity() + (4 * block.ends.capacity()));
   return total;
 }
 
-void Column::append(Cell cell) {
-  if (cell.is_number) {
-    is_number_.resize(text_rows_ + 1);
-    is_number_.back() = true;
-  }
-  append_text(cell.text);
+void Column::store_numbers(Doubles numbers) {
+  values_ = std::move(numbers);
+  size_ = values_.size();
 }
 
-void Column::append_text(std::string_view text) const {
-  if (text_rows_++ % kBlockRows == 0) {
+void Column::append(Cell cell) {
+  if (cell.is_number || values_.size() < size_ || !append_value(cell.text)) append_text(cell.text);
+  ++size_;
+  if (cell.is_number) {
+    is_number_.resize(size_);
+    is_number_.back() = true;
+  }
+}
+
+bool Column::append_value(std::string_view text) {
+  const ShortDecimal decimal = read_short_decimal(text);
+  if (std::isnan(decimal.value)) {
+    if (!missing_word_ && means_missing(text)) missing_word_ = text;
+    if (missing_word_ != text) return false;
+  }
+  values_.push_back(decimal.value);
+  places_.push_back(decimal.places);
+  return true;
+}
+
+void Column::append_text(std::string_view text) {
+  if (!values_.empty()) {
+    for (size_t position = 0; position * kBlockRows < size_; ++position) spell_block(position);
+    values_ = Doubles();
+    places_ = std::vector<uint8_t>();
+  }
+  if (size_ % kBlockRows == 0) {
     Block next;
     if (!blocks_.empty()) {
       Block& full = blocks_.back();
@@ -45,13 +70,26 @@ void Column::append_text(std::string_view text) const {
     }
     blocks_.push_back(std::move(next));
   }
-  Block& block = blocks_.back();
-  block.bytes.insert(block.bytes.end(), text.begin(), text.end());
-  block.ends.push_back(static_cast<uint32_t>(block.bytes.size()));
+  blocks_.back().add(text);
 }
 
-void Column::spell_numbers() const {
-  for (const double value : stored_numbers_) append_text(std::isnan(value) ? "" : number_text(value));
+void Column::Block::add(std::string_view text) {
+  bytes.insert(bytes.end(), text.begin(), text.end());
+  ends.push_back(static_cast<uint32_t>(bytes.size()));
+}
+
+void Column::spell_block(size_t position) const {
+  if (blocks_.size() <= position) blocks_.resize(position + 1);
+  Block& block = blocks_[position];
+  const size_t end = std::min(size_, (position + 1) * kBlockRows);
+  for (size_t row = (position * kBlockRows) + block.ends.size(); row < end; ++row) {
+    if (std::isnan(values_[row])) {
+      block.add(missing_word_.value_or(""));
+    } else {
+      block.add(places_.empty() ? number_text(values_[row]) : decimal_text({values_[row], places_[row]}));
+    }
+  }
+  block.bytes.shrink_to_fit();
 }
 
 }  // namespace wardcheck

@@ -1,6 +1,7 @@
-// A column keeps its cells as the file had them. The table types it when a role asks, since 001017 may be an ID.
+// A column gives back its cells as the file had them. The table types it when a role asks, since 001017 may be an ID.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,6 +16,8 @@ struct Cell {
   bool is_number = false;
 };
 
+// While every cell is a short decimal or one same word for missing, only the values are kept: that halves the memory,
+// and their text is spelt again when someone asks for it.
 class Column {
  public:
   // An empty name, or one that pandas or R made up for row numbers, gives an unnamed column.
@@ -22,45 +25,52 @@ class Column {
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] bool unnamed() const { return unnamed_; }
-  [[nodiscard]] size_t size() const { return stored_numbers_.empty() ? text_rows_ : stored_numbers_.size(); }
+  [[nodiscard]] size_t size() const { return size_; }
   [[nodiscard]] bool blank() const;
   [[nodiscard]] double bytes() const;
 
   // Valid as long as the column is, once nothing more is appended.
   [[nodiscard]] std::string_view text(size_t row) const {
-    if (row >= text_rows_) spell_numbers();
-    const Block& block = blocks_[row / kBlockRows];
+    const size_t position = row / kBlockRows;
     const size_t index = row % kBlockRows;
+    if (position >= blocks_.size() || index >= blocks_[position].ends.size()) spell_block(position);
+    const Block& block = blocks_[position];
     const uint32_t begin = index == 0 ? 0 : block.ends[index - 1];
     return {block.bytes.data() + begin, block.ends[index] - begin};
   }
 
   [[nodiscard]] bool is_number(size_t row) const { return row < is_number_.size() && is_number_[row]; }
 
-  // The values of a column that the file stored as numbers; empty for text.
-  [[nodiscard]] std::span<const double> stored_numbers() const { return stored_numbers_; }
+  // Empty for a column that is kept as text.
+  [[nodiscard]] std::span<const double> values() const { return values_; }
+
+  // How many digits each of those values had after its point. Empty if the file stored numbers, and not text.
+  [[nodiscard]] std::span<const uint8_t> places() const { return places_; }
 
   void append(Cell cell);
-  void store_numbers(Doubles numbers) { stored_numbers_ = std::move(numbers); }
+  void store_numbers(Doubles numbers);
 
  private:
-  // Blocks, so that growing never copies the whole column or leaves half of it unused.
+  // Blocks, so that growing never copies the whole column, and a glance at a few rows spells only those.
   static constexpr size_t kBlockRows = 8192;
   struct Block {
     std::vector<char> bytes;
     std::vector<uint32_t> ends;
+    void add(std::string_view text);
   };
 
-  void append_text(std::string_view text) const;
-  void spell_numbers() const;
+  bool append_value(std::string_view text);
+  void append_text(std::string_view text);
+  void spell_block(size_t position) const;
 
   std::string name_;
   bool unnamed_;
-  Doubles stored_numbers_;
+  size_t size_ = 0;
+  Doubles values_;
+  std::vector<uint8_t> places_;
+  std::optional<std::string> missing_word_;
   std::vector<bool> is_number_;
-  // Mutable because stored numbers are spelt out only if someone asks for their text.
   mutable std::vector<Block> blocks_;
-  mutable size_t text_rows_ = 0;
 };
 
 }  // namespace wardcheck

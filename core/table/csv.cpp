@@ -1,6 +1,8 @@
 #include "table/csv.h"
 
 #include <array>
+#include <bit>
+#include <cstring>
 #include <deque>
 
 #include "base/limits.h"
@@ -24,6 +26,9 @@ constexpr size_t kSampleBytes = size_t{1} << 20;
 constexpr size_t kSampleRecords = 200;
 constexpr size_t kLongestSepLine = 64;
 
+// Neither a space nor part of a wide one.
+bool is_ordinary(char byte) { return static_cast<signed char>(byte) > ' '; }
+
 // Splits text into records, one at a time.
 class Splitter {
  public:
@@ -42,7 +47,8 @@ class Splitter {
     for (;; ++at) {
       const size_t start = at;
       at = cell_end(at);
-      std::string_view cell = trim(text_.substr(start, at - start));
+      std::string_view cell(text_.data() + start, at - start);
+      if (cell.empty() || !is_ordinary(cell.front()) || !is_ordinary(cell.back())) cell = trim(cell);
       if (!cell.empty() && cell.front() == '"') {
         at = read_quoted(cell.data() - text_.data(), cell);
         if (at == std::string_view::npos) return at_end_ ? Result::unclosed_quote : Result::needs_more;
@@ -70,6 +76,18 @@ class Splitter {
 
  private:
   [[nodiscard]] size_t cell_end(size_t at) const {
+    // Eight bytes at a time: a cell's length is too irregular for a branch on each byte to be predicted.
+    static_assert(std::endian::native == std::endian::little);
+    constexpr uint64_t kOnes = 0x0101010101010101;
+    for (uint64_t word = 0; at + sizeof word <= text_.size(); at += sizeof word) {
+      std::memcpy(&word, text_.data() + at, sizeof word);
+      // The lowest set bit is in the first byte that equals `mark`.
+      const auto where = [word](char mark) {
+        const uint64_t zeroed = word ^ (kOnes * static_cast<uint8_t>(mark));
+        return (zeroed - kOnes) & ~zeroed & (kOnes << 7);
+      };
+      if (const uint64_t ends = where(separator_) | where('\n') | where('\r')) return at + (std::countr_zero(ends) / 8);
+    }
     while (at < text_.size() && text_[at] != separator_ && text_[at] != '\n' && text_[at] != '\r') ++at;
     return at;
   }
@@ -152,6 +170,9 @@ Table CsvReader::finish() {
 }
 
 void CsvReader::choose_dialect(bool at_end) {
+  // What the mark that starts a UTF-8 file becomes when it is read as windows-1252.
+  if (pending_.starts_with("ï»¿"))
+    refuse("input.encoding", name_, " is UTF-8 text. Set the encoding (--encoding) to utf-8.");
   std::string wanted = options_.separator;
   const std::string_view first_line = std::string_view(pending_).substr(0, pending_.find_first_of("\r\n"));
   const size_t quote = first_line.starts_with('"') ? 1 : 0;

@@ -11,6 +11,9 @@
 namespace wardcheck {
 namespace {
 
+// Up to 15 digits and their power of ten are exact, so dividing one by the other rounds once.
+constexpr std::array kPowersOfTen{1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+
 bool take_prefix(std::string_view& text, std::initializer_list<std::string_view> prefixes) {
   for (const auto prefix : prefixes) {
     if (text.starts_with(prefix)) {
@@ -77,6 +80,35 @@ NumberReadings read_number(std::string_view cell) {
     return {};
   }
   return {read_with_marks(cell, ".", ","), read_with_marks(cell, ",", ".")};
+}
+
+ShortDecimal read_short_decimal(std::string_view cell) {
+  // Looked up, since a branch on the sign is mispredicted half the time.
+  static constexpr std::array kSigns{1.0, -1.0};
+  if (cell.empty() || cell.size() > kPowersOfTen.size() || !is_digit(cell.back())) return {};
+  const size_t sign = cell.front() == '-' ? 1 : 0;
+  int64_t digits = 0;
+  size_t at = sign;
+  const auto take_run = [&] {
+    const size_t first = at;
+    for (; at < cell.size() && is_digit(cell[at]); ++at) digits = (10 * digits) + (cell[at] - '0');
+    return at - first;
+  };
+  if (const size_t whole = take_run(); whole != 1 && (whole == 0 || cell[sign] == '0')) return {};
+  size_t places = 0;
+  if (at < cell.size() && cell[at] == '.') {
+    ++at;
+    places = take_run();
+  }
+  if (at < cell.size()) return {};
+  return {kSigns[sign] * static_cast<double>(digits) / kPowersOfTen[places], static_cast<uint8_t>(places)};
+}
+
+std::string decimal_text(ShortDecimal decimal) {
+  std::string text = number_text(std::rint(std::abs(decimal.value) * kPowersOfTen[decimal.places]));
+  if (text.size() <= decimal.places) text.insert(0, decimal.places + 1 - text.size(), '0');
+  if (decimal.places > 0) text.insert(text.size() - decimal.places, ".");
+  return std::signbit(decimal.value) ? "-" + text : text;
 }
 
 bool means_missing(std::string_view cell) {

@@ -19,6 +19,16 @@ NumberReadings read_number(std::string_view cell);
 // A number in a setting or a label: decimal point, no thousands marks. kMissing if it is none.
 double plain_number(std::string_view text);
 
+// A cell such as -12.340, whose value and count of decimals give its text back exactly.
+struct ShortDecimal {
+  double value = kMissing;
+  uint8_t places = 0;
+};
+
+// The value is kMissing for any other cell, such as 007, .5, 1e3 or one of over 15 characters.
+ShortDecimal read_short_decimal(std::string_view cell);
+std::string decimal_text(ShortDecimal decimal);
+
 // Empty, or one of the words that databases, R and spreadsheets write for a missing number.
 bool means_missing(std::string_view cell);
 

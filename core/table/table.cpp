@@ -41,7 +41,7 @@ Table::Table(std::string name, std::vector<Column> columns, Rows lines, Reading 
 double Table::bytes() const {
   double total = 0;
   for (const Column& column : columns_) {
-    total += column.bytes() + (column.stored_numbers().empty() ? 8.0 * static_cast<double>(size()) : 0);
+    total += column.bytes() + (column.values().empty() ? 8.0 * static_cast<double>(size()) : 0);
   }
   return total;
 }
@@ -79,6 +79,30 @@ std::string Table::place(size_t row) const {
 
 bool Table::declared_text(const Column& column) const { return declared_text_[&column - columns_.data()]; }
 
+bool Table::is_listed_missing(std::string_view cell) const {
+  return !missing_words_.empty() && std::ranges::count(missing_words_, fold(cell)) > 0;
+}
+
+// False if the column has no values, or a decimal comma might give it others.
+bool Table::take_values(const Column& column, Typed& typed) const {
+  const auto values = column.values();
+  const auto places = column.places();
+  if (values.empty() || (!places.empty() && options_.decimal_mark == "comma")) return false;
+  bool has_points = false;
+  for (size_t row = 0; row < places.size() && typed.point_only == 0; ++row) {
+    if (places[row] == 0 || is_listed_missing(column.text(row))) continue;
+    has_points = true;
+    typed.point_only += std::isnan(read_number(column.text(row)).with_comma) ? 1 : 0;
+  }
+  if (has_points && typed.point_only == 0) return false;
+  // Infinities are no measurements.
+  for (size_t row = 0; places.empty() && row < values.size(); ++row) {
+    if (std::isinf(values[row])) typed.numbers.unread.push_back(static_cast<uint32_t>(row));
+  }
+  if (!missing_numbers_.empty()) typed.numbers.storage.assign(values.begin(), values.end());
+  return true;
+}
+
 void Table::read_cells(const Column& column, bool decimal_comma, Typed& typed) const {
   typed = {};
   Numbers& numbers = typed.numbers;
@@ -86,7 +110,7 @@ void Table::read_cells(const Column& column, bool decimal_comma, Typed& typed) c
   numbers.storage.assign(column.size(), kMissing);
   for (size_t row = 0; row < column.size(); ++row) {
     const std::string_view cell = column.text(row);
-    if (cell.empty() || (!missing_words_.empty() && std::ranges::count(missing_words_, fold(cell)) > 0)) continue;
+    if (cell.empty() || is_listed_missing(cell)) continue;
     NumberReadings readings = read_number(cell);
     if (column.is_number(row)) readings.with_comma = readings.with_point;
     const bool point = !std::isnan(readings.with_point);
@@ -109,14 +133,7 @@ Table::Typed& Table::typed(const Column& column) const {
   auto& slot = typed_[&column - columns_.data()];
   if (slot) return *slot;
   Typed& typed = slot.emplace();
-  if (const auto stored = column.stored_numbers(); !stored.empty()) {
-    // Infinities are no measurements.
-    for (size_t row = 0; row < stored.size(); ++row) {
-      if (std::isinf(stored[row])) typed.numbers.unread.push_back(static_cast<uint32_t>(row));
-    }
-    if (!missing_numbers_.empty()) typed.numbers.storage.assign(stored.begin(), stored.end());
-    return typed;
-  }
+  if (take_values(column, typed)) return typed;
   read_cells(column, options_.decimal_mark == "comma", typed);
   if (options_.decimal_mark.empty() && typed.comma_only > typed.point_only) read_cells(column, true, typed);
   if (!options_.decimal_mark.empty() || typed.point_only + typed.comma_only > 0) typed.numbers.ambiguous_row.reset();
@@ -147,7 +164,7 @@ const Numbers& Table::numbers(const Column& column) const {
   if (own.settled) return numbers;
   if (numbers.ambiguous_row) settle_decimal_mark(column, own);
   for (const double code : missing_numbers_) std::ranges::replace(numbers.storage, code, kMissing);
-  numbers.values = numbers.storage.empty() ? column.stored_numbers() : numbers.storage;
+  numbers.values = numbers.storage.empty() ? column.values() : numbers.storage;
   numbers.observed = std::ranges::count_if(numbers.values, [](double value) { return std::isfinite(value); });
   own.settled = true;
   return numbers;
@@ -193,8 +210,12 @@ bool Table::is_numeric(const Column& column) const {
   return read.unread.empty() && read.observed > 0;
 }
 
+bool Table::is_missing(const Column& column, size_t row) const {
+  return is_numeric(column) ? std::isnan(numbers(column).values[row]) : column.text(row).empty();
+}
+
 std::string_view Table::label(const Column& column, size_t row) const {
-  return is_numeric(column) && std::isnan(numbers(column).values[row]) ? "" : column.text(row);
+  return is_missing(column, row) ? "" : column.text(row);
 }
 
 }  // namespace wardcheck

@@ -68,6 +68,9 @@ class Table {
   [[nodiscard]] std::span<const double> checked_numbers(const Column& column,
                                                         std::span<const uint32_t> used_rows) const;
 
+  // Without spelling out a column that is kept as values.
+  [[nodiscard]] bool is_missing(const Column& column, size_t row) const;
+
   // Holds a number, and nothing but numbers and missing values.
   [[nodiscard]] bool is_numeric(const Column& column) const;
 
@@ -83,6 +86,8 @@ class Table {
   };
 
   Typed& typed(const Column& column) const;
+  [[nodiscard]] bool is_listed_missing(std::string_view cell) const;
+  bool take_values(const Column& column, Typed& typed) const;
   void read_cells(const Column& column, bool decimal_comma, Typed& typed) const;
   void settle_decimal_mark(const Column& column, Typed& typed) const;
   [[nodiscard]] bool declared_text(const Column& column) const;

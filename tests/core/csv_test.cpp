@@ -117,6 +117,11 @@ TEST_CASE("Space, a byte order mark and Excel's text formula are dropped from ce
   CHECK(texts_of(table, "ward") == Strings{"ICU", "ED"});
 }
 
+TEST_CASE("UTF-8 text that was decoded as windows-1252 is refused", "[csv]") {
+  CHECK(REFUSAL(csv("ï»¿id,y\na,1\n")) ==
+        "[input.encoding] cohort.csv is UTF-8 text. Set the encoding (--encoding) to utf-8.");
+}
+
 TEST_CASE("A row with too few or too many cells is refused with its line", "[csv]") {
   CHECK(REFUSAL(csv("id,age,y\na,71,1\nb,58,0\nc,6")) ==
         "[input.separator] cohort.csv, line 4 (starting \"c\") has 2 cells but the header at line 1 has 3. "

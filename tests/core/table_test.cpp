@@ -1,3 +1,6 @@
+#include <bit>
+#include <cstdlib>
+
 #include "support.h"
 #include "table/date.h"
 #include "table/grid.h"
@@ -47,6 +50,43 @@ TEST_CASE("Numbers are read as people write them", "[table]") {
   CHECK(read_cells({"1,200", "1,234,567.5", "1 000", "2'500"}) == Doubles{1200, 1234567.5, 1000, 2500});
   CHECK(read_cells({"1,200", "1.234.567,5", "0,25", ",5", "1,5e2", "12,5%", "3.000"}) ==
         Doubles{1.2, 1234567.5, 0.25, 0.5, 150, 0.125, 3000});
+}
+
+TEST_CASE("A short decimal is read to the bit as strtod reads it, and spelt back as it was", "[table]") {
+  Random random(1, "decimals");
+  size_t short_ones = 0;
+  for (int i = 0; i < 20'000; ++i) {
+    std::string cell;
+    for (uint32_t length = 1 + random.next_below(19); length > 0; --length) cell += concat(random.next_below(10));
+    if (random.next_below(4) > 0) cell.insert(random.next_below(cell.size() + 1), ".");
+    if (random.next_below(2) > 0) cell.insert(0, "-");
+    CAPTURE(cell);
+    const ShortDecimal decimal = read_short_decimal(cell);
+    if (std::isnan(decimal.value)) continue;
+    ++short_ones;
+    REQUIRE(std::bit_cast<uint64_t>(decimal.value) == std::bit_cast<uint64_t>(std::strtod(cell.c_str(), nullptr)));
+    REQUIRE(decimal_text(decimal) == cell);
+  }
+  CHECK(short_ones > 5000);
+}
+
+TEST_CASE("A column of decimals keeps each cell's text and value, whatever cell comes late in it", "[table]") {
+  for (const std::string last : {"2.50", "-0.0", "NA", "", "007", ".5", "1e3", "0.12345678901234567"}) {
+    CAPTURE(last);
+    Strings cells{"NA", "-0.050"};
+    Doubles expected{kMissing, -0.05};
+    while (cells.size() < 9000) cells.push_back(concat(expected.emplace_back(share(cells.size(), 4))));
+    cells.push_back(last);
+    expected.push_back(means_missing(last) ? kMissing : std::strtod(last.c_str(), nullptr));
+    const Table table = column_x(cells);
+    CHECK_THAT(numbers_of(table, "x"), AllNear(expected, 0));
+    CHECK(texts_of(table, "x") == cells);
+  }
+}
+
+TEST_CASE("A code for missing is no evidence of the decimal mark", "[table]") {
+  CHECK(REFUSAL(read_cells({"-9.9", "1.200"}, {.missing_values = {"-9.9"}})).starts_with("[input.decimal_mark]"));
+  CHECK(read_cells({"-9.9", "1.200"}) == Doubles{-9.9, 1.2});
 }
 
 TEST_CASE("Text that only resembles a number is none under either decimal mark", "[table]") {
