@@ -51,43 +51,99 @@ Columns look_up(const Model& model, Task task, const Variant& variant) {
   return std::move(read.scores);
 }
 
+// Puts `part`'s rows in every `stride`-th row of `all`, from row `first` on.
+template <typename Values>
+void spread_rows(const Values& part, size_t rows, size_t first, size_t stride, Values& all) {
+  const size_t width = part.size() / rows;
+  all.resize(part.size() * stride);
+  for (size_t row = 0; row < rows; ++row)
+    std::copy_n(part.data() + (row * width), width, all.data() + (((row * stride) + first) * width));
+}
+
+// How many passes over this many rows may have their scores held at once.
+size_t passes_together(const std::vector<Model>& models, size_t rows) {
+  constexpr size_t kMostPasses = 16;
+  constexpr size_t kMostScores = 8'000'000;
+  size_t outputs = 0;
+  for (const Model& model : models) outputs += model.output_of.size();
+  return std::clamp<size_t>(kMostScores / std::max<size_t>(1, outputs) / std::max<size_t>(1, rows), 1, kMostPasses);
+}
+
 }  // namespace
 
 ScoreStage::ScoreStage(const std::vector<Model>& models, Task task, std::vector<Pass> passes, Notices& notices)
-    : models_(&models), task_(task), passes_(std::move(passes)), notices_(&notices), scores_(models.size()) {
-  for (size_t pass = 0; pass < passes_.size(); ++pass) {
-    const Variant& variant = passes_[pass].variant;
-    for (size_t model = 0; model < models.size(); ++model) {
-      if (!is_asked(models[model], variant)) continue;
-      const size_t batch = batch_rows(models[model]);
-      for (size_t begin = 0; begin < variant.size(); begin += batch)
-        jobs_.push_back({pass, model, begin, std::min(batch, variant.size() - begin)});
+    : models_(&models),
+      task_(task),
+      passes_(std::move(passes)),
+      notices_(&notices),
+      scores_(passes_.size(), ScoresByModel(models.size())) {
+  for (size_t first = 0, end = 0; first < passes_.size(); first = end) {
+    const size_t rows = passes_[first].variant.size();
+    const size_t limit = std::min(passes_.size(), first + passes_together(models, rows));
+    while (end < limit && passes_[end].variant.size() == rows) ++end;
+    add_jobs(first, end);
+    if (jobs_.empty()) {
+      finish_passes_before(end);
+    } else {
+      jobs_.back().settles = end;
     }
   }
-  finish_passes_before(jobs_.empty() ? passes_.size() : jobs_.front().pass);
+}
+
+void ScoreStage::add_jobs(size_t first_pass, size_t end_pass) {
+  const size_t rows = passes_[first_pass].variant.size();
+  for (size_t model = 0; model < models_->size(); ++model) {
+    Rows asked;
+    for (size_t pass = first_pass; pass < end_pass; ++pass) {
+      if (is_asked((*models_)[model], passes_[pass].variant)) asked.push_back(static_cast<uint32_t>(pass));
+    }
+    if (asked.empty()) continue;
+    const size_t batch = std::max<size_t>(1, batch_rows((*models_)[model]) / asked.size());
+    for (size_t begin = 0; begin < rows; begin += batch)
+      jobs_.push_back({asked, model, begin, std::min(batch, rows - begin)});
+  }
 }
 
 const std::vector<Tensor>& ScoreStage::tensors(size_t index) {
   const Job& wanted = job(index);
-  return tensors_ = make_tensors(model_of(index), passes_[wanted.pass].variant, wanted.begin, wanted.rows, *notices_);
+  for (size_t i = 0; i < wanted.passes.size(); ++i) {
+    const std::vector<Tensor> parts =
+        make_tensors(model_of(index), passes_[wanted.passes[i]].variant, wanted.begin, wanted.patients, *notices_);
+    tensors_.resize(parts.size());
+    for (size_t input = 0; input < parts.size(); ++input) {
+      Tensor& tensor = tensors_[input];
+      tensor.feed = parts[input].feed;
+      spread_rows(parts[input].bytes, wanted.patients, i, wanted.passes.size(), tensor.bytes);
+      spread_rows(parts[input].texts, wanted.patients, i, wanted.passes.size(), tensor.texts);
+    }
+  }
+  return tensors_;
 }
 
 void ScoreStage::accept(size_t index, std::span<const double> values) {
   const Job& done = job(index);
-  const Variant& variant = passes_[done.pass].variant;
-  Columns& scores = scores_[done.model];
-  if (scores.empty()) scores.assign(model_of(index).output_of.size(), Doubles(variant.size()));
-  read_answer(model_of(index), task_, variant, done.begin, values, done.rows, scores);
-  finish_passes_before(index + 1 < jobs_.size() ? jobs_[index + 1].pass : passes_.size());
+  const Model& model = model_of(index);
+  const size_t width = answer_width(model, values.size(), done.rows());
+  Doubles own(done.patients * width);
+  for (size_t i = 0; i < done.passes.size(); ++i) {
+    for (size_t cell = 0; cell < own.size(); ++cell)
+      own[cell] = values[((((cell / width) * done.passes.size()) + i) * width) + (cell % width)];
+    const Variant& variant = passes_[done.passes[i]].variant;
+    Columns& scores = scores_[done.passes[i]][done.model];
+    if (scores.empty()) scores.assign(model.output_of.size(), Doubles(variant.size()));
+    read_answer(model, task_, variant, done.begin, own, done.patients, scores);
+  }
+  finish_passes_before(done.settles);
 }
 
 void ScoreStage::finish_passes_before(size_t pass) {
   for (; finished_passes_ < pass; ++finished_passes_) {
     const Pass& finished = passes_[finished_passes_];
+    ScoresByModel scores = std::move(scores_[finished_passes_]);
     for (size_t i = 0; i < models_->size(); ++i) {
-      if ((*models_)[i].source == Model::Source::supplied) scores_[i] = look_up((*models_)[i], task_, finished.variant);
+      if ((*models_)[i].source == Model::Source::supplied) scores[i] = look_up((*models_)[i], task_, finished.variant);
     }
-    finished.done(std::exchange(scores_, ScoresByModel(models_->size())));
+    finished.done(std::move(scores));
   }
 }
 

@@ -1,4 +1,7 @@
 // Scoring variants of the rows with every model, as jobs of one batch each.
+//
+// A batch holds a patient's variants side by side. They take nearly the same way through a tree, so the processor
+// predicts its branches.
 #pragma once
 
 #include "base/steps.h"
@@ -18,10 +21,13 @@ struct Pass {
 class ScoreStage : public Stage {
  public:
   struct Job {
-    size_t pass;
+    Rows passes;
     size_t model;
     size_t begin;
-    size_t rows;
+    size_t patients;
+    // The passes before this one are all in once the job is.
+    size_t settles = 0;
+    [[nodiscard]] size_t rows() const { return patients * passes.size(); }
   };
 
   ScoreStage(const std::vector<Model>& models, Task task, std::vector<Pass> passes, Notices& notices);
@@ -37,6 +43,7 @@ class ScoreStage : public Stage {
   void accept(size_t index, std::span<const double> values);
 
  private:
+  void add_jobs(size_t first_pass, size_t end_pass);
   void finish_passes_before(size_t pass);
 
   const std::vector<Model>* models_;
@@ -46,7 +53,7 @@ class ScoreStage : public Stage {
   std::vector<Job> jobs_;
   std::vector<Tensor> tensors_;
   size_t finished_passes_ = 0;
-  ScoresByModel scores_;
+  std::vector<ScoresByModel> scores_;  // by pass
 };
 
 }  // namespace wardcheck

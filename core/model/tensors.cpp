@@ -131,13 +131,17 @@ std::vector<Tensor> make_tensors(const Model& model, const Variant& variant, siz
   return tensors;
 }
 
-void read_answer(const Model& model, Task task, const Variant& variant, size_t begin, std::span<const double> answer,
-                 size_t rows, Columns& scores) {
-  const size_t width = answer.size() / rows;
-  if (width == 0 || width * rows != answer.size()) {
-    refuse("", model.name, " gave ", counted(answer.size(), "value"), " for ", counted(rows, "row"),
+size_t answer_width(const Model& model, size_t values, size_t rows) {
+  if (values == 0 || values % rows != 0) {
+    refuse("", model.name, " gave ", counted(values, "value"), " for ", counted(rows, "row"),
            ". Wardcheck needs the same number for each row.");
   }
+  return values / rows;
+}
+
+void read_answer(const Model& model, Task task, const Variant& variant, size_t begin, std::span<const double> answer,
+                 size_t rows, Columns& scores) {
+  const size_t width = answer_width(model, answer.size(), rows);
   const Rows positions = positions_in_row(model, task, width);
   const bool inverted = task == Task::binary && width == 1 && model.lone_output_is_negative;
   const bool exclusive = task == Task::multiclass || (task == Task::binary && width == 2);

@@ -22,6 +22,9 @@ std::vector<Tensor> make_tensors(const Model& model, const Variant& variant, siz
 // Whether the model has a way to be told that this column is missing.
 bool can_be_missing(const Model& model, std::string_view column);
 
+// The number of values for each row. Refuses an answer that the rows do not divide.
+size_t answer_width(const Model& model, size_t values, size_t rows);
+
 // Picks each label's score out of a row-major `answer`, checks it, and writes it into `scores` from `begin` on.
 void read_answer(const Model& model, Task task, const Variant& variant, size_t begin, std::span<const double> answer,
                  size_t rows, Columns& scores);

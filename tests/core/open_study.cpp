@@ -14,7 +14,7 @@ void score(ScoreStage& stage, const std::map<std::string, Predict>& models) {
     Doubles inputs(tensor.feed->columns.size());
     const size_t row_bytes = inputs.size() * sizeof(double);
     Doubles answer;
-    for (size_t row = 0; row < stage.job(job).rows; ++row) {
+    for (size_t row = 0; row < stage.job(job).rows(); ++row) {
       std::memcpy(inputs.data(), &tensor.bytes.at(row * row_bytes), row_bytes);
       append(answer, models.at(stage.model_of(job).name)(inputs));
     }

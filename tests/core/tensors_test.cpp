@@ -187,6 +187,32 @@ TEST_CASE("Batches come back as each pass's scores, and an untouched model is no
   CHECK(results[2].at(0).empty());
 }
 
+TEST_CASE("Passes that share a batch each get their own scores, in order", "[scoring]") {
+  constexpr size_t kRows = 700;
+  constexpr size_t kPasses = 40;
+  std::string text = "p\n";
+  for (size_t row = 0; row < kRows; ++row) text += concat(share(row, 2048), "\n");
+  Rig rig(text, "float64", {"p"});
+  std::vector<Pass> passes;
+  size_t finished = 0;
+  for (size_t pass = 0; pass < kPasses; ++pass) {
+    Variant shifted = rig.variant;
+    shifted.altered = {"p"};
+    shifted.alter = [pass](double value, size_t) { return value + share(pass, 128); };
+    Doubles expected;
+    for (size_t row = 0; row < kRows; ++row) expected.push_back(share(row + (16 * pass), 2048));
+    passes.push_back({shifted, [&finished, pass, expected](const ScoresByModel& scores) {
+                        CHECK(finished++ == pass);
+                        CHECK(scores == ScoresByModel(2, {expected}));
+                      }});
+  }
+  const std::vector models(2, rig.model);
+  ScoreStage stage(models, Task::binary, passes, rig.notices);
+  REQUIRE(stage.job(0).passes.size() > 1);
+  for (size_t job = 0; job < stage.jobs(); ++job) stage.accept(job, values_of<double>(stage.tensors(job).at(0)));
+  CHECK(finished == kPasses);
+}
+
 TEST_CASE("Supplied predictions are found by variant and ID", "[scoring]") {
   Rig rig(kTwo, "float32", {});
   const auto look_up = [&](std::string_view rows) {

@@ -80,7 +80,7 @@ val score_job(Session& session, size_t index) {
     }
     return object({{"model", val(model.settings.path)},
                    {"output", val(model.output->name)},
-                   {"rows", val(scoring.job(index).rows)},
+                   {"rows", val(scoring.job(index).rows())},
                    {"batch", val(model.fixed_batch)},
                    {"tensors", tensors}});
   });
