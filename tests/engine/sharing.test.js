@@ -109,6 +109,19 @@ describe("pooling", { concurrency: 2 }, () => {
     assert.ok(place.text("pooled.html").includes('class="whisker"'), "a forest plot");
   });
 
+  test("prints a trend as each time's own result", async () => {
+    const times = "--time 2026-01-01 2026-07-01";
+    const { stdout } = await place.wardcheck(
+      0,
+      `aggregate ${shared("north")} ${shared("south")} --out trend.json ${times}`,
+    );
+    const [first, second] = ["north", "south"].map((site) =>
+      place.json(shared(site)).shareable.evaluation.metrics.auroc.toFixed(3),
+    );
+    assert.match(stdout, /^Metric +2026-01-01 +2026-07-01$/m);
+    assert.match(stdout, new RegExp(`^AUROC.* ${first} \\(.* ${second} \\(`, "m"));
+  });
+
   const REFUSED = {
     [`${shared("south")} altered.json --assume-disjoint-sites`]: /altered\.json.*hash/,
     [`${shared("south")} north/evaluation_receipt.json --assume-disjoint-sites`]: /local/,

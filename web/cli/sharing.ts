@@ -4,7 +4,7 @@ import { basename, dirname } from "node:path";
 import type { Command } from "commander";
 import { type NamedText, type OpenStudy, Refusal, type Trust } from "../../wasm/engine/node.ts";
 import { pooledHtml } from "../report/html.tsx";
-import { pooledGrid } from "../report/sections/pooled.tsx";
+import { isTrend, pooledGrid, trendGrid } from "../report/sections/pooled.tsx";
 import { collect } from "./flags.ts";
 import { identity, inputsOf, json, writeAll } from "./output.ts";
 import { drawingDocument } from "./results.ts";
@@ -92,7 +92,8 @@ async function aggregate(study: OpenStudy, files: string[], flags: AggregateFlag
     [view, pooledHtml(result, drawingDocument())],
   ]);
   await writeAll(written, await inputsOf(study));
-  say(`${plainTable(pooledGrid(result, ""))}\n\nWrote ${flags.out} and ${view}.`);
+  const grid = isTrend(result) ? trendGrid(result, "") : pooledGrid(result, "");
+  say(`${plainTable(grid)}\n\nWrote ${flags.out} and ${view}.`);
 }
 
 export function addSharingCommands(program: Command): void {

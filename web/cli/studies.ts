@@ -85,8 +85,8 @@ export function addStudyCommands(program: Command): void {
     program
       .command("compare")
       .description("Compare two tables of predictions for the same patients, or several models on a bundle.")
-      .argument("<table-a>", "The baseline's predictions; or with --sim-root, blackout, jitter or flipper.")
-      .argument("[table-b]", "The other predictions."),
+      .argument("<table-a>", "The new model's predictions; or with --sim-root, blackout, jitter or flipper.")
+      .argument("[table-b]", "The predictions to compare them with."),
     true,
   );
   addInit(

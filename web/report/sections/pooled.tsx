@@ -104,6 +104,19 @@ export function pooledGrid({ pooled }: PooledGroup, caption: string): Grid {
   };
 }
 
+const leadingIn = (sites: SiteResult[]): string[] => LEADING.filter((name) => sites.some((site) => site.metrics[name]));
+
+export function trendGrid({ sites }: PooledGroup, caption: string): Grid {
+  return {
+    caption,
+    head: ["Metric", ...sites.map((site) => site.name)],
+    rows: leadingIn(sites).map((name) => [
+      termCell(name),
+      ...sites.map((site) => estimateCell(name, site.metrics[name])),
+    ]),
+  };
+}
+
 function Trend({ sites, name }: { sites: SiteResult[]; name: string }): JSX.Element {
   const points = sites.flatMap(({ metrics: { [name]: one } }, x) =>
     one ? [{ x, y: one.estimate, lower: one.lower, upper: one.upper }] : [],
@@ -131,7 +144,7 @@ function Group({
   most: number;
   caption: string;
 }): JSX.Element {
-  const names = LEADING.filter((name) => group.sites.some((site) => site.metrics[name])).slice(0, most);
+  const names = leadingIn(group.sites).slice(0, most);
   return (
     <>
       <div class={trend ? "charts" : "forests"}>
@@ -143,7 +156,7 @@ function Group({
           ),
         )}
       </div>
-      <Table grid={pooledGrid(group, caption)} />
+      <Table grid={(trend ? trendGrid : pooledGrid)(group, caption)} />
     </>
   );
 }
@@ -160,25 +173,21 @@ export function Pooled({ result }: { result: Aggregate }): JSX.Element {
   const failed = result.sites
     .filter((site) => site.quality_gate && site.quality_gate !== "pass")
     .map((site) => site.name);
+  const whole = trend ? "Each time" : "All sites";
   const notices = [
     ...result.notices,
     ...(failed.length > 0 ? [{ code: "gate", message: `The quality gate did not pass at ${listed(failed)}.` }] : []),
   ];
-  const terms = [
-    ...new Set([
-      ...LEADING.filter((name) => result.sites.some((site) => site.metrics[name])),
-      ...Object.keys(result.pooled),
-    ]),
-  ];
+  const terms = [...new Set([...leadingIn(result.sites), ...Object.keys(result.pooled)])];
   return (
     <>
       <p class="lede">{pooledLine(result)}.</p>
       <Notices title="Check first" notices={notices} />
-      <Group group={result} trend={trend} most={LEADING.length} caption="All sites" />
+      <Group group={result} trend={trend} most={LEADING.length} caption={whole} />
       {Object.entries(result.subgroups).flatMap(([column, groups]) =>
         Object.entries(groups).map(([label, group]) => (
           <Part key={`${column} ${label}`} title={`Where ${column} is ${label}`}>
-            <Group group={group} trend={trend} most={2} caption={`All sites, where ${column} is ${label}`} />
+            <Group group={group} trend={trend} most={2} caption={`${whole}, where ${column} is ${label}`} />
           </Part>
         )),
       )}
