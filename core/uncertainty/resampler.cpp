@@ -8,9 +8,10 @@
 namespace wardcheck {
 namespace {
 
-// About 50 ms of work, and a plan of about 100 MB.
+// About 50 ms of work, and a plan of about 35 MB, which each worker holds with twice as much again in rankings and
+// fits.
 constexpr size_t kCellsPerJob = 8'000'000;
-constexpr size_t kCellsPerPlan = 4'000'000;
+constexpr size_t kCellsPerPlan = 2'000'000;
 
 uint32_t entry_or_zero(const Rows& values, size_t row) { return values.empty() ? 0 : values[row]; }
 

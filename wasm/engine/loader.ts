@@ -3,12 +3,14 @@ import type { StudySettings } from "../../build/generated/catalogue.ts";
 import type { Core } from "./core.ts";
 import { sha256 } from "./crypto.ts";
 import { baseName, beside, type Files, type StudyFile } from "./files.ts";
+import { release } from "./memory.ts";
 import { readModel } from "./onnx/graph.ts";
 import { decodeDocument } from "./readers/document.ts";
 import { readParquet } from "./readers/parquet.ts";
 import { readText } from "./readers/text.ts";
 import { readWorkbook } from "./readers/workbook.ts";
 import { Refusal, reading } from "./refusal.ts";
+import { READING_SETTINGS, settingAt } from "./settings.ts";
 import type { Pool } from "./threads/pool.ts";
 import type { FileKind } from "./types/answers.ts";
 import type { Work } from "./work.ts";
@@ -26,21 +28,13 @@ interface Loaded {
   edition: string;
   sideFiles: string[];
   sheets: string[];
+  /** Rejects if the runtime cannot load the model. */
+  accepted?: Promise<void>;
 }
 
 type Details = Partial<Omit<Loaded, "edition">>;
 
 const HEAD_BYTES = 64;
-const READING_SETTINGS = [
-  "encoding",
-  "sheet",
-  "separator",
-  "header_row",
-  "decimal_mark",
-  "date_order",
-  "missing_values",
-  "text_columns",
-] as const;
 
 function withSheets(error: unknown, sheets: string[]): unknown {
   if (!(error instanceof Refusal) || sheets.length < 2) return error;
@@ -132,6 +126,7 @@ export class Loader {
       if (file) await this.#loadOne(need, file, study, work.part(i / distinct.length, 1 / distinct.length));
       else this.#forget(need.path);
     }
+    for (const need of distinct) await this.#loaded.get(need.path)?.accepted?.catch((error) => this.#fail(need, error));
     return study;
   }
 
@@ -141,9 +136,15 @@ export class Loader {
     this.#pool.removeModel(path);
   }
 
+  #fail({ path, setting }: Need, error: unknown): never {
+    this.#core.ask("stop");
+    this.#forget(path);
+    throw error instanceof Refusal && !error.setting ? new Refusal(error.message, setting) : error;
+  }
+
   async #edition(need: Need, file: StudyFile, study: StudySettings, sideFiles: string[]): Promise<string> {
     const sides = await Promise.all(sideFiles.map(async (path) => (await this.#files.open(path))?.edition));
-    const how = need.kind === "table" ? READING_SETTINGS.map((key) => study.input?.[key]) : [];
+    const how = need.kind === "table" ? READING_SETTINGS.map((path) => settingAt(study, path)) : [];
     return JSON.stringify([file.edition, need.kind, need.like_the_cohort, how, sides]);
   }
 
@@ -163,13 +164,12 @@ export class Loader {
       if (need.kind === "model") details = await this.#loadModel(path, new Uint8Array(bytes));
       if (need.kind === "table") details = await this.#loadTable(need, format, bytes, study, work);
     } catch (error) {
-      this.#core.ask("stop");
-      this.#forget(path);
-      throw error instanceof Refusal && !error.setting ? new Refusal(error.message, need.setting) : error;
+      this.#fail(need, error);
     }
     this.#core.ask("set_digest", { path, sha256: await digest });
-    const { sideFiles = [], sheets = [] } = details;
-    this.#loaded.set(path, { edition: await this.#edition(need, file, study, sideFiles), sideFiles, sheets });
+    if (need.kind === "table") release(bytes);
+    const { sideFiles = [], sheets = [], accepted } = details;
+    this.#loaded.set(path, { edition: await this.#edition(need, file, study, sideFiles), sideFiles, sheets, accepted });
   }
 
   async #loadTable(
@@ -221,7 +221,8 @@ export class Loader {
       sideFiles.map(async (side) => ({ name: baseName(side.path), sha256: await sha256(side.data) })),
     );
     this.#core.ask("add_model", { path, graph: facts, bytes: size, side_files: digests });
-    await this.#pool.addModel(path, { name, bytes, sideFiles, size, outputs });
-    return { sideFiles: locations.map((location) => beside(path, location.replace(/^\.\//, ""))) };
+    // The runtime loads the model while this thread reads the tables. `load` waits for its word last.
+    const accepted = this.#pool.addModel(path, { name, bytes, sideFiles, size, outputs });
+    return { accepted, sideFiles: locations.map((location) => beside(path, location.replace(/^\.\//, ""))) };
   }
 }

@@ -20,7 +20,7 @@ const beside = (name: string): URL => new URL(name, import.meta.url);
 function spawn(): Thread {
   const worker = new Worker(beside("pool-worker.js"), { execArgv: [] });
   return {
-    post: (message) => worker.postMessage(message),
+    post: (message, moved) => worker.postMessage(message, moved),
     listen: (receive) => worker.on("message", (message) => receive(message as never)),
     onCrash: (report) => worker.on("error", report),
     terminate: () => void worker.terminate(),

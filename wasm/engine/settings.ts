@@ -24,6 +24,18 @@ export function listAt(study: StudySettings, path: string): string[] {
   return [settingAt(study, path) ?? []].flat().map(String);
 }
 
+/** A change to one of these means reading the tables again. */
+export const READING_SETTINGS = [
+  "encoding",
+  "sheet",
+  "separator",
+  "header_row",
+  "decimal_mark",
+  "date_order",
+  "missing_values",
+  "text_columns",
+].map((key) => `input.${key}`);
+
 const FILE_SETTINGS = [
   "input.path",
   "input.compare_path",

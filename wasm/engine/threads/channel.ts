@@ -3,7 +3,7 @@ import { isCancellation, messageOf, Refusal } from "../refusal.ts";
 import type { Progress, WorkOptions } from "../work.ts";
 
 export interface Port {
-  post(message: unknown): void;
+  post(message: unknown, moved?: ArrayBuffer[]): void;
   listen(receive: (message: never) => void): void;
 }
 
@@ -44,7 +44,8 @@ export function serve(port: Port, invoke: (method: string, args: unknown[], opti
     running.set(id, controller);
     try {
       const onProgress = (progress: Progress): void => port.post({ id, progress });
-      port.post({ id, value: await invoke(request.method, request.args, { signal: controller.signal, onProgress }) });
+      const value = await invoke(request.method, request.args, { signal: controller.signal, onProgress });
+      port.post({ id, value }, value instanceof Float64Array ? [value.buffer as ArrayBuffer] : []);
     } catch (error) {
       port.post({ id, failure: describe(error) });
     }
@@ -83,13 +84,13 @@ export class Client {
     return this.#ended !== undefined;
   }
 
-  /** A cancelled call rejects at once, without waiting for the other thread to notice. */
-  call<T>(method: string, args: unknown[], options: WorkOptions = {}): Promise<T> {
+  /** A cancelled call rejects at once, without waiting for the other thread to notice. `moved` buffers are not copied. */
+  call<T>(method: string, args: unknown[], options: WorkOptions = {}, moved: ArrayBuffer[] = []): Promise<T> {
     const id = this.#nextId++;
     return new Promise((resolve, reject) => {
       if (this.#ended) throw this.#ended;
       options.signal?.throwIfAborted();
-      this.#thread.post({ id, method, args });
+      this.#thread.post({ id, method, args }, moved);
       this.#calls.set(id, { ...options, resolve, reject });
       this.#thread.keepAlive?.(true);
       options.signal?.addEventListener("abort", () => {

@@ -2,6 +2,6 @@ import { parentPort } from "node:worker_threads";
 import { servePool } from "./pool-worker.ts";
 
 servePool({
-  post: (message) => parentPort?.postMessage(message),
+  post: (message, moved) => parentPort?.postMessage(message, moved),
   listen: (receive) => parentPort?.on("message", (message) => receive(message as never)),
 });

@@ -1,6 +1,7 @@
 // What runs in a pool worker: it holds the model runtime and a core of its own, and never the table.
 import type { Resamples } from "../../../build/wasm/core.js";
 import { instantiate, type ResampleJob, type ScoreJob, unwrap } from "../core.ts";
+import { release } from "../memory.ts";
 import type { RunnableModel } from "../onnx/graph.ts";
 import { LoadedModel, startRuntime } from "../onnx/runtime.ts";
 import { type Port, serve } from "./channel.ts";
@@ -23,13 +24,16 @@ export class PoolWorker {
     this.#models.delete(path);
   }
 
-  score(job: ScoreJob): Promise<Float64Array> {
-    return (this.#models.get(job.model) as LoadedModel).score(job);
+  async score(job: ScoreJob): Promise<Float64Array> {
+    const answer = await (this.#models.get(job.model) as LoadedModel).score(job);
+    for (const { data } of job.tensors) if (!Array.isArray(data)) release(data.buffer);
+    return answer;
   }
 
   async loadPlan(core: WebAssembly.Module, plan: Uint8Array): Promise<void> {
     this.#resamples ??= new (await instantiate(core)).Resamples();
     unwrap(this.#resamples.loadPlan(plan));
+    release(plan.buffer);
   }
 
   resample({ first, last }: ResampleJob): Float64Array {

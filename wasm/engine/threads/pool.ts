@@ -1,4 +1,5 @@
 import type { Core, Step } from "../core.ts";
+import { release } from "../memory.ts";
 import type { RunnableModel } from "../onnx/graph.ts";
 import type { Work } from "../work.ts";
 import { Client, type Thread } from "./channel.ts";
@@ -40,6 +41,7 @@ export class Pool {
   readonly #platform: Platform;
   readonly #members: (Member | undefined)[] = [];
   readonly #models = new Map<string, RunnableModel>();
+  #admitting: Promise<void> = Promise.resolve();
 
   constructor(platform: Platform) {
     this.#platform = platform;
@@ -92,8 +94,16 @@ export class Pool {
   }
 
   /** Refuses a model that the runtime cannot load. */
-  async addModel(path: string, model: RunnableModel): Promise<void> {
+  addModel(path: string, model: RunnableModel): Promise<void> {
     this.#models.set(path, model);
+    // One at a time, or a bad model would take a good one down with its worker.
+    const admitted = this.#admitting.then(() => this.#admit(path));
+    this.#admitting = admitted.catch(() => {});
+    return admitted;
+  }
+
+  async #admit(path: string): Promise<void> {
+    if (!this.#models.has(path)) return;
     const member = this.#member(0);
     await this.#orReplace(member, this.#load(member, path));
     for (const other of this.#members.slice(1, this.#scoringSize)) {
@@ -110,9 +120,10 @@ export class Pool {
 
   async #score(member: Member, core: Core, index: number): Promise<Float64Array> {
     const job = core.scoreJob(index);
+    const moved = job.tensors.flatMap(({ data }) => (Array.isArray(data) ? [] : [data.buffer as ArrayBuffer]));
     return this.#orReplace(
       member,
-      this.#load(member, job.model).then(() => member.call("score", job)),
+      this.#load(member, job.model).then(() => member.client.call<Float64Array>("score", [job], {}, moved)),
     );
   }
 
@@ -134,6 +145,7 @@ export class Pool {
         for (let next = answers.get(accepted); next && !stopped; next = answers.get(accepted)) {
           answers.delete(accepted);
           core.accept(accepted++, next);
+          release(next.buffer);
         }
         await work.breathe(label, accepted / jobs);
       }
@@ -142,6 +154,7 @@ export class Pool {
       const ready = plan && member.call("loadPlan", this.#platform.core, plan);
       return Array.from({ length: JOBS_IN_HAND }, () => lane(member, ready));
     });
+    if (plan) release(plan.buffer);
     let cancel = (): void => {};
     const cancelled = new Promise<never>((_, reject) => {
       cancel = () => reject(work.signal?.reason);
@@ -168,6 +181,7 @@ export class Pool {
   }
 
   close(): void {
+    this.#models.clear();
     for (const member of this.#members.splice(0)) member?.client.end();
   }
 }

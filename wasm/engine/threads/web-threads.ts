@@ -2,7 +2,7 @@ import type { Port, Thread } from "./channel.ts";
 
 function portOf(end: Worker | typeof globalThis): Port {
   return {
-    post: (message) => (end as Worker).postMessage(message),
+    post: (message, moved = []) => (end as Worker).postMessage(message, moved),
     listen: (receive) => {
       end.onmessage = (event: MessageEvent) => receive(event.data as never);
     },

@@ -7,7 +7,7 @@ import type { Preview } from "../../../wasm/engine/types/answers.ts";
 import type { Report } from "../../../wasm/engine/types/report.ts";
 import type { Progress } from "../../../wasm/engine/work.ts";
 import type { Chosen } from "../parts/drop-zone.tsx";
-import type { Store } from "../parts/hooks.ts";
+import { Store } from "../parts/hooks.ts";
 import { type Holdings, takeIn } from "./intake.ts";
 import { modelsOf, roleOf, withoutFile, withRole } from "./roles.ts";
 
@@ -21,14 +21,15 @@ export interface DeskState extends Holdings {
   proposed: string[];
   preview: Preview;
   refusal?: Preview["refusal"];
-  reading?: Progress;
-  running?: Progress;
+  reading?: boolean;
+  running?: boolean;
   run?: Run;
   /** As last saved in this visit. */
   ledger?: string;
 }
 
 const TYPING_PAUSE_MS = 350;
+const STARTING: Progress = { label: "Starting", done: 0 };
 const FRESH: DeskState = {
   files: [],
   settings: { uncertainty: { include_slices: true } },
@@ -44,11 +45,11 @@ const refusalOf = (error: unknown): Preview["refusal"] => ({
   setting: error instanceof Refusal ? error.setting : "",
 });
 
-export class Desk implements Store<DeskState> {
+export class Desk extends Store<DeskState> {
   readonly study: OpenStudy;
-  state: DeskState;
+  /** Apart from the state, since drawing the whole form at each step took a quarter of a core from the work. */
+  readonly progress = new Store<Progress>(STARTING);
   readonly #fresh: DeskState;
-  readonly #listeners = new Set<() => void>();
   readonly #paths = new Set<string>();
   /** Settings that the user has changed. One that they emptied is not proposed again. */
   readonly #touched = new Set<string>();
@@ -58,6 +59,7 @@ export class Desk implements Store<DeskState> {
   #wantsProposal = false;
 
   constructor(study: OpenStudy, baked: StudySettings | null) {
+    super(FRESH);
     this.study = study;
     this.#fresh = baked
       ? { ...FRESH, settings: baked, opened: baked.project ?? "the study that came with this page" }
@@ -65,14 +67,9 @@ export class Desk implements Store<DeskState> {
     this.state = this.#fresh;
   }
 
-  subscribe(listener: () => void): () => void {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
-  }
-
-  #update(change: Partial<DeskState>): void {
-    this.state = { ...this.state, ...change };
-    for (const listener of this.#listeners) listener();
+  #showProgress(progress: Progress): void {
+    this.progress.update(progress);
+    if (!this.state.running && !this.state.reading) this.update({ reading: true });
   }
 
   /** The settings as they would run: every input is scanned, unless the user has chosen one or said no. */
@@ -97,7 +94,7 @@ export class Desk implements Store<DeskState> {
   #restart(): AbortSignal {
     this.#underWay.abort();
     this.#underWay = new AbortController();
-    this.#update({ reading: undefined, running: undefined });
+    this.update({ reading: undefined, running: undefined });
     return this.#underWay.signal;
   }
 
@@ -113,17 +110,16 @@ export class Desk implements Store<DeskState> {
     this.#wantsProposal = true;
     this.#change(change);
     const { signal } = this.#loading;
-    const onProgress = (progress: Progress): void =>
-      this.#update(this.state.running ? { running: progress } : { reading: progress });
+    const onProgress = (progress: Progress): void => this.#showProgress(progress);
     // If they cannot be read, the preview or the run says why.
     if (this.hasCohort) this.study.read(this.settings, { signal, onProgress }).catch(() => {});
   }
 
   #change(change: Partial<DeskState>, pause = 0): void {
     const signal = this.#restart();
-    this.#update({ ...change, run: undefined, refusal: undefined });
+    this.update({ ...change, run: undefined, refusal: undefined });
     if (this.hasCohort) setTimeout(() => this.#look(signal), pause);
-    else this.#update({ preview: FRESH.preview });
+    else this.update({ preview: FRESH.preview });
   }
 
   async #propose(signal: AbortSignal, onProgress: (progress: Progress) => void): Promise<void> {
@@ -137,14 +133,14 @@ export class Desk implements Store<DeskState> {
     const proposed = Object.keys(proposal).filter(
       (path) => settingAt(own, path) === undefined && !this.#touched.has(path),
     );
-    this.#update({
+    this.update({
       proposed,
       settings: proposed.reduce((study, path) => withSetting(study, path, proposal[path]), own),
     });
   }
 
   async #look(signal: AbortSignal): Promise<void> {
-    const onProgress = (reading: Progress): void => void (signal.aborted || this.#update({ reading }));
+    const onProgress = (progress: Progress): void => this.#showProgress(progress);
     try {
       signal.throwIfAborted();
       await this.#propose(signal, onProgress);
@@ -157,9 +153,9 @@ export class Desk implements Store<DeskState> {
       const files = this.state.files.map((file) =>
         isWeights(file.path, file.kind) ? { path: file.path, size: file.size, kind: "weights" as const } : file,
       );
-      if (!signal.aborted) this.#update({ preview, files, refusal: preview.refusal, reading: undefined });
+      if (!signal.aborted) this.update({ preview, files, refusal: preview.refusal, reading: undefined });
     } catch (error) {
-      if (!signal.aborted) this.#update({ refusal: refusalOf(error), reading: undefined });
+      if (!signal.aborted) this.update({ refusal: refusalOf(error), reading: undefined });
     }
   }
 
@@ -171,7 +167,7 @@ export class Desk implements Store<DeskState> {
         const held = await takeIn(this.study, { files, settings, opened, isWhole }, chosen);
         this.#changeFiles({ ...held, proposed: held.opened === opened ? proposed : [] });
       } catch (error) {
-        this.#update({ refusal: refusalOf(error) });
+        this.update({ refusal: refusalOf(error) });
       }
     });
     return this.#intake;
@@ -200,12 +196,12 @@ export class Desk implements Store<DeskState> {
       settings: withSetting(this.state.settings, path, value),
       proposed: this.state.proposed.filter((other) => other !== path),
     };
-    if (isAboutSharing(path) && this.state.run) this.#update(change);
+    if (isAboutSharing(path) && this.state.run) this.update(change);
     else this.#change(change, TYPING_PAUSE_MS);
   }
 
   keepLedger(ledger: string): void {
-    this.#update({ ledger });
+    this.update({ ledger });
   }
 
   clear(): void {
@@ -213,13 +209,13 @@ export class Desk implements Store<DeskState> {
     this.#drop(() => true);
     this.#touched.clear();
     this.state = { ...this.#fresh, ledger: this.state.ledger };
-    this.#update({});
+    this.update({});
   }
 
   /** Runs files whose settings are known, as an example's are. */
   async runGiven(chosen: Chosen, settings: StudySettings): Promise<boolean> {
     this.clear();
-    this.#update({ settings, isWhole: true });
+    this.update({ settings, isWhole: true });
     await this.add(chosen);
     return this.run();
   }
@@ -227,17 +223,18 @@ export class Desk implements Store<DeskState> {
   /** True if it finished. */
   async run(): Promise<boolean> {
     const signal = this.#restart();
-    const onProgress = (running: Progress): void => void (signal.aborted || this.#update({ running }));
-    this.#update({ run: undefined, refusal: undefined, running: { label: "Starting", done: 0 } });
+    const onProgress = (progress: Progress): void => this.#showProgress(progress);
+    this.progress.update(STARTING);
+    this.update({ run: undefined, refusal: undefined, running: true });
     try {
       await this.#propose(signal, onProgress);
       const { settings } = this;
       const report = await this.study.run(settings, { signal, onProgress });
       signal.throwIfAborted();
-      this.#update({ run: { report, settings }, running: undefined });
+      this.update({ run: { report, settings }, running: undefined });
       return true;
     } catch (error) {
-      if (!signal.aborted && !isCancellation(error)) this.#update({ refusal: refusalOf(error), running: undefined });
+      if (!signal.aborted && !isCancellation(error)) this.update({ refusal: refusalOf(error), running: undefined });
       return false;
     }
   }

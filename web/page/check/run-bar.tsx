@@ -33,7 +33,7 @@ function obstacle(desk: Desk): string | undefined {
 
 export function RunBar({ desk }: { desk: Desk }): JSX.Element {
   const { running, reading, refusal, run } = desk.state;
-  const progress = running ?? reading;
+
   const blocked = obstacle(desk);
   const message = blocked ?? refusal?.message;
   const hasField = !blocked && refusal && document.getElementById(fieldId(refusal.setting));
@@ -71,7 +71,7 @@ export function RunBar({ desk }: { desk: Desk }): JSX.Element {
           {running ? "Cancel" : "Run"}
         </button>
         {run && <a href="#summary">Back to the results</a>}
-        {progress ? <Working progress={progress} /> : <SaveStudy desk={desk} />}
+        {running || reading ? <Working progress={desk.progress} /> : <SaveStudy desk={desk} />}
       </div>
     </div>
   );

@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { catalogue } from "../../../build/generated/catalogue.ts";
-import { listAt } from "../../../wasm/engine/settings.ts";
+import { listAt, READING_SETTINGS } from "../../../wasm/engine/settings.ts";
 import { Notices } from "../../report/parts/findings.tsx";
 import { isWarning } from "../../report/wording.ts";
 import { useStore } from "../parts/hooks.ts";
@@ -17,16 +17,6 @@ import { Outline, TableView } from "./table-preview.tsx";
 const inSection = (...sections: string[]): string[] =>
   catalogue.settings.study.map(({ path }) => path).filter((path) => sections.includes(path.split(".")[0] ?? ""));
 
-const READING = [
-  "encoding",
-  "sheet",
-  "separator",
-  "header_row",
-  "decimal_mark",
-  "date_order",
-  "missing_values",
-  "text_columns",
-].map((key) => `input.${key}`);
 const ROWS = ["where", "exclude_incomplete", "per_id", "absent_outcome", "require_sample_id"].map(
   (key) => `input.${key}`,
 );
@@ -52,7 +42,7 @@ const SET_BY_FILES = [
   "bundle.predictions",
 ];
 const PLACED = [
-  ...READING,
+  ...READING_SETTINGS,
   ...ROWS,
   ...COLUMNS,
   ...ASKED,
@@ -122,7 +112,7 @@ function Columns({ desk }: { desk: Desk }): JSX.Element {
       {Object.entries(preview.tables).map(([role, table]) => (
         <TableView key={role} table={table} />
       ))}
-      <Folded desk={desk} title="Correct how the file was read" paths={READING} />
+      <Folded desk={desk} title="Correct how the file was read" paths={READING_SETTINGS} />
       <Folded desk={desk} title="Which rows to keep" paths={ROWS} />
       <Folded desk={desk} title="Task, classes and the scale of scores" paths={restOf("input")} />
       <ModelList desk={desk} />

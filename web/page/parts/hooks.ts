@@ -1,9 +1,23 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../../wasm/engine/refusal.ts";
 
-export interface Store<State> {
+export class Store<State> {
   state: State;
-  subscribe(listener: () => void): () => void;
+  readonly #listeners = new Set<() => void>();
+
+  constructor(state: State) {
+    this.state = state;
+  }
+
+  subscribe(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  update(change: Partial<State>): void {
+    this.state = { ...this.state, ...change };
+    for (const listener of this.#listeners) listener();
+  }
 }
 
 export function useStore<State>(store: Store<State>): State {
