@@ -95,6 +95,17 @@ test("a saved study opens again, in the page and in the command, with the same n
   assert.deepEqual(commandReport("run", study).models, first.models);
 });
 
+test("a study that names its cohort gets no guessed column, so it gives the command's numbers", async () => {
+  const rows = Array.from({ length: 60 }, (_, i) => `p${(i * 7) % 60},${Number(i % 3 === 0)},${((i * 11) % 50) / 50}`);
+  const table = fileOf("visits.csv", ["patient_id,target,prediction", ...rows].join("\n"));
+  const study = fileOf("study.json", JSON.stringify({ schema_version: "wardcheck-study/v1", input: { path: table } }));
+  const { page } = await open(browser);
+  await choose(page, [study, table]);
+  await outlined(page, "60 rows");
+  await run(page);
+  assert.deepEqual((await reportOf(page)).models, commandReport("run", study).models);
+});
+
 test("a refusal shows beside its cause and loses nothing", async () => {
   const { page } = await open(browser);
   await choose(page, [cohort, logistic, contract]);

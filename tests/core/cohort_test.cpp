@@ -117,6 +117,7 @@ TEST_CASE("Outcomes are joined by ID, not by position", "[join]") {
   CHECK(result.truth == Doubles{1, 0, 0});
   CHECK(result.notices == Strings{"outcomes_unmatched"});
   CHECK(joined("0,002\n1,001\n0,003\n", {.where = {"age>18"}}).notices.empty());
+  CHECK(joined("0,002\n1,001\n1,009\n0,003\n", {.reference_path = "earlier.csv"}).notices.empty());
 }
 
 TEST_CASE("A patient who is not listed gets the absent outcome, is left out, or is refused", "[join]") {

@@ -30,6 +30,16 @@ TEST_CASE("Labels stay text, and are ordered by value with the missing last", "[
   CHECK(grouping.members() == std::vector<Rows>{{3}, {1}, {0}, {2}});
 }
 
+TEST_CASE("Labels that are bands of numbers are ordered by those numbers", "[grouping]") {
+  const auto ordered = [](std::string_view rows) {
+    const Table table = csv(concat("y,age\n", rows));
+    Notices notices;
+    return make_grouping(cohort_of(table), "age", {}, notices).labels;
+  };
+  CHECK(ordered("0,70+\n1,[10-20)\n0,[0-10)\n") == Strings{"[0-10)", "[10-20)", "70+"});
+  CHECK(ordered("0,100+\n1,50-99\n0,<50\n") == Strings{"<50", "50-99", "100+"});
+}
+
 TEST_CASE("A number's bin includes its lower edge", "[grouping]") {
   CHECK(labels_by("age:50,65,80") == Strings{"<50", "50 to <65", ">=80", "(missing)"});
   CHECK(REFUSAL(labels_by("age:65,50")) ==

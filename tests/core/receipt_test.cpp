@@ -124,6 +124,7 @@ TEST_CASE("A signature counts only if a trusted, current key of that signer made
   CHECK(outcome(verify(receipt, store_with(), false)) == "invalid: signature_invalid");
   CHECK(outcome(verify(receipt, store_with(R"(, "revoked": true)"))) == "invalid: key_revoked");
   CHECK_THAT(REFUSAL(verify(receipt, store_with(R"(, "revokd": true)"))), ContainsSubstring("unknown field"));
+  CHECK(outcome(verify(receipt, store_with(R"(, "algorithm": "ed25519", "comment": "x")"))) == "valid: trusted_signer");
   CHECK(outcome(verify(receipt, store_with("", "south"))) == "invalid: signer_mismatch");
   CHECK(outcome(verify(receipt, store_with("", "north", "k2"))) == "invalid: signer_not_trusted");
   CHECK(outcome(verify(replaced(receipt, "ed25519", "rsa"), store_with())) == "invalid: signer_not_trusted");

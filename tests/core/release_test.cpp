@@ -106,6 +106,13 @@ TEST_CASE("The release gate gives the first decision that applies", "[release]")
             .decision() == too_few);
 }
 
+TEST_CASE("The membership risk allowed cannot be changed once the audit has run", "[release]") {
+  OpenStudy study(sites_table({{"a"}, {"b"}}));
+  const std::string split = R"("input.split_column": "split", "uncertainty.enabled": false)";
+  study.run(split);
+  CHECK(REFUSAL(study.release(policy(), split + R"(, "privacy.max_risk": "high")")).starts_with("[privacy.max_risk]"));
+}
+
 TEST_CASE("A policy with any doubtful key or value releases nothing", "[release]") {
   OpenStudy study(sites_table({{"a"}}));
   study.run(R"("uncertainty.enabled": false)");

@@ -222,6 +222,16 @@ TEST_CASE("Each interval names its method, or why it is absent", "[resampler]") 
   CHECK(intervals(design) == Strings(6, "disabled"));
 }
 
+TEST_CASE("With clusters, a share of 0 or 1 and an O/E of 0 get no interval rather than one of no width",
+          "[resampler]") {
+  const Scored scored = binary_scored(Doubles(60, 0), Doubles(60, 0.1));
+  Design design = design_for(scored);
+  design.cluster_of = cycling(60, 30);
+  const Measured measured = measure_all(scored, design);
+  for (const char* name : {"specificity", "flag_rate", "oe_ratio"})
+    CHECK(interval_of(measured, name) == "undefined_standard_error");
+}
+
 TEST_CASE("A lone event is absent from too many resamples for an interval", "[resampler]") {
   Doubles truth(40);
   truth[0] = 1;
