@@ -54,6 +54,7 @@ struct DeltaUncertainty {
   bool include_slices = false;
   bool independent_cohorts_declared = false;
   bool overlapping_sample_ids = false;
+  bool ids_nearly_match = false;  // for the release gate, and not part of the format
   std::string sampling;
 };
 

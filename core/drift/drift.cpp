@@ -115,15 +115,24 @@ std::function<Drift(const Performance&)> diagnose_drift(Study& study, const Scor
           performance = measure_performance(study, reference, model, before)](const Performance& current) {
     Drift drift{.degradation_summary = summarise_degradation(study, reference, before.of(model), after.of(model)),
                 .reference = performance()};
+    if (const auto twin = find_respelt_patient(reference, study.current)) {
+      drift.degradation_summary.uncertainty.ids_nearly_match = true;
+      notify(study.notices, "ids_nearly_match", "The reference has the ID ", in_quotes(twin->first),
+             " and the cohort has ", in_quotes(twin->second),
+             ". They count as different patients. If they are one, the intervals for a change are wrong: spell the IDs "
+             "alike.");
+    }
     if (joint) drift.joint_intervals = joint();
     drift.changes = judge_all(drift, current);
     for (size_t i = 0; i < reference.groupings.size(); ++i) {
       const Grouping& groups = study.current.groupings[i];
+      note_respelt_labels(groups.name, reference.groupings[i].labels, groups.labels, study.notices);
       drift.case_mix.add(groups.name, split_by_case_mix(*study.primary, *reference.scored[model],
                                                         reference.groupings[i], *study.current.scored[model], groups));
     }
     const Named<Feature> old_features = features_of(study, reference, model);
     for (const auto& [name, feature] : features_of(study, study.current, model)) {
+      note_respelt_labels(name, old_features.at(name).labels, feature.labels, study.notices);
       auto [distribution, overlay] = compare_distributions(old_features.at(name), feature);
       drift.degradation_summary.distributions.add(name, std::move(distribution));
       drift.overlays.add(name, std::move(overlay));

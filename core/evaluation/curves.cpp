@@ -57,14 +57,19 @@ std::vector<BandPoint> calibration_groups(const Thresholds& thresholds, double l
   return groups;
 }
 
-std::vector<BandPoint> calibration_curve(const SmoothCalibration& smooth, const Doubles& sorted_risks, double level) {
+// The band ends where the two outcomes stop overlapping: beyond that, Wald's limits open out to 0 and 1 whatever the
+// data.
+std::vector<BandPoint> calibration_curve(const SmoothCalibration& smooth, const Doubles& sorted_risks,
+                                         const Columns& by_outcome, double level) {
+  const double band_from = std::max(std::ranges::min(by_outcome[0]), std::ranges::min(by_outcome[1]));
+  const double band_to = std::min(std::ranges::max(by_outcome[0]), std::ranges::max(by_outcome[1]));
   const double low = quantile(sorted_risks, 0.005);
   const double high = quantile(sorted_risks, 0.995);
   std::vector<BandPoint> curve;
   for (size_t i = 0; i <= kGridPoints; ++i) {
     const double risk = std::lerp(low, high, share(i, kGridPoints));
     const auto [fitted, error] = smooth.at(risk);
-    const Interval bounds = wald(fitted, error, level);
+    const Interval bounds = wald(fitted, risk < band_from || risk > band_to ? kMissing : error, level);
     curve.push_back({risk, expit(fitted), expit(bounds.lower), expit(bounds.upper)});
   }
   return curve;
@@ -96,7 +101,8 @@ RiskCurves risk_curves(const Scored& binary, const Thresholds& thresholds, std::
   curves.calibration_groups = calibration_groups(thresholds, level);
   const SmoothCalibration smooth(truth, scores, cluster_of);
   curves.calibration_status = smooth.status();
-  if (smooth.status() == kEvaluated) curves.calibration = calibration_curve(smooth, thresholds.scores(), level);
+  if (smooth.status() == kEvaluated)
+    curves.calibration = calibration_curve(smooth, thresholds.scores(), by_outcome, level);
   return curves;
 }
 

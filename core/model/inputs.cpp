@@ -88,6 +88,20 @@ Strings columns_by_input_name(const Model& model, const Table& table) {
          ". Rename one, or list the input columns (--features) in the order of the model's inputs.");
 }
 
+// Whether the list is of this model's inputs with another column for some of them. It may be meant for another model.
+bool replaces_some(const Table& table, const Strings& listed, const Strings& by_name) {
+  if (listed.size() != by_name.size()) return false;
+  size_t kept = 0;
+  size_t replaced = 0;
+  for (size_t i = 0; i < listed.size(); ++i) {
+    const Column* const column = table.find(listed[i]);
+    if (column == nullptr) return false;
+    kept += column->name() == by_name[i] ? 1 : 0;
+    replaced += std::ranges::count(by_name, column->name()) == 0 ? 1 : 0;
+  }
+  return kept > 0 && replaced > 0;
+}
+
 Strings choose_columns(const Model& model, const Table& table, const Strings& roles, const Strings& spare, size_t width,
                        Notices& notices) {
   const auto& inputs = model.facts->inputs;
@@ -96,7 +110,14 @@ Strings choose_columns(const Model& model, const Table& table, const Strings& ro
   Strings by_name;
   // A lone tensor called "X" is not the column called "x".
   if (inputs.size() > 1 || (width == 1 && listed.empty())) by_name = columns_by_input_name(model, table);
-  if (by_name.size() == inputs.size()) return by_name;
+  if (by_name.size() == inputs.size() && !(from_flag && replaces_some(table, listed, by_name))) {
+    const auto is_listed = [&](const std::string& name) { return std::ranges::count(listed, fold(name), fold) > 0; };
+    if (from_flag && !std::ranges::all_of(by_name, is_listed)) {
+      notify(notices, "features_not_used", model.name, " names its own inputs, so it takes ", quoted_list(by_name),
+             " and not the list of input columns (--features).");
+    }
+    return by_name;
+  }
   if (listed.empty() && inputs.size() > 1) refuse_unmatched_input(model, table, inputs[by_name.size()]);
   if (listed.empty()) return columns_in_file_order(model, table, roles, spare, width, notices);
   if (width != 0 && listed.size() != width) {

@@ -103,6 +103,21 @@ void bind_several_outputs(Model& model, const Outcome& outcome, const Settings& 
   }
 }
 
+// Columns go by position. Their names, where they are those of the classes, had better agree.
+void check_column_order(const Model& model, const Outcome& outcome, Notices& notices) {
+  const Strings named = classes_named_by(model.score_columns, outcome.labels);
+  if (named.size() < 2 || named.size() != outcome.labels.size()) return;
+  const bool binary = outcome.task == Task::binary;
+  if (binary ? named[model.output_of.front()] == outcome.labels[1] : named == outcome.labels) return;
+  const std::string message = concat("The score columns ", quoted_list(model.score_columns), " are taken for ",
+                                     quoted_list(outcome.labels), ", in that order, but their names say otherwise. ",
+                                     "List the columns (--prediction-columns) in the order of the classes.");
+  // The 0 of p_0 may be a position.
+  if (std::ranges::any_of(named, [](const auto& label) { return std::isnan(plain_number(label)); }))
+    refuse("input.prediction_columns", message);
+  notify(notices, "class_order_assumed", message);
+}
+
 void settle_thresholds(Model& model, const Outcome& outcome, const Settings& settings) {
   double threshold = std::isnan(model.settings.threshold) ? settings.threshold : model.settings.threshold;
   model.threshold_is_default =
@@ -191,6 +206,7 @@ void bind_outputs(Model& model, const Outcome& outcome, const Settings& settings
   } else {
     bind_several_outputs(model, outcome, settings, notices);
   }
+  if (model.source == Model::Source::columns) check_column_order(model, outcome, notices);
   settle_thresholds(model, outcome, settings);
 }
 

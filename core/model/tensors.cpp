@@ -84,6 +84,12 @@ void check_inputs(const Model& model, const Table& table, std::span<const uint32
         notify(notices, "percent_read_as_fraction", "Column ", in_quotes(name),
                " has % signs, so 12% is sent as 0.12. If the model expects 12, remove the signs.");
       }
+      const double sentinel = model.contract.absent_sentinel;
+      if (sentinel != 0 && std::ranges::any_of(rows, [&](uint32_t row) { return values[row] == sentinel; })) {
+        notify(notices, "sentinel_in_input", table.name(), " holds ", sentinel, ", which means missing to ", model.name,
+               ". Stress tests and the cohort table take it for a measurement unless you list it as missing "
+               "(--missing-value).");
+      }
       if (read.observed == 0)
         notify(notices, "input_always_missing", "Column ", in_quotes(name), " of ", table.name(),
                " is missing for every patient.");

@@ -94,6 +94,8 @@ class Approver {
 std::string why_no_diagnostics(const DegradationSummary& summary, const ReleasePolicy& policy, bool perturbed) {
   if (!policy.include_degradation) return "The policy does not include it.";
   if (perturbed) return "It uses clean metrics, which would undo the noise.";
+  if (summary.uncertainty.ids_nearly_match)
+    return "The cohorts have IDs that nearly match, so they may share patients.";
   return summary.uncertainty.overlapping_sample_ids
              ? "The cohorts share patients, so their difference can be one patient."
              : "";

@@ -3,6 +3,7 @@
 #include "release/random_effects.h"
 #include "report/canonical.h"
 #include "report/json_forms.h"
+#include "table/date.h"
 
 namespace wardcheck {
 namespace {
@@ -20,6 +21,7 @@ struct Pooling {
   std::string_view metric;
   Scale scale;
   bool exact = false;
+  bool of_counts = false;  // a proportion, with Wilson's interval
 };
 
 std::vector<Pooling> poolings() {
@@ -34,9 +36,9 @@ std::vector<Pooling> poolings() {
           {"mae", identity, true},
           {"oe_ratio", logs},
           {"calibration_slope", identity},
-          {"sensitivity", odds},
-          {"specificity", odds},
-          {"ppv", odds},
+          {"sensitivity", odds, false, true},
+          {"specificity", odds, false, true},
+          {"ppv", odds, false, true},
           {"net_benefit", identity},
           {"accuracy", identity, true},
           {"log_loss", identity, true},
@@ -63,21 +65,33 @@ SiteCell read_cell(const std::string& site, const Json& published, std::string_v
   return cell;
 }
 
+// A site's value and its variance on the scale of pooling. Either is not finite if the site cannot take part.
+std::pair<double, double> on_scale(const Pooling& how, const Estimate& own, double level) {
+  if (!(level > 0 && level < 1)) return {kMissing, kMissing};
+  const double z = normal_critical(level);
+  if (how.of_counts && (own.estimate == 0 || own.estimate == 1)) {
+    // Leaving such a site out would drop the very worst. Wilson's width gives its count, and each cell gains a half.
+    const double all = (z * z * ((1 / (own.upper - own.lower)) - 1)) + 0.5;
+    return {std::log(own.estimate == 1 ? all / 0.5 : 0.5 / all), (1 / 0.5) + (1 / all)};
+  }
+  const double value = how.scale.to(own.estimate);
+  const double lower = how.scale.to(own.lower);
+  const double upper = how.scale.to(own.upper);
+  // A limit at the end of the scale, as an AUROC of 1 is, leaves the other side to go by.
+  double reach = (upper - lower) / 2;
+  if (std::isinf(reach)) reach = std::min(upper - value, value - lower);
+  return {value, std::pow(reach / z, 2)};
+}
+
 Json pool_metric(const Pooling& how, const std::vector<SiteCell>& cells, const Strings& without_receipt) {
   Doubles values;
   Doubles spreads;  // sizes for an exact mean, else variances
   Strings absent = without_receipt;
   for (const SiteCell& cell : cells) {
     const Estimate* const own = cell.metrics.find(how.metric);
-    const double value = own == nullptr ? kMissing : how.scale.to(own->estimate);
+    double value = own == nullptr ? kMissing : how.scale.to(own->estimate);
     double spread = cell.n;
-    if (own != nullptr && !how.exact) {
-      const bool has_level = cell.level > 0 && cell.level < 1;
-      spread =
-          has_level
-              ? std::pow((how.scale.to(own->upper) - how.scale.to(own->lower)) / (2 * normal_critical(cell.level)), 2)
-              : kMissing;
-    }
+    if (own != nullptr && !how.exact) std::tie(value, spread) = on_scale(how, *own, cell.level);
     if (std::isfinite(value) && std::isfinite(spread) && spread > 0) {
       values.push_back(value);
       spreads.push_back(spread);
@@ -120,6 +134,41 @@ Json pool_cells(const std::vector<SiteCell>& cells, const Strings& without_recei
     if (std::ranges::any_of(cells, has_it)) json["pooled"][how.metric] = pool_metric(how, cells, without_receipt);
   }
   return json;
+}
+
+void note_doubts(const Json& pooled, const std::vector<SiteCell>& cells, Notices& notices) {
+  constexpr double kHighI2 = 0.75;
+  Strings uneven;
+  for (const auto& [name, result] : pooled.items()) {
+    const std::string label(std::ranges::find(all_metrics(), name, &Metric::name)->label);
+    if (number_at(result, "i2") >= kHighI2) uneven.push_back(label);
+    const Strings absent = scalar_texts(result["absent_sites"]).value_or(Strings{});
+    Strings left_out;
+    for (const SiteCell& cell : cells) {
+      const Estimate* const own = cell.metrics.find(name);
+      if (own != nullptr && std::ranges::count(absent, cell.site) > 0)
+        left_out.push_back(concat(in_quotes(cell.site), " (", rounded(own->estimate), ")"));
+    }
+    if (!left_out.empty() && number_at(result, "n_sites") > 1)
+      notify(notices, "site_left_out", label, " is pooled without ", join(left_out, ", "),
+             ", for want of a usable interval.");
+  }
+  if (!uneven.empty()) {
+    notify(notices, "sites_differ", "The sites differ widely (I² of 75% or more) in: ", join(uneven, ", "),
+           ". A pooled value may then fit none of them; read each site's own.");
+  }
+}
+
+// By date if every time is one; else as given, unless they are alike enough to sort as text, as 2024-Q1 and 2024-Q2
+// are.
+Rows in_order_of_time(const Strings& times) {
+  Rows order = all_rows(times.size());
+  const auto is_like_first = [&](const std::string& time) {
+    return time.size() >= 4 && time.size() == times.front().size() && std::ranges::all_of(time.substr(0, 4), is_digit);
+  };
+  if (std::ranges::count(times, 0, read_unambiguous_date) == 0 || std::ranges::all_of(times, is_like_first))
+    std::ranges::sort(order, {}, [&](uint32_t i) { return std::pair{read_unambiguous_date(times[i]), times[i]}; });
+  return order;
 }
 
 // The file's name; or its folder's, since every site's file starts out with the same name.
@@ -223,12 +272,7 @@ Json aggregate(const std::vector<SiteReceipt>& receipts, const PoolingOptions& o
       check_pair(concat(receipts[other].path, " and ", receipt.path), read[other], read.back(), as_trend);
   }
   const Strings given = choose_names(receipts, options);
-  Rows order = all_rows(given.size());
-  if (as_trend && std::ranges::all_of(given, [](const auto& time) {
-        return time.size() >= 4 && std::ranges::all_of(time.substr(0, 4), is_digit);
-      })) {
-    std::ranges::sort(order, {}, [&](uint32_t i) { return given[i]; });
-  }
+  const Rows order = as_trend ? in_order_of_time(given) : all_rows(given.size());
   const Strings names = gather(given, order);
   Strings without_receipt = options.expected_sites;
   std::erase_if(without_receipt, [&](const auto& site) { return std::ranges::count(names, site) > 0; });
@@ -256,6 +300,7 @@ Json aggregate(const std::vector<SiteReceipt>& receipts, const PoolingOptions& o
             {"confidence_level", kLevel},
             {"n_sites", as_trend ? 1 : receipts.size()}};
   json.update(pool_cells(cells, without_receipt, as_trend));
+  note_doubts(json["pooled"], cells, notices);
   for (size_t i = 0; i < order.size(); ++i) {
     json["sites"][i].update({{"confidence_level", cells[i].level},
                              {"quality_gate", text_at(evaluations[i], "quality_gate.status")},

@@ -66,7 +66,6 @@ Release::Release(const Report& report, size_t model, const Census& census, const
 
 void Release::block(std::string decision, std::string code, std::string explanation) {
   decision_ = {std::move(decision), {std::move(code)}, explanation, {{"Everything", explanation}}};
-  evaluation_.clear();
 }
 
 void Release::decide(const Census& census, const Approval& approval) {
@@ -111,7 +110,12 @@ std::string Release::enter_in_ledger(const std::optional<std::string>& ledger, c
   return "";
 }
 
+void Release::try_another_ledger() {
+  if (const auto before = std::exchange(before_withdrawal_, std::nullopt)) decision_ = *before;
+}
+
 void Release::withdraw(std::string explanation) {
+  before_withdrawal_ = decision_;
   block("needs_review", kLedgerObjects, std::move(explanation));
   decision_.reason_codes.emplace_back("ledger_unusable");
 }

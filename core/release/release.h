@@ -27,6 +27,9 @@ class Release {
   // For a ledger that cannot be read, locked or written.
   void withdraw(std::string explanation);
 
+  // Undoes `withdraw`, since the wrong file may have been chosen. A sound ledger's objection stands.
+  void try_another_ledger();
+
   // Not yet sealed. Empty unless allowed.
   [[nodiscard]] std::string public_receipt(const std::string& id, const Stamp& stamp) const;
 
@@ -38,6 +41,7 @@ class Release {
   const ModelReport* model_;
   ReleasePolicy policy_;
   ReleaseDecision decision_;
+  std::optional<ReleaseDecision> before_withdrawal_;
   std::string evaluation_;
   bool perturbed_ = false;
 };

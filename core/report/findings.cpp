@@ -1,5 +1,7 @@
 #include "report/findings.h"
 
+#include "uncertainty/formulas.h"
+
 namespace wardcheck {
 namespace {
 
@@ -34,7 +36,9 @@ class Findings {
     }
     against_target("oe_ratio", 1, "risks_too_high", "risks_too_low");
     against_target("mean_error", 0, "predictions_too_low", "predictions_too_high");
-    against_target("calibration_slope", 1, "too_extreme", "too_timid");
+    against_target("calibration_slope", 1, metric("calibration_slope").upper < 0 ? "runs_backwards" : "too_extreme",
+                   "too_timid");
+    about_labels();
     if (model_->at_threshold && !model_->threshold_is_default) add("good", "at_threshold", "plain");
     if (const auto& benefit = model_->benefit; benefit && benefit->gain.has_interval()) {
       const std::string verdict = verdict_on(benefit->gain);
@@ -45,8 +49,11 @@ class Findings {
         model_->slices, [](const Slice& one) { return one.verdict == "worse" ? -one.gap.estimate : kMissing; });
     if (slice != nullptr)
       add("good", "subgroup_worse", "bad", column, label, slice->metrics.at(report_->primary_metric));
-    if (model_->sample_size && model_->sample_size->required > 0 && !model_->sample_size->enough)
-      add("good", "cohort_too_small", "unsure");
+    if (const auto& size = model_->sample_size; size && size->required > 0 && !size->enough) {
+      const char* const other = size->required == size->for_oe_ratio ? "oe_ratio" : "auroc";
+      add("good", "cohort_too_small", "unsure",
+          size->required == size->for_calibration_slope ? "calibration_slope" : other);
+    }
   }
 
   void about_stress() {
@@ -101,6 +108,7 @@ class Findings {
       if (!over_time && first_new != slices.end() && model_ == &report_->models.front())
         add("changed", "new_groups", "plain", name);
     }
+    if (model_ == &report_->models.front()) about_missing_values(drift.degradation_summary.distributions);
   }
 
  private:
@@ -128,6 +136,39 @@ class Findings {
       add("good", value.upper < target ? if_below : if_above, "bad", name, "", value);
     } else if (name != "calibration_slope") {
       add("good", "average_not_shown_off", "plain", name, "", value);
+    }
+  }
+
+  // An average over the labels hides the one that fails.
+  void about_labels() {
+    for (const std::string name : {"auroc", "oe_ratio", "calibration_slope"}) {
+      const Metric& measure = *find_metric(Task::binary, name);
+      const bool ranks = name == "auroc";
+      const std::pair<std::string, Estimates>* worst = nullptr;
+      for (const auto& label : model_->per_label) {
+        const Estimate& value = label.second.at(name);
+        if (!(ranks ? value.exists() : value.upper < 1 || value.lower > 1)) continue;
+        if (worst == nullptr || measure.goodness(value.estimate) < measure.goodness(worst->second.at(name).estimate))
+          worst = &label;
+      }
+      if (worst == nullptr) continue;
+      const Estimate& value = worst->second.at(name);
+      add("good", ranks ? "weakest_label" : "label_miscalibrated", !ranks || value.lower <= 0.5 ? "bad" : "plain", name,
+          worst->first, value);
+    }
+  }
+
+  void about_missing_values(const Named<Distribution>& distributions) {
+    constexpr double kWorthSaying = 0.05;
+    const double level = report_->study.confidence_level;
+    for (const auto& [name, one] : distributions) {
+      const double before = share(one.missing_reference, one.n_reference);
+      const double now = share(one.missing_current, one.n_current);
+      const Interval old_bounds = wilson(before, static_cast<double>(one.n_reference), level);
+      const Interval new_bounds = wilson(now, static_cast<double>(one.n_current), level);
+      if (std::abs(now - before) >= kWorthSaying &&
+          (old_bounds.upper < new_bounds.lower || new_bounds.upper < old_bounds.lower))
+        add("changed", "missing_share_changed", "plain", name);
     }
   }
 
@@ -170,20 +211,18 @@ std::vector<Finding> draw_findings(const Report& report) {
     all.push_back({"trust", "gate_" + gate->status, gate->status == "pass" ? "good" : "bad"});
   const bool on_default_threshold = find_metric(report.task, report.primary_metric)->uses_threshold &&
                                     std::ranges::any_of(report.models, &ModelReport::threshold_is_default);
-  if (on_default_threshold) {
-    all.push_back({"trust", "primary_needs_threshold", "unsure", "", report.primary_metric});
-    return all;
-  }
+  if (on_default_threshold) all.push_back({"trust", "primary_needs_threshold", "unsure", "", report.primary_metric});
   for (const ModelReport& model : report.models) {
     Findings findings(report, model, all);
     findings.about_trust();
+    if (on_default_threshold) continue;
     findings.about_performance();
     findings.about_stress();
     if (model.drift) findings.about_drift(*model.drift);
   }
   for (const Comparison& pair : report.comparisons) {
     const Estimate& difference = pair.metrics.at(report.primary_metric);
-    if (!difference.exists()) continue;
+    if (on_default_threshold || !difference.exists()) continue;
     all.push_back({"compare", pair.verdict, pair.verdict == "inconclusive" ? "unsure" : "plain", pair.a,
                    report.primary_metric, pair.b, difference});
     if (pair.a_noninferior)

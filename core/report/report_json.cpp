@@ -9,7 +9,7 @@ WARDCHECK_JSON(ValueCurves, observed, residuals, errors)
 WARDCHECK_JSON(Performance, metrics, per_label, excluded_labels, slices, at_threshold, benefit, sample_size, confusion,
                risk_curves, value_curves)
 WARDCHECK_JSON(Effect, patients, primary, primary_change, verdict, calibration, calibration_change, newly_flagged,
-               no_longer_flagged, decisions_changed)
+               events_no_longer_flagged, no_longer_flagged, decisions_changed)
 WARDCHECK_JSON(StressCurves, blackout_roc, total_blackout_roc, jitter_spread, flipper_spread, flips)
 WARDCHECK_JSON(ScannedInput, rank, resiliency, jitter_stability, decision_flip_rate, effect, by_rate, by_scale)
 WARDCHECK_JSON(Parity, column, n, tolerance, largest_gap, beyond_tolerance)

@@ -37,7 +37,7 @@ Json describe_column(const Table& table, const Column& column) {
       !numeric && std::ranges::any_of(first, [](const auto& cell) { return read_unambiguous_date(cell) != 0; });
   const Strings values = distinct_labels(table, column, kValuesShown);
   // Mostly numbers: the rest are likely codes such as "<5" or "UNK".
-  const bool stray = !numbers.unread.empty() && numbers.observed > numbers.unread.size();
+  const bool stray = !numbers.unread.empty() && table.is_mostly_numeric(column);
   const char* const other_type = dated ? "date" : "text";
   return {{"name", column.name()},
           {"type", numeric ? "number" : other_type},

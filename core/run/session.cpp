@@ -117,6 +117,7 @@ Json Session::answer_about_release(std::string_view question, const Json& reques
                     request.at("uniforms").get<Doubles>());
   }
   if (!release) refuse("", "No release has been proposed.");
+  if (question == "review_release") release->try_another_ledger();
   std::string ledger;
   if (question == "record_release")
     ledger = release->enter_in_ledger(scalar_text(at_path(request, "ledger")), text_at(request, "digest"),

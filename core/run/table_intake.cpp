@@ -1,6 +1,7 @@
 #include "run/table_intake.h"
 
 #include "base/json.h"
+#include "table/number.h"
 
 namespace wardcheck {
 
@@ -21,7 +22,8 @@ void TableIntake::add_rows(const Json& rows) {
   }
 }
 
-void TableIntake::add_number_column(const std::string& name, Doubles values) {
+void TableIntake::add_number_column(const std::string& name, Doubles values, bool from_float32) {
+  if (from_float32) restore_decimals(values);
   columns_.emplace_back(name, columns_.size()).store_numbers(std::move(values));
 }
 

@@ -16,7 +16,7 @@ class TableIntake {
   // Lists of text, numbers and nulls, from the sheet's first row on.
   void add_rows(const Json& rows);
 
-  void add_number_column(const std::string& name, Doubles values);
+  void add_number_column(const std::string& name, Doubles values, bool from_float32);
 
   // Each cell ends with a zero byte.
   void add_text_column(const std::string& name, std::string_view cells);

@@ -62,15 +62,18 @@ Effect count_crossings(const Scored& clean, const Scored& stressed, size_t patie
   if (!makes_decisions(clean)) return effect;
   double changed = 0;
   double raised = 0;
+  double missed = 0;
   for (size_t row = 0; row < clean.size(); ++row) {
     if (same_decision(clean.flagged, row, stressed.flagged, row)) continue;
     ++changed;
     raised += stressed.flagged.front()[row];
+    missed += clean.flagged.front()[row] * clean.truth.front()[row];
   }
   effect.decisions_changed = changed;
   if (has_several_outputs(clean.task)) return effect;
   effect.newly_flagged = raised;
   effect.no_longer_flagged = changed - raised;
+  if (clean.task == Task::binary) effect.events_no_longer_flagged = missed;
   return effect;
 }
 

@@ -44,6 +44,7 @@ struct Effect {
   double newly_flagged = kMissing;
   double no_longer_flagged = kMissing;
   double decisions_changed = kMissing;
+  double events_no_longer_flagged = kMissing;  // binary only
 };
 
 // Only the counts of patients.

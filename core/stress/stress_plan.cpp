@@ -44,6 +44,12 @@ void plan_jitter(Study& study, const Perturbation& everyone, StressPlan& plan) {
            " does not vary, so noise cannot be scaled to it. ", "Give the noise in its own units (--jitter-sd).");
     return;
   }
+  for (const Model& model : study.models) {
+    const Feed* const feed = model.feed_of(plan.feature);
+    if (feed == nullptr || feed->type.starts_with("float")) continue;
+    notify(study.notices, "jitter_rounded", model.name, " takes ", in_quotes(plan.feature),
+           " as a whole number, so the noise is rounded, and noise well under 0.5 changes nothing.");
+  }
   for (size_t draw = 0; draw < whole(settings.jitter_draws); ++draw) {
     plan.jitter.push_back(jittered(everyone, plan.feature, plan.jitter_sd, study.seed(), draw));
   }

@@ -30,24 +30,36 @@ bool same_id(const Cohort& cohort, size_t i, size_t j) {
   return cohort.id_column->text(cohort.rows[i]) == cohort.id_column->text(cohort.rows[j]);
 }
 
+// Rows that share such an ID are different patients, so keeping one of them would drop the others.
+void refuse_false_twin(const Cohort& cohort, size_t i) {
+  const std::string id = cohort.id(i);
+  if ((id.contains("E+") || id.contains("e+")) && id.find_first_of(".,") == 1) {
+    refuse("", cohort.place(i),
+           " has a duplicate ID that a spreadsheet has rounded, so different patients now share it. Export the ID "
+           "column again as text.");
+  }
+  if (means_missing(id) || cohort.table->is_listed_missing(id)) {
+    refuse("input.sample_id_column", cohort.place(i),
+           " has a duplicate ID that only means missing. Give each such row its own, or remove them.");
+  }
+}
+
 void settle_repeated_ids(Cohort& cohort, const std::string& per_id) {
   Rows kept;
   for (uint32_t i = 0; i < cohort.size(); ++i) {
-    if (i == 0 || !same_id(cohort, i - 1, i) || per_id == "max") {
+    const bool repeats = i > 0 && same_id(cohort, i - 1, i);
+    if (repeats) refuse_false_twin(cohort, i);
+    if (!repeats || per_id == "max") {
       kept.push_back(i);
     } else if (per_id == "last") {
       kept.back() = i;
     } else if (per_id.empty()) {
       const Table& table = *cohort.table;
-      if (const std::string id = cohort.id(i); id.contains("E+") && id.find_first_of(".,") == 1) {
-        refuse("", cohort.place(i),
-               " has a duplicate ID that a spreadsheet has rounded, so different patients now share it. Export the ID "
-               "column again as text.");
-      }
+
       refuse("input.per_id", table.name(), " has the duplicate ID ", in_quotes(cohort.id(i)), ", at ",
              table.place(cohort.rows[i - 1]), " and ", table.place(cohort.rows[i]),
              ". Keep one row per ID (--per-id), or, for repeat visits, use a visit's ID and name the patient column "
-             "(--cluster-column).");
+             "(--cluster-column). If visits have no ID, unset the ID column.");
     }
   }
   cohort.keep(kept, std::string(kRepeatedRows));
@@ -164,11 +176,16 @@ Cohort select_cohort(const CohortSource& source, const Settings& settings, Notic
     // "None" may well be a class, but NA is never one.
     const auto is_missing = [&](uint32_t row) {
       const auto text = cells.text(row);
-      return text.empty() || (text.size() > 1 && means_missing(text) && fold(text) != "none") || text == ".";
+      return text.empty() || (text.size() > 1 && means_missing(text) && fold(text) != "none") || text == "." ||
+             cells.table->is_listed_missing(text);
     };
     require_complete(cohort, settings, concat("outcome in column ", in_quotes(cells.column->name())), is_missing);
   }
   for (const auto& name : source.score_columns) {
+    if (name == "prediction" && settings.score_columns.empty() && table.find(name) == nullptr) {
+      refuse("input.prediction_column", table.name(), " has no column \"prediction\", and no other scores were given. ",
+             "Choose the column of scores (--prediction-column), or add an ONNX model (--model).");
+    }
     const Column& column = table.column(name, "input.prediction_column");
     const auto scores = table.checked_numbers(column, cohort.rows);
     require_complete(cohort, settings, concat("prediction in column ", in_quotes(column.name())),
@@ -200,6 +217,17 @@ bool share_ids(const Cohort& a, const Cohort& b) {
     ++(id_before(left, right) ? i : j);
   }
   return false;
+}
+
+std::optional<Respelling> find_respelt_patient(const Cohort& a, const Cohort& b) {
+  const auto ids_of = [](const Cohort& cohort) {
+    std::vector<std::string_view> ids;
+    for (const uint32_t row : cohort.rows) ids.push_back(cohort.id_column->text(row));
+    return ids;
+  };
+  return find_respelling(ids_of(a), ids_of(b), loosely).or_else([&] {
+    return find_respelling(a.cluster_names, b.cluster_names, loosely);
+  });
 }
 
 bool share_clusters(const Cohort& a, const Cohort& b) {

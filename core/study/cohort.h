@@ -4,6 +4,7 @@
 #include "base/task.h"
 #include "study/filter.h"
 #include "study/settings.h"
+#include "study/spelling.h"
 
 namespace wardcheck {
 
@@ -81,5 +82,8 @@ Rows keep_highest_per_id(Cohort& cohort, std::span<const double> scores);
 // Whether any ID or cluster is in both.
 bool share_ids(const Cohort& a, const Cohort& b);
 bool share_clusters(const Cohort& a, const Cohort& b);
+
+// An ID or cluster of `a` and one of `b` that are spelt differently but are loosely the same, if there are any.
+std::optional<Respelling> find_respelt_patient(const Cohort& a, const Cohort& b);
 
 }  // namespace wardcheck

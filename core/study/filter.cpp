@@ -77,7 +77,8 @@ void apply_filter(const Table& table, std::string_view test, Rows& rows, Exclusi
     exclude(rows, exclusions, concat(column.name(), " is missing, so ", trim(test), " cannot be tested"), is_missing);
     exclude(rows, exclusions, reason, [&](uint32_t row) { return !parsed.passes(order_of(row)); });
   };
-  const double number = read_number(parsed.value).with_point;
+  // 1,500 reads two ways.
+  const double number = parsed.value.contains(',') ? kMissing : read_number(parsed.value).with_point;
   const auto [first_day, last_day] = read_day_or_month(parsed.value);
   const bool several =
       holds_another_test(table, parsed.value) || (first_day == 0 && read_unambiguous_date(parsed.value) != 0);
@@ -85,6 +86,11 @@ void apply_filter(const Table& table, std::string_view test, Rows& rows, Exclusi
     const auto values = table.checked_numbers(column, rows);
     keep_by([&](uint32_t row) { return std::isnan(values[row]); },
             [&](uint32_t row) { return values[row] <=> number; });
+  } else if (!std::isnan(number) && table.is_mostly_numeric(column)) {
+    // Codes such as 250 beside V45, or results such as 0.0 beside <5. The words equal no number.
+    const Numbers& read = table.numbers(column);
+    keep_by([&](uint32_t row) { return std::isnan(read.values[row]) && !std::ranges::binary_search(read.unread, row); },
+            [&](uint32_t row) { return read.values[row] <=> number; });
   } else if (first_day != 0 && !several) {
     std::vector<Date> dates(table.size());
     const auto read = read_dates(table, column, rows, kWhere);
@@ -94,6 +100,7 @@ void apply_filter(const Table& table, std::string_view test, Rows& rows, Exclusi
   } else if (several || parsed.orders() || table.is_numeric(column)) {
     refuse(kWhere, "The filter ", in_quotes(test),
            " needs one number, or one date written as 2024-07-31, on its right. ",
+           parsed.value.contains(',') ? "Write a number with no comma. " : "",
            "Give each comparison as a filter of its own.");
   } else {
     const std::string wanted = fold(parsed.value);

@@ -78,6 +78,12 @@ std::string looks_of(std::string_view label) {
   return looks;
 }
 
+// Numbers by value, and other labels by their looks.
+std::string sense_of(std::string_view label) {
+  const double number = plain_number(label);
+  return std::isnan(number) ? looks_of(label) : number_text(number);
+}
+
 void note_similar_labels(const Column& column, const Strings& labels, Notices& notices) {
   std::unordered_map<std::string, std::string_view> seen;
   for (const auto& label : labels) {
@@ -213,6 +219,16 @@ Strings labels_of_both(const Grouping& first, const Grouping& second) {
   if (first.over_time)
     std::ranges::sort(labels, {}, [](const std::string& label) { return std::pair{label == kMissingLabel, label}; });
   return labels;
+}
+
+void note_respelt_labels(std::string_view column, const Strings& reference, const Strings& current, Notices& notices) {
+  using Views = std::vector<std::string_view>;
+  const auto found =
+      find_respelling(Views(reference.begin(), reference.end()), Views(current.begin(), current.end()), sense_of);
+  if (!found) return;
+  notify(notices, "labels_respelt", "Column ", in_quotes(column), " has ", in_quotes(found->first),
+         " in the reference and ", in_quotes(found->second),
+         " now. They count as different labels, which looks like drift: if they are one, spell them alike.");
 }
 
 Grouping group_by_label(const Cohort& cohort, const Column& column, size_t most) {

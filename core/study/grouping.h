@@ -24,6 +24,9 @@ Grouping make_grouping(const Cohort& cohort, std::string_view slice, const Slice
 // Those of `first`, then those that only `second` has.
 Strings labels_of_both(const Grouping& first, const Grouping& second);
 
+// Warns of a label that one cohort spells as "1" and the other as "1.0", or as "ICU" and "icu".
+void note_respelt_labels(std::string_view column, const Strings& reference, const Strings& current, Notices& notices);
+
 // A column's labels as they are. Refuses more than `most`.
 Grouping group_by_label(const Cohort& cohort, const Column& column, size_t most);
 

@@ -8,13 +8,6 @@
 namespace wardcheck {
 namespace {
 
-// An ID as it would be after a spreadsheet had read it as a number, or someone had retyped it.
-std::string loosely(std::string_view id) {
-  if (id.ends_with(".0")) id.remove_suffix(2);
-  while (id.size() > 1 && id.front() == '0') id.remove_prefix(1);
-  return fold(id);
-}
-
 // Such a patient would otherwise pass silently for one with no event.
 void refuse_near_misses(const Cohort& cohort, const Rows& rows, const Table& outcomes,
                         const std::vector<std::string_view>& unmatched) {

@@ -84,23 +84,6 @@ Strings binary_labels(const OutcomeCells& cells, const TaskHints& hints, Notices
          "Give the classes (--class-labels): negative first, then positive.");
 }
 
-// Columns such as p_low and p_high name their classes.
-Strings classes_named_by(const Strings& columns, const Strings& values) {
-  Strings labels;
-  for (const auto& column : columns) {
-    const std::string name = fold(column);
-    const auto ends_name = [&](const std::string& value) {
-      const std::string word = fold(value);
-      if (!name.ends_with(word)) return false;
-      const size_t start = name.size() - word.size();
-      return start == 0 || !(is_letter(name[start - 1]) || is_digit(name[start - 1]));
-    };
-    if (std::ranges::count_if(values, ends_name) != 1) return {};
-    labels.push_back(*std::ranges::find_if(values, ends_name));
-  }
-  return count_distinct(labels) == columns.size() ? labels : Strings{};
-}
-
 Strings multiclass_labels(const OutcomeCells& cells, const Settings& settings, const TaskHints& hints,
                           Notices& notices) {
   const Strings values = distinct_outcomes(cells, limits::kClasses);
@@ -180,6 +163,22 @@ std::string class_key(std::string_view text) {
 std::optional<size_t> find_class(const Strings& labels, std::string_view label) {
   const auto found = std::ranges::find(labels, class_key(label), class_key);
   return found == labels.end() ? std::nullopt : std::optional<size_t>(found - labels.begin());
+}
+
+Strings classes_named_by(const Strings& columns, const Strings& values) {
+  Strings labels;
+  for (const auto& column : columns) {
+    const std::string name = fold(column);
+    const auto ends_name = [&](const std::string& value) {
+      const std::string word = fold(value);
+      if (!name.ends_with(word)) return false;
+      const size_t start = name.size() - word.size();
+      return start == 0 || !(is_letter(name[start - 1]) || is_digit(name[start - 1]));
+    };
+    if (std::ranges::count_if(values, ends_name) != 1) return {};
+    labels.push_back(*std::ranges::find_if(values, ends_name));
+  }
+  return count_distinct(labels) == columns.size() ? labels : Strings{};
 }
 
 Strings distinct_outcomes(const OutcomeCells& cells, size_t most) {

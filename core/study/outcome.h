@@ -15,6 +15,9 @@ std::optional<size_t> find_class(const Strings& labels, std::string_view label);
 // Stops after one more than `most`.
 Strings distinct_outcomes(const OutcomeCells& cells, size_t most);
 
+// The value that each column's name ends in, as p_low does in "low". Empty unless each has one of its own.
+Strings classes_named_by(const Strings& columns, const Strings& values);
+
 // What the models and their contracts say of the task.
 struct TaskHints {
   std::optional<Task> task;

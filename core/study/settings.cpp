@@ -37,7 +37,8 @@ void read_value(const Json& json, const Field& field, double& value) {
   const std::string text = scalar_text(json).value_or(json_text(json));
   const Strings fraction = split(text, '/');
   value = fraction.size() == 2 ? ratio(plain_number(fraction[0]), plain_number(fraction[1])) : plain_number(trim(text));
-  if (!std::isfinite(value)) field.must("a number with a decimal point, not ", in_quotes(text));
+  if (!std::isfinite(value))
+    field.must("a number with a decimal point, not ", in_quotes(text), text.ends_with('%') ? ". Write 20% as 0.2" : "");
   const auto [min, max, whole_only] = field.limits;
   if (whole_only && value != std::trunc(value)) field.must("a whole number, not ", value);
   if (value < min) field.must(min > 0 && min < 1e-6 ? "above 0" : concat("at least ", min), ", not ", value);

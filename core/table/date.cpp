@@ -10,6 +10,7 @@ namespace {
 struct DateReadings {
   Date day_first = 0;
   Date month_first = 0;
+  Date year_first = 0;  // only for three pairs of digits
 };
 
 struct Part {
@@ -39,7 +40,14 @@ int month_named(std::string_view word) {
   return 0;
 }
 
-// The first `most` numbers or month names. Other words, such as a weekday or "th", are passed over.
+bool is_filler(std::string_view word) {
+  static constexpr std::array<std::string_view, 12> kFillers{
+      "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "st", "nd", "rd", "th", "of"};
+  const std::string folded = fold(word);
+  return folded.size() >= 2 && std::ranges::any_of(kFillers, [&](auto filler) { return filler.starts_with(folded); });
+}
+
+// The first `most` numbers or month names. None if a word that is no part of a date comes first, as in 2024-Q3.
 std::vector<Part> split_date(std::string_view text, size_t most = 3) {
   std::vector<Part> parts;
   for (size_t at = 0; at < text.size() && parts.size() < most;) {
@@ -50,7 +58,9 @@ std::vector<Part> split_date(std::string_view text, size_t most = 3) {
     at = std::max(end, at + 1);
     if (token.empty()) continue;
     if (is_letter(token.front())) {
-      if (const int month = month_named(token); month > 0) parts.push_back({month, 0});
+      const int month = month_named(token);
+      if (month == 0 && !is_filler(token)) return {};
+      if (month > 0) parts.push_back({month, 0});
     } else if (token.size() == 8 && parts.empty()) {
       const int packed = static_cast<int>(plain_number(token));
       return {{packed / 10000, 4}, {packed / 100 % 100, 2}, {packed % 100, 2}};
@@ -71,9 +81,24 @@ DateReadings read_date(std::string_view text) {
   if (parts.size() != 3) return {};
   if (parts[0].digits == 4) return only(make_date(parts[0], parts[1].value, parts[2].value));
   const DateReadings both{make_date(parts[2], parts[1].value, parts[0].value),
-                          make_date(parts[2], parts[0].value, parts[1].value)};
+                          make_date(parts[2], parts[0].value, parts[1].value),
+                          parts[2].digits == 2 ? make_date(parts[0], parts[1].value, parts[2].value) : 0};
   if (parts[0].digits == 0) return only(both.month_first);
   return parts[1].digits == 0 ? only(both.day_first) : both;
+}
+
+// 24-03-15 reads as a day in 2015 too. A cohort's years are few, so they tell which end they are at.
+bool seems_year_first(const std::vector<DateReadings>& readings) {
+  Rows leading;
+  Rows trailing;
+  for (const DateReadings& date : readings) {
+    const Date year_last = std::max(date.day_first, date.month_first);
+    if (year_last == 0) continue;
+    if (date.year_first == 0) return false;
+    leading.push_back(date.year_first / 10000);
+    trailing.push_back(year_last / 10000);
+  }
+  return count_distinct(leading) < count_distinct(trailing);
 }
 
 }  // namespace
@@ -104,6 +129,10 @@ std::vector<Date> read_dates(const Table& table, const Column& column, std::span
   }
   const std::string where = concat(table.name(), ", column ", in_quotes(column.name()));
   const std::string& order = table.options().date_order;
+  if (order.empty() && seems_year_first(readings)) {
+    refuse("input.date_order", where, " may have two-digit years first. Write the years in full, as in 2026-03-31; ",
+           "or if they come last, set the date order (--date-order).");
+  }
   if (order.empty() && ambiguous && day_only + month_only == 0) {
     refuse("input.date_order", where, " is ambiguous: ", in_quotes(column.text(*ambiguous)), " at ",
            table.place(*ambiguous), " may have the day or the month first. Set the date order (--date-order).");

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <span>
 
 #include "base/text.h"
 
@@ -109,6 +110,16 @@ std::string decimal_text(ShortDecimal decimal) {
   if (text.size() <= decimal.places) text.insert(0, decimal.places + 1 - text.size(), '0');
   if (decimal.places > 0) text.insert(text.size() - decimal.places, ".");
   return std::signbit(decimal.value) ? "-" + text : text;
+}
+
+void restore_decimals(Doubles& values) {
+  for (const double steps : std::span(kPowersOfTen).first(7)) {
+    const auto written = [steps](double value) { return std::round(value * steps) / steps; };
+    const auto fits = [&](double value) { return std::isnan(value) || static_cast<float>(written(value)) == value; };
+    if (!std::ranges::all_of(values, fits)) continue;
+    std::ranges::transform(values, values.begin(), written);
+    return;
+  }
 }
 
 bool means_missing(std::string_view cell) {

@@ -29,6 +29,10 @@ struct ShortDecimal {
 ShortDecimal read_short_decimal(std::string_view cell);
 std::string decimal_text(ShortDecimal decimal);
 
+// If float32 values all have up to six decimals, gives them those back: its 0.7 is 0.69999999, which misses a threshold
+// of 0.7.
+void restore_decimals(Doubles& values);
+
 // Empty, or one of the words that databases, R and spreadsheets write for a missing number.
 bool means_missing(std::string_view cell);
 

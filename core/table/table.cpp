@@ -95,11 +95,16 @@ bool Table::take_values(const Column& column, Typed& typed) const {
     typed.point_only += std::isnan(read_number(column.text(row)).with_comma) ? 1 : 0;
   }
   if (has_points && typed.point_only == 0) return false;
+  if (!missing_words_.empty()) typed.numbers.storage.assign(values.begin(), values.end());
   // Infinities are no measurements.
   for (size_t row = 0; places.empty() && row < values.size(); ++row) {
-    if (std::isinf(values[row])) typed.numbers.unread.push_back(static_cast<uint32_t>(row));
+    if (!std::isinf(values[row])) continue;
+    if (is_listed_missing(column.text(row))) {
+      typed.numbers.storage[row] = kMissing;
+    } else {
+      typed.numbers.unread.push_back(static_cast<uint32_t>(row));
+    }
   }
-  if (!missing_numbers_.empty()) typed.numbers.storage.assign(values.begin(), values.end());
   return true;
 }
 
@@ -208,6 +213,10 @@ bool Table::is_numeric(const Column& column) const {
   if (declared_text(column)) return false;
   const Numbers& read = numbers(column);
   return read.unread.empty() && read.observed > 0;
+}
+
+bool Table::is_mostly_numeric(const Column& column) const {
+  return !declared_text(column) && numbers(column).observed > numbers(column).unread.size();
 }
 
 bool Table::is_missing(const Column& column, size_t row) const {

@@ -68,11 +68,17 @@ class Table {
   [[nodiscard]] std::span<const double> checked_numbers(const Column& column,
                                                         std::span<const uint32_t> used_rows) const;
 
+  // One of the user's own words for missing.
+  [[nodiscard]] bool is_listed_missing(std::string_view cell) const;
+
   // Without spelling out a column that is kept as values.
   [[nodiscard]] bool is_missing(const Column& column, size_t row) const;
 
   // Holds a number, and nothing but numbers and missing values.
   [[nodiscard]] bool is_numeric(const Column& column) const;
+
+  // Holds more numbers than other text.
+  [[nodiscard]] bool is_mostly_numeric(const Column& column) const;
 
   // The cell as a category; "" if missing. "NA" is missing among numbers, and a category among words.
   [[nodiscard]] std::string_view label(const Column& column, size_t row) const;
@@ -86,7 +92,7 @@ class Table {
   };
 
   Typed& typed(const Column& column) const;
-  [[nodiscard]] bool is_listed_missing(std::string_view cell) const;
+
   bool take_values(const Column& column, Typed& typed) const;
   void read_cells(const Column& column, bool decimal_comma, Typed& typed) const;
   void settle_decimal_mark(const Column& column, Typed& typed) const;

@@ -3,7 +3,16 @@ import { test } from "node:test";
 import puppeteer from "puppeteer-core";
 import { commandReport, pageUrl, programOnPath, sample } from "./support.js";
 
-test("Firefox does the main job from a file, with the command's numbers", async (t) => {
+const [cohort, forest, contract] = ["cohort.csv", "forest.onnx", "metadata.json"].map((name) =>
+  sample(`breast/${name}`),
+);
+
+// Under WebDriver, and only there, Firefox 153 now and then never returns from `new Worker` inside a worker. A page of
+// three lines shows it. So a visit that stalls is made again; one that gives a wrong number or a message is not.
+const VISITS = 6;
+class Stalled extends Error {}
+
+async function reportFromFirefox(t) {
   const browser = await puppeteer.launch({
     browser: "firefox",
     executablePath: programOnPath("firefox-esr", "firefox"),
@@ -15,20 +24,18 @@ test("Firefox does the main job from a file, with the command's numbers", async 
   const page = await browser.newPage();
   await page.goto(pageUrl, { timeout: 120_000 });
   const shown = async (selector) => {
-    for (let tries = 0; tries < 600; tries++) {
+    for (let tries = 0; tries < 300; tries++) {
       if (await page.evaluate((wanted) => document.querySelector(wanted) !== null, selector)) return;
       await new Promise((resolve) => setTimeout(resolve, 200));
     }
-    assert.fail(`${selector} never came: ${await page.evaluate(() => document.querySelector("main").textContent)}`);
+    assert.equal(await page.evaluate(() => document.querySelector(".problem")?.textContent), undefined);
+    throw new Stalled(`${selector} never came.`);
   };
   const click = async (selector) => {
     await shown(selector);
     await page.evaluate((wanted) => document.querySelector(wanted).click(), selector);
   };
 
-  const [cohort, forest, contract] = ["cohort.csv", "forest.onnx", "metadata.json"].map((name) =>
-    sample(`breast/${name}`),
-  );
   await (await page.evaluateHandle(() => document.querySelector("input[type=file]"))).uploadFile(
     cohort,
     forest,
@@ -38,7 +45,7 @@ test("Firefox does the main job from a file, with the command's numbers", async 
   await click(".run-bar .primary");
   await click('a[href="#downloads"]');
   await shown("section .download");
-  const saved = await page.evaluate(
+  return page.evaluate(
     () =>
       new Promise((resolve) => {
         URL.createObjectURL = (blob) => {
@@ -50,6 +57,16 @@ test("Firefox does the main job from a file, with the command's numbers", async 
           .click();
       }),
   );
+}
+
+test("Firefox does the main job from a file, with the command's numbers", async (t) => {
+  let saved;
+  for (let visit = 1; saved === undefined; visit++) {
+    saved = await reportFromFirefox(t).catch((error) => {
+      if (!(error instanceof Stalled) || visit === VISITS) throw error;
+      t.diagnostic(`Visit ${visit} stalled: ${error.message}`);
+    });
+  }
   const expected = commandReport(
     "evaluate",
     cohort,

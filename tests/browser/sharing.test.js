@@ -77,7 +77,7 @@ test("a changed result, or a corrupt ledger, releases nothing", async () => {
 
   const second = await checkAt("east", pageUrl);
   await press(second, "Build a policy");
-  for (const file of [ledger, fileOf("ledger.json", "{ cut")]) {
+  for (const file of [fileOf("ledger.json", "{ cut"), ledger]) {
     await second.getByLabel("Choose your ledger").setInputFiles(file);
     await second
       .locator(".problem", {

@@ -53,7 +53,20 @@ TEST_CASE("An empty or duplicate ID is refused with its lines", "[cohort]") {
   CHECK(REFUSAL(cohort_of(csv("sample_id,y\nb,1\na,0\nb,0\n"))) ==
         "[input.per_id] cohort.csv has the duplicate ID \"b\", at line 2 and line 4. Keep one row per ID (--per-id), "
         "or, for "
-        "repeat visits, use a visit's ID and name the patient column (--cluster-column).");
+        "repeat visits, use a visit's ID and name the patient column (--cluster-column). If visits have no ID, unset "
+        "the ID column.");
+}
+
+TEST_CASE("Rows that share a rounded or missing ID are never merged into one patient", "[cohort]") {
+  for (const char* rule : {"first", "last", "max"}) {
+    CHECK(REFUSAL(cohort_of(csv("sample_id,y\n1.2E+11,1\n1.2E+11,0\n"), {.per_id = rule})).contains("has rounded"));
+    CHECK(REFUSAL(cohort_of(csv("sample_id,y\n1,1\nNA,0\nNA,1\n"), {.per_id = rule})).contains("only means missing"));
+  }
+}
+
+TEST_CASE("A word that is listed as missing is a missing outcome", "[cohort]") {
+  const Table table = csv("sample_id,y\na,yes\nb,Unknown\nc,no\n", {.missing_values = {"unknown"}});
+  CHECK(ids_of(cohort_of(table, {.exclude_incomplete = true})) == Strings{"a", "c"});
 }
 
 TEST_CASE("An incomplete row is refused, or left out and counted", "[cohort]") {
@@ -107,6 +120,8 @@ TEST_CASE("Two cohorts overlap if they share one ID or one cluster", "[cohort]")
   const Table same_patient = csv("sample_id,patient,y\n010,v,0\n8,y,1\n");
   CHECK(share_ids(cohort_of(first), cohort_of(same_id)));
   CHECK_FALSE(share_ids(cohort_of(first), cohort_of(same_patient)));
+  CHECK(find_respelt_patient(cohort_of(first), cohort_of(same_patient)) == Respelling{"10", "010"});
+  CHECK_FALSE(find_respelt_patient(cohort_of(first), cohort_of(same_id)).has_value());
   CHECK(share_clusters(cohort_of(first, settings), cohort_of(same_patient, settings)));
   CHECK_FALSE(share_clusters(cohort_of(first, settings), cohort_of(same_id, settings)));
 }

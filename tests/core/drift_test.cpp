@@ -219,6 +219,30 @@ TEST_CASE("Distribution distances agree with NumPy and SciPy", "[drift]") {
   }
 }
 
+TEST_CASE("IDs and labels that the two cohorts spell differently raise notices", "[drift]") {
+  const Fixture respelt = drift({{"1", 30, 1}}, {{"1.0", 30, 1}}, "", "R");
+  CHECK(has_notice(respelt, "ids_nearly_match"));
+  CHECK(has_notice(respelt, "labels_respelt"));
+  const Fixture apart = drift({{"1", 30, 1}}, {{"10", 30, 1}});
+  CHECK_FALSE(has_notice(apart, "ids_nearly_match"));
+  CHECK_FALSE(has_notice(apart, "labels_respelt"));
+}
+
+TEST_CASE("A share of missing values that has clearly moved is a finding", "[drift]") {
+  const auto with_missing = [](std::string_view prefix, size_t missing) {
+    return table_text("sample_id,target,prediction,x", 200,
+                      [&](size_t i) { return concat(prefix, i, ",", i, ",1,", i < missing ? "" : "3"); });
+  };
+  const auto moved = [&](size_t missing) {
+    return finds(drift_between(with_missing("r", 20), with_missing("c", missing),
+                               R"("uncertainty.enabled": false, "diagnostics.numeric_metadata": ["x"])"),
+                 "missing_share_changed");
+  };
+  // Wilson's interval for 20 of 200 ends at 14.9%; that for 32 starts at 11.6%, and that for 60 at 24.1%.
+  CHECK_FALSE(moved(32));
+  CHECK(moved(60));
+}
+
 TEST_CASE("A feature that one cohort never observed is not testable", "[drift]") {
   const Fixture found = distribution_of(Fixture::parse(R"({"reference": [1, 2], "current": [null, null]})"), "numeric");
   CHECK(found.text("status") == "not_testable");

@@ -74,6 +74,20 @@ TEST_CASE("A second comparison, a second date or a time of day is refused, not i
   CHECK(kept_by("ward!=Accident and emergency") == Rows{0, 1, 2});
 }
 
+TEST_CASE("A number is compared by value beside stray words, and a code is not taken for a date", "[filter]") {
+  const Table table = csv("crp,lot\n0.0,T-2021-01A\n<5,T-2021-01B\nNA,T-2021-01A\n7,T-2021-01B\n");
+  const auto kept = [&](std::string_view test) {
+    Rows rows = all_rows(4);
+    Exclusions exclusions;
+    apply_filter(table, test, rows, exclusions);
+    return rows;
+  };
+  CHECK(kept("crp!=0") == Rows{1, 3});
+  CHECK(kept("crp=0") == Rows{0});
+  CHECK(kept("lot=T-2021-01A") == Rows{0, 2});
+  CHECK(REFUSAL(kept_by("age<1,500")).contains("Write a number with no comma."));
+}
+
 TEST_CASE("A month in a filter is all of its days", "[filter]") {
   CHECK(kept_by("admitted<=2024-07") == Rows{0, 1, 2});
   CHECK(kept_by("admitted=July 2024") == Rows{1, 2});

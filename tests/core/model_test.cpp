@@ -106,6 +106,32 @@ TEST_CASE("A per-column input with no column, two columns or another's column is
   CHECK(bound(inputs, "id,y,sbp,age", {"age", "sbp"}).columns == Strings{"age", "sbp"});
 }
 
+TEST_CASE("Listed columns replace a per-column model's namesakes, or are said to be unused", "[model]") {
+  const std::vector inputs{tensor("age", 1), tensor("bmi", 1)};
+  const std::string_view header = "id,y,age,bmi,age_adm,sbp";
+  CHECK(bound(inputs, header, {"age_adm", "bmi"}).columns == Strings{"age_adm", "bmi"});
+  CHECK(bound(inputs, header, {"bmi", "age"}).columns == Strings{"age", "bmi"});
+  const Bound for_another = bound(inputs, header, {"sbp", "age_adm"});
+  CHECK(for_another.columns == Strings{"age", "bmi"});
+  CHECK(for_another.notices == Strings{"features_not_used"});
+}
+
+TEST_CASE("Score columns whose names give another order of the classes are refused", "[model]") {
+  const auto bind = [](Strings columns, Task task, const Strings& labels) {
+    Model model{.source = Model::Source::columns, .score_columns = std::move(columns)};
+    Notices notices;
+    bind_outputs(model, {task, labels, Columns(task == Task::binary ? 1 : labels.size())}, {.class_labels = labels},
+                 notices);
+    return codes_of(notices);
+  };
+  for (const Task task : {Task::multiclass, Task::multilabel}) {
+    CHECK(bind({"p_low", "p_mid", "p_high"}, task, {"low", "mid", "high"}).empty());
+    CHECK(REFUSAL(bind({"p_low", "p_high", "p_mid"}, task, {"low", "mid", "high"})).contains("names say otherwise"));
+  }
+  CHECK(REFUSAL(bind({"p_yes", "p_no"}, Task::binary, {"no", "yes"})).contains("names say otherwise"));
+  CHECK(bind({"p_1", "p_0"}, Task::binary, {"0", "1"}) == Strings{"class_order_assumed"});
+}
+
 TEST_CASE("The output with the scores is found, or its absence explained", "[model]") {
   const auto chosen = [](std::vector<TensorFacts> outputs, std::string named = "") {
     const ModelFacts facts{"m.onnx", {}, std::move(outputs)};

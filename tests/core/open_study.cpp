@@ -46,13 +46,14 @@ OpenStudy& OpenStudy::table(const std::string& path, std::string_view text) {
   return *this;
 }
 
-OpenStudy& OpenStudy::model(const std::string& name, const Strings& features, Predict predict) {
+OpenStudy& OpenStudy::model(const std::string& name, const Strings& features, Predict predict,
+                            std::string_view more_settings) {
   const std::string path = concat(R"("path": ")", name, R"(.onnx")");
   ask("add_model", concat(path, R"(, "bytes": 1, "side_files": [], "graph": {"nodes": [],
       "outputs": [{"name": "p", "type": "float64"}],
       "inputs": [{"name": "X", "type": "float64", "shape": [null, )",
                           features.size(), "]}]}"));
-  model_settings_.push_back(concat("{", path, R"(, "features": [)", quoted_list(features), "]}"));
+  model_settings_.push_back(concat("{", path, R"(, "features": [)", quoted_list(features), "]", more_settings, "}"));
   models_[name] = std::move(predict);
   return *this;
 }

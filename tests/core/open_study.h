@@ -24,7 +24,8 @@ class OpenStudy {
   OpenStudy& operator=(const OpenStudy&) = delete;
 
   OpenStudy& table(const std::string& path, std::string_view text);
-  OpenStudy& model(const std::string& name, const Strings& features, Predict predict);
+  OpenStudy& model(const std::string& name, const Strings& features, Predict predict,
+                   std::string_view more_settings = "");
 
   void run(std::string_view settings);
   Fixture evaluate(std::string_view settings);

@@ -188,6 +188,27 @@ TEST_CASE("Means pool exactly, and each site that is absent from a measure is na
   CHECK(result["notices"].each("code") == Strings{"site_absent", "site_perturbed"});
 }
 
+TEST_CASE("A site at the end of a scale stays in the pool, or is named with its value", "[pooling]") {
+  // Wilson's interval for 0 of 20. Two such sites pool to their own (0 + 1/2) / (20 + 1).
+  const Published none{"sensitivity", 0, 0, kZ95 * kZ95 / (20 + (kZ95 * kZ95))};
+  const Fixture result = pool({site(100, {none, {"auroc", 0.9, 0.8, 1}}), site(200, {none, {"auroc", 0.9, 0.8, 0.95}}),
+                               site(300, {{"auroc", 1, 1, 1}})});
+  CHECK_THAT(result.number("pooled.sensitivity.estimate"), Near(0.5 / 21, 1e-9));
+  CHECK_THAT(result.number("pooled.auroc.estimate"), Near(0.9, 1e-9));
+  CHECK(result.number("pooled.auroc.n_sites") == 2);
+  CHECK_THAT(result["notices"].dump(), ContainsSubstring(R"(AUROC is pooled without \"s2\" (1))"));
+}
+
+TEST_CASE("Sites that differ far beyond their intervals raise a notice", "[pooling]") {
+  const auto notices = [](double other) {
+    return pool({site(100, {{"auroc", 0.7, 0.68, 0.72}}),
+                 site(200, {{"auroc", other, other - 0.02, other + 0.02}})})["notices"]
+        .each("code");
+  };
+  CHECK(notices(0.71).empty());
+  CHECK(notices(0.85) == Strings{"sites_differ"});
+}
+
 TEST_CASE("Pooling refuses receipts that are altered, local, repeated or not comparable", "[pooling]") {
   const std::string first = site(100, {{"mae", 1}});
   const std::string second = site(200, {{"mae", 2}});
@@ -211,6 +232,8 @@ TEST_CASE("A trend puts one site's receipts in order of time, and pools nothing"
   CHECK(trend["sites"].each("name") == Strings{"2026-01", "2026-07"});
   CHECK(trend.number("sites.0.metrics.mae.estimate") == 2);
   CHECK(trend["pooled"].dump() == "{}");
+  const Fixture months = pool({site(100, {{"mae", 1}}), site(200, {{"mae", 2}})}, R"("times": ["2024-10", "2024-9"])");
+  CHECK(months["sites"].each("name") == Strings{"2024-9", "2024-10"});
 }
 
 }  // namespace wardcheck::test

@@ -187,6 +187,13 @@ TEST_CASE("Diagnostics need approval and separate cohorts, and a feature needs l
   CHECK_FALSE(one.published().has("degradation_summary"));
 }
 
+TEST_CASE("No change is released between cohorts whose IDs differ only in spelling", "[release]") {
+  Case one{.policy = policy(R"(, "include_degradation": true)"), .settings = std::string(kReference)};
+  CHECK(one.published().has("degradation_summary"));
+  one.reference = sites_table({{"a"}, {"b"}}, "C");
+  CHECK_FALSE(one.published().has("degradation_summary"));
+}
+
 TEST_CASE("Perturbation adds Laplace noise, and withholds all that would undo it", "[release]") {
   const Fixture noisy =
       Case{.policy = policy(concat(kSites, R"(, "include_degradation": true,

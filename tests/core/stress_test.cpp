@@ -161,6 +161,10 @@ TEST_CASE("Resiliency is the AUROC without the feature and its companions, over 
   CHECK_THAT(effect.number("calibration_change.estimate"), Near((2 / 0.6) - (2 / 1.3)));
   CHECK(effect.number("no_longer_flagged") == 2);
   CHECK(effect.number("newly_flagged") == 0);
+  // Patients 3 and 4 lose their flags. Both have the target, and only the second has the other outcome.
+  CHECK(effect.number("events_no_longer_flagged") == 2);
+  CHECK(stress_four(everyone + R"(, "stress.blackout_companions": ["b"], "input.target_column": "other")")
+            .number("models.0.stress_effects.blackout.events_no_longer_flagged") == 1);
 
   CHECK_THAT(stress(stress_four(everyone + R"(, "input.target_column": "other")"), "resiliency"), Near(4.0 / 3));
 }

@@ -185,10 +185,33 @@ TEST_CASE("Dates are read in every form that has one meaning", "[table]") {
     CHECK(read_unambiguous_date(text) == 20240305);
   }
   CHECK(read_unambiguous_date("2024-02-29") == 20240229);
-  for (const char* text : {"2023-02-29", "1900-02-29", "2024-13-01", "03/04/2024", "45356", "soon"}) {
+  for (const char* text :
+       {"2023-02-29", "1900-02-29", "2024-13-01", "03/04/2024", "45356", "soon", "2024-Q3", "2024-W05", "5 Okt 2024"}) {
     CAPTURE(text);
     CHECK(read_unambiguous_date(text) == 0);
   }
+}
+
+TEST_CASE("Two-digit years that seem to come first are refused, and those that come last are read", "[table]") {
+  CHECK(REFUSAL(dates({"24-03-15", "24-04-02", "24-05-28"})).contains("may have two-digit years first"));
+  CHECK(dates({"15/03/24", "02/04/24", "28/05/25"}) == std::vector{20240315, 20240402, 20250528});
+  CHECK(dates({"24-03-15", "24-04-02"}, {.date_order = "day-first"}) == std::vector{20150324, 20020424});
+}
+
+TEST_CASE("Float32 values get their short decimals back, if they all have them", "[table]") {
+  Doubles values{0.7F, kMissing, 12.25F};
+  restore_decimals(values);
+  CHECK_THAT(values, AllNear({0.7, kMissing, 12.25}, 0));
+  values = {0.7F, 0.12345678F};
+  restore_decimals(values);
+  CHECK(values == Doubles{0.7F, 0.12345678F});
+}
+
+TEST_CASE("A stored infinity can be listed as missing", "[table]") {
+  Column column("x", 0);
+  column.store_numbers({1, HUGE_VAL});
+  const Table table("t", {column}, {}, {"parquet"}, {.missing_values = {"inf"}});
+  CHECK_THAT(numbers_of(table, "x"), AllNear({1, kMissing}));
 }
 
 TEST_CASE("Day or month first is decided from the whole column or the setting, else refused", "[table]") {

@@ -91,6 +91,15 @@ TEST_CASE("Inputs with percent signs or no values raise notices, and words are r
   CHECK(REFUSAL(check_inputs(rig.model, rig.table, Rows{0}, rig.notices)).contains("has \"ICU\" (1 time)"));
 }
 
+TEST_CASE("An input that already holds the contract's sentinel raises a notice", "[tensors]") {
+  Rig rig("bmi\n21\n-999\n", "float32", {"bmi"});
+  rig.model.contract.absent_sentinel = -999;
+  check_inputs(rig.model, rig.table, Rows{0}, rig.notices);
+  CHECK(rig.notices.empty());
+  check_inputs(rig.model, rig.table, Rows{0, 1}, rig.notices);
+  CHECK(codes_of(rig.notices) == Strings{"sentinel_in_input"});
+}
+
 TEST_CASE("A variant changes or blacks out only its own columns", "[tensors]") {
   Rig rig(kTwo, "float64", {"age", "bmi"});
   rig.variant.altered = {"age"};

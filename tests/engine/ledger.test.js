@@ -141,3 +141,12 @@ describe("the ledger", { concurrency: 2 }, () => {
     assert.deepEqual([existsSync(place.at("ledger.json.lock")), place.released()], [false, []]);
   });
 });
+
+test("a mistyped ledger path is said to start a new ledger", async () => {
+  const place = site();
+  assert.doesNotMatch((await place.wardcheck(0, EVALUATE)).stderr, /new ledger/);
+  assert.match(
+    (await place.wardcheck(0, EVALUATE.replace("ledger.json", "legder.json"))).stderr,
+    /new ledger, legder\.json/,
+  );
+});

@@ -53,6 +53,23 @@ async function assertScores(entry, extraFiles) {
   return report;
 }
 
+test("noise on a whole-number input is said to be rounded", async () => {
+  const codesFor = async (feature) => {
+    const { notices } = await runOn(
+      study,
+      {},
+      {
+        input: { path: "cohort.csv", sample_id_column: "id", target_column: "outcome" },
+        models: [{ path: "per_column_inputs.onnx", null_fill: 0 }],
+        stress: { feature, jitter_sd: 0.1 },
+      },
+    );
+    return notices.map(({ code }) => code);
+  };
+  assert.ok((await codesFor("30d visits")).includes("jitter_rounded"));
+  assert.ok(!(await codesFor("lactate")).includes("jitter_rounded"));
+});
+
 for (const entry of corpus) {
   if (entry.refusal) {
     test(`${entry.name} is refused: ${entry.refusal}`, async () => {

@@ -135,8 +135,8 @@ val add_text_column(Session& session, const std::string& name, const std::string
   return guarded([&] { session.intake().add_text_column(name, cells); });
 }
 
-val add_number_column(Session& session, const std::string& name, const val& values) {
-  return guarded([&] { session.intake().add_number_column(name, doubles(values)); });
+val add_number_column(Session& session, const std::string& name, const val& values, bool from_float32) {
+  return guarded([&] { session.intake().add_number_column(name, doubles(values), from_float32); });
 }
 
 // A pool worker's part.

@@ -109,7 +109,7 @@ export class Core {
     unwrap(this.#session.addTextColumn(name, encoder.encode(ended.join(""))));
   }
 
-  addNumberColumn(name: string, values: Float64Array): void {
-    unwrap(this.#session.addNumberColumn(name, values));
+  addNumberColumn(name: string, values: Float64Array, fromFloat32: boolean): void {
+    unwrap(this.#session.addNumberColumn(name, values, fromFloat32));
   }
 }

@@ -6,6 +6,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { type OpenStudy, Refusal, type StudySettings } from "../../wasm/engine/node.ts";
 import { messageOf } from "../../wasm/engine/refusal.ts";
 import { type Content, codeOf, writeAll } from "./output.ts";
+import { warn } from "./terminal.ts";
 
 const LOCK_TRIES = 30;
 const LOCK_PAUSE_MS = 100;
@@ -67,7 +68,12 @@ async function record(study: OpenStudy, given: string): Promise<string> {
   const lock = `${path}.lock`;
   await takeLock(lock);
   try {
-    const { ledger, receipt } = await study.recordRelease(await readLedger(path));
+    const before = await readLedger(path);
+    if (before === null)
+      warn(
+        `Starting a new ledger, ${path}. It knows of no earlier release; if the site has a ledger, name it (--ledger).`,
+      );
+    const { ledger, receipt } = await study.recordRelease(before);
     if (receipt && ledger) await writeAll(new Map([[path, ledger]]));
     await syncFolder(dirname(path));
     return receipt;

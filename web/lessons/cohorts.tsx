@@ -15,7 +15,7 @@ export const caseMix: Lesson<"case-mix"> = {
   title: "A steady total can hide a worse group",
   point: "The total moves with the mix of patients, as well as with the model.",
   introduction:
-    "A model predicts length of stay, and its errors are larger in intensive care (ICU) than on the ward. Last year 40% of patients were in the ICU. Set this year. A change in mean error (MAE) of up to 0.1 days counts as steady.",
+    "A model predicts length of stay, and its errors are larger in intensive care (ICU) than on the ward. Last year 40% of patients were in the ICU. Set this year. A change in mean absolute error (MAE) of up to 0.1 days counts as steady.",
   terms: ["mae"],
   controls: {
     icu_share: { label: "Patients in the ICU", show: wholePercent },
@@ -33,7 +33,7 @@ export const caseMix: Lesson<"case-mix"> = {
   figures: ({ numbers, curves }) => (
     <>
       <Chart
-        title="Mean error"
+        title="Mean absolute error"
         caption="Lower is better. The total lies nearer the larger group."
         x={{ label: "Cohort", names: ["Last year", "This year"] }}
         y={{ label: "MAE (days)", domain: [0, 6] }}

@@ -33,7 +33,9 @@ function crossings(f: Finding, model: ModelReport): string {
   if (!effect || model.threshold_is_default || effect.decisions_changed === null) return "";
   if (effect.newly_flagged === null)
     return ` The decision changes for ${counted(effect.decisions_changed, "patient")}.`;
-  return ` Flags lost: ${count(effect.no_longer_flagged)}; gained: ${count(effect.newly_flagged)}.`;
+  const { no_longer_flagged: lost, events_no_longer_flagged: events } = effect;
+  const harmed = lost && events !== null ? `, ${count(events)} with the outcome` : "";
+  return ` Patients who lose their flag: ${count(lost)}${harmed}; who gain one: ${count(effect.newly_flagged)}.`;
 }
 
 const stressed =
@@ -46,7 +48,21 @@ function fromTo(f: Finding, model: ModelReport): string {
   return `${nounOf(f.subject)} went from ${decimal(change?.reference)} to ${decimal(change?.current)}`;
 }
 
-const lead = (f: Finding): string => `difference in ${nounOf(f.subject)} ${withInterval(f.subject, f.value, true)}`;
+const isNegative = (f: Finding): boolean => (f.value.estimate ?? 0) < 0;
+
+/** A difference without its sign, for a sentence that says which way it goes. */
+function size(f: Finding): string {
+  const { estimate, lower, upper } = f.value;
+  const turn = (bound: number | null): number | null => bound && -bound;
+  const turned = { ...f.value, estimate: turn(estimate), lower: turn(upper), upper: turn(lower) };
+  return withInterval(f.subject, isNegative(f) ? turned : f.value);
+}
+
+const lead = (f: Finding): string =>
+  `${isNegative(f) ? f.detail : f.model} leads on ${nounOf(f.subject)} by ${size(f)}`;
+
+const drifted = (f: Finding, model: ModelReport): string =>
+  `${fromTo(f, model)}, ${isNegative(f) ? "better" : "worse"} by ${size(f)}`;
 
 const SENTENCES: Record<string, Sentence> = {
   gate_pass: () => "The quality gate passed.",
@@ -75,6 +91,8 @@ const SENTENCES: Record<string, Sentence> = {
   predictions_too_low: (f) => `Its predictions are too low on average: ${stated(f)}.`,
   average_not_shown_off: (f, _, report) => `Its ${scores(report)} are not shown to be off on average: ${stated(f)}.`,
   too_extreme: (f, _, report) => `Its ${scores(report)} are too spread out: ${stated(f)}.`,
+  runs_backwards: (f, _, report) =>
+    `Its ${scores(report)} run backwards, higher where the outcome is lower: ${stated(f)}.`,
   too_timid: (f, _, report) => `Its ${scores(report)} are too close to the average: ${stated(f)}.`,
   at_threshold: (_, { at_threshold: at }) =>
     at
@@ -85,8 +103,10 @@ const SENTENCES: Record<string, Sentence> = {
   net_benefit_inconclusive: (f) => `At that threshold it is not shown to beat ${alternative(f)}: ${gain(f)}.`,
   subgroup_worse: (f, _, report) =>
     `Of the subgroups, it trails the whole cohort most where ${f.subject} is ${f.detail}: ${primary(report)} ${withInterval(report.primary_metric, f.value)}. This is exploratory.`,
-  cohort_too_small: (_, model) =>
-    `The cohort is too small for precise estimates, which need about ${count(model.sample_size?.required ?? null)} patients.`,
+  weakest_label: (f) => `It tells ${f.detail} from the rest least well: ${stated(f)}.`,
+  label_miscalibrated: (f) => `Its risks for ${f.detail} are miscalibrated: ${stated(f)}.`,
+  cohort_too_small: (f, model) =>
+    `The cohort is too small for a precise ${nounOf(f.subject)}, which needs about ${count(model.sample_size?.required ?? null)} patients.`,
 
   stress_worse: stressed("gets worse"),
   stress_better: stressed("improves"),
@@ -94,7 +114,10 @@ const SENTENCES: Record<string, Sentence> = {
     stressed(f.value.lower === null ? "moves" : "is not shown to change")(f, model, report),
   stress_shifts_scores: (f, model, report) => {
     const metric = report.task === "regression" ? "mean_error" : "oe_ratio";
-    return `${situation(f).replace(/ \(the costliest.*?\)/, "")}, its ${scores(report)} shift: ${nounOf(metric)} goes from ${decimal(model.metrics[metric]?.estimate)} to ${decimal(f.value.estimate)}.`;
+    const before = model.metrics[metric]?.estimate ?? 0;
+    // O/E has the risks below the line.
+    const rises = (f.value.estimate ?? 0) > before === (metric === "mean_error");
+    return `${situation(f).replace(/ \(the costliest.*?\)/, "")}, its ${scores(report)} ${rises ? "rise" : "fall"} on average: ${nounOf(metric)} goes from ${decimal(before)} to ${decimal(f.value.estimate)}.`;
   },
   decision_flip_rate: (f) =>
     `With noise in ${f.subject || "the bundle's input"}, the decision is unsteady for ${percent(f.value.estimate)} of patients.`,
@@ -102,17 +125,28 @@ const SENTENCES: Record<string, Sentence> = {
     `With noise in ${f.subject || "the bundle's input"}, its jitter stability is ${withInterval("", f.value)}, where 1 is no movement.`,
 
   a_better: (f) => `${f.model} is better than ${f.detail}: ${lead(f)}.`,
-  b_better: (f) => `${f.model} is worse than ${f.detail}: ${lead(f)}.`,
+  b_better: (f) => `${f.detail} is better than ${f.model}: ${lead(f)}.`,
   inconclusive: (f) => `Neither ${f.model} nor ${f.detail} is shown to be better: ${lead(f)}.`,
   noninferior: (f, _, { study }) =>
     `${f.model} trails ${f.detail} by no more than the margin of ${brief(study.evaluation?.noninferiority_margin)}.`,
   not_shown_noninferior: (f, _, { study }) =>
     `${f.model} may trail ${f.detail} by more than the margin of ${brief(study.evaluation?.noninferiority_margin)}.`,
 
-  drift_worse: (f, model) => `It is worse than on the reference: ${fromTo(f, model)}, worse by ${value(f)}.`,
-  drift_better: (f, model) => `It is better than on the reference: ${fromTo(f, model)}, a degradation of ${value(f)}.`,
-  drift_inconclusive: (f, model) =>
-    `Overall it is not shown to have changed by an amount that matters: ${fromTo(f, model)}, a degradation of ${value(f)}.`,
+  drift_worse: (f, model) => `It is worse than on the reference: ${drifted(f, model)}.`,
+  drift_better: (f, model) => `It is better than on the reference: ${drifted(f, model)}.`,
+  drift_inconclusive: (f, model) => {
+    const margin = model.degradation_summary?.overall[f.subject]?.practical_threshold;
+    return `Overall it is not shown to have changed${margin ? ` by more than ${brief(margin)}` : ""}: ${drifted(f, model)}.`;
+  },
+  missing_share_changed: (f, model) => {
+    const {
+      missing_reference = 0,
+      n_reference = 1,
+      missing_current = 0,
+      n_current = 1,
+    } = own(model.degradation_summary?.distributions, f.subject) ?? {};
+    return `${f.subject} is missing for ${percent(missing_current / n_current)} of patients, against ${percent(missing_reference / n_reference)} in the reference.`;
+  },
   drift_without_interval: (f, model) =>
     `Its ${fromTo(f, model)}. That may be chance: there is no interval, since ${statusWords(f.value.interval_status)}.`,
   group_worse: (f, _, report) =>
@@ -136,7 +170,10 @@ export function sentence(finding: Finding, report: Report): string {
 
 /** Whether the sentence needs its model's name before it. */
 export const needsName = (finding: Finding, report: Report): boolean =>
-  report.models.length > 1 && finding.model !== "" && finding.question !== "compare" && finding.code !== "new_groups";
+  report.models.length > 1 &&
+  finding.model !== "" &&
+  finding.question !== "compare" &&
+  !["new_groups", "missing_share_changed"].includes(finding.code);
 
 export const namedSentence = (finding: Finding, report: Report): string =>
   (needsName(finding, report) ? `${finding.model}: ` : "") + sentence(finding, report);

@@ -19,17 +19,6 @@ function asNumbers(chunks: DecodedArray[], rows: number): Float64Array | null {
   return numbers;
 }
 
-const DECIMAL_STEPS = [1, 10, 100, 1e3, 1e4, 1e5, 1e6];
-
-/** A float32 column of short decimals gets them back: its 0.7 is 0.69999999, which a threshold of 0.7 would miss. */
-function asWritten(values: Float64Array): Float64Array {
-  const rounded = (value: number, steps: number): number => Math.round(value * steps) / steps;
-  const steps = DECIMAL_STEPS.find((steps) =>
-    values.every((value) => Number.isNaN(value) || Math.fround(rounded(value, steps)) === value),
-  );
-  return steps ? values.map((value) => rounded(value, steps)) : values;
-}
-
 export async function readParquet(core: Core, name: string, file: ArrayBuffer, work: Work): Promise<void> {
   const metadata = parquetMetadata(file);
   const fields = parquetSchema(metadata).children.map((child) => child.element);
@@ -61,7 +50,7 @@ export async function readParquet(core: Core, name: string, file: ArrayBuffer, w
       throw new Error(`column ${column} is incomplete`);
     const numbers = asNumbers(chunks, rows);
     if (!numbers) textSize = checkTextSize(core, name, "parquet", chunks, textSize);
-    if (numbers) core.addNumberColumn(column, fields[index]?.type === "FLOAT" ? asWritten(numbers) : numbers);
+    if (numbers) core.addNumberColumn(column, numbers, fields[index]?.type === "FLOAT");
     else
       core.addTextColumn(
         column,

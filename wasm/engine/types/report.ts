@@ -118,6 +118,8 @@ export interface Effect {
   calibration_change: Estimate;
   newly_flagged: Value;
   no_longer_flagged: Value;
+  /** Of those, the patients with the outcome. Binary only. */
+  events_no_longer_flagged: Value;
   decisions_changed: Value;
 }
 

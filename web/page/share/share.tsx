@@ -127,6 +127,7 @@ function Proposal({ desk, report }: { desk: Desk; report: Report }): JSX.Element
         {value && <Decision decision={value.decision} />}
         {evaluation && <Tables grids={publicGrids(evaluation)} />}
         <Table grid={withheldGrid({ release: value?.decision })} />
+        {evaluation && value?.decision.withheld.length === 0 && <p>Nothing that the policy asks for is withheld.</p>}
         {evaluation && (
           <details class="folded">
             <summary>The exact figures</summary>

@@ -5,7 +5,7 @@ import { nounOf } from "../glossary.ts";
 import { bars, Chart, NEUTRAL } from "../parts/chart.tsx";
 import { Forest, type ForestMark } from "../parts/forest.tsx";
 import { modelColour } from "../parts/table.tsx";
-import { MOST_GROUPS_DRAWN, modelMark } from "./subgroups.tsx";
+import { MOST_GROUPS_DRAWN, modelMark, tooFewNote } from "./subgroups.tsx";
 
 const NOW = "var(--accent)";
 
@@ -46,7 +46,7 @@ export function ChangeForest({ report, groups }: { report: Report; groups?: Subg
   const rows = labels.slice(0, MOST_GROUPS_DRAWN).map((label) => {
     const slice = own(own(models[0]?.degradation_summary?.slices, groups?.column ?? ""), label);
     return {
-      label: { text: label, note: `${count(slice?.n_reference ?? 0)} → ${count(slice?.n_current ?? 0)}` },
+      label: { text: label, note: `(${count(slice?.n_reference ?? 0)} → ${count(slice?.n_current ?? 0)})` },
       marks:
         slice?.status === "evaluated"
           ? models.map((model, i) => judged(i, changeOf(model, label)))
@@ -60,8 +60,8 @@ export function ChangeForest({ report, groups }: { report: Report; groups?: Subg
   };
   return (
     <Forest
-      title={`Change in ${nounOf(metric)}${groups ? ` by ${groups.column}` : ""}`}
-      caption="Worst first. Grey: too few events to judge."
+      title={`Degradation in ${nounOf(metric)}${groups ? ` by ${groups.column}` : ""}`}
+      caption={`Above 0 is worse, and the worst is first. ${tooFewNote(report)}`}
       head={[groups?.column ?? "Cohort", "Degradation"]}
       rule={0}
       ends={["better", "worse"]}

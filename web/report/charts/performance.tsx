@@ -80,7 +80,7 @@ export function CalibrationChart({ lines, of }: Props): JSX.Element {
   return (
     <Chart
       title={titled("Calibration", of)}
-      caption={`On the diagonal, risks are right. Bars show where the patients are.${unfitted.join("")}`}
+      caption={`On the diagonal, risks are right. Dots are groups of patients, and bars show where they are.${unfitted.join("")}`}
       x={axis("Predicted risk")}
       y={axis("Observed rate")}
       diagonal

@@ -9,6 +9,9 @@ import { modelColour } from "../parts/table.tsx";
 
 export const MOST_GROUPS_DRAWN = 40;
 
+export const tooFewNote = ({ task }: Report): string =>
+  `Grey: too few ${task === "regression" ? "patients" : "events"} to judge.`;
+
 export function modelMark(
   report: Report,
   model: number,
@@ -42,7 +45,7 @@ export function SubgroupForest({
       faded,
     }));
     return {
-      label: { text: label, note: events === null ? count(n) : `${count(events)} of ${count(n)}` },
+      label: { text: label, note: events === null ? `(n = ${count(n)})` : `(${count(events)} of ${count(n)})` },
       marks:
         status === "evaluated"
           ? marks
@@ -64,7 +67,7 @@ export function SubgroupForest({
   return (
     <Forest
       title={`${labelOf(metric)} by ${groups.column}`}
-      caption={`Here ${directionOf(metric)}. Grey: too few events to judge.${more}`}
+      caption={`Here ${directionOf(metric)}. ${tooFewNote(report)}${more}`}
       head={[groups.column, labelOf(metric)]}
       rule={targetOf(metric) ?? (report.models.length === 1 ? report.models[0]?.metrics[metric]?.estimate : null)}
       rows={[...rows, whole]}

@@ -120,8 +120,8 @@ export function distributionsGrid({ distributions }: Pick<DegradationSummary, "d
             note: d.type === "numeric" ? "KS" : "total variation",
           }
         : statusWords(d.status),
-      count(d.missing_reference),
-      count(d.missing_current),
+      { text: count(d.missing_reference), note: percent(d.missing_reference / d.n_reference) },
+      { text: count(d.missing_current), note: percent(d.missing_current / d.n_current) },
     ]),
     footnote: "Distances describe. They test nothing, and do not show what caused a change.",
   };

@@ -32,15 +32,17 @@ function effectHead(report: Report, model: ModelReport, effects: Effect[]): Cell
 }
 
 function effectCells(report: Report, effect: Effect): Cell[] {
+  const { no_longer_flagged: lost, events_no_longer_flagged: events, newly_flagged: gained } = effect;
+  const harmed = lost && events !== null ? `${count(events)} with the outcome` : "";
   const crossing =
-    effect.newly_flagged === null ? [effect.decisions_changed] : [effect.no_longer_flagged, effect.newly_flagged];
+    gained === null ? [count(effect.decisions_changed)] : [{ text: count(lost), note: harmed }, count(gained)];
   return [
     {
       ...estimateCell(report.primary_metric, effect.primary_change, true),
       tone: effect.verdict === "worse" ? "bad" : undefined,
     },
     ...calibrationOf(report).map((name) => estimateCell(name, effect.calibration_change, true)),
-    ...(effect.decisions_changed === null ? [] : crossing.map(count)),
+    ...(effect.decisions_changed === null ? [] : crossing),
   ];
 }
 

@@ -37,7 +37,15 @@ function roundTicks(low: number, high: number): number[] {
   return Array.from({ length: Math.max(1, Math.ceil(high / step - 1e-9) - first) + 1 }, (_, i) => (first + i) * step);
 }
 
-function Mark({ mark, place }: { mark: ForestMark; place: (value: number) => number }): JSX.Element | null {
+function Mark({
+  mark,
+  place,
+  domain,
+}: {
+  mark: ForestMark;
+  place: (value: number) => number;
+  domain: [number, number];
+}): JSX.Element | null {
   const { estimate, lower, upper, colour, shape = "dot", faded } = mark;
   const stretch = (from: number, to: number): CSSProperties => ({
     left: `${Math.min(place(from), place(to))}%`,
@@ -47,7 +55,11 @@ function Mark({ mark, place }: { mark: ForestMark; place: (value: number) => num
   return (
     <span style={{ color: faded ? "var(--faded)" : colour }}>
       {typeof lower === "number" && typeof upper === "number" && (
-        <i class={shape === "range" ? "range" : "whisker"} style={stretch(lower, upper)} />
+        <>
+          <i class={shape === "range" ? "range" : "whisker"} style={stretch(lower, upper)} />
+          {lower < domain[0] - 1e-9 && <i class="runs-off left" />}
+          {upper > domain[1] + 1e-9 && <i class="runs-off right" />}
+        </>
       )}
       {shape !== "range" && (
         <i class={shape} style={shape === "bar" ? stretch(0, estimate) : { left: `${place(estimate)}%` }} />
@@ -107,7 +119,7 @@ export function Forest({ title, caption, head, rows, rule, percent, ends }: Fore
                 <td class="track">
                   <div aria-hidden="true">
                     {typeof rule === "number" && <i class="rule" style={{ left: `${place(rule)}%` }} />}
-                    <Mark mark={mark} place={place} />
+                    <Mark mark={mark} place={place} domain={[low, high]} />
                   </div>
                 </td>
                 <td>
@@ -123,7 +135,7 @@ export function Forest({ title, caption, head, rows, rule, percent, ends }: Fore
               <td />
               <td class="ends">
                 <div>
-                  <small>← {ends[0]}</small> <small>{ends[1]} →</small>
+                  <small>←&nbsp;{ends[0]}</small> <small>{ends[1]}&nbsp;→</small>
                 </div>
               </td>
               <td />

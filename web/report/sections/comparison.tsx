@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Estimate, ModelReport, Report } from "../../../wasm/engine/types/report.ts";
-import { metricValue } from "../format.ts";
+import { metricValue, percent } from "../format.ts";
 import { directionOf, labelOf, nounOf, targetOf } from "../glossary.ts";
 import { comparisonGrid } from "../grids/contrasts.ts";
 import { estimateCell } from "../grids/grid.ts";
@@ -13,7 +13,9 @@ function SideBySide({
   report,
   metric,
   of,
+  under = "",
 }: {
+  under?: string;
   report: Report;
   metric: string;
   of: (model: ModelReport) => Estimate | undefined;
@@ -25,7 +27,7 @@ function SideBySide({
   return (
     <Forest
       title={labelOf(metric)}
-      caption={`Here ${directionOf(metric)}.`}
+      caption={`${under}Here ${directionOf(metric)}.`}
       head={["Model", labelOf(metric)]}
       rule={targetOf(metric)}
       percent={metricValue(metric, 0).endsWith("%")}
@@ -36,6 +38,13 @@ function SideBySide({
 
 export function Comparison({ report }: { report: Report }): JSX.Element {
   const metric = report.primary_metric;
+  const [first, ...others] = report.comparisons;
+  const [a, b] = first && others.length === 0 ? [first.a, first.b] : ["first", "second"];
+  const { feature } = report.stressed;
+  const stresses = {
+    resiliency: `With ${feature} missing for ${percent(report.study.stress?.blackout_rate)} of patients. `,
+    jitter_stability: `With noise in ${feature}. `,
+  };
   const pairs = report.comparisons.map(({ a, b, metrics }) => ({
     label: `${a} against ${b}`,
     marks: [
@@ -50,7 +59,7 @@ export function Comparison({ report }: { report: Report }): JSX.Element {
         caption="Judge by this, and not by whether the models' own intervals overlap: they saw the same patients."
         head={["Pair", "Difference"]}
         rule={0}
-        ends={["second is better", "first is better"]}
+        ends={[`${b} is better`, `${a} is better`]}
         rows={pairs}
       />
       <Part title="Side by side">
@@ -58,8 +67,14 @@ export function Comparison({ report }: { report: Report }): JSX.Element {
           {keyMetrics(report).map((name) => (
             <SideBySide key={name} report={report} metric={name} of={(model) => model.metrics[name]} />
           ))}
-          {["resiliency", "jitter_stability"].map((name) => (
-            <SideBySide key={name} report={report} metric={name} of={(model) => model.stress[name]} />
+          {Object.entries(stresses).map(([name, under]) => (
+            <SideBySide
+              key={name}
+              report={report}
+              metric={name}
+              under={report.study.bundle?.root ? "" : under}
+              of={(model) => model.stress[name]}
+            />
           ))}
         </div>
       </Part>

@@ -85,6 +85,7 @@ export function Performance({ report, children }: { report: Report; children?: C
   return (
     <>
       <Findings report={report} findings={findingsOn(report, "good")} />
+      <Tables grids={byLabel} />
       {outputs.map(({ label }, output) => (
         <OutputCharts key={label} report={report} output={output} />
       ))}
@@ -95,7 +96,7 @@ export function Performance({ report, children }: { report: Report; children?: C
       )}
       {children}
       <Part title="The numbers">
-        <Tables grids={[...allMetricGrids(report), ...byLabel]} />
+        <Tables grids={allMetricGrids(report)} />
       </Part>
       {report.subgroups.map((groups) => (
         <Subgroups key={groups.column} report={report} groups={groups} />

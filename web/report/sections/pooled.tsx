@@ -100,7 +100,7 @@ export function pooledGrid({ pooled }: PooledGroup, caption: string): Grid {
       listed(one.absent_sites) || "none",
     ]),
     footnote:
-      "Means over patients pool exactly, with no interval. The rest are random-effects summaries (REML, Hartung-Knapp, 95%); a new site's range needs three sites, and is wide with few.",
+      "Means over patients pool exactly, with no interval. The rest are random-effects summaries (REML, Hartung-Knapp, 95%); a new site's range needs three sites, and is wide with few. τ² is the variance between sites, and I² the share of their spread that chance does not explain.",
   };
 }
 

@@ -11,7 +11,7 @@ const ROOM_FOR_FINDINGS = 15;
 const ROOM_FOR_WARNINGS = 2;
 const LEADING = /^(primary_metric|no_primary|not_shown_above|worse_than|drift_|gate_|parity_|membership|primary_needs)/;
 
-/** Each question's first answers, then the concerns, then the rest. */
+/** Each question's first answers, then the concerns, then the rest. A lesser point is made of every model or of none. */
 function mostImportant({ findings }: Report, room: number): Finding[] {
   const weight = (finding: Finding): number => {
     if (LEADING.test(finding.code) || findings.find(({ question }) => question === finding.question) === finding)
@@ -21,7 +21,11 @@ function mostImportant({ findings }: Report, room: number): Finding[] {
       (finding.code === "at_threshold" ? 2 : 0)
     );
   };
-  const kept = new Set([...findings].sort((a, b) => weight(a) - weight(b)).slice(0, room));
+  const kept = new Set<Finding>();
+  for (const finding of [...findings].sort((a, b) => weight(a) - weight(b))) {
+    const together = weight(finding) <= 1 ? [finding] : findings.filter(({ code }) => code === finding.code);
+    if (new Set([...kept, ...together]).size <= room) for (const one of together) kept.add(one);
+  }
   return findings.filter((finding) => kept.has(finding));
 }
 
