@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { cpSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
 import {
   choose,
   command,
@@ -31,6 +32,19 @@ const model = (name) => join(root, "tests/fixtures/models", name);
 const outlined = (page, text) => page.locator(".outline", { hasText: text }).waitFor();
 const refused = (page, text) => page.locator(".run-bar .problem", { hasText: text }).waitFor();
 const field = (page, label) => page.getByLabel(label, { exact: true });
+
+function newBundle() {
+  const bundle = join(scratch(), "bundle");
+  command(
+    "simulate",
+    "--input",
+    cohort,
+    "--output",
+    bundle,
+    ..."--id-col patient_id --target malignant --feature radius".split(" "),
+  );
+  return bundle;
+}
 
 test("the page gives the command's numbers, asks the network for nothing and stores nothing", async () => {
   const { page, requests, errors } = await open(browser);
@@ -73,6 +87,17 @@ test("the page gives the command's numbers, asks the network for nothing and sto
   ]);
   assert.deepEqual(stored, [0, 0, 0, 0]);
   assert.deepEqual([requests, errors], [[], []]);
+});
+
+test("the report's summary fits one printed page of A4 or US Letter", async () => {
+  // The narrower width and the shorter height, less the margins.
+  const { page } = await open(browser, { viewport: { width: 695, height: 957 } });
+  await press(page, "Try an example");
+  await resultsShown(page);
+  await page.goto(pathToFileURL(await download(page, "Download the report")).href);
+  await page.emulateMedia({ media: "print" });
+  const { y, height } = await page.locator("#summary").boundingBox();
+  assert.ok(y + height <= 957, `it ends at ${y + height} px`);
 });
 
 test("a saved study opens again, in the page and in the command, with the same numbers", async () => {
@@ -129,20 +154,7 @@ test("a refusal shows beside its cause and loses nothing", async () => {
 
 test("a cut-off model, Parquet file or workbook gives a message, and a good file then runs", async () => {
   const { page, errors } = await open(browser);
-  const bundle = scratch();
-  command(
-    "simulate",
-    "--input",
-    cohort,
-    "--output",
-    bundle,
-    "--id-col",
-    "patient_id",
-    "--target",
-    "malignant",
-    "--feature",
-    "radius",
-  );
+  const bundle = newBundle();
   const damaged = [
     ["cut.parquet", readFileSync(join(bundle, "clean/clean.parquet")).subarray(0, 900)],
     ["cut.xlsx", Buffer.from("PK\x03\x04\x14\0\0\0\x08\0 and then it stops", "latin1")],
@@ -195,20 +207,7 @@ test("a second table holds the run until the user says what it is", async () => 
 });
 
 test("a bundle's folder opens, and scores as the command scores it", async () => {
-  const bundle = join(scratch(), "bundle");
-  command(
-    "simulate",
-    "--input",
-    cohort,
-    "--output",
-    bundle,
-    "--id-col",
-    "patient_id",
-    "--target",
-    "malignant",
-    "--feature",
-    "radius",
-  );
+  const bundle = newBundle();
   const expected = JSON.parse(command("evaluate", "jitter", "--sim-root", bundle, "--model", logistic));
   const { page } = await open(browser);
   await page.getByLabel("Choose a folder").setInputFiles(bundle);

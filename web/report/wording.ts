@@ -34,7 +34,7 @@ function crossings(f: Finding, model: ModelReport): string {
   if (effect.newly_flagged === null)
     return ` The decision changes for ${counted(effect.decisions_changed, "patient")}.`;
   const { no_longer_flagged: lost, events_no_longer_flagged: events } = effect;
-  const harmed = lost && events !== null ? `, ${count(events)} with the outcome` : "";
+  const harmed = lost && events !== null ? ` (${count(events)} with the outcome)` : "";
   return ` Patients who lose their flag: ${count(lost)}${harmed}; who gain one: ${count(effect.newly_flagged)}.`;
 }
 
@@ -103,8 +103,8 @@ const SENTENCES: Record<string, Sentence> = {
   net_benefit_inconclusive: (f) => `At that threshold it is not shown to beat ${alternative(f)}: ${gain(f)}.`,
   subgroup_worse: (f, _, report) =>
     `Of the subgroups, it trails the whole cohort most where ${f.subject} is ${f.detail}: ${primary(report)} ${withInterval(report.primary_metric, f.value)}. This is exploratory.`,
-  weakest_label: (f) => `It tells ${f.detail} from the rest least well: ${stated(f)}.`,
-  label_miscalibrated: (f) => `Its risks for ${f.detail} are miscalibrated: ${stated(f)}.`,
+  weakest_label: (f) => `It tells “${f.detail}” from the rest least well: ${stated(f)}.`,
+  label_miscalibrated: (f) => `Its risks for “${f.detail}” are miscalibrated: ${stated(f)}.`,
   cohort_too_small: (f, model) =>
     `The cohort is too small for a precise ${nounOf(f.subject)}, which needs about ${count(model.sample_size?.required ?? null)} patients.`,
 

@@ -58,7 +58,7 @@ export const EXAMPLES: Example[] = [
     folder: "drift",
     files: ["current.csv", "reference.csv"],
     settings: {
-      project: "Example: a deterioration score, a year later",
+      project: "Example: a score, a year later",
       about: { setting: "Simulated admissions to an imaginary hospital." },
       input: {
         sample_id_column: "admission_id",

@@ -80,7 +80,7 @@ export function CalibrationChart({ lines, of }: Props): JSX.Element {
   return (
     <Chart
       title={titled("Calibration", of)}
-      caption={`On the diagonal, risks are right. Dots are groups of patients, and bars show where they are.${unfitted.join("")}`}
+      caption={`The diagonal is perfect. Dots are groups; bars count patients.${unfitted.join("")}`}
       x={axis("Predicted risk")}
       y={axis("Observed rate")}
       diagonal
