@@ -6,8 +6,6 @@
 namespace wardcheck {
 namespace {
 
-bool is_float(const Feed& feed) { return feed.type.starts_with("float"); }
-
 template <typename Number>
 void store(std::span<const double> values, size_t column, size_t width, std::vector<uint8_t>& bytes) {
   constexpr auto kLargest = static_cast<double>(std::numeric_limits<Number>::max()) * (1 - 1e-15);
@@ -72,6 +70,8 @@ Rows positions_in_row(const Model& model, Task task, size_t width) {
 }
 
 }  // namespace
+
+bool is_float(const Feed& feed) { return feed.type.starts_with("float"); }
 
 void check_inputs(const Model& model, const Table& table, std::span<const uint32_t> rows, Notices& notices) {
   for (const Feed& feed : model.feeds) {

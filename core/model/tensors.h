@@ -13,6 +13,8 @@ struct Tensor {
   Strings texts;
 };
 
+bool is_float(const Feed& feed);
+
 // Refuses a column that the model cannot take, before any scoring.
 void check_inputs(const Model& model, const Table& table, std::span<const uint32_t> rows, Notices& notices);
 

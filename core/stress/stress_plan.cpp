@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "metrics/describe.h"
+#include "model/tensors.h"
 #include "study/setting_table.h"
 
 namespace wardcheck {
@@ -46,7 +47,7 @@ void plan_jitter(Study& study, const Perturbation& everyone, StressPlan& plan) {
   }
   for (const Model& model : study.models) {
     const Feed* const feed = model.feed_of(plan.feature);
-    if (feed == nullptr || feed->type.starts_with("float")) continue;
+    if (feed == nullptr || is_float(*feed)) continue;
     notify(study.notices, "jitter_rounded", model.name, " takes ", in_quotes(plan.feature),
            " as a whole number, so the noise is rounded, and noise well under 0.5 changes nothing.");
   }

@@ -55,7 +55,6 @@ void settle_repeated_ids(Cohort& cohort, const std::string& per_id) {
       kept.back() = i;
     } else if (per_id.empty()) {
       const Table& table = *cohort.table;
-
       refuse("input.per_id", table.name(), " has the duplicate ID ", in_quotes(cohort.id(i)), ", at ",
              table.place(cohort.rows[i - 1]), " and ", table.place(cohort.rows[i]),
              ". Keep one row per ID (--per-id), or, for repeat visits, use a visit's ID and name the patient column "

@@ -47,7 +47,7 @@ const refusalOf = (error: unknown): Preview["refusal"] => ({
 
 export class Desk extends Store<DeskState> {
   readonly study: OpenStudy;
-  /** Apart from the state, since drawing the whole form at each step took a quarter of a core from the work. */
+  /** Apart from the state, so that a step redraws the bar and not the whole form. */
   readonly progress = new Store<Progress>(STARTING);
   readonly #fresh: DeskState;
   readonly #paths = new Set<string>();
@@ -67,10 +67,10 @@ export class Desk extends Store<DeskState> {
     this.state = this.#fresh;
   }
 
-  #showProgress(progress: Progress): void {
+  readonly #showProgress = (progress: Progress): void => {
     this.progress.update(progress);
     if (!this.state.running && !this.state.reading) this.update({ reading: true });
-  }
+  };
 
   /** The settings as they would run: every input is scanned, unless the user has chosen one or said no. */
   get settings(): StudySettings {
@@ -110,9 +110,8 @@ export class Desk extends Store<DeskState> {
     this.#wantsProposal = true;
     this.#change(change);
     const { signal } = this.#loading;
-    const onProgress = (progress: Progress): void => this.#showProgress(progress);
     // If they cannot be read, the preview or the run says why.
-    if (this.hasCohort) this.study.read(this.settings, { signal, onProgress }).catch(() => {});
+    if (this.hasCohort) this.study.read(this.settings, { signal, onProgress: this.#showProgress }).catch(() => {});
   }
 
   #change(change: Partial<DeskState>, pause = 0): void {
@@ -122,11 +121,11 @@ export class Desk extends Store<DeskState> {
     else this.update({ preview: FRESH.preview });
   }
 
-  async #propose(signal: AbortSignal, onProgress: (progress: Progress) => void): Promise<void> {
+  async #propose(signal: AbortSignal): Promise<void> {
     if (!this.#wantsProposal || this.state.isWhole || this.state.settings.bundle?.root) return;
     const own = this.state.proposed.reduce((study, path) => withSetting(study, path, undefined), this.state.settings);
     // If the files cannot be read, the preview says why.
-    const proposal = await this.study.propose(own, { signal, onProgress }).catch(() => undefined);
+    const proposal = await this.study.propose(own, { signal, onProgress: this.#showProgress }).catch(() => undefined);
     signal.throwIfAborted();
     if (!proposal) return;
     this.#wantsProposal = false;
@@ -140,11 +139,10 @@ export class Desk extends Store<DeskState> {
   }
 
   async #look(signal: AbortSignal): Promise<void> {
-    const onProgress = (progress: Progress): void => this.#showProgress(progress);
     try {
       signal.throwIfAborted();
-      await this.#propose(signal, onProgress);
-      const preview = await this.study.preview(this.settings, { signal, onProgress });
+      await this.#propose(signal);
+      const preview = await this.study.preview(this.settings, { signal, onProgress: this.#showProgress });
       signal.throwIfAborted();
       const read = await this.study.filesRead();
       const { settings } = this.state;
@@ -223,13 +221,12 @@ export class Desk extends Store<DeskState> {
   /** True if it finished. */
   async run(): Promise<boolean> {
     const signal = this.#restart();
-    const onProgress = (progress: Progress): void => this.#showProgress(progress);
     this.progress.update(STARTING);
     this.update({ run: undefined, refusal: undefined, running: true });
     try {
-      await this.#propose(signal, onProgress);
+      await this.#propose(signal);
       const { settings } = this;
-      const report = await this.study.run(settings, { signal, onProgress });
+      const report = await this.study.run(settings, { signal, onProgress: this.#showProgress });
       signal.throwIfAborted();
       this.update({ run: { report, settings }, running: undefined });
       return true;

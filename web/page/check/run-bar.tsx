@@ -33,7 +33,6 @@ function obstacle(desk: Desk): string | undefined {
 
 export function RunBar({ desk }: { desk: Desk }): JSX.Element {
   const { running, reading, refusal, run } = desk.state;
-
   const blocked = obstacle(desk);
   const message = blocked ?? refusal?.message;
   const hasField = !blocked && refusal && document.getElementById(fieldId(refusal.setting));

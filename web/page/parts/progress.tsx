@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import type { Progress } from "../../../wasm/engine/work.ts";
-
 import { type Store, useStore } from "./hooks.ts";
 
 export function Working({ progress }: { progress: Store<Progress> }): JSX.Element {
