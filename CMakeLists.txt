@@ -26,16 +26,32 @@ else()
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.cpp)
-add_library(core STATIC ${core_sources})
+# Most of a file's time goes on the library headers and templates, so each folder is compiled as one file. A
+# "redefinition" therefore means that two files in a folder give a private helper the same name.
+function(folder_as_one_file result folder)
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/core ${PROJECT_SOURCE_DIR}/core/${folder}/*.cpp)
+  list(TRANSFORM sources REPLACE "(.+)" "#include \"\\1\"\n")
+  string(JOIN "" content ${sources})
+  set(${result} ${CMAKE_BINARY_DIR}/folders/${folder}.cpp PARENT_SCOPE)
+  file(CONFIGURE OUTPUT ${CMAKE_BINARY_DIR}/folders/${folder}.cpp CONTENT "${content}")
+endfunction()
+
+add_library(core STATIC)
 target_include_directories(core PUBLIC core)
 target_include_directories(core SYSTEM PUBLIC ${headers})
+file(GLOB_RECURSE folders CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/core core/*.cpp)
+list(TRANSFORM folders REPLACE "/[^/]+$" "")
+list(REMOVE_DUPLICATES folders)
+foreach(folder ${folders})
+  folder_as_one_file(source ${folder})
+  target_sources(core PRIVATE ${source})
+  # These folders spend their bytes on JSON and messages and no time on rows, so they are optimised for size.
+  if(EMSCRIPTEN AND folder MATCHES "^(release|report|session|study)$")
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -Oz)
+  endif()
+endforeach()
 
 if(EMSCRIPTEN)
-  # These spend their bytes on JSON and messages, and no time on rows. The page has a size limit.
-  file(GLOB cold_sources core/run/*.cpp core/report/*.cpp core/release/*.cpp core/study/setting*.cpp core/model/facts.cpp
-       core/model/inputs.cpp core/base/json.cpp)
-  set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -Oz)
   add_executable(core_wasm wasm/bindings/bindings.cpp)
   set_target_properties(core_wasm PROPERTIES OUTPUT_NAME core SUFFIX .js)
   target_link_libraries(core_wasm PRIVATE core embind)

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "drift/distributions.h"
+#include "analyses/drift/distributions.h"
 
 namespace wardcheck {
 namespace {

@@ -1,7 +1,7 @@
 // The smallest counts behind a model's results, which decide what may leave. With clusters, counts are of clusters.
 #pragma once
 
-#include "evaluation/study.h"
+#include "study/study.h"
 
 namespace wardcheck {
 

@@ -1,7 +1,7 @@
 #include "release/pooling.h"
 
+#include "release/canonical.h"
 #include "release/random_effects.h"
-#include "report/canonical.h"
 #include "report/json_forms.h"
 #include "table/date.h"
 

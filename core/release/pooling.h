@@ -3,7 +3,7 @@
 
 #include "base/json_fwd.h"
 #include "base/text.h"
-#include "report/receipt.h"
+#include "release/receipt.h"
 
 namespace wardcheck {
 

@@ -1,10 +1,10 @@
 #include "release/release.h"
 
+#include "release/canonical.h"
 #include "release/ledger.h"
+#include "release/receipt.h"
 #include "release/summary.h"
-#include "report/canonical.h"
 #include "report/json_forms.h"
-#include "report/receipt.h"
 
 namespace wardcheck {
 namespace {

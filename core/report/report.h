@@ -1,14 +1,14 @@
 // The report: plain data, of which every view is a function. It holds no patient's row.
 #pragma once
 
-#include "drift/drift.h"
-#include "evaluation/cohort_table.h"
-#include "evaluation/comparison.h"
-#include "evaluation/membership_audit.h"
-#include "evaluation/parity.h"
-#include "stress/scan.h"
-#include "stress/stress_test.h"
-#include "stress/sweep.h"
+#include "analyses/audit/audit.h"
+#include "analyses/comparison/comparison.h"
+#include "analyses/drift/drift.h"
+#include "analyses/parity/parity.h"
+#include "analyses/stress/scan.h"
+#include "analyses/stress/stress_test.h"
+#include "analyses/stress/sweep.h"
+#include "report/cohort_table.h"
 
 namespace wardcheck {
 

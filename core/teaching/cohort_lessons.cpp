@@ -1,5 +1,5 @@
 // What follows from who is in a cohort, and how many: case mix, intervals and small cells.
-#include "drift/case_mix.h"
+#include "analyses/drift/case_mix.h"
 #include "release/approval.h"
 #include "teaching/made_up.h"
 #include "teaching/topics.h"

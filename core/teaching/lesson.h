@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/refusal.h"
-#include "evaluation/curves.h"
+#include "outcomes/curves.h"
 #include "uncertainty/estimate.h"
 
 namespace wardcheck {

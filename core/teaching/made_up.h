@@ -1,7 +1,7 @@
 // The patients and the model that lessons make up, and short ways to measure them.
 #pragma once
 
-#include "evaluation/study.h"
+#include "study/study.h"
 
 namespace wardcheck::made_up {
 

@@ -1,8 +1,8 @@
 // Blackout, jitter and the flipper.
-#include "stress/flipper.h"
-#include "stress/jitter.h"
-#include "stress/perturbations.h"
-#include "stress/resiliency.h"
+#include "analyses/stress/flipper.h"
+#include "analyses/stress/jitter.h"
+#include "analyses/stress/perturbations.h"
+#include "analyses/stress/resiliency.h"
 #include "teaching/made_up.h"
 #include "teaching/topics.h"
 

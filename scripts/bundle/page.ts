@@ -4,7 +4,7 @@ import { readdir, readFile, writeFile } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
 import { bundleForBrowser } from "./javascript.ts";
 
-const MOST_BYTES = 7_000_000;
+const MOST_BYTES = 8_000_000;
 const ICON = `<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 32 32'><rect width='32' height='32' rx='7' fill='%230b6478'/><path d='M7 17l6 6 12-13' fill='none' stroke='white' stroke-width='4'/></svg>`;
 
 const sha256 = (text: string, encoding: "hex" | "base64"): string => createHash("sha256").update(text).digest(encoding);

@@ -9,13 +9,15 @@ target_link_libraries(core_tests PRIVATE core Catch2::Catch2WithMain)
 target_compile_definitions(core_tests PRIVATE WARDCHECK_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
 # Optimising the tests takes far longer than it saves.
 target_compile_options(core_tests PRIVATE -O0)
+target_precompile_headers(core_tests PRIVATE <algorithm> <catch2/catch_all.hpp> <cmath> <deque> <functional> <map> <memory>
+                          <optional> <span> <string> <variant> <vector>)
 
 # A program that compiles its own copy of some of the core's folders, because it needs other flags.
 function(add_core_program name source)
-  set(sources ${source} ${PROJECT_SOURCE_DIR}/core/base/steps.cpp ${PROJECT_SOURCE_DIR}/core/base/text.cpp)
-  foreach(folder ${ARGN})
-    file(GLOB found CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/${folder}/*.cpp)
-    list(APPEND sources ${found})
+  set(sources ${source})
+  foreach(folder base ${ARGN})
+    folder_as_one_file(file ${folder})
+    list(APPEND sources ${file})
   endforeach()
   add_executable(${name} EXCLUDE_FROM_ALL ${sources})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/core)

@@ -1,4 +1,4 @@
-#include "study/filter.h"
+#include "cohort/filter.h"
 
 #include "support.h"
 

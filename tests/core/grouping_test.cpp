@@ -1,4 +1,4 @@
-#include "study/grouping.h"
+#include "cohort/grouping.h"
 
 #include "support.h"
 

@@ -1,4 +1,4 @@
-#include "model/model.h"
+#include "models/model.h"
 #include "fixtures.h"
 #include "support.h"
 

@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "model/scoring.h"
-#include "run/session.h"
+#include "models/scoring.h"
+#include "session/session.h"
 
 namespace wardcheck::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "study/outcome.h"
+#include "outcomes/outcome.h"
 
 #include "support.h"
 

@@ -1,8 +1,8 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "open_study.h"
-#include "report/canonical.h"
-#include "report/receipt.h"
+#include "release/canonical.h"
+#include "release/receipt.h"
 
 namespace wardcheck::test {
 namespace {

@@ -5,8 +5,8 @@
 #include <catch2/matchers/catch_matchers.hpp>
 #include <functional>
 
+#include "cohort/cohort.h"
 #include "metrics/scored.h"
-#include "study/cohort.h"
 #include "uncertainty/random.h"
 
 namespace wardcheck::test {

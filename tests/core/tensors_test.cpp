@@ -1,6 +1,6 @@
 #include <cstring>
 
-#include "model/scoring.h"
+#include "models/scoring.h"
 #include "support.h"
 
 namespace wardcheck::test {

@@ -2,8 +2,8 @@
 #include <emscripten/bind.h>
 #include <emscripten/val.h>
 
-#include "model/scoring.h"
-#include "run/session.h"
+#include "models/scoring.h"
+#include "session/session.h"
 
 namespace wardcheck {
 namespace {

@@ -1,0 +1,20 @@
+// The degradation from reference R to current C, in three parts that sum to it.
+//
+// C' is the current rows whose group the reference has; R' is the reference, weighted to the group shares of C'.
+#pragma once
+
+#include "cohort/grouping.h"
+#include "metrics/metric.h"
+
+namespace wardcheck {
+
+struct CaseMix {
+  double composition = kMissing;  // R to R'
+  double within = kMissing;       // R' to C'
+  double new_groups = kMissing;   // C' to C
+};
+
+CaseMix split_by_case_mix(const Metric& metric, const Scored& reference, const Grouping& old_groups,
+                          const Scored& current, const Grouping& new_groups);
+
+}  // namespace wardcheck

@@ -1,0 +1,98 @@
+// degradation-summary/v1. Positive degradation always means that the current cohort is worse.
+#pragma once
+
+#include "analyses/drift/distributions.h"
+#include "analyses/measurements.h"
+
+namespace wardcheck {
+
+struct ChangeInterval {
+  std::string status = "disabled";
+  double lower = kMissing;
+  double upper = kMissing;
+  double estimate = kMissing;
+  std::optional<size_t> valid_resamples;  // if it ran
+};
+
+struct Change {
+  double reference = kMissing;
+  double current = kMissing;
+  double raw_delta_current_minus_reference = kMissing;
+  double degradation = kMissing;
+  double relative_degradation = kMissing;
+  double practical_threshold = 0;
+  std::string status;
+  ChangeInterval interval;
+};
+
+struct SliceChange {
+  size_t n_reference = 0;
+  size_t n_current = 0;
+  double prevalence_reference = kMissing;
+  double prevalence_current = kMissing;
+  double prevalence_change = kMissing;
+  bool material_prevalence_change = false;
+  std::string status;
+  Named<Change> metrics;
+};
+
+struct RankedSlice {
+  std::string column;
+  std::string value;
+  double degradation = kMissing;
+  std::string status;
+};
+
+struct DeltaUncertainty {
+  std::string schema_version = "cohort-delta-uncertainty/v1";
+  std::string method = "independent_percentile_bootstrap";
+  bool enabled = false;
+  double confidence_level = kMissing;
+  size_t resamples = 0;
+  uint64_t seed = 0;
+  size_t min_samples = 0;
+  bool include_slices = false;
+  bool independent_cohorts_declared = false;
+  bool overlapping_sample_ids = false;
+  bool ids_nearly_match = false;  // for the release gate, and not part of the format
+  std::string sampling;
+};
+
+struct DegradationSummary {
+  std::string schema_version = "degradation-summary/v1";
+  std::string metric_basis = "clean_metrics";
+  std::string metric;
+  size_t n_reference = 0;
+  size_t n_current = 0;
+  double prevalence_threshold = 0;
+  Strings limitations{
+      "Changes are descriptive: they do not show what caused them.",
+      "A steady total can hide a worse subgroup, and a harder case mix can worsen the total while every subgroup is "
+      "steady.",
+      "A status compares the point change with the practical threshold, and ignores the interval.",
+      "Subgroup intervals are exploratory, and not adjusted for the number of subgroups.",
+      "Both cohorts are assumed to have the same model, units and positive class.",
+  };
+  Named<Change> overall;
+  Named<Named<SliceChange>> slices;
+  std::vector<RankedSlice> ranked_slices;
+  Named<Distribution> distributions;
+  DeltaUncertainty uncertainty;
+};
+
+double practical_threshold(const Study& study, const Metric& metric);
+
+// With no interval yet.
+Change change_between(const Metric& metric, double reference, double current, double threshold);
+
+// The shares and their change, from the counts.
+SliceChange slice_shares(const DegradationSummary& summary, size_t n_reference, size_t n_current);
+
+// The evaluated slices of all columns, by the primary metric's degradation, largest first.
+std::vector<RankedSlice> rank_slices(const DegradationSummary& summary);
+
+// All but the distributions. The measurements must have run.
+DegradationSummary summarise_degradation(const Study& study, const ScoredCohort& reference,
+                                         const ModelMeasurements& before, const ModelMeasurements& after);
+
+}  // namespace wardcheck

@@ -1,0 +1,120 @@
+#include "analyses/drift/distributions.h"
+
+#include <array>
+#include <map>
+
+#include "base/limits.h"
+
+namespace wardcheck {
+namespace {
+
+constexpr size_t kBins = 30;
+constexpr size_t kCategoriesDrawn = 12;
+
+Feature categorical_column(const Cohort& cohort, const Column& column) {
+  const Grouping grouping = group_by_label(cohort, column, limits::kRows);
+  Feature feature{false, Doubles(grouping.group_of.begin(), grouping.group_of.end()), grouping.labels};
+  if (const auto missing = grouping.find(kMissingLabel))
+    std::ranges::replace(feature.values, static_cast<double>(*missing), kMissing);
+  return feature;
+}
+
+void add_outputs(Named<Feature>& features, std::string_view name, const Columns& columns, const Strings& labels) {
+  for (size_t i = 0; i < columns.size(); ++i) {
+    features.add(columns.size() == 1 ? std::string(name) : concat(name, "-", i + 1),
+                 {labels.empty(), columns[i], labels});
+  }
+}
+
+Doubles shares_of(Doubles counts, size_t total) {
+  for (double& count : counts) count /= static_cast<double>(total);
+  return counts;
+}
+
+Overlay compare_numbers(const Feature& reference, const Feature& current, Distribution& result) {
+  const Doubles before = sorted_observed(reference.values);
+  const Doubles after = sorted_observed(current.values);
+  result.standardized_mean_change = ratio(result.current.mean - result.reference.mean, result.reference.sd());
+  result.ks_distance = ks_distance(before, after);
+  const double low = std::min(quantile(before, 0.002), quantile(after, 0.002));
+  const Histogram drawn = histogram(before, low, std::max(quantile(before, 0.998), quantile(after, 0.998)), kBins);
+  return {low,
+          drawn.high,
+          {},
+          shares_of(drawn.counts, before.size()),
+          shares_of(histogram(after, low, drawn.high, kBins).counts, after.size())};
+}
+
+Overlay compare_categories(const Feature& reference, const Feature& current, Distribution& result) {
+  std::map<std::string_view, std::array<size_t, 2>> counts;
+  for (const size_t cohort : {0, 1}) {
+    const Feature& feature = cohort == 0 ? reference : current;
+    for (const double code : feature.values) {
+      if (!std::isnan(code)) ++counts[feature.labels[whole(code)]][cohort];
+    }
+  }
+  std::vector<std::tuple<double, std::string_view, double, double>> commonest;
+  result.total_variation_distance = 0;
+  for (const auto& [label, count] : counts) {
+    const double before = share(count[0], result.reference.n);
+    const double after = share(count[1], result.current.n);
+    result.total_variation_distance += std::abs(before - after) / 2;
+    for (const size_t cell : count) {
+      if (cell > 0) result.min_observed_cell = std::fmin(result.min_observed_cell, static_cast<double>(cell));
+    }
+    // A category of a handful of patients may be a name.
+    if (count[0] + count[1] >= 5) commonest.emplace_back(-std::max(before, after), label, before, after);
+  }
+  std::ranges::sort(commonest);
+  commonest.resize(std::min(commonest.size(), kCategoriesDrawn));
+  Overlay overlay;
+  for (const auto& [order, label, before, after] : commonest) {
+    overlay.categories.emplace_back(label);
+    overlay.reference.push_back(before);
+    overlay.current.push_back(after);
+  }
+  return overlay;
+}
+
+}  // namespace
+
+Named<Feature> features_of(const Study& study, const ScoredCohort& cohort, size_t model) {
+  Named<Feature> features;
+  const Outcome& outcome = cohort.outcome;
+  if (const Rows classes = outcome.class_of(); !classes.empty()) {
+    features.add("target", {false, Doubles(classes.begin(), classes.end()), outcome.labels});
+  } else {
+    add_outputs(features, "target", outcome.truth, outcome.task == Task::multilabel ? Strings{"0", "1"} : Strings{});
+  }
+  add_outputs(features, "prediction", cohort.scored[model]->scores, {});
+  const auto unique = [&](const std::string& name) {
+    return features.find(name) == nullptr ? name : name + " (column)";
+  };
+  const Table& table = *cohort.table;
+  for (const auto& name : study.settings.numeric_metadata) {
+    const auto numbers = table.checked_numbers(table.column(name, "diagnostics.numeric_metadata"), cohort.rows);
+    features.add(unique(name), {true, gather(numbers, cohort.rows)});
+  }
+  for (const auto& name : study.settings.categorical_metadata) {
+    features.add(unique(name), categorical_column(cohort, table.column(name, "diagnostics.categorical_metadata")));
+  }
+  return features;
+}
+
+std::pair<Distribution, Overlay> compare_distributions(const Feature& reference, const Feature& current) {
+  Distribution result{.numeric = current.numeric,
+                      .status = "not_testable",
+                      .n_reference = reference.values.size(),
+                      .n_current = current.values.size(),
+                      .reference = moments(reference.values),
+                      .current = moments(current.values)};
+  result.missing_reference = result.n_reference - result.reference.n;
+  result.missing_current = result.n_current - result.current.n;
+  if (result.reference.n == 0 || result.current.n == 0) return {result, {}};
+  result.status = kEvaluated;
+  Overlay overlay =
+      result.numeric ? compare_numbers(reference, current, result) : compare_categories(reference, current, result);
+  return {result, std::move(overlay)};
+}
+
+}  // namespace wardcheck

@@ -1,0 +1,35 @@
+// Every metric of every model on one cohort: overall, by label and by subgroup. All models share the resamples.
+#pragma once
+
+#include "study/study.h"
+
+namespace wardcheck {
+
+struct ModelMeasurements {
+  const Measured* overall = nullptr;
+  std::vector<const Measured*> by_label;               // for a task with several outputs
+  std::vector<std::vector<const Measured*>> by_group;  // for each grouping; null for a group that is too small
+  std::vector<const Measured*> overall_beside_groups;  // the primary metric, on each grouping's resamples
+};
+
+class Measurements {
+ public:
+  // Cohorts with different `name`s are resampled independently.
+  Measurements(const Study& study, const ScoredCohort& cohort, const std::string& name);
+
+  [[nodiscard]] const ModelMeasurements& of(size_t model) const { return models_[model]; }
+
+  // For more that is to be paired with the overall metrics.
+  Resampler& resampler() { return resamplers_.front(); }
+
+  void schedule(Steps& steps);
+
+ private:
+  std::deque<Resampler> resamplers_;
+  std::vector<ModelMeasurements> models_;
+};
+
+// Runs each resampler's steps, with progress in step with its work.
+void schedule_all(std::deque<Resampler>& resamplers, Steps& steps);
+
+}  // namespace wardcheck

@@ -1,0 +1,51 @@
+// How good one model is on one cohort.
+#pragma once
+
+#include "analyses/measurements.h"
+#include "metrics/sample_size.h"
+#include "outcomes/curves.h"
+
+namespace wardcheck {
+
+using Estimates = Named<Estimate>;
+
+Estimates estimates(const Study& study, const Measured& measured);
+
+struct Slice {
+  size_t n = 0;
+  std::string status;
+  Estimates metrics;
+  double events = kMissing;
+  size_t missing_an_input = 0;
+  bool few_events = false;  // under 20 events or non-events, in some class
+  Estimate gap;             // how much better the primary metric is here than in the whole cohort
+  std::string verdict = "inconclusive";
+};
+
+// Net benefit beyond the better of treating everyone and treating no one.
+struct Benefit {
+  std::string best_without_model;
+  double treat_all = kMissing;
+  Estimate gain;
+};
+
+struct Performance {
+  Estimates metrics;
+  Named<Estimates> per_label;
+  Strings excluded_labels;
+  Named<Named<Slice>> slices;
+  std::optional<OperatingPoint> at_threshold;
+  std::optional<Benefit> benefit;
+  std::optional<SampleSize> sample_size;
+  Columns confusion;  // multiclass: a row for each true class
+  std::vector<RiskCurves> risk_curves;
+  std::optional<ValueCurves> value_curves;
+};
+
+Pending<Performance> measure_performance(Study& study, const ScoredCohort& cohort, size_t model,
+                                         Measurements& measurements);
+
+// Counts of true class (rows) against decided class.
+Columns confusion_matrix(const Scored& multiclass);
+
+}  // namespace wardcheck

@@ -1,0 +1,83 @@
+#include "analyses/stress/flipper.h"
+
+#include "uncertainty/random.h"
+
+namespace wardcheck {
+namespace {
+
+// The patients from whom one end of a path may be drawn.
+struct Side {
+  uint32_t output = 0;
+  Rows patients;
+};
+
+// Multiclass: each class that occurs. Otherwise, for each output that has both, its negatives and then its positives.
+std::vector<Side> sides_of(const Outcome& outcome, double cutoff) {
+  std::vector<Side> sides;
+  for (uint32_t output = 0; output < outcome.truth.size(); ++output) {
+    Side low{output};
+    Side high{output};
+    for (uint32_t row = 0; row < outcome.truth[output].size(); ++row) {
+      (outcome.truth[output][row] >= (outcome.task == Task::regression ? cutoff : 1) ? high : low)
+          .patients.push_back(row);
+    }
+    if (high.patients.empty() || low.patients.empty()) continue;
+    if (outcome.task != Task::multiclass) sides.push_back(std::move(low));
+    sides.push_back(std::move(high));
+  }
+  return sides;
+}
+
+}  // namespace
+
+std::optional<FlipperGrid> draw_flipper_grid(const Cohort& cohort, size_t pairs, size_t steps, double cutoff,
+                                             uint64_t seed) {
+  const std::vector<Side> sides = sides_of(cohort.outcome, cutoff);
+  if (sides.empty()) return std::nullopt;
+  FlipperGrid grid{.variant = {.name = "flipper", .table = cohort.table, .id_column = cohort.id_column}};
+  Rows near_rows;
+  for (size_t index = 0; index < pairs; ++index) {
+    Random random(seed, "flipper", index);
+    const bool any_two = cohort.outcome.task == Task::multiclass;
+    const size_t first = any_two ? random.next_below(sides.size()) : 2 * random.next_below(sides.size() / 2);
+    const Side& from = sides[first];
+    const Side& to = sides[(first + 1 + (any_two ? random.next_below(sides.size() - 1) : 0)) % sides.size()];
+    const uint32_t a = from.patients[random.next_below(from.patients.size())];
+    const uint32_t b = to.patients[random.next_below(to.patients.size())];
+    grid.pairs.push_back({a, b, from.output, to.output, static_cast<uint32_t>(index * steps),
+                          static_cast<uint32_t>((index + 1) * steps)});
+    for (size_t step = 0; step < steps; ++step) {
+      near_rows.push_back(cohort.rows[a]);
+      grid.variant.far_rows.push_back(cohort.rows[b]);
+      grid.t.push_back(share(step, steps - 1));
+    }
+  }
+  grid.variant.rows = std::make_shared<Rows>(std::move(near_rows));
+  grid.variant.t = grid.t;
+  return grid;
+}
+
+Walks walk(const FlipperGrid& grid, Task task, const Columns& scores, const Doubles& thresholds) {
+  const bool multiclass = task == Task::multiclass;
+  const std::vector<Flags> decided = decide(task, scores, thresholds);
+  Walks walks{.margin = Doubles(grid.t.size())};
+  for (const Pair& pair : grid.pairs) {
+    const double boundary = multiclass ? 0 : thresholds[pair.output_b];
+    double flip = kMissing;
+    bool detour = false;
+    for (size_t i = pair.begin; i < pair.end; ++i) {
+      const double here = walks.margin[i] = scores[pair.output_b][i] - (multiclass ? scores[pair.output_a][i] : 0);
+      detour = detour || (decided[pair.output_a][i] == 0 && decided[pair.output_b][i] == 0);
+      if (i == pair.begin || !std::isnan(flip)) continue;
+      const double before = walks.margin[i - 1];
+      if ((before >= boundary) != (here >= boundary))
+        flip = std::lerp(grid.t[i - 1], grid.t[i], (boundary - before) / (here - before));
+    }
+    walks.flip.push_back(std::isnan(flip) ? 1 : flip);
+    walks.never_flipped.push_back(std::isnan(flip) ? 1 : 0);
+    walks.detour.push_back(multiclass && detour ? 1 : 0);
+  }
+  return walks;
+}
+
+}  // namespace wardcheck

@@ -1,0 +1,40 @@
+// How far each patient's score moves across draws of noise. Draws are added as they arrive and then forgotten.
+#pragma once
+
+#include "study/study.h"
+
+namespace wardcheck {
+
+struct JitterScores {
+  Statistic stability;
+  Statistic decision_flip_rate;
+  Statistic prediction_sd;
+  std::vector<Statistic> stability_by_label;
+};
+
+// Every score has `reason` as its status.
+JitterScores no_jitter_scores(std::string_view reason);
+
+class JitterSpread {
+ public:
+  explicit JitterSpread(SharedScored clean) : clean_(std::move(clean)) {}
+
+  // Empty scores are those of a model that the noise does not reach.
+  void add_draw(const Columns& scores);
+
+  // Each patient's v: the variance across draws, averaged over labels, or for multiclass summed and halved.
+  [[nodiscard]] Doubles variances() const;
+
+  // Stability is 1 / (1 + 100 v), with v averaged over patients and, for regression, divided by the target's variance.
+  [[nodiscard]] Pending<JitterScores> measure(Resampler& resampler) const;
+
+ private:
+  SharedScored clean_;
+  double draws_ = 0;
+  Columns means_;
+  Columns squares_;
+  std::vector<Flags> first_decisions_;
+  Flags flipped_;
+};
+
+}  // namespace wardcheck

@@ -1,0 +1,96 @@
+#include "analyses/stress/resiliency.h"
+
+#include "metrics/describe.h"
+
+namespace wardcheck {
+
+const Metric& skill_metric(Task task) {
+  return task == Task::regression ? *find_metric(task, "r2") : *find_metric(Task::binary, "auroc");
+}
+
+const Metric* calibration_metric(Task task) {
+  return find_metric(task, task == Task::regression ? "mean_error" : "oe_ratio");
+}
+
+Metrics stress_metrics(const Study& study) {
+  Metrics metrics{study.primary};
+  if (has_several_outputs(study.task())) return metrics;
+  for (const Metric* metric : {&skill_metric(study.task()), calibration_metric(study.task())}) {
+    if (metric != study.primary) metrics.push_back(metric);
+  }
+  return metrics;
+}
+
+Skills skills_of(Task task, const ModelMeasurements& measured) {
+  Skills skills;
+  for (const Measured* one : has_several_outputs(task) ? measured.by_label : std::vector{measured.overall}) {
+    skills.push_back(&one->at(skill_metric(task).name));
+  }
+  return skills;
+}
+
+ModelMeasurements measure_version(Resampler& resampler, const SharedScored& scored, const Metrics& metrics,
+                                  bool by_label) {
+  ModelMeasurements measured{&resampler.measure({.scored = scored, .metrics = metrics, .paired = true})};
+  for (size_t label = 0; by_label && has_several_outputs(scored->task) && label < scored->labels(); ++label) {
+    measured.by_label.push_back(
+        &resampler.measure({.scored = scored, .metrics = {&skill_metric(scored->task)}, .label = label}));
+  }
+  return measured;
+}
+
+Resiliency resiliency(Task task, const Skills& clean, const Skills& stressed) {
+  Resiliency result;
+  const double chance = has_several_outputs(task) ? 0.5 : 0;
+  for (size_t label = 0; label < clean.size(); ++label) {
+    Statistic& kept = result.by_label.emplace_back(derive(
+        {clean[label], stressed[label]}, [](auto skill) { return skill[0] > 0 ? skill[1] / skill[0] : kMissing; }));
+    if (clean[label]->point <= chance) kept = {.status = "no_skill_to_lose"};
+  }
+  Skills counted;
+  for (const Statistic& kept : result.by_label) {
+    if (kept.status == kEvaluated) counted.push_back(&kept);
+  }
+  if (counted.empty()) counted.push_back(&result.by_label.front());
+  result.overall = derive(counted, [](auto ratios) { return moments(ratios).mean; });
+  result.worst_label = derive(counted, [](auto ratios) { return moments(ratios).min; });
+  return result;
+}
+
+Effect count_crossings(const Scored& clean, const Scored& stressed, size_t patients) {
+  Effect effect{.patients = patients};
+  if (!makes_decisions(clean)) return effect;
+  double changed = 0;
+  double raised = 0;
+  double missed = 0;
+  for (size_t row = 0; row < clean.size(); ++row) {
+    if (same_decision(clean.flagged, row, stressed.flagged, row)) continue;
+    ++changed;
+    raised += stressed.flagged.front()[row];
+    missed += clean.flagged.front()[row] * clean.truth.front()[row];
+  }
+  effect.decisions_changed = changed;
+  if (has_several_outputs(clean.task)) return effect;
+  effect.newly_flagged = raised;
+  effect.no_longer_flagged = changed - raised;
+  if (clean.task == Task::binary) effect.events_no_longer_flagged = missed;
+  return effect;
+}
+
+Effect with_changes(Effect effect, const Study& study, const Measured& clean, const Measured& stressed) {
+  const auto change = [&](const Metric& metric) {
+    return study.estimate(
+        derive({&stressed.at(metric.name), &clean.at(metric.name)}, [](auto values) { return values[0] - values[1]; }));
+  };
+  const Metric& primary = *study.primary;
+  effect.primary = study.estimate(stressed.at(primary.name));
+  effect.primary_change = change(primary);
+  effect.verdict = verdict_on(study.estimate(improvement(primary, stressed.at(primary.name), clean.at(primary.name))));
+  if (const Metric* calibration = calibration_metric(study.task())) {
+    effect.calibration = study.estimate(stressed.at(calibration->name));
+    effect.calibration_change = change(*calibration);
+  }
+  return effect;
+}
+
+}  // namespace wardcheck

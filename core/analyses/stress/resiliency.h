@@ -1,0 +1,59 @@
+// The share of a model's skill that survives a change, and what the change does to patients.
+#pragma once
+
+#include "analyses/measurements.h"
+
+namespace wardcheck {
+
+// AUROC, or R² for regression.
+const Metric& skill_metric(Task task);
+
+// O/E, or the mean error for regression. Null for a task with several outputs.
+const Metric* calibration_metric(Task task);
+
+// What the stress scores read: skill, calibration and the primary metric.
+Metrics stress_metrics(const Study& study);
+
+// A model's skill on each output.
+using Skills = std::vector<const Statistic*>;
+
+Skills skills_of(Task task, const ModelMeasurements& measured);
+
+// Asks for `metrics`, and with `by_label` for each label's AUROC.
+ModelMeasurements measure_version(Resampler& resampler, const SharedScored& scored, const Metrics& metrics,
+                                  bool by_label);
+
+struct Resiliency {
+  Statistic overall;
+  Statistic worst_label;
+  std::vector<Statistic> by_label;
+};
+
+// Stressed over clean, never clamped. A label at or below chance is skipped, and so is a regression model with R² <= 0.
+Resiliency resiliency(Task task, const Skills& clean, const Skills& stressed);
+
+// Changes are stressed minus clean.
+struct Effect {
+  size_t patients = 0;  // whose input was changed
+  Estimate primary;
+  Estimate primary_change;
+  std::string verdict;
+  Estimate calibration;
+  Estimate calibration_change;
+  // Missing where the model makes no decision; the first two also where it makes several.
+  double newly_flagged = kMissing;
+  double no_longer_flagged = kMissing;
+  double decisions_changed = kMissing;
+  double events_no_longer_flagged = kMissing;  // binary only
+};
+
+// Only the counts of patients.
+Effect count_crossings(const Scored& clean, const Scored& stressed, size_t patients);
+
+Effect with_changes(Effect effect, const Study& study, const Measured& clean, const Measured& stressed);
+
+inline bool makes_decisions(const Scored& scored) {
+  return scored.task == Task::multiclass || !std::isnan(scored.thresholds.front());
+}
+
+}  // namespace wardcheck

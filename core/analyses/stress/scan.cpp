@@ -1,0 +1,235 @@
+#include "analyses/stress/scan.h"
+
+#include <array>
+
+#include "analyses/stress/jitter.h"
+#include "analyses/stress/stress_plan.h"
+#include "models/scoring.h"
+
+namespace wardcheck {
+namespace {
+
+constexpr size_t kRates = 10;
+constexpr size_t kBandResamples = 100;
+constexpr std::array kScales{0.1, 0.25, 0.5, 1.0, 2.0};
+// Of scores held at once, so that a wide table is scanned in rounds.
+constexpr size_t kCellsPerRound = 2'000'000;
+
+// One input at one scale of noise, and each model's answers.
+struct Trial {
+  std::string feature;
+  double scale = kMissing;
+  bool with_blackout = false;
+  std::string jitter_status = "not_run";
+  std::vector<SharedScored> blackout;
+  std::vector<JitterSpread> jitter;
+};
+
+BandPoint band_point(double x, const Estimate& y) { return {x, y.estimate, y.lower, y.upper}; }
+
+class Round {
+ public:
+  using Receiver = std::function<void(const Trial&, size_t model, ScannedInput)>;
+
+  Round(Study& study, std::vector<Trial> trials)
+      : study_(&study), trials_(std::move(trials)), sample_(select_sample(study.current, kScanRows, study.seed())) {
+    for (const SharedScored& scored : study.current.scored)
+      clean_.push_back(std::make_shared<Scored>(subset(*scored, *sample_.positions)));
+  }
+
+  std::unique_ptr<Stage> score() {
+    std::vector<Pass> passes;
+    for (Trial& trial : trials_) {
+      if (trial.with_blackout) add_blackout(trial, passes);
+      if (study_->settings.jitter_draws > 0) add_jitter(trial, passes);
+    }
+    return std::make_unique<ScoreStage>(study_->models, study_->task(), std::move(passes), study_->notices);
+  }
+
+  void measure(Steps& steps, const Receiver& receive) {
+    Design design = study_->design(study_->current, "scan");
+    design.size = sample_.variant.size();
+    for (Rows* by_row : {&design.class_of, &design.cluster_of}) {
+      if (!by_row->empty()) *by_row = gather(*by_row, *sample_.positions);
+    }
+    resamplers_.emplace_back(design);
+    design.options.resamples = std::min(design.options.resamples, kBandResamples);
+    resamplers_.emplace_back(design);
+    for (size_t model = 0; model < clean_.size(); ++model) {
+      if (study_->models[model].feeds.empty()) continue;
+      const ModelMeasurements clean =
+          measure_version(resamplers_.front(), clean_[model], stress_metrics(*study_), true);
+      for (const Trial& trial : trials_) {
+        if (study_->models[model].feed_of(trial.feature) == nullptr) continue;
+        finishers_.emplace_back(
+            [&trial, model, receive, read = request(trial, model, clean)] { receive(trial, model, read()); });
+      }
+    }
+    schedule_all(resamplers_, steps);
+  }
+
+  void finish() const {
+    for (const auto& finisher : finishers_) finisher();
+  }
+
+ private:
+  void add_blackout(Trial& trial, std::vector<Pass>& passes) {
+    const auto can_lose_it = [&](const Model& model) { return can_be_missing(model, trial.feature); };
+    if (!std::ranges::all_of(study_->models, can_lose_it)) {
+      notify(study_->notices, "cannot_be_missing", in_quotes(trial.feature),
+             " goes to a model as a whole number, which cannot be missing. ",
+             "Set a fill value (--null-fill) to black it out.");
+      return;
+    }
+    passes.push_back({blacked_out(sample_, {trial.feature}).variant, [this, &trial](ScoresByModel scores) {
+                        for (size_t model = 0; model < scores.size(); ++model) {
+                          trial.blackout.push_back(
+                              scores[model].empty()
+                                  ? nullptr
+                                  : std::make_shared<Scored>(rescored(*clean_[model], std::move(scores[model]))));
+                        }
+                      }});
+  }
+
+  void add_jitter(Trial& trial, std::vector<Pass>& passes) {
+    const Noise noise = noise_for(*study_, trial.feature, trial.scale);
+    trial.jitter_status = noise.status;
+    if (noise.status != kEvaluated) return;
+    for (const SharedScored& clean : clean_) trial.jitter.emplace_back(clean);
+    for (size_t draw = 0; draw < whole(study_->settings.jitter_draws); ++draw) {
+      passes.push_back({jittered(sample_, trial.feature, noise.sd, study_->seed(), draw).variant,
+                        [&trial](const ScoresByModel& scores) {
+                          for (size_t model = 0; model < scores.size(); ++model)
+                            trial.jitter[model].add_draw(scores[model]);
+                        }});
+    }
+  }
+
+  // Any mask at any rate is a mix of the clean scores and the fully blacked-out ones.
+  Pending<std::vector<BandPoint>> request_rates(size_t model, const SharedScored& blackout) {
+    const Task task = study_->task();
+    Doubles rates;
+    for (size_t i = 0; i <= kRates; ++i) rates.push_back(share(i, kRates));
+    std::vector<const Measured*> by_output;
+    for (size_t output = 0; output < blackout->labels(); ++output) {
+      Request request{clean_[model], {&skill_metric(task)}};
+      if (has_several_outputs(task)) request.label = output;
+      by_output.push_back(&resamplers_.back().mix(request, blackout, rates));
+    }
+    return [this, task, rates, by_output] {
+      const auto skills_at = [&](size_t rate) {
+        Skills skills;
+        for (const Measured* output : by_output) skills.push_back(&(*output)[rate].second);
+        return skills;
+      };
+      std::vector<BandPoint> curve;
+      for (size_t i = 0; i < rates.size(); ++i) {
+        const Estimate kept = study_->estimate(resiliency(task, skills_at(0), skills_at(i)).overall);
+        if (kept.exists()) curve.push_back(band_point(rates[i], kept));
+      }
+      return curve;
+    };
+  }
+
+  Pending<ScannedInput> request(const Trial& trial, size_t model, const ModelMeasurements& clean) {
+    const Study& study = *study_;
+    Pending<JitterScores> jitter = [&trial] { return no_jitter_scores(trial.jitter_status); };
+    if (!trial.jitter.empty()) jitter = trial.jitter[model].measure(resamplers_.front());
+    Pending<ScannedInput> of_jitter = [&study, jitter] {
+      const JitterScores scores = jitter();
+      return ScannedInput{.resiliency = no_estimate("cannot_be_missing"),
+                          .jitter_stability = study.estimate(scores.stability),
+                          .decision_flip_rate = study.estimate(scores.decision_flip_rate)};
+    };
+    if (trial.blackout.empty()) return of_jitter;
+    const SharedScored& blackout = trial.blackout[model];
+    return [&study, clean, of_jitter, by_rate = request_rates(model, blackout),
+            crossings = count_crossings(*clean_[model], *blackout, blackout->size()),
+            stressed = measure_version(resamplers_.front(), blackout, stress_metrics(study), true)] {
+      ScannedInput input = of_jitter();
+      input.resiliency = study.estimate(
+          resiliency(study.task(), skills_of(study.task(), clean), skills_of(study.task(), stressed)).overall);
+      input.effect = with_changes(crossings, study, *clean.overall, *stressed.overall);
+      input.by_rate = by_rate();
+      return input;
+    };
+  }
+
+  Study* study_;
+  std::vector<Trial> trials_;
+  Perturbation sample_;
+  std::vector<SharedScored> clean_;
+  std::deque<Resampler> resamplers_;
+  std::vector<std::function<void()>> finishers_;
+};
+
+void schedule_round(Study& study, std::vector<Trial> trials, Steps& steps, const Round::Receiver& receive) {
+  const auto weight = static_cast<double>(trials.size());
+  steps.then("", weight, [&study, &steps, receive, trials = std::move(trials)] {
+    const auto round = std::make_shared<Round>(study, trials);
+    steps.stage("", 2, [round] { return round->score(); });
+    steps.then("", 1, [round, &steps, receive] { round->measure(steps, receive); });
+    steps.then("", 0, [round] { round->finish(); });
+  });
+}
+
+// An input whose loss was not measured comes last.
+void rank_by_harm(Named<ScannedInput>& inputs) {
+  std::ranges::stable_sort(inputs, {},
+                           [](const auto& input) { return std::fmin(input.second.resiliency.estimate, HUGE_VAL); });
+  for (size_t i = 0; i < inputs.size(); ++i) inputs[i].second.rank = i + 1;
+}
+
+std::string least_stable(const ScanResults& results) {
+  std::pair<double, std::string> least{HUGE_VAL, ""};
+  for (const auto& inputs : results) {
+    for (const auto& [feature, input] : inputs) {
+      if (input.jitter_stability.estimate < least.first) least = {input.jitter_stability.estimate, feature};
+    }
+  }
+  return least.second;
+}
+
+void schedule_scales(Study& study, const std::string& feature, Steps& steps, ScanResults& results) {
+  std::vector<Trial> trials;
+  for (const double scale : kScales) trials.push_back({feature, scale});
+  schedule_round(study, trials, steps, [&results](const Trial& trial, size_t model, const ScannedInput& input) {
+    for (auto& [name, scanned] : results[model]) {
+      if (name == trial.feature && input.jitter_stability.exists())
+        scanned.by_scale.push_back(band_point(trial.scale, input.jitter_stability));
+    }
+  });
+}
+
+}  // namespace
+
+void schedule_scan(Study& study, const std::string& chosen, Steps& steps, ScanResults& results) {
+  const Strings features = study.input_columns();
+  const Settings& settings = study.settings;
+  const size_t rows = std::min(study.current.size(), kScanRows);
+  check_generated_rows(
+      static_cast<double>(rows) * static_cast<double>(features.size() + kScales.size()) * (1 + settings.jitter_draws),
+      "stress.scan");
+  if (rows < study.current.size() && !features.empty()) {
+    notify(study.notices, "scan_sampled", "The scan of every input used a seeded sample of ", rows, " of the ",
+           study.current.size(), " patients.");
+  }
+  const size_t per_round =
+      std::max<size_t>(1, kCellsPerRound / (rows * study.models.size() * study.current.outcome.truth.size()));
+  std::vector<Trial> trials;
+  for (const auto& feature : features) {
+    trials.push_back({feature, settings.jitter_scale, true});
+    if (trials.size() < per_round && &feature != &features.back()) continue;
+    schedule_round(study, std::exchange(trials, {}), steps,
+                   [&results](const Trial& trial, size_t model, ScannedInput input) {
+                     results[model].add(trial.feature, std::move(input));
+                   });
+  }
+  steps.then("", kScales.size(), [&study, &steps, &results, chosen] {
+    std::ranges::for_each(results, rank_by_harm);
+    const std::string feature = chosen.empty() ? least_stable(results) : chosen;
+    if (!feature.empty() && study.settings.jitter_draws > 1) schedule_scales(study, feature, steps, results);
+  });
+}
+
+}  // namespace wardcheck

@@ -1,0 +1,39 @@
+// The perturbed rows of a study, which all its models see.
+#pragma once
+
+#include "analyses/stress/flipper.h"
+#include "analyses/stress/perturbations.h"
+
+namespace wardcheck {
+
+struct StressPlan {
+  std::string feature;
+  std::optional<Perturbation> blackout;
+  std::optional<Perturbation> total_blackout;
+  std::vector<Perturbation> jitter;
+  std::optional<Perturbation> unit_mix_up;
+  std::optional<FlipperGrid> flipper;
+  double jitter_sd = kMissing;
+  // Why a test is absent.
+  std::string jitter_status = "not_run";
+  std::string flipper_status = "not_run";
+
+  // Those of the patients' own rows, in the order of the predictions file.
+  [[nodiscard]] std::vector<const Perturbation*> perturbations() const;
+};
+
+// From the settings. Refuses an unknown feature, and more rows than the limit.
+StressPlan plan_stress(Study& study);
+
+// The noise for one feature, or why it can have none.
+struct Noise {
+  double sd = kMissing;
+  std::string status;
+};
+
+Noise noise_for(const Study& study, const std::string& feature, double scale);
+
+// Refuses settings that would generate more rows than the limit.
+void check_generated_rows(double rows, std::string_view setting);
+
+}  // namespace wardcheck

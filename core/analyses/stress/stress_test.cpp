@@ -1,0 +1,202 @@
+#include "analyses/stress/stress_test.h"
+
+#include <map>
+
+namespace wardcheck {
+namespace {
+
+// Statistics by name, overall and for each label, in the order of the report.
+struct Scores {
+  Measured overall;
+  std::vector<Measured> by_label;
+
+  void add_by_label(std::string_view name, const std::vector<Statistic>& statistics, const Statistic& otherwise) {
+    for (size_t label = 0; label < by_label.size(); ++label)
+      by_label[label].add(name, statistics.empty() ? otherwise : statistics[label]);
+  }
+};
+
+void add_blackout(Scores& scores, Task task, const ModelMeasurements& clean, const ModelMeasurements* blackout) {
+  const Resiliency kept =
+      blackout == nullptr ? Resiliency{} : resiliency(task, skills_of(task, clean), skills_of(task, *blackout));
+  scores.overall.add("resiliency", kept.overall);
+  if (has_several_outputs(task)) scores.overall.add("worst_label_resiliency", kept.worst_label);
+  scores.add_by_label("resiliency", kept.by_label, kept.overall);
+  if (task != Task::regression) return;
+  for (const std::string_view name : {"r2", "rmse"}) {
+    scores.overall.add(concat("blackout_", name), blackout == nullptr ? Statistic{} : blackout->overall->at(name));
+  }
+}
+
+void add_jitter(Scores& scores, Task task, const JitterScores& jitter) {
+  scores.overall.add("jitter_stability", jitter.stability);
+  scores.overall.add("decision_flip_rate", jitter.decision_flip_rate);
+  if (!has_several_outputs(task)) scores.overall.add("jitter_prediction_sd", jitter.prediction_sd);
+  scores.add_by_label("jitter_stability", jitter.stability_by_label, jitter.stability);
+}
+
+// After the three of Walks come, for each label, whether the pair is about it, and that times its flip.
+Columns flipper_values(const FlipperGrid& grid, const Walks& walks, size_t labels) {
+  Columns values{walks.flip, walks.never_flipped, walks.detour};
+  for (size_t label = 0; label < labels; ++label) {
+    Doubles about;
+    for (const Pair& pair : grid.pairs) about.push_back(pair.output_a == label || pair.output_b == label ? 1 : 0);
+    values.push_back(about);
+    std::ranges::transform(about, walks.flip, about.begin(), std::multiplies{});
+    values.push_back(about);
+  }
+  return values;
+}
+
+void add_flipper(Scores& scores, Task task, const Measured* means, std::string_view if_absent) {
+  const auto mean = [&](size_t position) {
+    return means == nullptr ? Statistic{.status = if_absent} : (*means)[position].second;
+  };
+  scores.overall.add("flipper_stability", mean(0));
+  scores.overall.add("flipper_never_flipped", mean(1));
+  if (task == Task::multiclass) scores.overall.add("flipper_detour_rate", mean(2));
+  for (size_t label = 0; label < scores.by_label.size(); ++label) {
+    const Statistic about = mean(3 + (2 * label));
+    const Statistic flips = mean(4 + (2 * label));
+    scores.by_label[label].add("flipper_stability",
+                               derive({&flips, &about}, [](auto v) { return ratio(v[0], v[1]); }, "no_pairs"));
+  }
+}
+
+std::vector<Point> roc_of(const SharedScored* scored) {
+  if (scored == nullptr || (*scored)->task != Task::binary) return {};
+  return roc_curve(Thresholds((*scored)->truth.front(), (*scored)->scores.front(), true));
+}
+
+// With several outputs, each patient's own highest.
+std::vector<Spread> jitter_spread(const Scored& clean, const Scored& draw) {
+  Doubles before;
+  Doubles after;
+  for (size_t row = 0; row < clean.size(); ++row) {
+    const auto highest = std::ranges::max_element(clean.scores, {}, [&](const Doubles& scores) { return scores[row]; });
+    before.push_back((*highest)[row]);
+    after.push_back(draw.scores[highest - clean.scores.begin()][row]);
+  }
+  return spread_along(before, after, 20);
+}
+
+StressCurves curves_of(const Scored& clean, const StressedScores& stressed, const StressPlan& plan) {
+  StressCurves curves{roc_of(stressed.versions.find("blackout")), roc_of(stressed.versions.find("total_blackout"))};
+  if (const SharedScored* draw = stressed.versions.find("jitter")) curves.jitter_spread = jitter_spread(clean, **draw);
+  if (!stressed.walks || !plan.flipper) return curves;
+  constexpr double kMostSteps = 50;
+  std::map<double, Columns> by_step;
+  for (size_t i = 0; i < plan.flipper->t.size(); ++i) {
+    Columns& step = by_step.try_emplace(std::round(plan.flipper->t[i] * kMostSteps), 2).first->second;
+    step[0].push_back(plan.flipper->t[i]);
+    step[1].push_back(stressed.walks->margin[i]);
+  }
+  for (const auto& [key, step] : by_step) curves.flipper_spread.push_back(spread_at(moments(step[0]).mean, step[1]));
+  Doubles flips;
+  for (size_t pair = 0; pair < stressed.walks->flip.size(); ++pair) {
+    if (stressed.walks->never_flipped[pair] == 0) flips.push_back(stressed.walks->flip[pair]);
+  }
+  curves.flips = histogram(flips, 0, 1, 10);
+  return curves;
+}
+
+}  // namespace
+
+StressTest::StressTest(const Study& study, StressPlan plan) : study_(&study), plan_(std::move(plan)) {
+  for (const SharedScored& clean : study.current.scored) scores_.push_back({.jitter = JitterSpread(clean)});
+}
+
+Pass StressTest::pass(const Variant& variant, Receiver receive) const {
+  return {variant, [this, receive = std::move(receive)](const ScoresByModel& scores) {
+            for (size_t model = 0; model < scores.size(); ++model) {
+              if (study_->models[model].can_be_stressed()) receive(model, scores[model]);
+            }
+          }};
+}
+
+void StressTest::keep(std::string_view name, size_t model, const Perturbation& perturbation, const Columns& scores) {
+  const Scored& clean = *study_->current.scored[model];
+  scores_[model].versions.add(
+      name, std::make_shared<Scored>(rescored(clean, overlaid_scores(clean.scores, perturbation, scores))));
+}
+
+std::vector<Pass> StressTest::passes() {
+  std::vector<Pass> passes;
+  if (plan_.blackout) {
+    // A row's score depends on that row alone, so the total blackout holds the partial one.
+    const Perturbation& scored = plan_.total_blackout ? *plan_.total_blackout : *plan_.blackout;
+    passes.push_back(
+        pass(scored.variant, [this, &scored, &partial = *plan_.blackout](size_t model, const Columns& scores) {
+          keep("blackout", model, partial, gather_rows(scores, *partial.positions));
+          if (&scored != &partial) keep("total_blackout", model, scored, scores);
+        }));
+  }
+  for (const Perturbation& draw : plan_.jitter) {
+    passes.push_back(pass(draw.variant, [this, &draw](size_t model, const Columns& scores) {
+      if (&draw == &plan_.jitter.front()) keep("jitter", model, draw, scores);
+      scores_[model].jitter.add_draw(scores);
+    }));
+  }
+  if (plan_.unit_mix_up) {
+    passes.push_back(
+        pass(plan_.unit_mix_up->variant, [this, &mix_up = *plan_.unit_mix_up](size_t model, const Columns& scores) {
+          keep("unit_mix_up", model, mix_up, scores);
+        }));
+  }
+  if (plan_.flipper) {
+    passes.push_back(pass(plan_.flipper->variant, [this, &grid = *plan_.flipper](size_t model, const Columns& scores) {
+      scores_[model].walks = walk(grid, study_->task(), scores, study_->models[model].thresholds);
+    }));
+  }
+  return passes;
+}
+
+size_t StressTest::patients_in(std::string_view version) const {
+  if (version == "blackout" && plan_.blackout) return plan_.blackout->variant.size();
+  return version == "unit_mix_up" && plan_.unit_mix_up ? plan_.unit_mix_up->variant.size() : study_->current.size();
+}
+
+Pending<StressResult> StressTest::measure(size_t model, Measurements& measurements,
+                                          std::deque<Resampler>& resamplers) const {
+  const Study& study = *study_;
+  const Task task = study.task();
+  const StressedScores& stressed = scores_[model];
+  const bool ran = study.models[model].can_be_stressed();
+  const size_t labels = has_several_outputs(task) ? study.current.outcome.labels.size() : 0;
+
+  Named<ModelMeasurements> versions;
+  for (const auto& [name, scored] : stressed.versions) {
+    Metrics metrics = stress_metrics(study);
+    if (const Metric* rmse = find_metric(task, "rmse"); rmse != nullptr && rmse != study.primary)
+      metrics.push_back(rmse);
+    versions.add(name, measure_version(measurements.resampler(), scored, metrics, name == "blackout"));
+  }
+  Pending<JitterScores> jitter = [this, ran] {
+    return no_jitter_scores(ran ? std::string_view(plan_.jitter_status) : "not_run");
+  };
+  if (ran && !plan_.jitter.empty()) jitter = stressed.jitter.measure(measurements.resampler());
+  const Measured* flipper = nullptr;
+  if (stressed.walks && plan_.flipper) {
+    Resampler& pairs =
+        resamplers.emplace_back(Design{"flipper pairs", plan_.flipper->pairs.size(), study.interval_options()});
+    flipper = &pairs.average(std::make_shared<Columns>(flipper_values(*plan_.flipper, *stressed.walks, labels)));
+  }
+
+  return [=, this, &study, &stressed, &clean = measurements.of(model)] {
+    Scores scores{.by_label = std::vector<Measured>(labels)};
+    add_blackout(scores, task, clean, versions.find("blackout"));
+    add_jitter(scores, task, jitter());
+    add_flipper(scores, task, flipper, ran ? std::string_view(plan_.flipper_status) : "not_run");
+    const Scored& clean_scores = *study.current.scored[model];
+    StressResult result{.stress = estimates(study, scores.overall),
+                        .stress_curves = curves_of(clean_scores, stressed, plan_)};
+    for (const Measured& label : scores.by_label) result.stress_by_label.push_back(estimates(study, label));
+    for (const auto& [name, measured] : versions) {
+      const Effect crossings = count_crossings(clean_scores, *stressed.versions.at(name), patients_in(name));
+      result.stress_effects.add(name, with_changes(crossings, study, *clean.overall, *measured.overall));
+    }
+    return result;
+  };
+}
+
+}  // namespace wardcheck

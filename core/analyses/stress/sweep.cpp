@@ -1,0 +1,89 @@
+#include "analyses/stress/sweep.h"
+
+#include <numeric>
+
+#include "analyses/stress/resiliency.h"
+#include "models/scoring.h"
+
+namespace wardcheck {
+namespace {
+
+constexpr size_t kPoints = 41;
+
+size_t output_that_moves_most(const std::vector<Columns>& by_point) {
+  Doubles ranges;
+  for (size_t output = 0; output < by_point.front().size(); ++output) {
+    Doubles means;
+    for (const Columns& scores : by_point) means.push_back(moments(scores[output]).mean);
+    ranges.push_back(moments(means).max - moments(means).min);
+  }
+  return std::ranges::max_element(ranges) - ranges.begin();
+}
+
+Sweep describe_sweep(const Study& study, size_t model, const Doubles& values, const std::vector<Columns>& by_point) {
+  const Scored& clean = *study.current.scored[model];
+  const size_t output = output_that_moves_most(by_point);
+  Sweep sweep{.output = study.current.outcome.output_names()[output], .patients = by_point.front().front().size()};
+  std::vector<std::vector<Flags>> decisions;
+  for (size_t i = 0; i < values.size(); ++i) {
+    sweep.points.push_back({spread_at(values[i], by_point[i][output])});
+    if (!makes_decisions(clean)) continue;
+    const Flags& flagged = decisions.emplace_back(decide(clean.task, by_point[i], clean.thresholds))[output];
+    sweep.points.back().flag_rate = share(std::ranges::count(flagged, 1), sweep.patients);
+  }
+  if (decisions.empty()) return sweep;
+  size_t flipping = 0;
+  size_t returning = 0;
+  for (size_t row = 0; row < sweep.patients; ++row) {
+    bool flipped = false;
+    bool returned = false;
+    for (size_t i = 1; i < values.size(); ++i) {
+      if (same_decision(decisions[i], row, decisions[i - 1], row)) continue;
+      flipped = true;
+      for (size_t earlier = 0; earlier < i; ++earlier)
+        returned = returned || same_decision(decisions[i], row, decisions[earlier], row);
+      if (sweep.patients == 1) sweep.flips_at.push_back(std::midpoint(values[i - 1], values[i]));
+    }
+    flipping += flipped ? 1 : 0;
+    returning += returned ? 1 : 0;
+  }
+  sweep.share_flipping = share(flipping, sweep.patients);
+  sweep.share_flipping_back = share(returning, sweep.patients);
+  return sweep;
+}
+
+}  // namespace
+
+void schedule_sweep(Study& study, const std::string& feature, const Perturbation& patients, Steps& steps,
+                    Sweeps& sweeps) {
+  const Doubles own = numeric_feature(study, feature).value_or(Doubles{});
+  const Moments range = moments(own);
+  if (range.constant())
+    refuse("stress.sweep", in_quotes(feature), " is text or does not vary, so it has no range to sweep (--sweep).");
+  Doubles values;
+  for (size_t i = 0; i < kPoints; ++i) values.push_back(std::lerp(range.min, range.max, share(i, kPoints - 1)));
+  const double own_value = patients.variant.size() == 1 ? own[patients.positions->front()] : kMissing;
+
+  const auto answers = std::make_shared<std::vector<std::vector<Columns>>>(study.models.size());
+  steps.stage("", 1, [=, &study] {
+    std::vector<Pass> passes;
+    for (const double value : values) {
+      passes.push_back({set_to(patients, feature, value).variant, [answers](ScoresByModel scores) {
+                          for (size_t model = 0; model < scores.size(); ++model)
+                            (*answers)[model].push_back(std::move(scores[model]));
+                        }});
+    }
+    return std::make_unique<ScoreStage>(study.models, study.task(), std::move(passes), study.notices);
+  });
+  steps.then("", 0, [=, &study, &sweeps] {
+    sweeps.assign(study.models.size(), std::nullopt);
+    for (size_t model = 0; model < sweeps.size(); ++model) {
+      if ((*answers)[model].front().empty()) continue;
+      Sweep& sweep = sweeps[model].emplace(describe_sweep(study, model, values, (*answers)[model]));
+      sweep.feature = feature;
+      sweep.own_value = own_value;
+    }
+  });
+}
+
+}  // namespace wardcheck

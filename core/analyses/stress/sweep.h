@@ -1,0 +1,33 @@
+// One input moved over its range in the cohort, with everything else about each patient held.
+#pragma once
+
+#include "analyses/stress/perturbations.h"
+#include "metrics/describe.h"
+
+namespace wardcheck {
+
+constexpr size_t kSweepRows = 2'000;
+
+struct SweepPoint : Spread {
+  double flag_rate = kMissing;
+};
+
+struct Sweep {
+  std::string feature;
+  std::string output;  // with several, the one that moves most
+  size_t patients = 0;
+  std::vector<SweepPoint> points;
+  double own_value = kMissing;  // for one patient
+  Doubles flips_at;             // for one patient: midway between neighbouring points with different decisions
+  double share_flipping = kMissing;
+  double share_flipping_back = kMissing;
+};
+
+// By model; none for a model that does not take the feature.
+using Sweeps = std::vector<std::optional<Sweep>>;
+
+// Refuses a feature that is text or constant.
+void schedule_sweep(Study& study, const std::string& feature, const Perturbation& patients, Steps& steps,
+                    Sweeps& sweeps);
+
+}  // namespace wardcheck

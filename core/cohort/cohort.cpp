@@ -1,0 +1,237 @@
+#include "cohort/cohort.h"
+
+#include <cmath>
+#include <functional>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "cohort/join.h"
+#include "table/number.h"
+
+namespace wardcheck {
+namespace {
+
+constexpr std::string_view kRepeatedRows = "another row of the same ID was kept";
+
+void order_by_id(Cohort& cohort) {
+  const Table& table = *cohort.table;
+  const Column& ids = *cohort.id_column;
+  for (const uint32_t row : cohort.rows) {
+    if (ids.text(row).empty()) {
+      refuse("input.sample_id_column", table.name(), ", ", table.place(row), " has an empty ID in column ",
+             in_quotes(ids.name()), ". Give it one, or remove the row.");
+    }
+  }
+  const auto before = [&](uint32_t a, uint32_t b) { return id_before(ids.text(a), ids.text(b)); };
+  if (!std::ranges::is_sorted(cohort.rows, before)) std::ranges::stable_sort(cohort.rows, before);
+}
+
+bool same_id(const Cohort& cohort, size_t i, size_t j) {
+  return cohort.id_column->text(cohort.rows[i]) == cohort.id_column->text(cohort.rows[j]);
+}
+
+// Rows that share such an ID are different patients, so keeping one of them would drop the others.
+void refuse_false_twin(const Cohort& cohort, size_t i) {
+  const std::string id = cohort.id(i);
+  if ((id.contains("E+") || id.contains("e+")) && id.find_first_of(".,") == 1) {
+    refuse("", cohort.place(i),
+           " has a duplicate ID that a spreadsheet has rounded, so different patients now share it. Export the ID "
+           "column again as text.");
+  }
+  if (means_missing(id) || cohort.table->is_listed_missing(id)) {
+    refuse("input.sample_id_column", cohort.place(i),
+           " has a duplicate ID that only means missing. Give each such row its own, or remove them.");
+  }
+}
+
+void settle_repeated_ids(Cohort& cohort, const std::string& per_id) {
+  Rows kept;
+  for (uint32_t i = 0; i < cohort.size(); ++i) {
+    const bool repeats = i > 0 && same_id(cohort, i - 1, i);
+    if (repeats) refuse_false_twin(cohort, i);
+    if (!repeats || per_id == "max") {
+      kept.push_back(i);
+    } else if (per_id == "last") {
+      kept.back() = i;
+    } else if (per_id.empty()) {
+      const Table& table = *cohort.table;
+      refuse("input.per_id", table.name(), " has the duplicate ID ", in_quotes(cohort.id(i)), ", at ",
+             table.place(cohort.rows[i - 1]), " and ", table.place(cohort.rows[i]),
+             ". Keep one row per ID (--per-id), or, for repeat visits, use a visit's ID and name the patient column "
+             "(--cluster-column). If visits have no ID, unset the ID column.");
+    }
+  }
+  cohort.keep(kept, std::string(kRepeatedRows));
+}
+
+template <typename Predicate>
+void require_complete(Cohort& cohort, const Settings& settings, const std::string& what, Predicate is_missing) {
+  Rows kept = all_rows(cohort.size());
+  std::erase_if(kept, is_missing);
+  if (kept.size() < cohort.size() && !settings.exclude_incomplete) {
+    Rows absent = all_rows(cohort.size());
+    std::erase_if(absent, std::not_fn(is_missing));
+    const uint32_t first = std::ranges::min(absent, {}, [&](uint32_t i) { return cohort.rows[i]; });
+    refuse("input.exclude_incomplete", cohort.place(first), " has a missing ", what, " (",
+           counted(absent.size(), "row"), " in all). Fill it in, or leave out incomplete rows (--exclude-incomplete).");
+  }
+  cohort.keep(kept, "missing " + what);
+}
+
+void number_clusters(Cohort& cohort, const std::vector<std::string_view>& names) {
+  std::unordered_map<std::string_view, uint32_t> numbers;
+  cohort.cluster_of.clear();
+  cohort.cluster_names.clear();
+  for (const auto name : names) {
+    const auto [found, added] = numbers.try_emplace(name, numbers.size());
+    if (added) cohort.cluster_names.push_back(name);
+    cohort.cluster_of.push_back(found->second);
+  }
+}
+
+void read_clusters(Cohort& cohort, const std::string& name) {
+  const Column& column = cohort.table->column(name, "uncertainty.cluster_column");
+  std::vector<std::string_view> names;
+  for (size_t i = 0; i < cohort.size(); ++i) {
+    names.push_back(cohort.table->label(column, cohort.rows[i]));
+    if (names.back().empty()) {
+      refuse("uncertainty.cluster_column", cohort.place(i), " has no value in the cluster column ", in_quotes(name),
+             ". Fill it in.");
+    }
+  }
+  number_clusters(cohort, names);
+}
+
+}  // namespace
+
+Rows Outcome::class_of() const {
+  if (task == Task::multilabel || task == Task::regression) return {};
+  Rows classes(truth.front().size());
+  for (uint32_t label = 0; label < truth.size(); ++label) {
+    for (size_t row = 0; row < classes.size(); ++row) {
+      if (truth[label][row] == 1) classes[row] = task == Task::binary ? 1 : label;
+    }
+  }
+  return classes;
+}
+
+Strings Outcome::output_names() const { return task == Task::binary ? Strings{labels.back()} : labels; }
+
+std::string Cohort::id(size_t i) const {
+  return id_column == nullptr ? concat(rows[i] + 1) : std::string(id_column->text(rows[i]));
+}
+
+std::string Cohort::place(size_t i) const {
+  return concat(table->name(), ", ", table->place(rows[i]),
+                id_column == nullptr ? "" : concat(" (ID ", in_quotes(id(i)), ")"));
+}
+
+void Cohort::keep(const Rows& positions, const std::string& reason) {
+  if (positions.size() == size()) return;
+  exclusions.push_back({reason, size() - positions.size()});
+  if (positions.empty())
+    refuse("", "No row of ", table->name(), " is left. The last ", size(), " went because: ", reason, ".");
+  rows = gather(rows, positions);
+  for (OutcomeCells& cells : outcome_cells) cells.rows = gather(cells.rows, positions);
+  outcome.truth = gather_rows(outcome.truth, positions);
+  if (!cluster_of.empty()) number_clusters(*this, gather(cluster_names, gather(cluster_of, positions)));
+}
+
+const Column* find_id_column(const Table& table, const Settings& settings, bool needed) {
+  if (!settings.id_column.empty()) return &table.column(settings.id_column, "input.sample_id_column");
+  const Column* const usual = table.find("sample_id");
+  if (usual == nullptr && needed) {
+    refuse("input.sample_id_column", table.name(),
+           " needs an ID column for this study, and has none named \"sample_id\". ",
+           "Name the ID column (--sample-id-column).");
+  }
+  return usual;
+}
+
+Cohort select_cohort(const CohortSource& source, const Settings& settings, Notices& notices) {
+  const Table& table = *source.table;
+  const bool needs_id =
+      source.needs_id || settings.require_id || !settings.per_id.empty() || source.outcomes != nullptr;
+  Cohort cohort{
+      .table = &table, .id_column = find_id_column(table, settings, needs_id), .rows = all_rows(table.size())};
+  for (const auto& test : settings.where) {
+    apply_filter(table, test, cohort.rows, cohort.exclusions);
+    if (cohort.rows.empty())
+      refuse("input.where", "No row of ", table.name(), " passes the filter ", in_quotes(test),
+             ". Change or remove it.");
+  }
+  if (cohort.id_column != nullptr) order_by_id(cohort);
+  if (cohort.id_column != nullptr && settings.per_id.empty()) settle_repeated_ids(cohort, "");
+
+  if (source.outcomes != nullptr) {
+    cohort.outcome_cells =
+        join_outcomes(cohort, *source.outcomes, source.targets, settings, notices, source.outcomes_id);
+  }
+  for (size_t i = 0; i < source.targets.size(); ++i) {
+    if (source.outcomes == nullptr) {
+      cohort.outcome_cells.push_back({&table, &table.column(source.targets[i], "input.target_column"), cohort.rows});
+    }
+    const OutcomeCells& cells = cohort.outcome_cells[i];
+    // "None" may well be a class, but NA is never one.
+    const auto is_missing = [&](uint32_t row) {
+      const auto text = cells.text(row);
+      return text.empty() || (text.size() > 1 && means_missing(text) && fold(text) != "none") || text == "." ||
+             cells.table->is_listed_missing(text);
+    };
+    require_complete(cohort, settings, concat("outcome in column ", in_quotes(cells.column->name())), is_missing);
+  }
+  for (const auto& name : source.score_columns) {
+    if (name == "prediction" && settings.score_columns.empty() && table.find(name) == nullptr) {
+      refuse("input.prediction_column", table.name(), " has no column \"prediction\", and no other scores were given. ",
+             "Choose the column of scores (--prediction-column), or add an ONNX model (--model).");
+    }
+    const Column& column = table.column(name, "input.prediction_column");
+    const auto scores = table.checked_numbers(column, cohort.rows);
+    require_complete(cohort, settings, concat("prediction in column ", in_quotes(column.name())),
+                     [&](uint32_t i) { return std::isnan(scores[cohort.rows[i]]); });
+  }
+  if (!settings.per_id.empty()) settle_repeated_ids(cohort, settings.per_id);
+  if (!settings.cluster_column.empty()) read_clusters(cohort, settings.cluster_column);
+  return cohort;
+}
+
+Rows keep_highest_per_id(Cohort& cohort, std::span<const double> scores) {
+  Rows kept;
+  for (uint32_t i = 0; i < cohort.size(); ++i) {
+    if (i == 0 || !same_id(cohort, i - 1, i)) {
+      kept.push_back(i);
+    } else if (scores[i] > scores[kept.back()]) {
+      kept.back() = i;
+    }
+  }
+  cohort.keep(kept, std::string(kRepeatedRows));
+  return kept;
+}
+
+bool share_ids(const Cohort& a, const Cohort& b) {
+  for (size_t i = 0, j = 0; i < a.size() && j < b.size();) {
+    const auto left = a.id_column->text(a.rows[i]);
+    const auto right = b.id_column->text(b.rows[j]);
+    if (left == right) return true;
+    ++(id_before(left, right) ? i : j);
+  }
+  return false;
+}
+
+std::optional<Respelling> find_respelt_patient(const Cohort& a, const Cohort& b) {
+  const auto ids_of = [](const Cohort& cohort) {
+    std::vector<std::string_view> ids;
+    for (const uint32_t row : cohort.rows) ids.push_back(cohort.id_column->text(row));
+    return ids;
+  };
+  return find_respelling(ids_of(a), ids_of(b), loosely).or_else([&] {
+    return find_respelling(a.cluster_names, b.cluster_names, loosely);
+  });
+}
+
+bool share_clusters(const Cohort& a, const Cohort& b) {
+  const std::unordered_set<std::string_view> names(a.cluster_names.begin(), a.cluster_names.end());
+  return std::ranges::any_of(b.cluster_names, [&](auto name) { return names.contains(name); });
+}
+
+}  // namespace wardcheck

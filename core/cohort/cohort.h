@@ -1,0 +1,89 @@
+// The patients of a study: which rows of a table, in which order, with which outcome.
+#pragma once
+
+#include "base/task.h"
+#include "cohort/filter.h"
+#include "cohort/spelling.h"
+#include "study/settings.h"
+
+namespace wardcheck {
+
+// Binary and regression have one column of truth; the others have one per label, as 0 and 1.
+struct Outcome {
+  Task task = Task::binary;
+  Strings labels;  // binary: negative, positive; regression: the target's name
+  Columns truth;
+
+  // Each row's class. Empty for multilabel and regression, which have none.
+  [[nodiscard]] Rows class_of() const;
+
+  // The name of each column of truth.
+  [[nodiscard]] Strings output_names() const;
+};
+
+// One outcome column for the cohort's rows: cells of the cohort's own table, or of one joined to it.
+struct OutcomeCells {
+  static constexpr uint32_t kAbsent = UINT32_MAX;
+
+  const Table* table = nullptr;
+  const Column* column = nullptr;
+  Rows rows;
+  std::string absent_value;
+
+  [[nodiscard]] std::string_view text(size_t i) const {
+    return rows[i] == kAbsent ? absent_value : table->label(*column, rows[i]);
+  }
+};
+
+struct Cohort {
+  const Table* table = nullptr;
+  const Column* id_column = nullptr;
+  Rows rows;  // of the table, ordered by ID
+  std::vector<OutcomeCells> outcome_cells;
+  Outcome outcome;
+  Rows cluster_of;  // numbered in order of first appearance; empty without a cluster column
+  std::vector<std::string_view> cluster_names;
+  Exclusions exclusions;
+
+  [[nodiscard]] size_t size() const { return rows.size(); }
+  [[nodiscard]] std::string id(size_t i) const;
+
+  // The file, line and ID of a patient, for a message.
+  [[nodiscard]] std::string place(size_t i) const;
+
+  // Keeps these positions, and counts the others under `reason`.
+  void keep(const Rows& positions, const std::string& reason);
+};
+
+// Shorter first, so that numbers sort as numbers.
+inline bool id_before(std::string_view a, std::string_view b) {
+  return a.size() != b.size() ? a.size() < b.size() : a < b;
+}
+
+// Null if there is none and none is needed.
+const Column* find_id_column(const Table& table, const Settings& settings, bool needed);
+
+struct CohortSource {
+  const Table* table = nullptr;
+  const Table* outcomes = nullptr;  // if the outcome is in a second table
+  Strings targets;
+  Strings score_columns;
+  bool needs_id = false;
+  std::string outcomes_id;  // the ID column of `outcomes`, if it has another name
+};
+
+// Applies the filters, the join and the one-row-per-ID rule, and checks IDs and completeness. `outcome` is left empty.
+// With --per-id max an ID's rows all stay until they have been scored.
+Cohort select_cohort(const CohortSource& source, const Settings& settings, Notices& notices);
+
+// For --per-id max: keeps the row with each ID's highest score, and gives the positions kept.
+Rows keep_highest_per_id(Cohort& cohort, std::span<const double> scores);
+
+// Whether any ID or cluster is in both.
+bool share_ids(const Cohort& a, const Cohort& b);
+bool share_clusters(const Cohort& a, const Cohort& b);
+
+// An ID or cluster of `a` and one of `b` that are spelt differently but are loosely the same, if there are any.
+std::optional<Respelling> find_respelt_patient(const Cohort& a, const Cohort& b);
+
+}  // namespace wardcheck

@@ -1,0 +1,111 @@
+#include "cohort/filter.h"
+
+#include <cmath>
+#include <compare>
+
+#include "table/date.h"
+#include "table/number.h"
+
+namespace wardcheck {
+namespace {
+
+constexpr std::string_view kWhere = "input.where";
+
+struct Test {
+  std::string_view column;
+  std::string_view relation;
+  std::string_view value;
+
+  [[nodiscard]] bool orders() const { return relation.starts_with('<') || relation.starts_with('>'); }
+
+  [[nodiscard]] bool passes(std::partial_ordering order) const {
+    if (relation == "!=") return order != 0;
+    return (order == 0 && relation.ends_with('=')) || (order < 0 && relation[0] == '<') ||
+           (order > 0 && relation[0] == '>');
+  }
+};
+
+std::string_view unquoted(std::string_view text) {
+  text = trim(text);
+  const bool quoted = text.size() >= 2 && text.front() == text.back() && (text.front() == '"' || text.front() == '\'');
+  return quoted ? text.substr(1, text.size() - 2) : text;
+}
+
+// A column's name may itself hold < or =, so the relation is the first one that leaves a column on its left.
+Test parse_test(const Table& table, std::string_view text) {
+  std::optional<Test> first;
+  for (size_t at = 1; at < text.size(); ++at) {
+    for (const std::string_view relation : {"<=", ">=", "!=", "==", "<", ">", "="}) {
+      if (!text.substr(at).starts_with(relation)) continue;
+      const Test test{unquoted(text.substr(0, at)), relation, unquoted(text.substr(at + relation.size()))};
+      if (table.find(test.column) != nullptr) return test;
+      if (!first) first = test;
+      break;
+    }
+  }
+  if (!first)
+    refuse(kWhere, "The filter ", in_quotes(text),
+           " needs a column, one of = != < <= > >=, and a value, as in age>=18.");
+  return *first;
+}
+
+// As in "ICU and age>18", which would otherwise pass for one value.
+bool holds_another_test(const Table& table, std::string_view value) {
+  const std::string folded = fold(value);
+  for (const std::string_view joint : {" and ", " or ", "&", "|", ",", ";"}) {
+    const size_t at = folded.rfind(joint);
+    if (at == std::string::npos) continue;
+    const std::string_view rest = std::string_view(folded).substr(at + joint.size());
+    const size_t relation = rest.find_first_of("<>=!");
+    if (relation != std::string_view::npos && table.find(unquoted(rest.substr(0, relation))) != nullptr) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void apply_filter(const Table& table, std::string_view test, Rows& rows, Exclusions& exclusions) {
+  const Test parsed = parse_test(table, test);
+  const Column& column = table.column(parsed.column, kWhere);
+  const std::string reason = concat("not ", trim(test));
+  const auto missing = [&](uint32_t row) { return table.label(column, row).empty(); };
+  if (parsed.value.empty() && !parsed.orders()) {
+    exclude(rows, exclusions, reason, [&](uint32_t row) { return missing(row) == (parsed.relation == "!="); });
+    return;
+  }
+  const auto keep_by = [&](auto is_missing, auto order_of) {
+    exclude(rows, exclusions, concat(column.name(), " is missing, so ", trim(test), " cannot be tested"), is_missing);
+    exclude(rows, exclusions, reason, [&](uint32_t row) { return !parsed.passes(order_of(row)); });
+  };
+  // 1,500 reads two ways.
+  const double number = parsed.value.contains(',') ? kMissing : read_number(parsed.value).with_point;
+  const auto [first_day, last_day] = read_day_or_month(parsed.value);
+  const bool several =
+      holds_another_test(table, parsed.value) || (first_day == 0 && read_unambiguous_date(parsed.value) != 0);
+  if (!std::isnan(number) && (parsed.orders() || table.is_numeric(column))) {
+    const auto values = table.checked_numbers(column, rows);
+    keep_by([&](uint32_t row) { return std::isnan(values[row]); },
+            [&](uint32_t row) { return values[row] <=> number; });
+  } else if (!std::isnan(number) && table.is_mostly_numeric(column)) {
+    // Codes such as 250 beside V45, or results such as 0.0 beside <5. The words equal no number.
+    const Numbers& read = table.numbers(column);
+    keep_by([&](uint32_t row) { return std::isnan(read.values[row]) && !std::ranges::binary_search(read.unread, row); },
+            [&](uint32_t row) { return read.values[row] <=> number; });
+  } else if (first_day != 0 && !several) {
+    std::vector<Date> dates(table.size());
+    const auto read = read_dates(table, column, rows, kWhere);
+    for (size_t i = 0; i < rows.size(); ++i) dates[rows[i]] = read[i];
+    keep_by([&](uint32_t row) { return dates[row] == 0; },
+            [&](uint32_t row) { return dates[row] <=> std::clamp(dates[row], first_day, last_day); });
+  } else if (several || parsed.orders() || table.is_numeric(column)) {
+    refuse(kWhere, "The filter ", in_quotes(test),
+           " needs one number, or one date written as 2024-07-31, on its right. ",
+           parsed.value.contains(',') ? "Write a number with no comma. " : "",
+           "Give each comparison as a filter of its own.");
+  } else {
+    const std::string wanted = fold(parsed.value);
+    keep_by(missing, [&](uint32_t row) { return fold(column.text(row)) <=> wanted; });
+  }
+}
+
+}  // namespace wardcheck

@@ -1,0 +1,93 @@
+#include "pasteur/predictions.h"
+
+#include "models/scoring.h"
+
+namespace wardcheck {
+namespace {
+
+// As in Pasteur, binary models agree about 0.5, whatever the study's threshold.
+Doubles agreement(const Study& study, const ScoresByModel& scores, size_t rows) {
+  std::vector<std::vector<Flags>> decisions;
+  for (size_t model = 0; model < scores.size(); ++model) {
+    const Doubles thresholds = study.task() == Task::binary ? Doubles{0.5} : study.models[model].thresholds;
+    if (study.task() == Task::regression && std::isnan(thresholds.front())) return Doubles(rows, kMissing);
+    if (!scores[model].empty()) decisions.push_back(decide(study.task(), scores[model], thresholds));
+  }
+  Doubles agree(rows);
+  for (size_t row = 0; row < rows; ++row) {
+    agree[row] =
+        std::ranges::all_of(decisions, [&](const auto& one) { return same_decision(one, row, decisions.front(), row); })
+            ? 1
+            : 0;
+  }
+  return agree;
+}
+
+Sheet predictions_sheet(const Study& study, const std::string& variant, Strings ids, const Columns& truth,
+                        const ScoresByModel& scores) {
+  const size_t rows = ids.size();
+  const Strings& labels = study.current.outcome.labels;
+  const auto named = [&](const std::string& stem, size_t output) {
+    return has_several_outputs(study.task()) ? concat(stem, "__", labels[output]) : stem;
+  };
+  const bool regression = study.task() == Task::regression;
+  Sheet sheet{"predictions"};
+  sheet.add(std::string(bundle::kId), std::move(ids));
+  sheet.add("variant_name", Strings(rows, variant));
+  for (size_t output = 0; output < truth.size(); ++output)
+    sheet.add(named(regression ? "target" : "label", output), regression ? "double" : "uint32", truth[output]);
+  for (size_t model = 0; model < scores.size(); ++model) {
+    const std::string& name = study.models[model].name;
+    for (size_t output = 0; output < truth.size(); ++output) {
+      sheet.add(named(holds_predictions(name) ? name : "model_" + name, output), "double",
+                scores[model].empty() ? Doubles(rows, kMissing) : scores[model][output]);
+    }
+  }
+  sheet.add("all_agree", "boolean", agreement(study, scores, rows));
+  return sheet;
+}
+
+// With no perturbation, the clean scores.
+Sheet patients_sheet(const Study& study, const Perturbation* perturbation, const ScoresByModel& changed) {
+  const ScoredCohort& cohort = study.current;
+  ScoresByModel scores(study.models.size());
+  for (size_t model = 0; model < scores.size(); ++model) {
+    const Columns& clean = cohort.scored[model]->scores;
+    if (perturbation == nullptr) scores[model] = clean;
+    if (perturbation != nullptr && study.models[model].can_be_stressed())
+      scores[model] = overlaid_scores(clean, *perturbation, changed[model]);
+  }
+  Sheet sheet = predictions_sheet(study, perturbation == nullptr ? "clean" : perturbation->variant.name, ids_of(cohort),
+                                  cohort.outcome.truth, scores);
+  sheet.keep_rows(file_order(cohort));
+  return sheet;
+}
+
+}  // namespace
+
+bool holds_predictions(std::string_view column) {
+  const bool is_key = column == bundle::kId || column == bundle::kOrdinal || column == "variant_name";
+  return !is_key && !column.starts_with("label") && column != "target" && column != "all_agree";
+}
+
+void schedule_predictions(Study& study, const StressPlan& plan, Steps& steps, const Outbox& outbox) {
+  const auto score = [&](const Variant& variant, std::function<Sheet(const ScoresByModel&)> make) {
+    const Pass pass{variant, [outbox, make = std::move(make)](const ScoresByModel& scores) { outbox(make(scores)); }};
+    steps.stage("", 1, [&study, pass] {
+      return std::make_unique<ScoreStage>(study.models, study.task(), std::vector{pass}, study.notices);
+    });
+  };
+  steps.then("Writing the predictions", 1, [&study, outbox] { outbox(patients_sheet(study, nullptr, {})); });
+  for (const Perturbation* perturbation : plan.perturbations()) {
+    score(perturbation->variant,
+          [&study, perturbation](const ScoresByModel& scores) { return patients_sheet(study, perturbation, scores); });
+  }
+  if (!plan.flipper) return;
+  score(plan.flipper->variant, [&study, &grid = *plan.flipper](const ScoresByModel& scores) {
+    const Columns truth(study.current.outcome.truth.size(),
+                        Doubles(grid.t.size(), study.task() == Task::regression ? kMissing : 0));
+    return predictions_sheet(study, "flipper", ids_of(grid), truth, scores);
+  });
+}
+
+}  // namespace wardcheck

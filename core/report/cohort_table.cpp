@@ -1,0 +1,59 @@
+#include "report/cohort_table.h"
+
+#include <cmath>
+#include <unordered_map>
+
+#include "metrics/describe.h"
+
+namespace wardcheck {
+namespace {
+
+constexpr size_t kMostLevels = 20;
+
+ColumnSummary summarise_numbers(std::string name, const Doubles& values) {
+  const Doubles sorted = sorted_observed(values);
+  const Moments spread = moments(sorted);
+  return {std::move(name),        values.size() - sorted.size(), spread.mean,           spread.sample_sd(),
+          quantile(sorted, 0.25), quantile(sorted, 0.5),         quantile(sorted, 0.75)};
+}
+
+}  // namespace
+
+CohortTable count_cohort(const Cohort& cohort) {
+  CohortTable table{.file = cohort.table->name(), .n = cohort.size(), .exclusions = cohort.exclusions};
+  if (!cohort.cluster_of.empty()) table.clusters = static_cast<double>(cohort.cluster_names.size());
+  const Outcome& outcome = cohort.outcome;
+  if (outcome.task == Task::regression) {
+    table.columns.push_back(summarise_numbers(outcome.labels.front(), outcome.truth.front()));
+    return table;
+  }
+  const auto count = [&](size_t column, double value) {
+    return static_cast<size_t>(std::ranges::count(outcome.truth[column], value));
+  };
+  for (size_t label = 0; label < outcome.labels.size(); ++label) {
+    table.classes.push_back(
+        {outcome.labels[label], outcome.task == Task::binary ? count(0, static_cast<double>(label)) : count(label, 1)});
+  }
+  return table;
+}
+
+ColumnSummary summarise_column(const Cohort& cohort, const Column& column) {
+  const Table& table = *cohort.table;
+  if (table.is_numeric(column)) {
+    const Doubles values = gather(table.numbers(column).values, cohort.rows);
+    const bool is_flag =
+        std::ranges::all_of(values, [](double value) { return value == 0 || value == 1 || std::isnan(value); });
+    if (!is_flag) return summarise_numbers(column.name(), values);
+  }
+  std::unordered_map<std::string_view, size_t> counts;
+  for (const uint32_t row : cohort.rows) ++counts[table.label(column, row)];
+  ColumnSummary summary{.name = column.name(), .missing = counts[""]};
+  counts.erase("");
+  summary.categories = counts.size();
+  if (counts.size() > kMostLevels) return summary;
+  for (const auto& [label, n] : counts) summary.levels.push_back({std::string(label), n});
+  std::ranges::sort(summary.levels, {}, &Level::label);
+  return summary;
+}
+
+}  // namespace wardcheck

@@ -1,0 +1,40 @@
+// Who the patients are: the first table of a validation paper.
+#pragma once
+
+#include "cohort/cohort.h"
+
+namespace wardcheck {
+
+struct Level {
+  std::string label;
+  size_t n = 0;
+};
+
+// The quartiles of numbers, or the counts of categories.
+struct ColumnSummary {
+  std::string name;
+  size_t missing = 0;
+  double mean = kMissing;
+  double sd = kMissing;
+  double lower_quartile = kMissing;
+  double median = kMissing;
+  double upper_quartile = kMissing;
+  size_t categories = 0;
+  std::vector<Level> levels;  // none if there are so many that they might be names
+};
+
+struct CohortTable {
+  std::string file;
+  size_t n = 0;
+  double clusters = kMissing;
+  Exclusions exclusions;
+  std::vector<Level> classes;
+  std::vector<ColumnSummary> columns;
+};
+
+// With the outcome, and no other column yet.
+CohortTable count_cohort(const Cohort& cohort);
+
+ColumnSummary summarise_column(const Cohort& cohort, const Column& column);
+
+}  // namespace wardcheck

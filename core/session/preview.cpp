@@ -1,0 +1,208 @@
+#include "session/preview.h"
+
+#include <set>
+#include <unordered_set>
+
+#include "models/scorers.h"
+#include "report/json_forms.h"
+#include "table/date.h"
+
+namespace wardcheck {
+namespace {
+
+constexpr size_t kRowsShown = 6;
+constexpr size_t kValuesShown = 50;
+constexpr size_t kRowsGuessedFrom = 50'000;
+
+// Stops at one more than `most`.
+Strings distinct_labels(const Table& table, const Column& column, size_t most) {
+  std::set<std::string_view> seen;
+  for (size_t row = 0; row < std::min(table.size(), kRowsGuessedFrom) && seen.size() <= most; ++row) {
+    if (const auto cell = table.label(column, row); !cell.empty()) seen.insert(cell);
+  }
+  return {seen.begin(), seen.end()};
+}
+
+Json describe_column(const Table& table, const Column& column) {
+  const Numbers& numbers = table.numbers(column);
+  const bool numeric = table.is_numeric(column);
+  const bool fits_percent =
+      numeric && std::ranges::none_of(numbers.values, [](double value) { return value < 0 || value > 100; }) &&
+      std::ranges::any_of(numbers.values, [](double value) { return value > 1; });
+  size_t missing = numeric ? table.size() - numbers.observed : 0;
+  for (size_t row = 0; !numeric && row < table.size(); ++row) missing += column.text(row).empty() ? 1 : 0;
+  Strings first;
+  for (size_t row = 0; row < std::min(table.size(), kRowsShown); ++row) first.emplace_back(table.label(column, row));
+  const bool dated =
+      !numeric && std::ranges::any_of(first, [](const auto& cell) { return read_unambiguous_date(cell) != 0; });
+  const Strings values = distinct_labels(table, column, kValuesShown);
+  // Mostly numbers: the rest are likely codes such as "<5" or "UNK".
+  const bool stray = !numbers.unread.empty() && table.is_mostly_numeric(column);
+  const char* const other_type = dated ? "date" : "text";
+  return {{"name", column.name()},
+          {"type", numeric ? "number" : other_type},
+          {"missing", missing},
+          {"first", first},
+          {"values", values.size() > kValuesShown ? Json() : Json(values)},
+          {"stray_text", stray ? column.text(numbers.unread.front()) : ""},
+          {"decimal_comma", numeric && numbers.decimal_comma},
+          {"fits_percent", fits_percent}};
+}
+
+// "patientID" and "Patient id" both give " patient id ".
+std::string words_of(const std::string& name) {
+  std::string words = " ";
+  for (size_t i = 0; i < name.size(); ++i) {
+    if (i > 0 && name[i - 1] >= 'a' && name[i] >= 'A' && name[i] <= 'Z') words += ' ';
+    words += is_letter(name[i]) ? fold(name.substr(i, 1)) : " ";
+  }
+  return words + " ";
+}
+
+// Each of `parts` is looked for among the words; a space ties it to a word's start or end.
+bool mentions(const Column& column, std::initializer_list<std::string_view> parts) {
+  const std::string words = words_of(column.name());
+  return std::ranges::any_of(parts, [&](auto part) { return words.contains(part); });
+}
+
+double share_distinct(const Table& table, const Column& column) {
+  std::unordered_set<std::string_view> seen;
+  const size_t rows = std::min(table.size(), kRowsGuessedFrom);
+  for (size_t row = 0; row < rows; ++row) seen.insert(column.text(row));
+  return share(seen.size(), rows);
+}
+
+class Proposer {
+ public:
+  Proposer(const Table& table, Strings taken) : table_(&table), taken_(std::move(taken)) {}
+
+  // The first free column that fits, which is then no longer free.
+  template <typename Fits>
+  Strings take(Fits fits, size_t most = 1, bool from_the_end = false) {
+    Strings names;
+    const auto& columns = table_->columns();
+    for (size_t i = 0; i < columns.size() && names.size() < most; ++i) {
+      const Column& column = columns[from_the_end ? columns.size() - 1 - i : i];
+      if (!column.unnamed() && std::ranges::count(taken_, fold(column.name()), fold) == 0 && fits(column))
+        names.push_back(column.name());
+    }
+    append(taken_, names);
+    return names;
+  }
+
+ private:
+  const Table* table_;
+  Strings taken_;
+};
+
+Strings propose_outcome(const Table& table, Proposer& proposer) {
+  const auto two_valued = [&](const Column& column) { return distinct_labels(table, column, 2).size() == 2; };
+  Strings found = proposer.take([](const Column& column) {
+    return mentions(column, {" target ", " outcome ", " label ", " y ", " observed ", " actual "});
+  });
+  if (found.empty()) {
+    found = proposer.take(
+        [&](const Column& column) {
+          return mentions(column, {" event", " died", " death", " dead", " mortality", " readmi", " malignan",
+                                   " cancer", " sepsis", " deteriorat", " diagnos"}) &&
+                 two_valued(column);
+        },
+        1, true);
+  }
+  if (found.empty())
+    found = proposer.take(
+        [&](const Column& column) { return !mentions(column, {" sex", " gender", "male "}) && two_valued(column); }, 1,
+        true);
+  return found;
+}
+
+}  // namespace
+
+void schedule_table_preview(const Table& table, Steps& steps, Json& preview) {
+  const Reading& reading = table.reading();
+  preview = {{"name", table.name()},
+             {"rows", table.size()},
+             {"format", reading.format},
+             {"separator", reading.separator},
+             {"header_row", reading.header_row},
+             {"columns", Json::array()}};
+  for (const Column& column : table.columns()) {
+    steps.then("Reading the columns", 1, [&] { preview["columns"].push_back(describe_column(table, column)); });
+  }
+}
+
+Json propose_roles(const Workspace& workspace, const Settings& settings) {
+  const Table& table = workspace.table(settings.path);
+  Strings taken = settings.targets;
+  append(taken, settings.score_columns);
+  taken.push_back(settings.id_column);
+  Strings classes;
+  for (const ModelSettings& model : settings.models) {
+    const Contract contract = find_contract(workspace, model);
+    append(taken, contract.feature_order);
+    for (const TensorFacts& input : workspace.model(model.path).inputs) taken.push_back(input.name);
+    if (contract.task == Task::multilabel) classes = contract.classes;
+  }
+  Proposer proposer(table, taken);
+  Json proposal = Json::object();
+  const auto propose = [&](const char* path, const Strings& names, bool as_list) {
+    if (!names.empty()) proposal[path] = as_list ? Json(names) : Json(names.front());
+  };
+  const auto names_an_id = [](const Column& column) {
+    return mentions(column, {" id ", "patientid ", " mrn ", " patient ", " encounter ", " subject ", " record "});
+  };
+  if (settings.id_column.empty()) {
+    Strings ids =
+        proposer.take([&](const Column& column) { return names_an_id(column) && share_distinct(table, column) == 1; });
+    // An ID that repeats is still the ID: the user must say what to do about it.
+    if (ids.empty())
+      ids = proposer.take(
+          [&](const Column& column) { return names_an_id(column) && share_distinct(table, column) > 0.1; });
+    propose("input.sample_id_column", ids, false);
+  }
+  if (settings.cluster_column.empty()) {
+    propose("uncertainty.cluster_column", proposer.take([&](const Column& column) {
+      if (!mentions(column, {" patient id ", "patientid ", " patient n", " mrn ", " subject id ", " person id "}))
+        return false;
+      const double distinct = share_distinct(table, column);
+      return distinct > 0.05 && distinct < 1;
+    }),
+            false);
+  }
+  if (settings.models.empty() && settings.score_columns.empty() && settings.class_score_columns.empty()) {
+    propose("input.prediction_column",
+            proposer.take(
+                [&](const Column& column) {
+                  return mentions(column, {" pred ", "predict", " score ", " risk ", " prob ", " probabilit"}) &&
+                         table.is_numeric(column);
+                },
+                5),
+            true);
+  }
+  if (settings.targets.empty() && settings.outcomes_path.empty() && settings.labels_path.empty()) {
+    const bool labels_are_columns =
+        !classes.empty() && std::ranges::all_of(classes, [&](const auto& name) { return table.find(name) != nullptr; });
+    propose("input.target_column", labels_are_columns ? classes : propose_outcome(table, proposer), true);
+  }
+  return proposal;
+}
+
+Json describe_study(const Prepared& prepared) {
+  const Study& study = prepared.study;
+  Json models = Json::array();
+  for (const Model& model : study.models)
+    models.push_back({{"name", model.name}, {"inputs", model.feeds}, {"contract", model.contract.file}});
+  Json classes = Json::array();
+  for (const Level& level : count_cohort(study.current).classes) classes.push_back(level);
+  return {{"task", task_name(study.task())},
+          {"task_source", study.task_source},
+          {"labels", study.current.outcome.labels},
+          {"n", study.current.size()},
+          {"classes", classes},
+          {"exclusions", study.current.exclusions},
+          {"models", models},
+          {"input_columns", study.input_columns()},
+          {"notices", study.notices}};
+}
+
+}  // namespace wardcheck
