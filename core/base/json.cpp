@@ -11,12 +11,14 @@ Json parse_json(std::string_view text, std::string_view what) {
   std::vector<std::set<std::string>> open_objects;
   const auto watch = [&](int depth, Json::parse_event_t event, Json& parsed) {
     if (depth > limits::kDocumentDepth) {
-      refuse("", what, " is nested more than ", limits::kDocumentDepth, " levels deep, which is the limit.");
+      refuse({Cause::past_limit, "", what}, what, " is nested more than ", limits::kDocumentDepth,
+             " levels deep, which is the limit.");
     }
     if (event == Json::parse_event_t::object_start) open_objects.emplace_back();
     if (event == Json::parse_event_t::object_end) open_objects.pop_back();
     if (event == Json::parse_event_t::key && !open_objects.back().insert(parsed.get<std::string>()).second) {
-      refuse("", what, " has the key ", in_quotes(parsed.get<std::string>()), " twice. Keep one.");
+      refuse({Cause::unreadable_file, "", what}, what, " has the key ", in_quotes(parsed.get<std::string>()),
+             " twice. Keep one.");
     }
     return true;
   };
@@ -24,9 +26,10 @@ Json parse_json(std::string_view text, std::string_view what) {
     return Json::parse(text, watch);
   } catch (const Json::parse_error& error) {
     const auto line = std::ranges::count(text.substr(0, error.byte), '\n') + 1;
-    refuse("", what, " is not valid JSON at line ", line, ". It may be cut off, or be another kind of file.");
+    refuse({Cause::unreadable_file, "", what}, what, " is not valid JSON at line ", line,
+           ". It may be cut off, or be another kind of file.");
   } catch (const Json::out_of_range&) {
-    refuse("", what, " holds a number too large to read.");
+    refuse({Cause::unreadable_file, "", what}, what, " holds a number too large to read.");
   }
 }
 

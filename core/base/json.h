@@ -5,8 +5,9 @@
 #include <optional>
 
 #include "base/json_fwd.h"
+#include "base/notice.h"
 #include "base/refusal.h"
-#include "base/types.h"
+#include "base/write.h"
 
 template <typename T>
 struct nlohmann::adl_serializer<std::optional<T>> {
@@ -31,7 +32,10 @@ struct nlohmann::adl_serializer<wardcheck::Named<T>> {
 
 namespace wardcheck {
 
-WARDCHECK_JSON(Notice, code, message)
+template <HasFields Struct>
+void to_json(Json& json, const Struct& value) {
+  write(JsonSlot(json), value);
+}
 
 // The value at a dotted path, or null if any part of the path is absent.
 const Json& at_path(const Json& json, std::string_view path);

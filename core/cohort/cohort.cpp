@@ -18,8 +18,8 @@ void order_by_id(Cohort& cohort) {
   const Column& ids = *cohort.id_column;
   for (const uint32_t row : cohort.rows) {
     if (ids.text(row).empty()) {
-      refuse("input.sample_id_column", table.name(), ", ", table.place(row), " has an empty ID in column ",
-             in_quotes(ids.name()), ". Give it one, or remove the row.");
+      refuse({Cause::bad_cell, "input.sample_id_column", table.name()}, table.name(), ", ", table.place(row),
+             " has an empty ID in column ", in_quotes(ids.name()), ". Give it one, or remove the row.");
     }
   }
   const auto before = [&](uint32_t a, uint32_t b) { return id_before(ids.text(a), ids.text(b)); };
@@ -34,12 +34,12 @@ bool same_id(const Cohort& cohort, size_t i, size_t j) {
 void refuse_false_twin(const Cohort& cohort, size_t i) {
   const std::string id = cohort.id(i);
   if ((id.contains("E+") || id.contains("e+")) && id.find_first_of(".,") == 1) {
-    refuse("", cohort.place(i),
+    refuse({Cause::repeated_id, "", cohort.table->name()}, cohort.place(i),
            " has a duplicate ID that a spreadsheet has rounded, so different patients now share it. Export the ID "
            "column again as text.");
   }
   if (means_missing(id) || cohort.table->is_listed_missing(id)) {
-    refuse("input.sample_id_column", cohort.place(i),
+    refuse({Cause::repeated_id, "input.sample_id_column", cohort.table->name()}, cohort.place(i),
            " has a duplicate ID that only means missing. Give each such row its own, or remove them.");
   }
 }
@@ -55,8 +55,9 @@ void settle_repeated_ids(Cohort& cohort, const std::string& per_id) {
       kept.back() = i;
     } else if (per_id.empty()) {
       const Table& table = *cohort.table;
-      refuse("input.per_id", table.name(), " has the duplicate ID ", in_quotes(cohort.id(i)), ", at ",
-             table.place(cohort.rows[i - 1]), " and ", table.place(cohort.rows[i]),
+      refuse({Cause::repeated_id, "input.per_id", table.name(), {{"input.per_id", "first"}, {"input.per_id", "last"}}},
+             table.name(), " has the duplicate ID ", in_quotes(cohort.id(i)), ", at ", table.place(cohort.rows[i - 1]),
+             " and ", table.place(cohort.rows[i]),
              ". Keep one row per ID (--per-id), or, for repeat visits, use a visit's ID and name the patient column "
              "(--cluster-column). If visits have no ID, unset the ID column.");
     }
@@ -72,8 +73,12 @@ void require_complete(Cohort& cohort, const Settings& settings, const std::strin
     Rows absent = all_rows(cohort.size());
     std::erase_if(absent, std::not_fn(is_missing));
     const uint32_t first = std::ranges::min(absent, {}, [&](uint32_t i) { return cohort.rows[i]; });
-    refuse("input.exclude_incomplete", cohort.place(first), " has a missing ", what, " (",
-           counted(absent.size(), "row"), " in all). Fill it in, or leave out incomplete rows (--exclude-incomplete).");
+    refuse({Cause::incomplete_rows,
+            "input.exclude_incomplete",
+            cohort.table->name(),
+            {{"input.exclude_incomplete", true}}},
+           cohort.place(first), " has a missing ", what, " (", counted(absent.size(), "row"),
+           " in all). Fill it in, or leave out incomplete rows (--exclude-incomplete).");
   }
   cohort.keep(kept, "missing " + what);
 }
@@ -95,8 +100,8 @@ void read_clusters(Cohort& cohort, const std::string& name) {
   for (size_t i = 0; i < cohort.size(); ++i) {
     names.push_back(cohort.table->label(column, cohort.rows[i]));
     if (names.back().empty()) {
-      refuse("uncertainty.cluster_column", cohort.place(i), " has no value in the cluster column ", in_quotes(name),
-             ". Fill it in.");
+      refuse({Cause::bad_cell, "uncertainty.cluster_column", cohort.table->name()}, cohort.place(i),
+             " has no value in the cluster column ", in_quotes(name), ". Fill it in.");
     }
   }
   number_clusters(cohort, names);
@@ -130,7 +135,8 @@ void Cohort::keep(const Rows& positions, const std::string& reason) {
   if (positions.size() == size()) return;
   exclusions.push_back({reason, size() - positions.size()});
   if (positions.empty())
-    refuse("", "No row of ", table->name(), " is left. The last ", size(), " went because: ", reason, ".");
+    refuse({Cause::no_rows, "", table->name()}, "No row of ", table->name(), " is left. The last ", size(),
+           " went because: ", reason, ".");
   rows = gather(rows, positions);
   for (OutcomeCells& cells : outcome_cells) cells.rows = gather(cells.rows, positions);
   outcome.truth = gather_rows(outcome.truth, positions);
@@ -141,7 +147,7 @@ const Column* find_id_column(const Table& table, const Settings& settings, bool 
   if (!settings.id_column.empty()) return &table.column(settings.id_column, "input.sample_id_column");
   const Column* const usual = table.find("sample_id");
   if (usual == nullptr && needed) {
-    refuse("input.sample_id_column", table.name(),
+    refuse({Cause::invalid_setting, "input.sample_id_column", table.name()}, table.name(),
            " needs an ID column for this study, and has none named \"sample_id\". ",
            "Name the ID column (--sample-id-column).");
   }
@@ -157,8 +163,8 @@ Cohort select_cohort(const CohortSource& source, const Settings& settings, Notic
   for (const auto& test : settings.where) {
     apply_filter(table, test, cohort.rows, cohort.exclusions);
     if (cohort.rows.empty())
-      refuse("input.where", "No row of ", table.name(), " passes the filter ", in_quotes(test),
-             ". Change or remove it.");
+      refuse({Cause::no_rows, "input.where", table.name()}, "No row of ", table.name(), " passes the filter ",
+             in_quotes(test), ". Change or remove it.");
   }
   if (cohort.id_column != nullptr) order_by_id(cohort);
   if (cohort.id_column != nullptr && settings.per_id.empty()) settle_repeated_ids(cohort, "");
@@ -182,7 +188,8 @@ Cohort select_cohort(const CohortSource& source, const Settings& settings, Notic
   }
   for (const auto& name : source.score_columns) {
     if (name == "prediction" && settings.score_columns.empty() && table.find(name) == nullptr) {
-      refuse("input.prediction_column", table.name(), " has no column \"prediction\", and no other scores were given. ",
+      refuse({Cause::missing_column, "input.prediction_column", table.name()}, table.name(),
+             " has no column \"prediction\", and no other scores were given. ",
              "Choose the column of scores (--prediction-column), or add an ONNX model (--model).");
     }
     const Column& column = table.column(name, "input.prediction_column");

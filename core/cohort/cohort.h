@@ -1,12 +1,15 @@
 // The patients of a study: which rows of a table, in which order, with which outcome.
 #pragma once
 
+#include "base/notice.h"
 #include "base/task.h"
 #include "cohort/filter.h"
 #include "cohort/spelling.h"
 #include "study/settings.h"
 
 namespace wardcheck {
+
+WARDCHECK_ENUM(CohortNotice, outcomes_unmatched, labels_differ_by_case, labels_look_alike, labels_respelt)
 
 // Binary and regression have one column of truth; the others have one per label, as 0 and 1.
 struct Outcome {

@@ -44,7 +44,7 @@ Test parse_test(const Table& table, std::string_view text) {
     }
   }
   if (!first)
-    refuse(kWhere, "The filter ", in_quotes(text),
+    refuse({Cause::invalid_setting, kWhere}, "The filter ", in_quotes(text),
            " needs a column, one of = != < <= > >=, and a value, as in age>=18.");
   return *first;
 }
@@ -98,7 +98,7 @@ void apply_filter(const Table& table, std::string_view test, Rows& rows, Exclusi
     keep_by([&](uint32_t row) { return dates[row] == 0; },
             [&](uint32_t row) { return dates[row] <=> std::clamp(dates[row], first_day, last_day); });
   } else if (several || parsed.orders() || table.is_numeric(column)) {
-    refuse(kWhere, "The filter ", in_quotes(test),
+    refuse({Cause::invalid_setting, kWhere}, "The filter ", in_quotes(test),
            " needs one number, or one date written as 2024-07-31, on its right. ",
            parsed.value.contains(',') ? "Write a number with no comma. " : "",
            "Give each comparison as a filter of its own.");

@@ -24,8 +24,9 @@ Grouping group_by(const Cohort& cohort, const std::string& name, size_t most, Ke
     const auto [found, added] = first_seen.try_emplace(key_of(i), keys.size());
     if (added) keys.push_back(found->first);
     if (keys.size() > most) {
-      refuse(kSetting, cohort.table->name(), ": ", in_quotes(name), " has more than ", most,
-             " groups, which is the limit. ", "Bin a number, as in age:50,65,80, or a date, as in admitted:month.");
+      refuse({Cause::past_limit, kSetting, cohort.table->name()}, cohort.table->name(), ": ", in_quotes(name),
+             " has more than ", most, " groups, which is the limit. ",
+             "Bin a number, as in age:50,65,80, or a date, as in admitted:month.");
     }
     grouping.group_of.push_back(found->second);
   }
@@ -90,10 +91,10 @@ void note_similar_labels(const Column& column, const Strings& labels, Notices& n
     const auto [earlier, added] = seen.try_emplace(looks_of(label), label);
     if (added) continue;
     const bool by_case = fold(earlier->second) == fold(label);
-    notify(notices, by_case ? "labels_differ_by_case" : "labels_look_alike", "Column ", in_quotes(column.name()),
-           " has labels that differ only in ", by_case ? "letter case" : "accents, spaces or punctuation", ", such as ",
-           in_quotes(earlier->second), " and ", in_quotes(label),
-           ". They are separate subgroups unless you merge them.");
+    notify(notices, by_case ? CohortNotice::labels_differ_by_case : CohortNotice::labels_look_alike, "Column ",
+           in_quotes(column.name()), " has labels that differ only in ",
+           by_case ? "letter case" : "accents, spaces or punctuation", ", such as ", in_quotes(earlier->second),
+           " and ", in_quotes(label), ". They are separate subgroups unless you merge them.");
     return;
   }
 }
@@ -103,7 +104,8 @@ Grouping group_by_merged_label(const Cohort& cohort, const Column& column, const
   for (const auto& [group, labels] : merges) {
     for (const auto& label : labels) {
       if (!merged_into.emplace(label, group).second)
-        refuse("input.slice_groups", "The merged subgroups list ", in_quotes(label), " twice.");
+        refuse({Cause::invalid_setting, "input.slice_groups"}, "The merged subgroups list ", in_quotes(label),
+               " twice.");
     }
   }
   const auto label_of_row = [&](size_t i) {
@@ -138,7 +140,7 @@ Grouping group_by_bins(const Cohort& cohort, const Column& column, std::string_v
   for (const auto& text : split(cut_list, ',')) {
     const double cut = plain_number(text);
     if (std::isnan(cut) || (!cuts.empty() && cut <= cuts.back())) {
-      refuse(kSetting, "The bins ", in_quotes(cut_list), " of ", in_quotes(column.name()),
+      refuse({Cause::invalid_setting, kSetting}, "The bins ", in_quotes(cut_list), " of ", in_quotes(column.name()),
              " must be rising numbers, as in age:50,65,80, or one of month, quarter and year.");
     }
     cuts.push_back(cut);
@@ -190,7 +192,7 @@ Grouping cross(const Cohort& cohort, const Grouping& a, const Grouping& b) {
       [&](size_t i) { return (a.group_of[i] * width) + b.group_of[i]; },
       [&](size_t key) { return concat(a.labels[key / width], " + ", b.labels[key % width]); });
   if (count_distinct(crossed.labels) < crossed.labels.size()) {
-    refuse(kSetting, "Crossing ", in_quotes(crossed.name),
+    refuse({Cause::invalid_setting, kSetting}, "Crossing ", in_quotes(crossed.name),
            " gives two groups one name. Rename the labels that hold \" + \".");
   }
   crossed.columns = a.columns;
@@ -226,7 +228,7 @@ void note_respelt_labels(std::string_view column, const Strings& reference, cons
   const auto found =
       find_respelling(Views(reference.begin(), reference.end()), Views(current.begin(), current.end()), sense_of);
   if (!found) return;
-  notify(notices, "labels_respelt", "Column ", in_quotes(column), " has ", in_quotes(found->first),
+  notify(notices, CohortNotice::labels_respelt, "Column ", in_quotes(column), " has ", in_quotes(found->first),
          " in the reference and ", in_quotes(found->second),
          " now. They count as different labels, which looks like drift: if they are one, spell them alike.");
 }

@@ -16,8 +16,9 @@ void refuse_near_misses(const Cohort& cohort, const Rows& rows, const Table& out
   for (size_t i = 0; i < rows.size() && !loose.empty(); ++i) {
     if (rows[i] != OutcomeCells::kAbsent) continue;
     if (const auto found = loose.find(loosely(cohort.id(i))); found != loose.end()) {
-      refuse("input.outcomes_path", cohort.place(i), " is not in ", outcomes.name(), ", which has ",
-             in_quotes(found->second), ". IDs are matched as text: write them the same way in both files.");
+      refuse({Cause::mismatch, "input.outcomes_path", outcomes.name()}, cohort.place(i), " is not in ", outcomes.name(),
+             ", which has ", in_quotes(found->second),
+             ". IDs are matched as text: write them the same way in both files.");
     }
   }
 }
@@ -31,20 +32,22 @@ std::vector<OutcomeCells> join_outcomes(const Cohort& cohort, const Table& outco
   std::vector<OutcomeCells> joined;
   for (const auto& target : targets) {
     if (outcomes.columns().size() == 1 && outcomes.find(target) == nullptr) {
-      refuse("input.outcomes_path", outcomes.name(), " lists IDs alone. Add a column ", in_quotes(target),
-             " with the outcome of those patients, such as 1.");
+      refuse({Cause::wrong_kind_of_file, "input.outcomes_path", outcomes.name()}, outcomes.name(),
+             " lists IDs alone. Add a column ", in_quotes(target), " with the outcome of those patients, such as 1.");
     }
     joined.push_back({&outcomes, &outcomes.column(target, "input.target_column"), {}, settings.absent_outcome});
   }
   std::unordered_map<std::string_view, uint32_t> row_of;
   for (uint32_t row = 0; row < outcomes.size(); ++row) {
     if (ids.text(row).empty())
-      refuse("", outcomes.name(), ", ", outcomes.place(row), " has an empty ID. Give it one, or remove the row.");
+      refuse({Cause::bad_cell, "", outcomes.name()}, outcomes.name(), ", ", outcomes.place(row),
+             " has an empty ID. Give it one, or remove the row.");
     const auto [first, added] = row_of.try_emplace(ids.text(row), row);
     for (const OutcomeCells& cells : joined) {
       if (added || class_key(cells.column->text(row)) == class_key(cells.column->text(first->second))) continue;
-      refuse("", outcomes.name(), " has the duplicate ID ", in_quotes(ids.text(row)), " with different outcomes, at ",
-             outcomes.place(first->second), " and ", outcomes.place(row), ". Keep one.");
+      refuse({Cause::repeated_id, "", outcomes.name()}, outcomes.name(), " has the duplicate ID ",
+             in_quotes(ids.text(row)), " with different outcomes, at ", outcomes.place(first->second), " and ",
+             outcomes.place(row), ". Keep one.");
     }
   }
 
@@ -61,20 +64,20 @@ std::vector<OutcomeCells> join_outcomes(const Cohort& cohort, const Table& outco
 
   const auto absent = static_cast<size_t>(std::ranges::count(rows, OutcomeCells::kAbsent));
   if (absent == rows.size() && !unmatched.empty()) {
-    refuse("input.outcomes_path", "No ID of ", cohort.table->name(), ", such as ", in_quotes(cohort.id(0)), ", is in ",
-           outcomes.name(), ", which has IDs such as ", in_quotes(ids.text(0)),
+    refuse({Cause::mismatch, "input.outcomes_path", outcomes.name()}, "No ID of ", cohort.table->name(), ", such as ",
+           in_quotes(cohort.id(0)), ", is in ", outcomes.name(), ", which has IDs such as ", in_quotes(ids.text(0)),
            ". Check that both use the same kind of ID.");
   }
   if (absent > 0 && settings.absent_outcome.empty() && !settings.exclude_incomplete) {
-    refuse("input.absent_outcome", cohort.place(std::ranges::find(rows, OutcomeCells::kAbsent) - rows.begin()),
-           " is not in ", outcomes.name(), " (", counted(absent, "row"),
-           " in all). If that table lists only those with the event, ",
+    refuse({Cause::incomplete_rows, "input.absent_outcome", outcomes.name(), {{"input.exclude_incomplete", true}}},
+           cohort.place(std::ranges::find(rows, OutcomeCells::kAbsent) - rows.begin()), " is not in ", outcomes.name(),
+           " (", counted(absent, "row"), " in all). If that table lists only those with the event, ",
            "say what the others get (--absent-outcome); else leave out incomplete rows (--exclude-incomplete).");
   }
   // With a reference, each cohort lacks the other's IDs as a matter of course.
   if (!unmatched.empty() && settings.reference_path.empty()) {
-    notify(notices, "outcomes_unmatched", outcomes.name(), " has ", counted(unmatched.size(), "ID"), " that ",
-           cohort.table->name(), " lacks. Their outcomes are not used.");
+    notify(notices, CohortNotice::outcomes_unmatched, outcomes.name(), " has ", counted(unmatched.size(), "ID"),
+           " that ", cohort.table->name(), " lacks. Their outcomes are not used.");
   }
   for (OutcomeCells& cells : joined) cells.rows = rows;
   return joined;

@@ -6,8 +6,8 @@ namespace wardcheck {
 namespace {
 
 [[noreturn]] void refuse_kind(const std::string& path, std::string_view kind) {
-  refuse("", file_name(path), " has two roles in this study, and was not read as a ", kind,
-         ". Give each file one role.");
+  refuse({Cause::wrong_kind_of_file, "", file_name(path)}, file_name(path),
+         " has two roles in this study, and was not read as a ", kind, ". Give each file one role.");
 }
 
 Strings jitter_draws(const Strings& bundle_files) {
@@ -25,7 +25,7 @@ void add_bundle(const Settings& settings, const Strings& files, std::vector<Need
   const auto add = [&](const std::string& role, Strings wanted, bool required) {
     std::erase_if(wanted, [&](const auto& file) { return std::ranges::count(files, file) == 0; });
     if (wanted.empty() && required) {
-      refuse("bundle.root", "The bundle ", in_quotes(settings.bundle_root), " (--sim-root) has no ",
+      refuse({Cause::mismatch, "bundle.root"}, "The bundle ", in_quotes(settings.bundle_root), " (--sim-root) has no ",
              role == "cohort" ? bundle::kClean : role + " rows",
              ". Give the folder that simulate wrote, or simulate again with that test.");
     }
@@ -91,7 +91,8 @@ std::vector<Need> needed_files(const Settings& settings, const Strings& bundle_f
   if (settings.models.empty() || !settings.supplied_predictions.empty())
     add_contract(settings.model_defaults, "model_defaults.");
   if (settings.path.empty() == settings.bundle_root.empty()) {
-    refuse("input.path", "A study needs either a cohort table (input.path) or a bundle (--sim-root), and this has ",
+    refuse({Cause::invalid_setting, "input.path"},
+           "A study needs either a cohort table (input.path) or a bundle (--sim-root), and this has ",
            settings.path.empty() ? "neither." : "both.");
   }
   if (!settings.bundle_root.empty()) add_bundle(settings, bundle_files, needs);

@@ -21,14 +21,14 @@ const TensorFacts& choose_output(const ModelFacts& facts, const Contract& contra
     std::erase_if(candidates, [](const auto* output) { return !fold(output->name).contains("prob"); });
   if (candidates.size() == 1) return *candidates.front();
   if (!contract.output_name.empty()) {
-    refuse("", contract.file, " names the output ", in_quotes(contract.output_name), ", but ", facts.file,
-           " has no scores by that name. Its outputs are ", quoted_list(names), ".");
+    refuse({Cause::mismatch, "", contract.file}, contract.file, " names the output ", in_quotes(contract.output_name),
+           ", but ", facts.file, " has no scores by that name. Its outputs are ", quoted_list(names), ".");
   }
   if (std::ranges::none_of(facts.outputs, holds_scores)) {
-    refuse("", facts.file, " gives only labels (", quoted_list(names),
+    refuse({Cause::unfit_model, "", facts.file}, facts.file, " gives only labels (", quoted_list(names),
            "), and no scores. Export it with its probabilities.");
   }
-  refuse("", facts.file, " has several outputs: ", quoted_list(names),
+  refuse({Cause::ambiguous, "", facts.file}, facts.file, " has several outputs: ", quoted_list(names),
          ". Name the one with the scores as output.name in a contract (--contract).");
 }
 
@@ -76,7 +76,7 @@ void bind_binary_output(Model& model, const Outcome& outcome, Notices& notices) 
   model.output_of = {named ? by_name[1] : static_cast<uint32_t>(std::isnan(index) ? 1 : index)};
   model.lone_output_is_negative = named && by_name[1] == 0;
   if (!named && std::isnan(index) && names.size() == 2 && !counts_from_zero(names)) {
-    notify(notices, "positive_output_assumed", model.name, "'s classes ", quoted_list(names),
+    notify(notices, OutcomeNotice::positive_output_assumed, model.name, "'s classes ", quoted_list(names),
            " are not the outcome's, so its second, ", in_quotes(names[1]),
            ", is taken as the event. If that is wrong, set the positive output (--positive-class-index) to 0.");
   }
@@ -92,14 +92,14 @@ void bind_several_outputs(Model& model, const Outcome& outcome, const Settings& 
       outcome.task == Task::multilabel || !settings.class_labels.empty() || !settings.group_ids.empty();
   const bool placeholders = counts_from_zero(names) || model.output_of.empty();
   if (!names.empty() && (names.size() != outcome.labels.size() || !placeholders || !ordered_by_user)) {
-    refuse("input.class_labels", model.name, " has the classes ", quoted_list(names), ", but the study has ",
-           quoted_list(outcome.labels), ". They must be the same.");
+    refuse({Cause::mismatch, "input.class_labels"}, model.name, " has the classes ", quoted_list(names),
+           ", but the study has ", quoted_list(outcome.labels), ". They must be the same.");
   }
   model.output_of = all_rows(outcome.labels.size());
   if (model.source == Model::Source::onnx && settings.group_ids.empty() &&
       (outcome.task == Task::multilabel || !counts_from_zero(names))) {
-    notify(notices, "class_order_assumed", model.name, "'s outputs are taken to be ", quoted_list(outcome.labels),
-           ", in that order. Nothing in the model or a contract confirms it.");
+    notify(notices, OutcomeNotice::class_order_assumed, model.name, "'s outputs are taken to be ",
+           quoted_list(outcome.labels), ", in that order. Nothing in the model or a contract confirms it.");
   }
 }
 
@@ -114,8 +114,8 @@ void check_column_order(const Model& model, const Outcome& outcome, Notices& not
                                      "List the columns (--prediction-columns) in the order of the classes.");
   // The 0 of p_0 may be a position.
   if (std::ranges::any_of(named, [](const auto& label) { return std::isnan(plain_number(label)); }))
-    refuse("input.prediction_columns", message);
-  notify(notices, "class_order_assumed", message);
+    refuse({Cause::mismatch, "input.prediction_columns"}, message);
+  notify(notices, OutcomeNotice::class_order_assumed, message);
 }
 
 void settle_thresholds(Model& model, const Outcome& outcome, const Settings& settings) {
@@ -126,8 +126,9 @@ void settle_thresholds(Model& model, const Outcome& outcome, const Settings& set
   model.thresholds.assign(outcome.truth.size(), outcome.task == Task::multiclass ? kMissing : threshold);
   if (outcome.task != Task::multilabel || model.contract.thresholds.empty()) return;
   if (model.contract.thresholds.size() != outcome.labels.size()) {
-    refuse("", model.contract.file, " has ", counted(model.contract.thresholds.size(), "threshold"), " for ",
-           counted(outcome.labels.size(), "label"), ". Give one for each.");
+    refuse({Cause::mismatch, "", model.contract.file}, model.contract.file, " has ",
+           counted(model.contract.thresholds.size(), "threshold"), " for ", counted(outcome.labels.size(), "label"),
+           ". Give one for each.");
   }
   model.thresholds = gather(model.contract.thresholds, model.output_of);
   model.threshold_is_default = false;
@@ -174,7 +175,7 @@ TaskHints task_hints(const std::vector<Model>& models) {
       hints.class_lists.push_back(names);
     hints.predicts_values = hints.predicts_values || uses_operator(*model.facts, "Regressor");
     if (model.contract.task && declaring != nullptr && model.contract.task != declaring->contract.task) {
-      refuse("models", "The contracts of ", declaring->name, " and ", model.name,
+      refuse({Cause::mismatch, "models"}, "The contracts of ", declaring->name, " and ", model.name,
              " name different tasks. Check them in separate studies.");
     }
     if (model.contract.task) {
@@ -196,8 +197,9 @@ void bind_outputs(Model& model, const Outcome& outcome, const Settings& settings
   const bool two_classes = outcome.labels.size() == 2 && outcome.task != Task::multilabel &&
                            (declared == Task::binary || declared == Task::multiclass);
   if ((declared != outcome.task && !two_classes) || (classifies && outcome.task == Task::regression)) {
-    refuse("input.task_type", model.name, " is a ", declared == outcome.task ? "classification" : task_name(declared),
-           " model, but the task is ", task_name(outcome.task), ". Change the task (--task) or the model.");
+    refuse({Cause::mismatch, "input.task_type"}, model.name, " is a ",
+           declared == outcome.task ? "classification" : task_name(declared), " model, but the task is ",
+           task_name(outcome.task), ". Change the task (--task) or the model.");
   }
   if (outcome.task == Task::binary) {
     bind_binary_output(model, outcome, notices);

@@ -6,6 +6,11 @@
 
 namespace wardcheck {
 
+WARDCHECK_ENUM(ColumnNotice, scores_already_fractions, ranking_score)
+
+WARDCHECK_ENUM(OnnxNotice, feature_order_assumed, features_not_used, outcome_is_input, nan_reached_trees,
+               percent_read_as_fraction, sentinel_in_input, input_always_missing)
+
 // One input of an ONNX model and the columns that fill it.
 struct Feed {
   std::string input;

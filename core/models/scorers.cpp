@@ -32,7 +32,7 @@ void add_column_models(const Settings& settings, std::vector<Model>& models) {
     models.push_back(column_model(settings, "prediction", {"prediction"}));
   for (const auto& [name, threshold] : settings.column_thresholds) {
     if (std::ranges::count(models, name, &Model::name) == 0)
-      refuse("evaluation.column_thresholds", "There is a threshold for ", in_quotes(name),
+      refuse({Cause::invalid_setting, "evaluation.column_thresholds"}, "There is a threshold for ", in_quotes(name),
              ", which is not a score column.");
   }
 }
@@ -40,7 +40,7 @@ void add_column_models(const Settings& settings, std::vector<Model>& models) {
 void add_second_table(const Workspace& workspace, const Settings& settings, std::vector<Model>& models) {
   if (models.size() != 1 || models.front().source != Model::Source::columns || !settings.reference_path.empty() ||
       settings.per_id == "max") {
-    refuse("input.compare_path",
+    refuse({Cause::invalid_setting, "input.compare_path"},
            "Comparing two tables takes one model's scores from each, with no ONNX model, reference or highest score "
            "per ID. ",
            "For more, put the score columns in one table.");
@@ -53,7 +53,7 @@ void add_second_table(const Workspace& workspace, const Settings& settings, std:
 
 Model supplied_model(const Workspace& workspace, const Settings& settings, const std::string& entry) {
   if (settings.bundle_root.empty())
-    refuse("bundle.predictions",
+    refuse({Cause::invalid_setting, "bundle.predictions"},
            "Supplied predictions (--predictions) are scores of a bundle's rows, so they need its folder (--sim-root).");
   const auto [name, path] = split_supplied(entry);
   Model model{.source = Model::Source::supplied,
@@ -78,8 +78,9 @@ Model supplied_model(const Workspace& workspace, const Settings& settings, const
     }
   }
   if (all.empty() || count_distinct(stems) > 1) {
-    refuse("bundle.predictions", model.table->name(), " needs the score columns of one model, and has ",
-           all.empty() ? "none" : quoted_list(all), ". Pick one model with NAME=FILE (--predictions).");
+    refuse({Cause::ambiguous, "bundle.predictions", model.table->name()}, model.table->name(),
+           " needs the score columns of one model, and has ", all.empty() ? "none" : quoted_list(all),
+           ". Pick one model with NAME=FILE (--predictions).");
   }
   if (model.contract.classes.empty() && classes.size() == model.score_columns.size()) model.contract.classes = classes;
   // The contract's order is that of its thresholds, so the columns follow it.

@@ -27,8 +27,8 @@ Columns look_up(const Model& model, Task task, const Variant& variant) {
   std::unordered_map<std::string_view, uint32_t> row_of;
   for (uint32_t row = 0; row < table.size(); ++row) {
     if (variants.text(row) != variant.name || row_of.emplace(ids.text(row), row).second) continue;
-    refuse("", table.name(), ", ", table.place(row), " repeats ", in_quotes(ids.text(row)), " of variant ",
-           variant.name, ". Keep one row for each.");
+    refuse({Cause::repeated_id, "", table.name()}, table.name(), ", ", table.place(row), " repeats ",
+           in_quotes(ids.text(row)), " of variant ", variant.name, ". Keep one row for each.");
   }
   Rows rows;
   for (const uint32_t row : *variant.rows) {
@@ -37,15 +37,15 @@ Columns look_up(const Model& model, Task task, const Variant& variant) {
     // Our own CSV puts an apostrophe before text that a spreadsheet would run.
     if (found == row_of.end()) found = row_of.find(concat("'", id));
     if (found == row_of.end())
-      refuse("", table.name(), " is missing the row for ", in_quotes(id), " of variant ", variant.name,
-             ". Score every row of the bundle.");
+      refuse({Cause::incomplete_rows, "", table.name()}, table.name(), " is missing the row for ", in_quotes(id),
+             " of variant ", variant.name, ". Score every row of the bundle.");
     rows.push_back(found->second);
   }
   const Variant found{.table = &table, .id_column = &ids, .rows = std::make_shared<Rows>(std::move(rows))};
   Notices superseded;
   ColumnScores read = read_score_columns(model, task, found, 1, superseded);
   if (!read.probabilities)
-    refuse("", table.name(),
+    refuse({Cause::bad_scores, "", table.name()}, table.name(),
            " has scores outside 0 to 1. Stress scores need probabilities; for a measurement, set the task (--task) to "
            "regression.");
   return std::move(read.scores);

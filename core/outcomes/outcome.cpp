@@ -52,11 +52,17 @@ std::pair<Task, std::string> infer_task(const Cohort& cohort, const Settings& se
   // A 0/1 outcome with a stray 2 or 9 must not pass for a measurement.
   if (!numbers || (values.size() <= kFewValues &&
                    (!all_numbers(values, false) || (all_numbers(values, true) && !hints.predicts_values)))) {
-    refuse("input.task_type", column_of(cells), " has the values ", quoted_list(values), ", so the task is unclear. ",
+    refuse({Cause::ambiguous, "input.task_type", cells.table->name()}, column_of(cells), " has the values ",
+           quoted_list(values), ", so the task is unclear. ",
            "If there should be two classes, correct the others; else set the task (--task). Multiclass needs a score "
            "for each class.");
   }
   return {Task::regression, "the outcome"};
+}
+
+std::vector<Mend> either_order(const Strings& values) {
+  if (values.size() != 2) return {};
+  return {{std::string(kLabelsSetting), values}, {std::string(kLabelsSetting), Strings{values[1], values[0]}}};
 }
 
 Strings binary_labels(const OutcomeCells& cells, const TaskHints& hints, Notices& notices) {
@@ -68,7 +74,7 @@ Strings binary_labels(const OutcomeCells& cells, const TaskHints& hints, Notices
   }
   for (const Strings& classes : hints.class_lists) {
     if (classes.size() != 2 || !all_among(values, classes)) continue;
-    notify(notices, "positive_class_assumed", in_quotes(classes[1]),
+    notify(notices, OutcomeNotice::positive_class_assumed, in_quotes(classes[1]),
            " is taken as the event, because the model lists it second. ",
            "If that is wrong, set the classes (--class-labels).");
     return classes;
@@ -76,11 +82,11 @@ Strings binary_labels(const OutcomeCells& cells, const TaskHints& hints, Notices
   if (values.size() > 2) {
     // Reading it as 0 and 1 names the first stray value and its line.
     if (find_class(values, "0") && find_class(values, "1")) return {"0", "1"};
-    refuse("input.task_type", column_of(cells), " has the values ", quoted_list(values),
-           ", but a binary outcome has two. Correct the others, or change the task (--task).");
+    refuse({Cause::bad_cell, "input.task_type", cells.table->name()}, column_of(cells), " has the values ",
+           quoted_list(values), ", but a binary outcome has two. Correct the others, or change the task (--task).");
   }
-  refuse(kLabelsSetting, column_of(cells), " has ", quoted_list(values),
-         ", and it is unclear which class is positive. ",
+  refuse({Cause::ambiguous, kLabelsSetting, cells.table->name(), either_order(values)}, column_of(cells), " has ",
+         quoted_list(values), ", and it is unclear which class is positive. ",
          "Give the classes (--class-labels): negative first, then positive.");
 }
 
@@ -93,24 +99,27 @@ Strings multiclass_labels(const OutcomeCells& cells, const Settings& settings, c
   if (Strings named = classes_named_by(settings.class_score_columns, values); !named.empty()) return named;
   if (Strings counting = counting_labels(std::max(values.size(), settings.class_score_columns.size()));
       hints.class_lists.empty() && values.size() <= limits::kClasses && all_among(values, counting)) {
-    notify(notices, "class_order_assumed", "The scores are taken to be for classes 0, 1, 2 and so on, in that order. ",
+    notify(notices, OutcomeNotice::class_order_assumed,
+           "The scores are taken to be for classes 0, 1, 2 and so on, in that order. ",
            "If that is wrong, set the classes (--class-labels).");
     return counting;
   }
-  refuse(kLabelsSetting, column_of(cells), " has the classes ", quoted_list(values),
+  refuse({Cause::ambiguous, kLabelsSetting, cells.table->name()}, column_of(cells), " has the classes ",
+         quoted_list(values),
          hints.class_lists.empty() ? "" : concat(", but the model has ", quoted_list(hints.class_lists.front())),
          ". Give the classes (--class-labels) in the order of the scores.");
 }
 
 void check_given_labels(const Strings& labels, Task task) {
   if (task == Task::binary ? labels.size() != 2 : labels.size() < 2) {
-    refuse(kLabelsSetting, "A ", task_name(task), " task needs ", task == Task::binary ? "two" : "two or more",
-           " classes (--class-labels), not ", labels.size(),
+    refuse({Cause::invalid_setting, kLabelsSetting}, "A ", task_name(task), " task needs ",
+           task == Task::binary ? "two" : "two or more", " classes (--class-labels), not ", labels.size(),
            labels.size() == 1 && labels.front().contains(',') ? ". Separate them with spaces, not commas." : ".");
   }
   for (size_t i = 0; i < labels.size(); ++i) {
     if (find_class(labels, labels[i]) != i)
-      refuse(kLabelsSetting, "The classes (--class-labels) list ", in_quotes(labels[i]), " twice.");
+      refuse({Cause::invalid_setting, kLabelsSetting}, "The classes (--class-labels) list ", in_quotes(labels[i]),
+             " twice.");
   }
 }
 
@@ -122,8 +131,9 @@ Doubles read_values(const Cohort& cohort, const OutcomeCells& cells) {
   for (const uint32_t row : cells.rows) {
     values.push_back(row == OutcomeCells::kAbsent ? plain_number(cells.absent_value) : numbers[row]);
     if (std::isnan(values.back())) {
-      refuse("input.target_column", cohort.place(values.size() - 1), " has no number for its outcome in column ",
-             in_quotes(cells.column->name()), ". Fill it in, or remove the row.");
+      refuse({Cause::bad_cell, "input.target_column", cells.table->name()}, cohort.place(values.size() - 1),
+             " has no number for its outcome in column ", in_quotes(cells.column->name()),
+             ". Fill it in, or remove the row.");
     }
   }
   return values;
@@ -138,9 +148,9 @@ Rows read_classes(const Cohort& cohort, const OutcomeCells& cells, const Strings
     if (found == known.end()) {
       const auto index = find_class(labels, text);
       if (!index) {
-        refuse(kLabelsSetting, cohort.place(i), " has the outcome ", in_quotes(text), " in column ",
-               in_quotes(cells.column->name()), ", which is none of the classes ", quoted_list(labels),
-               ". Correct it, or change the classes (--class-labels) or the task (--task).");
+        refuse({Cause::bad_cell, kLabelsSetting, cells.table->name()}, cohort.place(i), " has the outcome ",
+               in_quotes(text), " in column ", in_quotes(cells.column->name()), ", which is none of the classes ",
+               quoted_list(labels), ". Correct it, or change the classes (--class-labels) or the task (--task).");
       }
       found = known.emplace(text, *index).first;
     }
@@ -196,12 +206,13 @@ TaskChoice choose_task(const Cohort& cohort, const Settings& settings, const Tas
   auto [task, source] = infer_task(cohort, settings, hints);
   const auto& cells = cohort.outcome_cells;
   if (task == Task::multilabel ? cells.size() < 2 : cells.size() > 1) {
-    refuse("input.target_column", "The task is ", task_name(task), " (from ", source, "), which needs ",
+    refuse({Cause::invalid_setting, "input.target_column"}, "The task is ", task_name(task), " (from ", source,
+           "), which needs ",
            task == Task::multilabel ? "an outcome column (--target) for each label" : "one outcome column (--target)",
            ", not ", cells.size(), ".");
   }
   if (source != "the settings")
-    notify(notices, "task_inferred", "The task is taken to be ", task_name(task), ", from ", source, ".");
+    notify(notices, OutcomeNotice::task_inferred, "The task is taken to be ", task_name(task), ", from ", source, ".");
   Strings labels = settings.class_labels;
   if (task == Task::multilabel || task == Task::regression) {
     labels.clear();

@@ -5,6 +5,9 @@
 
 namespace wardcheck {
 
+WARDCHECK_ENUM(OutcomeNotice, task_inferred, positive_class_assumed, positive_output_assumed, class_order_assumed,
+               one_class, auroc_below_chance, constant_scores, risks_clipped)
+
 // The same for every spelling of one class: "1", "1.0", "TRUE" and "yes " all give "1".
 std::string class_key(std::string_view text);
 

@@ -10,6 +10,8 @@
 
 namespace wardcheck {
 
+WARDCHECK_ENUM(PasteurNotice, ids_not_integers, not_measured, no_feature)
+
 namespace bundle {
 constexpr std::string_view kClean = "clean/clean.parquet";
 constexpr std::string_view kBlackout = "blackout/blackout.parquet";

@@ -3,6 +3,8 @@
 #include <charconv>
 #include <unordered_set>
 
+#include "pasteur/bundle.h"
+
 namespace wardcheck {
 namespace {
 
@@ -30,14 +32,14 @@ Members members_of(const Table& groups, const std::string& group_id) {
       if (word.empty()) continue;
       const auto member = integer(word);
       if (!member)
-        refuse("bundle.labels", groups.name(), ", ", groups.place(row), " has the member ", in_quotes(word),
-               ". member_ids must be a list of integers.");
+        refuse({Cause::bad_cell, "bundle.labels", groups.name()}, groups.name(), ", ", groups.place(row),
+               " has the member ", in_quotes(word), ". member_ids must be a list of integers.");
       members->insert(*member);
     }
   }
   if (!members)
-    refuse(kGroupIds, groups.name(), " has no group ", in_quotes(group_id), " (--positive-group-id). Its groups are ",
-           quoted_list(known), ".");
+    refuse({Cause::mismatch, kGroupIds, groups.name()}, groups.name(), " has no group ", in_quotes(group_id),
+           " (--positive-group-id). Its groups are ", quoted_list(known), ".");
   return *members;
 }
 
@@ -46,7 +48,8 @@ Members members_of(const Table& groups, const std::string& group_id) {
 GroupOutcomes outcomes_from_groups(const Table& cohort, const Column& ids, const Table& groups,
                                    const Strings& group_ids, Task task, const Strings& labels, Notices& notices) {
   if (task == Task::regression || (task == Task::binary ? group_ids.size() != 1 : group_ids.size() < 2)) {
-    refuse(kGroupIds, "A ", task_name(task), " task cannot take ", counted(group_ids.size(), "group"),
+    refuse({Cause::invalid_setting, kGroupIds}, "A ", task_name(task), " task cannot take ",
+           counted(group_ids.size(), "group"),
            " (--positive-group-id). Binary takes one, multiclass and multilabel one for each output, and regression a "
            "targets table (--targets).");
   }
@@ -69,14 +72,15 @@ GroupOutcomes outcomes_from_groups(const Table& cohort, const Column& ids, const
     }
     if (task != Task::multiclass) continue;
     if (classes.size() != 1) {
-      refuse(kGroupIds, cohort.name(), ", ", cohort.place(row), " (ID ", in_quotes(ids.text(row)), ") is in ",
-             classes.size(), " of the groups. For multiclass, each row must be in exactly one group",
+      refuse({Cause::mismatch, kGroupIds, groups.name()}, cohort.name(), ", ", cohort.place(row), " (ID ",
+             in_quotes(ids.text(row)), ") is in ", classes.size(),
+             " of the groups. For multiclass, each row must be in exactly one group",
              id ? "." : ", and its ID must be an integer.");
     }
     columns.back().append({classes.front()});
   }
   if (not_integers > 0) {
-    notify(notices, "ids_not_integers", cohort.name(), " has ", counted(not_integers, "ID"),
+    notify(notices, PasteurNotice::ids_not_integers, cohort.name(), " has ", counted(not_integers, "ID"),
            " that no group can list, since groups list integers. ",
            "Those patients count as negative. If that is wrong, give the outcomes in a table (--outcomes).");
   }

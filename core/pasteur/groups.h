@@ -1,6 +1,7 @@
 // Pasteur's groups table (group_id, member_ids) as an outcomes table for a cohort.
 #pragma once
 
+#include "base/notice.h"
 #include "base/task.h"
 #include "study/settings.h"
 

@@ -26,16 +26,16 @@ Variant variant_of(const Study& study, const Table& table, std::shared_ptr<const
 Perturbation perturbation_of(const Study& study, const Table& table) {
   const Cohort& clean = study.current;
   if (table.size() != clean.table->size()) {
-    refuse(kSetting, table.name(), " has ", counted(table.size(), "row"), ", but ", clean.table->name(), " has ",
-           clean.table->size(), ". Rows match by position, so make the bundle again.");
+    refuse({Cause::mismatch, kSetting, table.name()}, table.name(), " has ", counted(table.size(), "row"), ", but ",
+           clean.table->name(), " has ", clean.table->size(), ". Rows match by position, so make the bundle again.");
   }
   Perturbation everyone = select_patients(clean, all_rows(clean.size()));
   everyone.variant = variant_of(study, table, everyone.variant.rows);
   for (const uint32_t row : clean.rows) {
     if (everyone.variant.id_column->text(row) == clean.id_column->text(row)) continue;
-    refuse(kSetting, table.name(), ", ", table.place(row), " is ID ", in_quotes(everyone.variant.id_column->text(row)),
-           ", where ", clean.table->name(), " has ", in_quotes(clean.id_column->text(row)),
-           ". Rows match by position, so make the bundle again.");
+    refuse({Cause::mismatch, kSetting, table.name()}, table.name(), ", ", table.place(row), " is ID ",
+           in_quotes(everyone.variant.id_column->text(row)), ", where ", clean.table->name(), " has ",
+           in_quotes(clean.id_column->text(row)), ". Rows match by position, so make the bundle again.");
   }
   return everyone;
 }
@@ -69,8 +69,8 @@ class FlipperReader {
       const auto out_of_order = [&](uint32_t a, uint32_t b) { return !(steps[a] < steps[b] && t[a] < t[b]); };
       if (path.size() < 2 || std::ranges::adjacent_find(path, out_of_order) != path.end() ||
           !(t[path.front()] >= 0 && t[path.back()] <= 1)) {
-        refuse(kSetting, table_->name(), ": pair ", in_quotes(ids.text(path.front())),
-               " needs two or more steps, with t rising from 0 to 1.", kRemake);
+        refuse({Cause::bad_cell, kSetting, table_->name()}, table_->name(), ": pair ",
+               in_quotes(ids.text(path.front())), " needs two or more steps, with t rising from 0 to 1.", kRemake);
       }
       Pair& pair = grid.pairs.emplace_back(read_pair(path.front()));
       pair.begin = ordered.size();
@@ -88,8 +88,8 @@ class FlipperReader {
   }
 
   [[noreturn]] void refuse_other_task() const {
-    refuse(kSetting, table_->name(), " was made for another task than ", task_name(study_->task()),
-           ", or for other groups or outcomes.", kRemake);
+    refuse({Cause::mismatch, kSetting, table_->name()}, table_->name(), " was made for another task than ",
+           task_name(study_->task()), ", or for other groups or outcomes.", kRemake);
   }
 
   [[nodiscard]] uint32_t index_below(size_t count, std::string_view column, uint32_t row) const {
@@ -103,7 +103,7 @@ class FlipperReader {
     Pair pair{position_of_[index_below(position_of_.size(), "source_a_row", row)],
               position_of_[index_below(position_of_.size(), "source_b_row", row)]};
     if (pair.a == OutcomeCells::kAbsent || pair.b == OutcomeCells::kAbsent) {
-      refuse(kSetting, table_->name(), ", ", table_->place(row),
+      refuse({Cause::mismatch, kSetting, table_->name()}, table_->name(), ", ", table_->place(row),
              " walks from or to a patient whom this study leaves out.", kRemake);
     }
     if (outcome.task == Task::multilabel)
@@ -129,10 +129,10 @@ class FlipperReader {
       const double cutoff = model.thresholds.front();
       if ((a >= cutoff) != (b >= cutoff)) continue;
       if (std::isnan(cutoff))
-        refuse("evaluation.threshold",
+        refuse({Cause::invalid_setting, "evaluation.threshold"},
                "A regression flipper grid needs the cutoff that it was made with (--flip-threshold).");
-      refuse("evaluation.threshold", table_->name(), ", ", table_->place(row), " pairs the targets ", rounded(a),
-             " and ", rounded(b), ", which do not straddle the cutoff ", cutoff,
+      refuse({Cause::mismatch, "evaluation.threshold", table_->name()}, table_->name(), ", ", table_->place(row),
+             " pairs the targets ", rounded(a), " and ", rounded(b), ", which do not straddle the cutoff ", cutoff,
              ". Use the cutoff that the bundle was made with (--flip-threshold), or make it again.");
     }
   }

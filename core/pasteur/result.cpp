@@ -1,4 +1,5 @@
 #include "base/json.h"
+#include "pasteur/bundle.h"
 #include "report/report.h"
 
 namespace wardcheck {
@@ -45,7 +46,8 @@ Json pasteur_json(const Report& report, const ModelReport& model, const Stamp& s
   Notices notices = report.notices;
   const auto or_neutral = [&](std::string_view name, double value, double neutral) {
     if (std::isnan(value))
-      notify(notices, "not_measured", name, " was not measured; ", neutral, " is Pasteur's neutral value.");
+      notify(notices, PasteurNotice::not_measured, name, " was not measured; ", neutral,
+             " is Pasteur's neutral value.");
     return std::isnan(value) ? neutral : value;
   };
   const auto score = [&](std::string_view name) { return or_neutral(name, value_of(model.stress, name), 1); };

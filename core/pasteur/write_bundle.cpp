@@ -74,7 +74,7 @@ Sheet flipper_sheet(const Study& study, const Strings& features, const FlipperGr
     add("pair_label", "uint32", [](const Pair& pair, uint32_t) { return pair.output_a; });
   for (const auto& feature : features) {
     if (std::ranges::count(sheet.columns, feature, &SheetColumn::name) > 0) {
-      refuse("", "Column ", in_quotes(feature),
+      refuse({Cause::invalid_setting}, "Column ", in_quotes(feature),
              " has a name that a flipper grid uses itself. Rename it, or skip flipper with 0 pairs (--flipper-pairs).");
     }
     sheet.columns.push_back(cells_of(study, grid.variant, feature));

@@ -24,7 +24,7 @@ std::expected<std::string, std::string> record_release(std::string_view ledger, 
   Json json = parse_json(ledger, "The ledger");
   const Json& entries = at_path(json, "entries");
   if (text_at(json, "schema_version") != kSchema || !entries.is_array() || !std::ranges::all_of(entries, is_entry)) {
-    refuse("", "The ledger is corrupt, or is not a release-ledger/v1.");
+    refuse({Cause::invalid_document}, "The ledger is corrupt, or is not a release-ledger/v1.");
   }
   bool released_before = false;
   bool same_content = false;

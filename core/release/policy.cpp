@@ -8,7 +8,7 @@ namespace {
 using P = ReleasePolicy;
 
 void require(bool holds, const std::string& key, std::string_view must_be) {
-  if (!holds) refuse("release", "The release policy's ", key, " must be ", must_be, ".");
+  if (!holds) refuse({Cause::invalid_document, "release"}, "The release policy's ", key, " must be ", must_be, ".");
 }
 
 std::string read_text(const Json& value, const std::string& key) {
@@ -78,7 +78,7 @@ void read_key(const std::string& key, const Json& value, P& policy) {
   } else if (key == "public_benchmark") {
     if (!value.is_null()) read_benchmark(value, policy);
   } else if (key != "schema_version" && key != "id") {
-    refuse("release", "The release policy has the unknown key ", in_quotes(key), ".");
+    refuse({Cause::invalid_document, "release"}, "The release policy has the unknown key ", in_quotes(key), ".");
   }
 }
 
@@ -87,7 +87,8 @@ void read_key(const std::string& key, const Json& value, P& policy) {
 ReleasePolicy read_release_policy(const Json& policy) {
   // A file that could not be read arrives as the reason.
   if (policy.is_string())
-    refuse("release", "The release policy is not a mapping of keys to values: ", policy.get<std::string>());
+    refuse({Cause::invalid_document, "release"},
+           "The release policy is not a mapping of keys to values: ", policy.get<std::string>());
   require(text_at(policy, "schema_version") == "release-policy/v1", "schema_version", "release-policy/v1");
   ReleasePolicy read{read_text(at_path(policy, "id"), "id")};
   for (const auto& [key, value] : policy.items()) read_key(key, value, read);

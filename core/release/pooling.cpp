@@ -150,11 +150,11 @@ void note_doubts(const Json& pooled, const std::vector<SiteCell>& cells, Notices
         left_out.push_back(concat(in_quotes(cell.site), " (", rounded(own->estimate), ")"));
     }
     if (!left_out.empty() && number_at(result, "n_sites") > 1)
-      notify(notices, "site_left_out", label, " is pooled without ", join(left_out, ", "),
+      notify(notices, PoolingNotice::site_left_out, label, " is pooled without ", join(left_out, ", "),
              ", for want of a usable interval.");
   }
   if (!uneven.empty()) {
-    notify(notices, "sites_differ", "The sites differ widely (I² of 75% or more) in: ", join(uneven, ", "),
+    notify(notices, PoolingNotice::sites_differ, "The sites differ widely (I² of 75% or more) in: ", join(uneven, ", "),
            ". A pooled value may then fit none of them; read each site's own.");
   }
 }
@@ -191,15 +191,16 @@ Strings names_from_paths(const std::vector<SiteReceipt>& receipts) {
 
 Json read_public_receipt(const SiteReceipt& receipt) {
   if (!receipt.verification.valid)
-    refuse("", receipt.path, " does not verify. ", receipt.verification.explanation, " Ask the site to send it again.");
+    refuse({Cause::invalid_receipt, "", receipt.path}, receipt.path, " does not verify. ",
+           receipt.verification.explanation, " Ask the site to send it again.");
   Json json = parse_json(receipt.text, receipt.path);
   if (text_at(json, "scope") != "shareable" || json.contains("local")) {
-    refuse("", receipt.path,
+    refuse({Cause::invalid_receipt, "", receipt.path}, receipt.path,
            " is a local receipt, which should not have left its site. Ask for evaluation_receipt.shareable.json.");
   }
   const double n = number_at(json, "shareable.evaluation.sample_counts.n_samples");
   if (!(n >= 1 && n <= 1e12) || !at_path(json, "shareable.evaluation.metrics").is_object())
-    refuse("", receipt.path, " has no count of patients or no metrics.");
+    refuse({Cause::invalid_receipt, "", receipt.path}, receipt.path, " has no count of patients or no metrics.");
   return json;
 }
 
@@ -209,7 +210,7 @@ void check_pair(const std::string& both, const Json& a, const Json& b, bool as_t
   };
   const auto same = [&](std::string_view path) { return part(a, path) == part(b, path); };
   if (same("receipt_id") || (!as_trend && same("shareable.evaluation")))
-    refuse("", both, " are duplicates: they hold the same result. Remove one.");
+    refuse({Cause::invalid_receipt}, both, " are duplicates: they hold the same result. Remove one.");
   const std::string digest = "shareable.provenance.model_sha256";
   const std::string threshold = "shareable.evaluation.threshold";
   std::string differs;
@@ -218,22 +219,22 @@ void check_pair(const std::string& both, const Json& a, const Json& b, bool as_t
   if (at_path(a, threshold) != at_path(b, threshold)) differs = "threshold";
   if (!same("shareable.evaluation.task_type")) differs = "task";
   if (!differs.empty())
-    refuse("", both, " differ in their ", differs,
+    refuse({Cause::invalid_receipt}, both, " differ in their ", differs,
            ", so they cannot be put together. Have every site run the same study file.");
 }
 
 Strings choose_names(const std::vector<SiteReceipt>& receipts, const PoolingOptions& options) {
   const bool as_trend = !options.times.empty();
-  if (receipts.size() < 2) refuse("", "Pooling and trends need two or more receipts.");
+  if (receipts.size() < 2) refuse({Cause::invalid_setting}, "Pooling and trends need two or more receipts.");
   if (!as_trend && !options.assume_disjoint_sites) {
-    refuse("assume_disjoint_sites",
+    refuse({Cause::invalid_setting, "assume_disjoint_sites", "", {{"assume_disjoint_sites", true}}},
            "Pooling would count twice a patient who is at two sites, and receipts cannot show that. Confirm that the "
            "sites share no patients (--assume-disjoint-sites).");
   }
   const Strings& given = as_trend ? options.times : options.sites;
   if (given.empty()) return names_from_paths(receipts);
   if (given.size() != receipts.size() || count_distinct(given) < given.size() || std::ranges::count(given, "") > 0) {
-    refuse("sites", "Give each of the ", receipts.size(), " receipts its own ",
+    refuse({Cause::invalid_setting, "sites"}, "Give each of the ", receipts.size(), " receipts its own ",
            as_trend ? "time (--time)." : "name (--site).");
   }
   return given;
@@ -279,7 +280,7 @@ Json aggregate(const std::vector<SiteReceipt>& receipts, const PoolingOptions& o
 
   Notices notices;
   if (!without_receipt.empty())
-    notify(notices, "site_absent", "No receipt came from ", quoted_list(without_receipt, 100),
+    notify(notices, PoolingNotice::site_absent, "No receipt came from ", quoted_list(without_receipt, 100),
            ". Sites that do not report are often those where the model does worst.");
   std::vector<Json> evaluations;
   std::vector<SiteCell> cells;
@@ -288,10 +289,11 @@ Json aggregate(const std::vector<SiteReceipt>& receipts, const PoolingOptions& o
     evaluations.push_back(body["evaluation"]);
     cells.push_back(read_cell(given[i], evaluations.back(), "sample_counts.n_samples"));
     if (at_path(body, "provenance.model_sha256").is_null())
-      notify(notices, "model_not_confirmed",
+      notify(notices, PoolingNotice::model_not_confirmed,
              "Not every receipt has a model digest, so nothing confirms that all used the same model.");
     if (text_at(body, "privacy.mechanism.mode") != "metric_perturbation") continue;
-    notify(notices, "site_perturbed", in_quotes(given[i]), " added noise to its metrics, so they are left out.");
+    notify(notices, PoolingNotice::site_perturbed, in_quotes(given[i]),
+           " added noise to its metrics, so they are left out.");
     cells.back().metrics.clear();
   }
   Json json{{"schema_version", as_trend ? "site-trend/v1" : "site-aggregate/v1"},

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "base/json_fwd.h"
-#include "base/text.h"
+#include "base/names.h"
 #include "release/receipt.h"
 
 namespace wardcheck {
+
+WARDCHECK_ENUM(PoolingNotice, site_left_out, sites_differ, site_absent, model_not_confirmed, site_perturbed)
 
 struct SiteReceipt {
   std::string path;

@@ -34,7 +34,7 @@ void check_trust_store(const Json& store) {
   if (store.is_null()) return;
   if (text_at(store, "schema_version") != "receipt-trust-store/v1" || !at_path(store, "keys").is_object()) {
     refuse(
-        "",
+        {Cause::invalid_document},
         "The trust store (--trust-store) must have the schema_version receipt-trust-store/v1 and a mapping of keys.");
   }
   for (const auto& [id, key] : store["keys"].items()) {
@@ -46,14 +46,14 @@ void check_trust_store(const Json& store) {
                                  "expires_at", "algorithm",  "comment"};
     for (const auto& [field, value] : key.items()) {
       if (key.is_object() && std::ranges::count(kFields, field) == 0) {
-        refuse("", "The trust store's key ", in_quotes(id), " has the unknown field ", in_quotes(field),
-               ". Its fields are ", join(kFields, ", "), ".");
+        refuse({Cause::invalid_document}, "The trust store's key ", in_quotes(id), " has the unknown field ",
+               in_quotes(field), ". Its fields are ", join(kFields, ", "), ".");
       }
     }
     const Json& revoked = at_path(key, "revoked");
     if (text_at(key, "signer_id").empty() || text_at(key, "public_key").empty() ||
         !(revoked.is_null() || revoked.is_boolean()) || !is_time("valid_from") || !is_time("expires_at")) {
-      refuse("", "The trust store's key ", in_quotes(id),
+      refuse({Cause::invalid_document}, "The trust store's key ", in_quotes(id),
              " needs a signer_id and a public_key; revoked must be true or false, ",
              "and valid_from and expires_at times such as 2026-01-05T09:00:00Z.");
     }
@@ -124,7 +124,7 @@ std::string seal_receipt(std::string_view receipt, const std::string& digest, co
 std::string state_signer(std::string_view receipt, const std::string& signer_id, const std::string& key_id,
                          const std::string& now) {
   if (trim(signer_id).empty() || trim(key_id).empty())
-    refuse("", "Signing needs a signer (--signer-id) and a name for the key (--key-id).");
+    refuse({Cause::invalid_setting}, "Signing needs a signer (--signer-id) and a name for the key (--key-id).");
   Json json = Json::parse(receipt);
   json.erase("integrity");
   json["signer_statement"] = {{"signer_id", signer_id}, {"key_id", key_id}, {"signed_at", now}};

@@ -42,8 +42,8 @@ size_t released_model(const Settings& settings, const Strings& names) {
   if (settings.release_model.empty()) return 0;
   const auto found = std::ranges::find(names, settings.release_model);
   if (found == names.end()) {
-    refuse("privacy.release_model", "The study has no model ", in_quotes(settings.release_model),
-           " to share (--release-model). Its models are ", quoted_list(names), ".");
+    refuse({Cause::invalid_setting, "privacy.release_model"}, "The study has no model ",
+           in_quotes(settings.release_model), " to share (--release-model). Its models are ", quoted_list(names), ".");
   }
   return found - names.begin();
 }

@@ -10,7 +10,7 @@ using Rules = std::vector<QualityRule>;
 
 template <typename... Parts>
 [[noreturn]] void refuse_policy(const Parts&... parts) {
-  refuse("quality_gate", "The quality policy (--quality-policy) ", parts...);
+  refuse({Cause::invalid_document, "quality_gate"}, "The quality policy (--quality-policy) ", parts...);
 }
 
 const Json& mapping(const Json& json, const std::string& path) {

@@ -9,7 +9,7 @@ namespace {
 
 size_t index_at(const Json& request, std::string_view key, size_t count) {
   const double index = std::fmax(number_at(request, key), 0);
-  if (index >= static_cast<double>(count)) refuse("", "The study has no ", key, " ", index, ".");
+  if (index >= static_cast<double>(count)) refuse({Cause::invalid_request}, "The study has no ", key, " ", index, ".");
   return whole(index);
 }
 
@@ -104,7 +104,8 @@ const Thresholds& Queries::thresholds(size_t model, size_t output) {
 
 Json Queries::threshold(const Json& request) {
   const Study& study = run_->study();
-  if (study.task() == Task::regression) refuse("", "A regression study has no threshold to explore.");
+  if (study.task() == Task::regression)
+    refuse({Cause::invalid_request}, "A regression study has no threshold to explore.");
   const size_t model = index_at(request, "model", study.models.size());
   const size_t output = index_at(request, "output", study.current.outcome.truth.size());
   const Thresholds& own = thresholds(model, output);

@@ -50,20 +50,20 @@ void Run::check_thresholds() {
     const Scored& scored = *s.current.scored[i];
     const Model& model = s.models[i];
     if (s.reference && s.reference->scored[i]->probabilities != scored.probabilities) {
-      refuse("diagnostics.reference_path", model.name,
+      refuse({Cause::mismatch, "diagnostics.reference_path"}, model.name,
              " has scores from 0 to 1 in one cohort and not in the other. Put both on the same scale.");
     }
     if (model.threshold_is_default) {
-      notify(s.notices, "default_threshold",
+      notify(s.notices, StudyNotice::default_threshold,
              "No decision threshold (--threshold) was given. Numbers that need one use 0.5, which may suit no clinical "
              "use.");
     }
     const double threshold = scored.thresholds.front();
     if (s.task() == Task::regression || !scored.probabilities || !(threshold < 0 || threshold > 1)) continue;
     if (!some_rank)
-      refuse("evaluation.threshold", "The threshold (--threshold) is ", threshold, ", but ", model.name,
-             "'s risks lie between 0 and 1. For 15%, give 0.15.");
-    notify(s.notices, "threshold_out_of_range", "The threshold ", threshold, " is outside ", model.name,
+      refuse({Cause::invalid_setting, "evaluation.threshold"}, "The threshold (--threshold) is ", threshold, ", but ",
+             model.name, "'s risks lie between 0 and 1. For 15%, give 0.15.");
+    notify(s.notices, StudyNotice::threshold_out_of_range, "The threshold ", threshold, " is outside ", model.name,
            "'s risks, which lie between 0 and 1. Give it a threshold of its own.");
   }
 }
@@ -85,7 +85,8 @@ void Run::narrow(ScoredCohort& cohort) {
   for (const auto& slice : settings.slices) {
     Grouping grouping = make_grouping(cohort, slice, settings.slice_groups, study().notices);
     if (std::ranges::count(cohort.groupings, grouping.name, &Grouping::name) > 0)
-      refuse("input.slice_columns", "The subgroups (--slice) list ", in_quotes(grouping.name), " twice.");
+      refuse({Cause::invalid_setting, "input.slice_columns"}, "The subgroups (--slice) list ", in_quotes(grouping.name),
+             " twice.");
     cohort.groupings.push_back(std::move(grouping));
     // The reference may spell the column in another letter case.
     cohort.groupings.back().name = study().current.groupings[cohort.groupings.size() - 1].name;

@@ -22,7 +22,7 @@ Session::Session() : result_(std::make_unique<Json>()) {}
 Session::~Session() = default;
 
 Session::Results& Session::results() {
-  if (!results_) refuse("", "There are no results yet. Run the study first.");
+  if (!results_) refuse({Cause::invalid_request}, "There are no results yet. Run the study first.");
   return *results_;
 }
 
@@ -105,7 +105,7 @@ Json Session::answer_about_release(std::string_view question, const Json& reques
     const Settings sharing = read_settings(request.at("study"));
     Settings& study = report.study;
     if (sharing.max_privacy_risk != study.max_privacy_risk) {
-      refuse("privacy.max_risk",
+      refuse({Cause::invalid_setting, "privacy.max_risk"},
              "The audit was judged against another highest membership risk (--max-privacy-risk). Run the study again.");
     }
     std::tie(study.release, study.release_model, study.privacy_mode, study.epsilon, study.sensitivity) =
@@ -116,7 +116,7 @@ Json Session::answer_about_release(std::string_view question, const Json& reques
     release.emplace(report, model, censuses.at(model), at_path(request, "study.release"),
                     request.at("uniforms").get<Doubles>());
   }
-  if (!release) refuse("", "No release has been proposed.");
+  if (!release) refuse({Cause::invalid_request}, "No release has been proposed.");
   if (question == "review_release") release->try_another_ledger();
   std::string ledger;
   if (question == "record_release")
@@ -143,12 +143,12 @@ void Session::start_run(const Settings& settings) {
 
 void Session::start_bundle(const Settings& settings) {
   if (!settings.bundle_root.empty() || settings.per_id == "max")
-    refuse("", "A bundle is made from a cohort table with one row for each ID.");
+    refuse({Cause::invalid_setting}, "A bundle is made from a cohort table with one row for each ID.");
   const auto prepared = std::make_shared<Prepared>(workspace_, settings, Prepared::Purpose::simulate);
   const Strings features = prepared->bundle_features();
   const auto plan = std::make_shared<StressPlan>(prepared->stress_plan());
   if (settings.feature.empty())
-    notify(prepared->study.notices, "no_feature",
+    notify(prepared->study.notices, PasteurNotice::no_feature,
            "The bundle has no blackout or jitter, since no input was chosen (--feature).");
   schedule_bundle(prepared->study, *plan, features, steps_,
                   [this](Sheet sheet) { outbox_.push_back(std::move(sheet)); });

@@ -39,7 +39,8 @@ Table TableIntake::finish() {
   if (format_ == "text") return csv_.finish();
   if (format_ == "xlsx") return sheet_.finish();
   if (std::ranges::any_of(columns_, [&](const Column& column) { return column.size() != columns_.front().size(); })) {
-    refuse("", name_, " has columns of different lengths. It may be damaged: export it again.");
+    refuse({Cause::unreadable_file, "", name_}, name_,
+           " has columns of different lengths. It may be damaged: export it again.");
   }
   return {name_, std::move(columns_), {}, {format_}, options_};
 }

@@ -14,7 +14,8 @@ void require_same_patients(const Cohort& a, const Cohort& b) {
   for (size_t i = 0; i < std::max(a.size(), b.size()); ++i) {
     if (i < a.size() && i < b.size() && a.id(i) == b.id(i)) continue;
     const bool only_in_a = i == b.size() || (i < a.size() && id_before(a.id(i), b.id(i)));
-    refuse("input.compare_path", (only_in_a ? a : b).place(i), " is not in ", (only_in_a ? b : a).table->name(),
+    refuse({Cause::mismatch, "input.compare_path", b.table->name()}, (only_in_a ? a : b).place(i), " is not in ",
+           (only_in_a ? b : a).table->name(),
            ". A paired comparison needs the same IDs in both tables; for different patients, use a reference cohort "
            "(--reference).");
   }
@@ -22,7 +23,7 @@ void require_same_patients(const Cohort& a, const Cohort& b) {
     const size_t i =
         std::ranges::mismatch(a.outcome.truth[label], b.outcome.truth[label]).in1 - a.outcome.truth[label].begin();
     if (i < a.size())
-      refuse("input.compare_path", a.place(i), " and ", b.place(i),
+      refuse({Cause::mismatch, "input.compare_path", b.table->name()}, a.place(i), " and ", b.place(i),
              " have different outcomes. A paired comparison needs the same target in both.");
   }
 }
@@ -31,8 +32,8 @@ const Metric* named_metric(Task task, const std::string& name, std::string_view 
   if (const Metric* metric = find_metric(task, fold(name))) return metric;
   Strings names;
   for (const Metric* metric : metrics_of(task)) names.emplace_back(metric->name);
-  refuse(setting, "A ", task_name(task), " study has no metric ", in_quotes(name), ". Its metrics are ",
-         join(names, ", "), ".");
+  refuse({Cause::invalid_setting, setting}, "A ", task_name(task), " study has no metric ", in_quotes(name),
+         ". Its metrics are ", join(names, ", "), ".");
 }
 
 }  // namespace
@@ -75,24 +76,25 @@ void Prepared::adopt_bundle() {
   const File* const file = workspace.find(in_bundle(s, bundle::kRecord));
   const Json record = file == nullptr ? Json() : parse_json(file->text, bundle::kRecord);
   if (file != nullptr && text_at(record, "schema_version") != bundle::kSchema)
-    refuse("bundle.root", "The bundle's ", bundle::kRecord, " is not a ", bundle::kSchema, ". Make the bundle again.");
+    refuse({Cause::invalid_document, "bundle.root", bundle::kRecord}, "The bundle's ", bundle::kRecord, " is not a ",
+           bundle::kSchema, ". Make the bundle again.");
   const auto texts = [&](std::string_view key) { return scalar_texts(at_path(record, key)).value_or(Strings{}); };
   const std::string task = text_at(record, "task");
   if (!task.empty() && !s.task.empty() && task_named(task) != task_named(s.task)) {
-    refuse("input.task_type", "The bundle was made for a ", task, " task, not ", s.task,
-           " (--task). Make it again for this one.");
+    refuse({Cause::mismatch, "input.task_type", bundle::kRecord}, "The bundle was made for a ", task, " task, not ",
+           s.task, " (--task). Make it again for this one.");
   }
   if (const Strings groups = texts("positive_group_ids");
       !groups.empty() && !s.group_ids.empty() && groups != s.group_ids) {
-    refuse("bundle.positive_group_ids", "The bundle was made for the groups ", quoted_list(groups), ", not ",
-           quoted_list(s.group_ids), " (--positive-group-id). Make it again for these.");
+    refuse({Cause::mismatch, "bundle.positive_group_ids", bundle::kRecord}, "The bundle was made for the groups ",
+           quoted_list(groups), ", not ", quoted_list(s.group_ids), " (--positive-group-id). Make it again for these.");
   }
   if (s.task.empty()) s.task = task;
   if (std::isnan(s.threshold)) s.threshold = number_at(record, "cutoff");
   if (!s.labels_path.empty() || !s.targets_path.empty() || !s.outcomes_path.empty()) return;
   s.outcomes_path = in_bundle(s, bundle::kOutcomes);
   if (workspace.find(s.outcomes_path) == nullptr) {
-    refuse("bundle.labels",
+    refuse({Cause::invalid_setting, "bundle.labels"},
            "The bundle has no outcomes. Give a groups table (--labels) and its groups (--positive-group-id), or a "
            "targets table (--targets).");
   }
@@ -120,7 +122,7 @@ CohortSource Prepared::source_for(const Table& table, Purpose purpose) {
       .table = &table, .targets = s.targets, .needs_id = !s.reference_path.empty() || !s.compare_path.empty()};
   if ((s.labels_path.empty() ? 0 : 1) + (s.targets_path.empty() ? 0 : 1) + (s.outcomes_path.empty() ? 0 : 1) > 1 ||
       s.labels_path.empty() != s.group_ids.empty()) {
-    refuse("bundle.labels",
+    refuse({Cause::invalid_setting, "bundle.labels"},
            "Give the outcome one way: a groups table (--labels) with its groups (--positive-group-id), a targets table "
            "(--targets), or an outcomes table (--outcomes).");
   }
@@ -148,7 +150,8 @@ void Prepared::use_groups(CohortSource& source) {
   const auto task =
       s.task.empty() && s.group_ids.size() == 1 ? Task::binary : task_named(s.task).or_else([&] { return hints.task; });
   if (!task)
-    refuse("input.task_type", "With several groups, say whether the task (--task) is multiclass or multilabel.");
+    refuse({Cause::ambiguous, "input.task_type"},
+           "With several groups, say whether the task (--task) is multiclass or multilabel.");
   std::vector<Strings> names = hints.class_lists;
   for (const Model& model : study.models) names.push_back(model.contract.classes);
   names.insert(names.begin(), s.class_labels);
@@ -200,12 +203,12 @@ void Prepared::fit_models() {
     const bool lone_output = !has_several_outputs(study.task());
     if (model.source == Model::Source::supplied && lone_output &&
         model.score_columns.size() > (study.task() == Task::binary ? 2 : 1)) {
-      refuse("bundle.predictions", model.table->name(), " has the score columns ", quoted_list(model.score_columns),
-             ". Pick one with NAME=FILE (--predictions).");
+      refuse({Cause::ambiguous, "bundle.predictions", model.table->name()}, model.table->name(),
+             " has the score columns ", quoted_list(model.score_columns), ". Pick one with NAME=FILE (--predictions).");
     }
   }
   if (s.per_id == "max" && has_several_outputs(study.task())) {
-    refuse("input.per_id",
+    refuse({Cause::invalid_setting, "input.per_id"},
            "A model with several outputs has no one highest score. Keep the first or last row of each ID (--per-id).");
   }
   Strings names;
@@ -219,7 +222,7 @@ void Prepared::choose_metrics() {
   study.primary = s.primary_metric.empty() ? metrics_of(task).front()
                                            : named_metric(task, s.primary_metric, "evaluation.primary_metric");
   if (!study.primary->comparable()) {
-    refuse("evaluation.primary_metric", in_quotes(s.primary_metric),
+    refuse({Cause::invalid_setting, "evaluation.primary_metric"}, in_quotes(s.primary_metric),
            " cannot be the primary metric (--primary-metric), which needs a direction and a resampled interval.");
   }
   for (const auto& [name, threshold] : s.practical_thresholds)
@@ -231,7 +234,7 @@ void Prepared::choose_metrics() {
   std::erase_if(study.metrics,
                 [&](const Metric* metric) { return !s.metrics.empty() && std::ranges::count(wanted, metric) == 0; });
   if (stressed && task == Task::regression && moments(study.current.outcome.truth.front()).constant()) {
-    refuse("input.target_column", "Every patient has the same value of ",
+    refuse({Cause::bad_cell, "input.target_column"}, "Every patient has the same value of ",
            in_quotes(study.current.outcome.labels.front()),
            ". The stress scores divide by the target's variance, so a constant target is refused. Check the outcome "
            "column (--target).");
@@ -257,7 +260,7 @@ void Prepared::check_memory() const {
   const double cohorts = study.reference ? 2 + (s.cluster_column.empty() ? 0 : 2) : 1;
   if (s.uncertainty) bytes += 8 * s.resamples * series * cohorts * models * static_cast<double>(study.metrics.size());
   if (bytes <= limits::kStudyBytes) return;
-  refuse("", "This study would need about ", rounded(bytes / 1e9), " GB of memory, and the limit is ",
+  refuse({Cause::past_limit}, "This study would need about ", rounded(bytes / 1e9), " GB of memory, and the limit is ",
          limits::kStudyBytes / 1e9, " GB. Use fewer rows, columns, models, subgroups or resamples (--resamples).");
 }
 
@@ -286,8 +289,8 @@ Strings Prepared::bundle_features() const {
     if (!listed && !is_key && !column.unnamed()) names.push_back(column.name());
   }
   if (!given.feature.empty() && std::ranges::count(names, table.column(given.feature, "stress.feature").name()) == 0) {
-    refuse("stress.feature", in_quotes(given.feature), " (--feature) is not among the bundle's features, which are ",
-           quoted_list(names), ".");
+    refuse({Cause::invalid_setting, "stress.feature"}, in_quotes(given.feature),
+           " (--feature) is not among the bundle's features, which are ", quoted_list(names), ".");
   }
   return names;
 }

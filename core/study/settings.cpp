@@ -20,7 +20,8 @@ struct Field {
   template <typename... Parts>
   [[noreturn]] void must(const Parts&... parts) const {
     const auto flag = flags.substr(0, flags.find(' '));
-    refuse(path, "The setting ", path, flag.empty() ? "" : concat(" (", flag, ")"), " must be ", parts..., ".");
+    refuse({Cause::invalid_setting, path}, "The setting ", path, flag.empty() ? "" : concat(" (", flag, ")"),
+           " must be ", parts..., ".");
   }
 };
 
@@ -84,7 +85,8 @@ void read_section(const Json& json, const std::string& prefix, const std::string
                   const std::vector<Setting<Owner>>& table, Owner& owner) {
   if (!json.is_object()) {
     const std::string where = shown + prefix;
-    refuse("", where.empty() ? "The study" : concat("The study's ", where.substr(0, where.size() - 1)),
+    refuse({Cause::invalid_setting},
+           where.empty() ? "The study" : concat("The study's ", where.substr(0, where.size() - 1)),
            " must be a mapping of keys to values.");
   }
   for (const auto& [key, value] : json.items()) {
@@ -98,8 +100,8 @@ void read_section(const Json& json, const std::string& prefix, const std::string
     } else {
       Strings paths;
       for (const auto& known : table) paths.emplace_back(known.path);
-      refuse("", "The study has an unknown key ", in_quotes(shown + path), ". The nearest keys are ",
-             quoted_list(nearest_names(path, paths)), ".");
+      refuse({Cause::invalid_setting}, "The study has an unknown key ", in_quotes(shown + path),
+             ". The nearest keys are ", quoted_list(nearest_names(path, paths)), ".");
     }
   }
 }
@@ -139,29 +141,32 @@ Json describe(const std::vector<Setting<Owner>>& table) {
 
 void read_models(const Json& models, Settings& settings) {
   if (models.is_null()) return;
-  if (!models.is_array()) refuse("models", "The study's models must be a list, each with a path.");
+  if (!models.is_array())
+    refuse({Cause::invalid_setting, "models"}, "The study's models must be a list, each with a path.");
   for (const Json& entry : models) {
     const std::string shown = concat("models.", settings.models.size(), ".");
     ModelSettings& model = settings.models.emplace_back(settings.model_defaults);
     read_section(entry.is_string() ? Json{{"path", entry}} : entry, "", shown, model_settings(), model);
-    if (model.path.empty()) refuse(shown + "path", "Each of the study's models needs a path.");
+    if (model.path.empty())
+      refuse({Cause::invalid_setting, shown + "path"}, "Each of the study's models needs a path.");
   }
 }
 
 void refuse_repeats(const Strings& items, std::string_view setting) {
   for (const auto& item : items) {
     if (std::ranges::count(items, fold(item), fold) > 1)
-      refuse(setting, "The setting ", setting, " lists ", in_quotes(item), " twice.");
+      refuse({Cause::invalid_setting, setting}, "The setting ", setting, " lists ", in_quotes(item), " twice.");
   }
 }
 
 void check_together(const Settings& s) {
   if (s.models.size() + s.score_columns.size() + s.supplied_predictions.size() > limits::kModels) {
-    refuse("models", "A study takes at most ", limits::kModels, " models, which is the limit.");
+    refuse({Cause::past_limit, "models"}, "A study takes at most ", limits::kModels, " models, which is the limit.");
   }
   if (std::max({s.targets.size(), s.class_labels.size(), s.class_score_columns.size(), s.group_ids.size()}) >
       limits::kClasses) {
-    refuse("input.class_labels", "A study takes at most ", limits::kClasses, " classes or labels, which is the limit.");
+    refuse({Cause::past_limit, "input.class_labels"}, "A study takes at most ", limits::kClasses,
+           " classes or labels, which is the limit.");
   }
   refuse_repeats(s.targets, "input.target_column");
   refuse_repeats(s.score_columns, "input.prediction_column");
@@ -170,20 +175,24 @@ void check_together(const Settings& s) {
   const bool own_units = !std::isnan(s.unit_factor) || !std::isnan(s.unit_offset);
   if (s.feature.empty() &&
       (!s.companions.empty() || own_units || !s.unit_preset.empty() || s.sweep || !std::isnan(s.jitter_sd))) {
-    refuse("stress.feature",
+    refuse({Cause::invalid_setting, "stress.feature"},
            "Companions, noise in the input's units, a unit mix-up and the sweep each need an input to stress "
            "(--feature).");
   }
   if (own_units && !s.unit_preset.empty())
-    refuse("stress.unit_preset", "Give a unit mix-up by name or by factor and offset, not both.");
+    refuse({Cause::invalid_setting, "stress.unit_preset"},
+           "Give a unit mix-up by name or by factor and offset, not both.");
   if (!s.absent_outcome.empty() && s.outcomes_path.empty()) {
-    refuse("input.absent_outcome", "An outcome for patients who are not listed needs an outcomes table (--outcomes).");
+    refuse({Cause::invalid_setting, "input.absent_outcome"},
+           "An outcome for patients who are not listed needs an outcomes table (--outcomes).");
   }
   if (s.reference_path.empty() && !(s.numeric_metadata.empty() && s.categorical_metadata.empty())) {
-    refuse("diagnostics.reference_path", "Comparing distributions needs a reference cohort (--reference).");
+    refuse({Cause::invalid_setting, "diagnostics.reference_path"},
+           "Comparing distributions needs a reference cohort (--reference).");
   }
   if (s.privacy_mode == "metric_perturbation" && std::isnan(s.epsilon)) {
-    refuse("privacy.epsilon", "Perturbing the public metrics needs an epsilon (--perturb-epsilon).");
+    refuse({Cause::invalid_setting, "privacy.epsilon"},
+           "Perturbing the public metrics needs an epsilon (--perturb-epsilon).");
   }
 }
 
@@ -198,7 +207,7 @@ Settings read_settings(const Json& study) {
   }
   read_section(own, "", "", study_settings(), settings);
   if (const Json& version = at_path(study, "schema_version"); !version.is_null() && version != "wardcheck-study/v1") {
-    refuse("", "The study has schema_version ", in_quotes(scalar_text(version).value_or("")),
+    refuse({Cause::invalid_setting}, "The study has schema_version ", in_quotes(scalar_text(version).value_or("")),
            ", and this Wardcheck reads wardcheck-study/v1.");
   }
   if (const Json& defaults = at_path(study, "model_defaults"); !defaults.is_null()) {

@@ -21,10 +21,7 @@ struct ModelSettings {
   std::string parity_column;
 };
 
-// A policy as JSON text, checked by whoever applies it.
-struct Document {
-  std::string json;
-};
+
 
 // Column, then the name of a group, then the labels that it merges.
 using SliceGroups = Named<Named<Strings>>;

@@ -8,6 +8,8 @@
 
 namespace wardcheck {
 
+WARDCHECK_ENUM(StudyNotice, default_threshold, threshold_out_of_range)
+
 struct ScoredCohort : Cohort {
   std::vector<SharedScored> scored;  // by model
   std::vector<Grouping> groupings;

@@ -155,7 +155,8 @@ Fit try_separator(std::string_view sample, char separator, bool at_end) {
 
 void CsvReader::feed(std::string_view text) {
   if (text.contains('\0')) {
-    refuse("input.encoding", name_, " holds zero bytes, so it is not plain text. If it was saved as UTF-16 or ",
+    refuse({Cause::unreadable_file, "input.encoding", name_}, name_,
+           " holds zero bytes, so it is not plain text. If it was saved as UTF-16 or ",
            "\"Unicode text\", set the encoding (--encoding) to utf-16le; else export it as CSV, .xlsx or Parquet.");
   }
   pending_ += text;
@@ -172,7 +173,8 @@ Table CsvReader::finish() {
 void CsvReader::choose_dialect(bool at_end) {
   // What the mark that starts a UTF-8 file becomes when it is read as windows-1252.
   if (pending_.starts_with("ï»¿"))
-    refuse("input.encoding", name_, " is UTF-8 text. Set the encoding (--encoding) to utf-8.");
+    refuse({Cause::unreadable_file, "input.encoding", name_, {{"input.encoding", "utf-8"}}}, name_,
+           " is UTF-8 text. Set the encoding (--encoding) to utf-8.");
   std::string wanted = options_.separator;
   const std::string_view first_line = std::string_view(pending_).substr(0, pending_.find_first_of("\r\n"));
   const size_t quote = first_line.starts_with('"') ? 1 : 0;
@@ -214,7 +216,8 @@ void CsvReader::read_records(bool at_end) {
     line_ += splitter.lines;
   }
   if (result == Splitter::Result::unclosed_quote || pending_.size() - splitter.position > limits::kRecordBytes) {
-    refuse("", name_, ", line ", line_, " opens a quote that is never properly closed, or never ends. ",
+    refuse({Cause::unreadable_file, "", name_}, name_, ", line ", line_,
+           " opens a quote that is never properly closed, or never ends. ",
            "Close the quote, and double any quote inside a cell; if it is the last line, the file may be cut off.");
   }
   pending_.erase(0, splitter.position);

@@ -130,20 +130,25 @@ std::vector<Date> read_dates(const Table& table, const Column& column, std::span
   const std::string where = concat(table.name(), ", column ", in_quotes(column.name()));
   const std::string& order = table.options().date_order;
   if (order.empty() && seems_year_first(readings)) {
-    refuse("input.date_order", where, " may have two-digit years first. Write the years in full, as in 2026-03-31; ",
+    refuse({Cause::ambiguous, "input.date_order", table.name()}, where,
+           " may have two-digit years first. Write the years in full, as in 2026-03-31; ",
            "or if they come last, set the date order (--date-order).");
   }
   if (order.empty() && ambiguous && day_only + month_only == 0) {
-    refuse("input.date_order", where, " is ambiguous: ", in_quotes(column.text(*ambiguous)), " at ",
-           table.place(*ambiguous), " may have the day or the month first. Set the date order (--date-order).");
+    refuse({Cause::ambiguous,
+            "input.date_order",
+            table.name(),
+            {{"input.date_order", "day-first"}, {"input.date_order", "month-first"}}},
+           where, " is ambiguous: ", in_quotes(column.text(*ambiguous)), " at ", table.place(*ambiguous),
+           " may have the day or the month first. Set the date order (--date-order).");
   }
   const bool day_first = order.empty() ? day_only >= month_only : order == "day-first";
   std::vector<Date> dates;
   for (const uint32_t row : rows) {
     dates.push_back(day_first ? readings[row].day_first : readings[row].month_first);
     if (dates.back() == 0 && !means_missing(column.text(row))) {
-      refuse(setting, where, " must hold dates but has ", in_quotes(column.text(row)), " at ", table.place(row),
-             ". Write every date one way, such as 2026-03-31.");
+      refuse({Cause::bad_cell, setting, table.name()}, where, " must hold dates but has ", in_quotes(column.text(row)),
+             " at ", table.place(row), ". Write every date one way, such as 2026-03-31.");
     }
   }
   return dates;

@@ -78,13 +78,14 @@ std::string kind_of(const std::string& folded_name, std::string_view head) {
 void check_size(std::string_view name, std::string_view verb, double size, double limit, std::string_view way_out) {
   constexpr double kMegabyte = 1024 * 1024;
   if (size <= limit) return;
-  refuse("", name, verb, std::ceil(size / kMegabyte), " MB, and the limit is ", limit / kMegabyte, " MB. ", way_out);
+  refuse({Cause::past_limit, "", name}, name, verb, std::ceil(size / kMegabyte), " MB, and the limit is ",
+         limit / kMegabyte, " MB. ", way_out);
 }
 
 }  // namespace
 
 std::string recognise_file(std::string_view name, std::string_view head, double size, std::string_view wanted) {
-  if (size == 0) refuse("", name, " is empty (0 bytes). Copy or export it again.");
+  if (size == 0) refuse({Cause::unreadable_file, "", name}, name, " is empty (0 bytes). Copy or export it again.");
   if (wanted == "weights" || wanted == "document") {
     check_size(name, " has ", size, wanted == "weights" ? limits::kModelBytes : limits::kDocumentBytes, "");
     return std::string(wanted);
@@ -92,20 +93,23 @@ std::string recognise_file(std::string_view name, std::string_view head, double 
   const std::string folded = fold(name);
   for (const Foreign& foreign : kForeign) {
     if (head.starts_with(foreign.magic) && folded.ends_with(foreign.extension)) {
-      refuse("", name, " is ", foreign.what, ". ", foreign.way_out);
+      refuse({Cause::wrong_kind_of_file, "", name}, name, " is ", foreign.what, ". ", foreign.way_out);
     }
   }
   const std::string kind = kind_of(folded, head);
   if (wanted == "model" || (wanted == "any" && (kind == "onnx" || folded.ends_with(".onnx")))) {
-    if (kind != "onnx") refuse("", name, " is not an ONNX model. ", kConvertModel);
+    if (kind != "onnx") refuse({Cause::wrong_kind_of_file, "", name}, name, " is not an ONNX model. ", kConvertModel);
     check_size(name, " has ", size, limits::kModelBytes, "Use a column of its scores instead.");
     return kind;
   }
   if (wanted == "table" && kind == "onnx")
-    refuse("", name, " is an ONNX model, not a table. Give it as a model (--model).");
-  if (wanted == "table" && kind == "document") refuse("", name, " is JSON or YAML, not a table. ", kExportTable);
+    refuse({Cause::wrong_kind_of_file, "", name}, name,
+           " is an ONNX model, not a table. Give it as a model (--model).");
+  if (wanted == "table" && kind == "document")
+    refuse({Cause::wrong_kind_of_file, "", name}, name, " is JSON or YAML, not a table. ", kExportTable);
   if (kind == "text" && folded.ends_with(".parquet")) {
-    refuse("", name, " does not start as a Parquet file does. It may be damaged or misnamed: export it again.");
+    refuse({Cause::unreadable_file, "", name}, name,
+           " does not start as a Parquet file does. It may be damaged or misnamed: export it again.");
   }
   check_size(name, " has ", size, kind == "document" ? limits::kDocumentBytes : limits::kTableBytes,
              "Keep only the columns and rows in use.");

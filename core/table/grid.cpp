@@ -96,8 +96,9 @@ void GridReader::store(std::span<const Cell> cells, size_t line) {
   size_t width = cells.size();
   while (width > columns_.size() && cells[width - 1].text.empty()) --width;
   if (width > columns_.size() || width < named_width_) {
-    refuse("input.separator", name_, ", line ", line, " (starting ", in_quotes(cells.front().text), ") has ",
-           counted(cells.size(), "cell"), " but the header at line ", reading_.header_row, " has ", named_width_, ". ",
+    refuse({Cause::unreadable_file, "input.separator", name_}, name_, ", line ", line, " (starting ",
+           in_quotes(cells.front().text), ") has ", counted(cells.size(), "cell"), " but the header at line ",
+           reading_.header_row, " has ", named_width_, ". ",
            width < named_width_ ? "Complete or remove that row; if it is the last, the file may be cut off."
                                 : "Put quotes around any cell that holds the separator, or remove the extra cells.");
   }
@@ -117,14 +118,15 @@ void GridReader::refuse_totals_row() const {
   for (size_t row = 0; row < last; ++row) {
     if (first->text(row) == first->text(last)) return;
   }
-  refuse("", name_, reading_.format == "csv" ? ", line " : ", row ", lines_.back(), " starts with ",
-         in_quotes(first->text(last)), " and looks like a summary row, not a patient. Remove that row.");
+  refuse({Cause::bad_cell, "", name_}, name_, reading_.format == "csv" ? ", line " : ", row ", lines_.back(),
+         " starts with ", in_quotes(first->text(last)),
+         " and looks like a summary row, not a patient. Remove that row.");
 }
 
 Table GridReader::finish() {
   if (columns_.empty() && held_.empty()) {
     refuse(
-        options_.header_row > 0 ? "input.header_row" : "", name_, " is empty",
+        {Cause::no_rows, options_.header_row > 0 ? "input.header_row" : "", name_}, name_, " is empty",
         options_.header_row > 0 ? " from the header row (--header-row) on." : ". Export it again with the data in it.");
   }
   if (columns_.empty()) release_held_rows();

@@ -9,13 +9,16 @@ namespace wardcheck {
 
 void check_table_size(std::string_view name, double rows, double columns) {
   if (columns > limits::kColumns) {
-    refuse("", name, " has more than ", limits::kColumns, " columns, which is the limit. Keep only those in use.");
+    refuse({Cause::past_limit, "", name}, name, " has more than ", limits::kColumns,
+           " columns, which is the limit. Keep only those in use.");
   }
   if (rows > limits::kRows) {
-    refuse("", name, " has more than ", limits::kRows, " rows, which is the limit. Use a sample or a shorter period.");
+    refuse({Cause::past_limit, "", name}, name, " has more than ", limits::kRows,
+           " rows, which is the limit. Use a sample or a shorter period.");
   }
   if (rows * columns > limits::kCells) {
-    refuse("", name, " has more than ", limits::kCells, " cells, which is the limit. Keep only the columns in use.");
+    refuse({Cause::past_limit, "", name}, name, " has more than ", limits::kCells,
+           " cells, which is the limit. Keep only the columns in use.");
   }
 }
 
@@ -28,7 +31,7 @@ Table::Table(std::string name, std::vector<Column> columns, Rows lines, Reading 
       declared_text_(columns_.size()),
       typed_(columns_.size()) {
   if (columns_.empty() || size() == 0)
-    refuse("", name_, " has no rows of data. Export it again with the patients in it.");
+    refuse({Cause::no_rows, "", name_}, name_, " has no rows of data. Export it again with the patients in it.");
   for (const auto& word : options_.missing_values) {
     missing_words_.push_back(fold(word));
     if (const double code = plain_number(trim(word)); !std::isnan(code)) missing_numbers_.push_back(code);
@@ -53,7 +56,8 @@ const Column* Table::find(std::string_view name) const {
     for (const Column& column : columns_) {
       if (exactly ? column.name() != name : fold(column.name()) != folded) continue;
       if (found != nullptr) {
-        refuse("", name_, " has more than one column named ", in_quotes(name), ". Rename or remove all but one.");
+        refuse({Cause::ambiguous, "", name_}, name_, " has more than one column named ", in_quotes(name),
+               ". Rename or remove all but one.");
       }
       found = &column;
     }
@@ -66,7 +70,7 @@ const Column& Table::column(std::string_view name, std::string_view setting) con
   if (const Column* found = find(name)) return *found;
   Strings names;
   for (const Column& column : columns_) names.push_back(column.name());
-  refuse(setting, name_, " has no column ", in_quotes(name), ". The nearest names are ",
+  refuse({Cause::missing_column, setting, name_}, name_, " has no column ", in_quotes(name), ". The nearest names are ",
          quoted_list(nearest_names(name, names)), ".",
          reading_.title_rows > 0 ? concat(" The names were taken from row ", reading_.header_row,
                                           "; if that is wrong, set the header row (--header-row).")
@@ -179,7 +183,8 @@ std::span<const double> Table::checked_numbers(const Column& column, std::span<c
   const Numbers& read = numbers(column);
   const std::string where = concat(name_, ", column ", in_quotes(column.name()));
   if (declared_text(column)) {
-    refuse("input.text_columns", where, " is needed as numbers but is set to be text (--text-column). Unset that.");
+    refuse({Cause::invalid_setting, "input.text_columns", name_}, where,
+           " is needed as numbers but is set to be text (--text-column). Unset that.");
   }
   if (!read.unread.empty()) {
     std::map<std::string_view, size_t> counts;
@@ -191,19 +196,29 @@ std::span<const double> Table::checked_numbers(const Column& column, std::span<c
     }
     constexpr size_t kShown = 5;
     Strings tokens;
+    Strings words = options_.missing_values;
     for (const auto& [token, count] : counts) {
-      if (tokens.size() < kShown) tokens.push_back(concat(in_quotes(token), " (", counted(count, "time"), ")"));
+      if (tokens.size() == kShown) break;
+      tokens.push_back(concat(in_quotes(token), " (", counted(count, "time"), ")"));
+      words.emplace_back(token);
     }
+    // A mend must not declare a word missing that the message does not show.
+    std::vector<Mend> mends;
+    if (counts.size() <= kShown) mends.push_back({"input.missing_values", words});
     if (!tokens.empty()) {
-      refuse("input.missing_values", where, " must hold numbers with a decimal ",
+      refuse({Cause::bad_cell, "input.missing_values", name_, mends}, where, " must hold numbers with a decimal ",
              read.decimal_comma ? "comma" : "point", " but has ", join(tokens, ", "),
              counts.size() > kShown ? " and other text" : "", ", first at ", place(first),
              ". Correct those cells, or list the words that mean missing (--missing-value).");
     }
   }
   if (read.ambiguous_row) {
-    refuse("input.decimal_mark", where, " is ambiguous: in ", in_quotes(column.text(*read.ambiguous_row)), " at ",
-           place(*read.ambiguous_row), " the mark may separate decimals or thousands, and nothing else in the file ",
+    refuse({Cause::ambiguous,
+            "input.decimal_mark",
+            name_,
+            {{"input.decimal_mark", "point"}, {"input.decimal_mark", "comma"}}},
+           where, " is ambiguous: in ", in_quotes(column.text(*read.ambiguous_row)), " at ", place(*read.ambiguous_row),
+           " the mark may separate decimals or thousands, and nothing else in the file ",
            "settles it. Set the decimal mark (--decimal-mark).");
   }
   return read.values;

@@ -12,12 +12,13 @@ std::vector<Lesson> all_lessons() {
 LessonResult teach(std::string_view id, const Choices& chosen) {
   std::vector<Lesson> lessons = all_lessons();
   const auto lesson = std::ranges::find(lessons, id, &Lesson::id);
-  if (lesson == lessons.end()) refuse("", "There is no lesson ", in_quotes(id), ".");
+  if (lesson == lessons.end()) refuse({Cause::invalid_request}, "There is no lesson ", in_quotes(id), ".");
   for (const auto& [name, value] : chosen) {
     const auto control = std::ranges::find(lesson->controls, name, &Control::name);
-    if (control == lesson->controls.end()) refuse("", "The lesson has no control ", in_quotes(name), ".");
+    if (control == lesson->controls.end())
+      refuse({Cause::invalid_request}, "The lesson has no control ", in_quotes(name), ".");
     if (std::ranges::count(control->positions, value) == 0)
-      refuse("", "The control ", in_quotes(name), " has no such position.");
+      refuse({Cause::invalid_request}, "The control ", in_quotes(name), " has no such position.");
     control->value = value;
   }
   Choices choices;

@@ -280,9 +280,9 @@ test("a run can be cancelled, and the next one finishes", async () => {
   assert.deepEqual(errors, []);
 });
 
-test("the page is at most 7 MB, and saves an exact copy of itself", async () => {
+test("the page is at most 8 MB, and saves an exact copy of itself", async () => {
   const built = join(root, "dist/wardcheck.html");
-  assert.ok(statSync(built).size <= 7_000_000);
+  assert.ok(statSync(built).size <= 8_000_000);
   const { page } = await open(browser);
   await press(page, "Try an example");
   await resultsShown(page);

@@ -39,7 +39,7 @@ std::string refusal_of(const std::function<void()>& work) {
   try {
     work();
   } catch (const Refusal& refusal) {
-    return concat("[", refusal.setting(), "] ", refusal.what());
+    return concat("[", refusal.data.setting, "] ", refusal.what());
   }
   return "not refused";
 }

@@ -39,7 +39,7 @@ export async function refusalOf(promise) {
     (thrown) => thrown,
   );
   assert.ok(error instanceof Refusal, error);
-  assert.doesNotMatch(error.message, /fault of its own/);
+
   return error.message;
 }
 

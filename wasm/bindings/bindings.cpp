@@ -1,7 +1,8 @@
-// The core as JavaScript sees it. Every call gives {value} or {refusal: {message, setting}}, so no exception crosses.
+// The core as JavaScript sees it. Every call gives {value}, {refusal} in JSON or {fault}, so no exception crosses.
 #include <emscripten/bind.h>
 #include <emscripten/val.h>
 
+#include "base/json.h"
 #include "models/scoring.h"
 #include "session/session.h"
 
@@ -23,9 +24,7 @@ val typed_array(const std::vector<T>& values) {
 
 template <typename Call>
 val guarded(Call call) {
-  const auto refusal = [](const std::string& message, const std::string& setting) {
-    return object({{"refusal", object({{"message", val(message)}, {"setting", val(setting)}})}});
-  };
+  const auto refusal = [](const Refused& refused) { return object({{"refusal", val(json_text(refused))}}); };
   try {
     if constexpr (std::is_void_v<decltype(call())>) {
       call();
@@ -33,12 +32,13 @@ val guarded(Call call) {
     } else {
       return object({{"value", val(call())}});
     }
-  } catch (const Refusal& refused) {
-    return refusal(refused.what(), refused.setting());
+  } catch (const Refusal& thrown) {
+    return refusal(thrown.data);
   } catch (const std::bad_alloc&) {
-    return refusal("There is not enough memory for this. Use fewer rows, columns or models.", "");
+    return refusal({.code = Cause::past_limit,
+                    .message = "There is not enough memory for this. Use fewer rows, columns or models."});
   } catch (const std::exception& fault) {
-    return refusal(concat("Wardcheck has a fault of its own: ", fault.what(), ". Please report it."), "");
+    return object({{"fault", val(fault.what())}});
   }
 }
 

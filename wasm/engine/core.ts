@@ -1,13 +1,15 @@
 import createCore, { type MainModule, type Session } from "../../build/wasm/core.js";
-import { Refusal } from "./refusal.ts";
+import { Fault, Refusal } from "./refusal.ts";
 
 interface Answer<T> {
   value?: T;
-  refusal?: { message: string; setting: string };
+  refusal?: string;
+  fault?: string;
 }
 
-export function unwrap<T>({ value, refusal }: Answer<T>): T {
-  if (refusal) throw new Refusal(refusal.message, refusal.setting);
+export function unwrap<T>({ value, refusal, fault }: Answer<T>): T {
+  if (refusal) throw Refusal.from(JSON.parse(refusal));
+  if (fault !== undefined) throw Fault.from(fault);
   return value as T;
 }
 

@@ -1,5 +1,5 @@
 // Hashes and signatures, by WebCrypto.
-import { Refusal } from "./refusal.ts";
+import { refuseFile } from "./refusal.ts";
 import type { KeyPair } from "./types/sharing.ts";
 
 const ED25519 = "Ed25519";
@@ -38,7 +38,9 @@ export async function sign(payload: string, privatePem: string): Promise<string>
     const body = /-----BEGIN PRIVATE KEY-----([^-]+)-----END/.exec(privatePem)?.[1] ?? "";
     key = await crypto.subtle.importKey("pkcs8", fromBase64(body), ED25519, false, ["sign"]);
   } catch {
-    throw new Refusal(
+    refuseFile(
+      "invalid_document",
+      "",
       "The key (--private-key) is not an unencrypted Ed25519 private key in PEM. Use the private file of the pair.",
     );
   }

@@ -2,7 +2,7 @@ import { openAsBlob } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import type { Files, StudyFile } from "./files.ts";
-import { Refusal } from "./refusal.ts";
+import { refuseFile } from "./refusal.ts";
 
 export class FilesOnDisk implements Files {
   readonly #root: string;
@@ -15,12 +15,16 @@ export class FilesOnDisk implements Files {
     const whole = resolve(this.#root, path);
     const facts = await stat(whole).catch(() => undefined);
     if (!facts) return undefined;
-    if (facts.isDirectory()) throw new Refusal(`${path} is a folder. Name a file in it.`);
+    if (facts.isDirectory()) refuseFile("wrong_kind_of_file", path, `${path} is a folder. Name a file in it.`);
     try {
       const blob = facts.isFIFO() ? new Blob([await readFile(whole)]) : await openAsBlob(whole);
       return { blob, size: Math.max(facts.size, blob.size), edition: `${facts.size} ${facts.mtimeMs}` };
     } catch {
-      throw new Refusal(`${path} cannot be opened. Check that you may read it, and that no other program holds it.`);
+      refuseFile(
+        "unreadable_file",
+        path,
+        `${path} cannot be opened. Check that you may read it, and that no other program holds it.`,
+      );
     }
   }
 

@@ -9,7 +9,7 @@ import { decodeDocument } from "./readers/document.ts";
 import { readParquet } from "./readers/parquet.ts";
 import { readText } from "./readers/text.ts";
 import { readWorkbook } from "./readers/workbook.ts";
-import { Refusal, reading } from "./refusal.ts";
+import { Refusal, reading, refuseFile } from "./refusal.ts";
 import { READING_SETTINGS, settingAt } from "./settings.ts";
 import type { Pool } from "./threads/pool.ts";
 import type { FileKind } from "./types/answers.ts";
@@ -39,7 +39,7 @@ const HEAD_BYTES = 64;
 function withSheets(error: unknown, sheets: string[]): unknown {
   if (!(error instanceof Refusal) || sheets.length < 2) return error;
   const hint = `If this is the wrong sheet, name another (--sheet): the workbook has ${sheets.map((one) => `"${one}"`).join(", ")}.`;
-  return new Refusal(`${error.message} ${hint}`, error.setting);
+  return Refusal.from({ ...error.data, message: `${error.message} ${hint}` });
 }
 
 export class Loader {
@@ -61,9 +61,9 @@ export class Loader {
 
   /** A column that a workbook seems to lack may be on another of its sheets. */
   withOtherSheets(error: unknown): unknown {
-    if (!(error instanceof Refusal)) return error;
+    if (!(error instanceof Refusal && error.code === "missing_column")) return error;
     for (const [path, { sheets }] of this.#loaded) {
-      if (error.message.startsWith(`${baseName(path)} has no column`)) return withSheets(error, sheets);
+      if (error.file === baseName(path)) return withSheets(error, sheets);
     }
     return error;
   }
@@ -75,7 +75,7 @@ export class Loader {
 
   async #open(path: string, setting = ""): Promise<StudyFile> {
     const file = await this.#files.open(path);
-    if (!file) throw new Refusal(`There is no file "${path}". Check its name and folder.`, setting);
+    if (!file) refuseFile("missing_file", path, `There is no file "${path}". Check its name and folder.`, setting);
     return file;
   }
 
@@ -83,7 +83,9 @@ export class Loader {
     try {
       return await blob.arrayBuffer();
     } catch {
-      throw new Refusal(
+      refuseFile(
+        "unreadable_file",
+        baseName(path),
         `${baseName(path)} cannot be read: it may have changed since it was chosen, or be closed to you. Choose it again.`,
       );
     }
@@ -139,7 +141,7 @@ export class Loader {
   #fail({ path, setting }: Need, error: unknown): never {
     this.#core.ask("stop");
     this.#forget(path);
-    throw error instanceof Refusal && !error.setting ? new Refusal(error.message, setting) : error;
+    throw error instanceof Refusal && !error.setting ? Refusal.from({ ...error.data, setting }) : error;
   }
 
   async #edition(need: Need, file: StudyFile, study: StudySettings, sideFiles: string[]): Promise<string> {
@@ -207,10 +209,16 @@ export class Loader {
     let size = bytes.length;
     for (const location of locations) {
       if (/^[/\\]|^\w:|(^|[/\\])\.\.([/\\]|$)/.test(location))
-        throw new Refusal(`${name} looks for its weights outside its own folder. Export it with them beside it.`);
+        refuseFile(
+          "unfit_model",
+          name,
+          `${name} looks for its weights outside its own folder. Export it with them beside it.`,
+        );
       const side = await this.#files.open(beside(path, location.replace(/^\.\//, "")));
       if (!side)
-        throw new Refusal(
+        refuseFile(
+          "unfit_model",
+          name,
           `${name} keeps its weights in a side file, "${location}", which is missing. Put that beside it.`,
         );
       size += side.size;

@@ -8,7 +8,7 @@ import { type OpenStudy, Study } from "./study.ts";
 import type { Thread } from "./threads/channel.ts";
 
 export { type StudySettings, version } from "../../build/generated/catalogue.ts";
-export { Refusal } from "./refusal.ts";
+export { Fault, Refusal } from "./refusal.ts";
 export type * from "./types/answers.ts";
 export type * from "./types/report.ts";
 export type * from "./types/sharing.ts";

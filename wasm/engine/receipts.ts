@@ -1,7 +1,7 @@
 // Carries receipts between the core, which judges them, and WebCrypto. They stay text: JSON.parse would change their numbers.
 import type { Core } from "./core.ts";
 import { sha256, sign, signatureMatches } from "./crypto.ts";
-import { Refusal } from "./refusal.ts";
+import { refuseFile } from "./refusal.ts";
 import type { NamedText, Signer, Trust, Verification } from "./types/sharing.ts";
 
 interface Challenge {
@@ -33,7 +33,8 @@ export async function seal(core: Core, text: string, privatePem?: string): Promi
 
 export async function signReceipt(core: Core, receipt: NamedText, { privatePem, ...signer }: Signer): Promise<string> {
   const checked = core.ask<Verification>("verify", await evidenceFor(core, receipt, {}));
-  if (!checked.valid) throw new Refusal(`${receipt.name} cannot be signed. ${checked.explanation}`);
+  if (!checked.valid)
+    refuseFile("invalid_receipt", receipt.name, `${receipt.name} cannot be signed. ${checked.explanation}`);
   return seal(
     core,
     core.ask("state_signer", { text: receipt.text, ...signer, now: new Date().toISOString() }),

@@ -1,12 +1,45 @@
-/** Input that Wardcheck turns down. The message names the place, the cause and the way out. */
-export class Refusal extends Error {
-  override readonly name = "Refusal";
-  /** The path of the setting that mends it, or "" if only another file can. */
-  readonly setting: string;
+import type { Cause, Mend, Refused } from "./types/answers.ts";
 
-  constructor(message: string, setting = "") {
+/** Input that Wardcheck turns down. The message names the place, the cause and the way out. */
+export class Refusal extends Error implements Refused {
+  override readonly name = "Refusal";
+  readonly code: Cause;
+  /** The path of the setting at fault, or "" if only another file can help. */
+  readonly setting: string;
+  /** The name of the file at fault, or "" if none is. */
+  readonly file: string;
+  /** Changes of one setting, any of which would clear the refusal. */
+  readonly mends: Mend[];
+
+  constructor(message: string, setting = "", about: Partial<Refused> = {}) {
     super(message);
+    this.code = about.code ?? "invalid_setting";
     this.setting = setting;
+    this.file = about.file ?? "";
+    this.mends = about.mends ?? [];
+  }
+
+  static from(refused: Refused): Refusal {
+    return new Refusal(refused.message, refused.setting, refused);
+  }
+
+  /** As plain data, which can cross to another thread. */
+  get data(): Refused {
+    return { code: this.code, setting: this.setting, file: this.file, message: this.message, mends: this.mends };
+  }
+}
+
+export function refuseFile(code: Cause, file: string, message: string, setting = ""): never {
+  throw new Refusal(message, setting, { code, file });
+}
+
+/** A mistake of ours, which no change to the user's files or settings is asked to mend. */
+export class Fault extends Error {
+  override readonly name = "Fault";
+
+  static from(error: unknown): Fault {
+    if (error instanceof Fault) return error;
+    return new Fault(`Wardcheck has a fault of its own: ${messageOf(error).replace(/\.$/, "")}. Please report it.`);
   }
 }
 
@@ -18,13 +51,15 @@ export function isCancellation(error: unknown): boolean {
   return error instanceof Error && error.name === "AbortError";
 }
 
-/** Runs a library's reader, and puts whatever it throws down to the file. */
+/** Runs a library's reader. Libraries throw plain errors at damaged files, so those become refusals. */
 export async function reading<T>(name: string, kind: string, read: () => T | Promise<T>): Promise<T> {
   try {
     return await read();
   } catch (error) {
-    if (error instanceof Refusal || isCancellation(error)) throw error;
-    throw new Refusal(
+    if (error instanceof Refusal || error instanceof Fault || isCancellation(error)) throw error;
+    return refuseFile(
+      "unreadable_file",
+      name,
       `${name} cannot be read as ${kind} (${messageOf(error).slice(0, 160)}). It may be cut off or damaged: copy or export it again.`,
     );
   }

@@ -137,7 +137,7 @@ export class Study {
         preview.outline = this.#core.ask<StudyOutline>("check", { study });
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        preview.refusal = { message: error.message, setting: error.setting };
+        preview.refusal = error.data;
       }
       return preview;
     });

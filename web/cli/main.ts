@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { version } from "../../build/generated/catalogue.ts";
+import { Refusal } from "../../wasm/engine/refusal.ts";
 import { explain, explainUsage } from "./errors.ts";
 import { addPageCommand } from "./page.ts";
 import { addSharingCommands } from "./sharing.ts";
@@ -15,13 +16,13 @@ Examples:
   wardcheck page --out wardcheck.html
 
 Exit codes: 0 done; 1 a quality gate or a verification failed; 2 input refused,
-or a gate says "investigate".`;
+or a gate says "investigate"; 3 a fault in Wardcheck.`;
 
 const program = new Command("wardcheck")
   .description("Check a clinical prediction model on your own patients. Nothing leaves this machine.")
   .version(version)
   .addHelpText("after", EXAMPLES)
-  .configureOutput({ outputError: (message) => warn(explainUsage(message.trimEnd(), process.argv)) })
+  .configureOutput({ outputError: () => {} })
   .exitOverride();
 addStudyCommands(program);
 addSimulateCommand(program);
@@ -34,6 +35,12 @@ for (const stream of [process.stdout, process.stderr]) stream.on("error", () => 
 try {
   await program.parseAsync();
 } catch (error) {
-  if (!(error instanceof CommanderError)) warn(`error: ${explain(error).replaceAll("\n", " ")}`);
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.done : EXIT.refused;
+  if (!(error instanceof CommanderError)) {
+    warn(`error: ${explain(error).replaceAll("\n", " ")}`);
+    process.exitCode = error instanceof Refusal ? EXIT.refused : EXIT.fault;
+  } else if (error.exitCode !== 0) {
+    // With no command at all, commander has printed the help already.
+    if (error.code !== "commander.help") warn(explainUsage(error, process.argv));
+    process.exitCode = EXIT.refused;
+  }
 }

@@ -1,8 +1,8 @@
 // Files are written whole or not at all, and never over one that was read.
 import { mkdir, open, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { type OpenStudy, Refusal } from "../../wasm/engine/node.ts";
-import { messageOf } from "../../wasm/engine/refusal.ts";
+import type { OpenStudy } from "../../wasm/engine/node.ts";
+import { messageOf, refuseFile } from "../../wasm/engine/refusal.ts";
 
 export type Content = string | Blob;
 
@@ -34,7 +34,9 @@ export async function refuseToOverwrite(inputs: string[], outputs: string[]): Pr
   for (const path of outputs) {
     const existing = await identity(path);
     if (existing && read.has(existing))
-      throw new Refusal(
+      refuseFile(
+        "unwritable_file",
+        path,
         `${path} is one of the inputs, and would be written over. Choose another place for the output.`,
       );
   }
@@ -51,6 +53,11 @@ const CAUSES: Record<string, string> = {
 };
 
 export const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? "";
+
+export const refuseWriting =
+  (path: string) =>
+  (error: unknown): never =>
+    refuseFile("unwritable_file", path, `${path} could not be written: ${CAUSES[codeOf(error)] ?? messageOf(error)}.`);
 
 const draftOf = (path: string): string => join(dirname(path), `.${basename(path)}.${process.pid}.part`);
 
@@ -75,9 +82,7 @@ export async function writeAll(files: Map<string, Content>, inputs: string[] = [
   try {
     for (const step of [writeDraft, (path: string) => rename(draftOf(path), path)]) {
       for (const [path, content] of files) {
-        await step(path, content).catch((error: unknown) => {
-          throw new Refusal(`${path} could not be written: ${CAUSES[codeOf(error)] ?? messageOf(error)}.`);
-        });
+        await step(path, content).catch(refuseWriting(path));
       }
     }
   } finally {

@@ -6,7 +6,7 @@ import { type NamedText, type OpenStudy, Refusal, type Trust } from "../../wasm/
 import { pooledHtml } from "../report/html.tsx";
 import { isTrend, pooledGrid, trendGrid } from "../report/sections/pooled.tsx";
 import { collect } from "./flags.ts";
-import { identity, inputsOf, json, writeAll } from "./output.ts";
+import { identity, inputsOf, json, refuseWriting, writeAll } from "./output.ts";
 import { drawingDocument } from "./results.ts";
 import { plainTable } from "./summary.ts";
 import { EXIT, say, showNotices, warn, withStudy } from "./terminal.ts";
@@ -58,9 +58,9 @@ async function keygen(study: OpenStudy, name: string): Promise<void> {
       throw new Refusal(`${path} exists already, and a key is never written over. Choose another name.`);
   }
   const keys = await study.keygen();
-  await mkdir(dirname(name), { recursive: true });
-  await writeFile(privateFile, keys.privatePem, { flag: "wx", mode: 0o600 });
-  await writeFile(publicFile, keys.publicPem, { flag: "wx" });
+  await mkdir(dirname(name), { recursive: true }).catch(refuseWriting(privateFile));
+  await writeFile(privateFile, keys.privatePem, { flag: "wx", mode: 0o600 }).catch(refuseWriting(privateFile));
+  await writeFile(publicFile, keys.publicPem, { flag: "wx" }).catch(refuseWriting(publicFile));
   warn(`Wrote ${privateFile} (keep it secret) and ${publicFile}. A trust store's "keys" takes this entry:`);
   process.stdout.write(json({ [basename(name)]: { signer_id: basename(name), public_key: keys.publicKey } }));
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { withSetting } from "../../wasm/engine/settings.ts";
 import { addSettingFlags } from "./flags.ts";
-import { inputsOf, refuseToOverwrite, writeAll } from "./output.ts";
+import { inputsOf, refuseToOverwrite, refuseWriting, writeAll } from "./output.ts";
 import { say, showNotices, withProgress, withStudy } from "./terminal.ts";
 
 /** Files of an earlier bundle in this folder, which would be read as part of the new one. */
@@ -35,7 +35,7 @@ export function addSimulateCommand(program: Command): void {
       const stale = await leftovers(output, [...files.keys()]);
       await refuseToOverwrite(inputs, stale);
       await writeAll(new Map([...files].map(([name, content]) => [join(output, name), content])), inputs);
-      for (const path of stale) await rm(path, { force: true });
+      for (const path of stale) await rm(path, { force: true }).catch(refuseWriting(path));
       say(`Wrote ${files.size} files to ${output}. They hold patient rows.`);
     }),
   );

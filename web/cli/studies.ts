@@ -58,7 +58,7 @@ function addInit(command: Command): void {
     withStudy(".", async (study) => {
       const settings = withSetting(await readFlags(study), "input.path", table);
       const { refusal } = await study.preview(settings, withProgress);
-      if (refusal) throw new Refusal(refusal.message, refusal.setting);
+      if (refusal) throw Refusal.from(refusal);
       const replaces = await identity(out);
       await writeAll(
         new Map([[out, await studyFile(await study.complete(settings), ".", out)]]),

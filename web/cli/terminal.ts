@@ -1,7 +1,7 @@
 import { clearLine, cursorTo } from "node:readline";
 import { type OpenStudy, openStudy, type WorkOptions } from "../../wasm/engine/node.ts";
 
-export const EXIT = { done: 0, failed: 1, refused: 2 } as const;
+export const EXIT = { done: 0, failed: 1, refused: 2, fault: 3 } as const;
 
 /** A column's name may hold codes that a terminal would obey, or that turn the rest of the line round. */
 function harmless(text: string): string {

@@ -23,8 +23,8 @@ Doubles read_membership(const Cohort& cohort, const Column& split) {
     is_member.push_back(static_cast<double>(std::ranges::count(kMembers, word)));
     if (is_member.back() == 1 || std::ranges::count(kOthers, word) > 0) continue;
     refuse(
-        kSetting, cohort.place(i), " has ", in_quotes(split.text(cohort.rows[i])), " in the split column ",
-        in_quotes(split.name()),
+        {Cause::bad_cell, kSetting, cohort.table->name()}, cohort.place(i), " has ",
+        in_quotes(split.text(cohort.rows[i])), " in the split column ", in_quotes(split.name()),
         ". Use train, member, 1 or true for training rows, and test, holdout, validation, 0 or false for the others.");
   }
   return is_member;
@@ -57,13 +57,14 @@ Rows audit_models(Study& study, std::vector<std::optional<MembershipAudit>>& aud
   const Doubles is_member = read_membership(cohort, split);
   Rows others = held_out_rows(is_member);
   if (others.empty() || others.size() == cohort.size()) {
-    refuse(kSetting, "The membership audit needs both training rows and others, but column ", in_quotes(split.name()),
-           " marks only one kind. ", "Add the other rows, or leave out the split column (--split-column).");
+    refuse({Cause::invalid_setting, kSetting}, "The membership audit needs both training rows and others, but column ",
+           in_quotes(split.name()), " marks only one kind. ",
+           "Add the other rows, or leave out the split column (--split-column).");
   }
   for (size_t model = 0; model < study.models.size(); ++model) {
     const std::string& name = study.models[model].name;
     if (!cohort.scored[model]->probabilities) {
-      notify(study.notices, "audit_needs_risks", name,
+      notify(study.notices, AuditNotice::audit_needs_risks, name,
              " has no membership audit, since its scores are not probabilities.");
       continue;
     }
@@ -72,7 +73,7 @@ Rows audit_models(Study& study, std::vector<std::optional<MembershipAudit>>& aud
     if (audit.risk_level == "low" ||
         kLevels.begin() + level_of(audit.by_chance) < std::ranges::find(kLevels, audit.risk_level))
       continue;
-    notify(study.notices, "audit_groups_small", "With ", counted(audit.n_members, "training row"), " and ",
+    notify(study.notices, AuditNotice::audit_groups_small, "With ", counted(audit.n_members, "training row"), " and ",
            counted(audit.n_others, "other"), ", chance alone could give ", name, "'s ", audit.risk_level,
            " membership risk.");
   }

@@ -5,6 +5,8 @@
 
 namespace wardcheck {
 
+WARDCHECK_ENUM(AuditNotice, audit_needs_risks, audit_groups_small)
+
 struct MembershipAudit {
   size_t n_members = 0;
   size_t n_others = 0;

@@ -117,7 +117,7 @@ std::function<Drift(const Performance&)> diagnose_drift(Study& study, const Scor
                 .reference = performance()};
     if (const auto twin = find_respelt_patient(reference, study.current)) {
       drift.degradation_summary.uncertainty.ids_nearly_match = true;
-      notify(study.notices, "ids_nearly_match", "The reference has the ID ", in_quotes(twin->first),
+      notify(study.notices, DriftNotice::ids_nearly_match, "The reference has the ID ", in_quotes(twin->first),
              " and the cohort has ", in_quotes(twin->second),
              ". They count as different patients. If they are one, the intervals for a change are wrong: spell the IDs "
              "alike.");

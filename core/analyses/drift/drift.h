@@ -7,6 +7,8 @@
 
 namespace wardcheck {
 
+WARDCHECK_ENUM(DriftNotice, ids_nearly_match)
+
 // A degradation with the interval that applies to it, and what that interval allows us to say.
 struct JudgedChange : Estimate {
   std::string verdict = "inconclusive";

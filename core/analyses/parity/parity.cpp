@@ -27,8 +27,8 @@ std::optional<Parity> check_parity(Study& study, size_t model) {
   for (double& score : originals) score /= study.settings.score_scale;
   const size_t n = moments(originals).n;
   if (n == 0)
-    refuse(setting, "Column ", in_quotes(column.name()), " has no scores to check ", checked.name,
-           " against. Choose another.");
+    refuse({Cause::bad_cell, setting, cohort.table->name()}, "Column ", in_quotes(column.name()),
+           " has no scores to check ", checked.name, " against. Choose another.");
 
   Parity closest{column.name(), n, tolerance_for(originals, study.task())};
   for (const Doubles& scores : study.current.scored[model]->scores) {
@@ -40,8 +40,9 @@ std::optional<Parity> check_parity(Study& study, size_t model) {
     closest.beyond_tolerance = std::ranges::count_if(gaps, [&](double gap) { return gap > closest.tolerance; });
   }
   if (closest.beyond_tolerance > 0) {
-    notify(study.notices, "parity_mismatch", checked.name, " differs from column ", in_quotes(column.name()), " for ",
-           closest.beyond_tolerance, " of ", counted(n, "patient"), ", by up to ", rounded(closest.largest_gap),
+    notify(study.notices, ParityNotice::parity_mismatch, checked.name, " differs from column ",
+           in_quotes(column.name()), " for ", closest.beyond_tolerance, " of ", counted(n, "patient"), ", by up to ",
+           rounded(closest.largest_gap),
            ". Check the order and units of its inputs, and its export, before using any result.");
   }
   return closest;

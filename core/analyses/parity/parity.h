@@ -5,6 +5,8 @@
 
 namespace wardcheck {
 
+WARDCHECK_ENUM(ParityNotice, parity_mismatch)
+
 struct Parity {
   std::string column;
   size_t n = 0;

@@ -76,27 +76,28 @@ void note_oddities(Study& study, const ScoredCohort& cohort, size_t model, const
   const Scored& scored = *cohort.scored[model];
   const std::string name = concat(study.models[model].name, &cohort == &study.current ? "" : " on the reference");
   if (!performance.excluded_labels.empty()) {
-    notify(study.notices, "labels_excluded", quoted_list(performance.excluded_labels), " of ", cohort.table->name(),
+    notify(study.notices, PerformanceNotice::labels_excluded, quoted_list(performance.excluded_labels), " of ",
+           cohort.table->name(),
            " cannot have an AUROC, since every patient or none has it. The macro average leaves it out.");
   }
   if (scored.task != Task::binary) return;
   const Estimate* const auroc = performance.metrics.find("auroc");
   if (auroc != nullptr && auroc->status == "one_class") {
-    notify(study.notices, "one_class", "Every patient of ", cohort.table->name(),
+    notify(study.notices, OutcomeNotice::one_class, "Every patient of ", cohort.table->name(),
            " has the same outcome, so there is no AUROC. ",
            "Check the outcome column (--target) and any filter, or use a cohort with both outcomes.");
   }
   if (auroc != nullptr && auroc->estimate < 0.5) {
-    notify(study.notices, "auroc_below_chance", name,
+    notify(study.notices, OutcomeNotice::auroc_below_chance, name,
            " has an AUROC below 0.5: it scores patients with the outcome lower. ",
            "Check which class is positive (--class-labels).");
   }
   const Doubles& scores = scored.scores.front();
   if (moments(scores).constant())
-    notify(study.notices, "constant_scores", name, " gives every patient the same score.");
+    notify(study.notices, OutcomeNotice::constant_scores, name, " gives every patient the same score.");
   const auto certain = static_cast<size_t>(std::ranges::count(scores, 0.0) + std::ranges::count(scores, 1.0));
   if (certain > 0 && scored.probabilities) {
-    notify(study.notices, "risks_clipped", name, " gives ", counted(certain, "risk"),
+    notify(study.notices, OutcomeNotice::risks_clipped, name, " gives ", counted(certain, "risk"),
            " of exactly 0 or 1. For the calibration slope, intercept and curve alone, they are moved in by 1e-8.");
   }
 }

@@ -7,6 +7,8 @@
 
 namespace wardcheck {
 
+WARDCHECK_ENUM(PerformanceNotice, labels_excluded)
+
 using Estimates = Named<Estimate>;
 
 Estimates estimates(const Study& study, const Measured& measured);

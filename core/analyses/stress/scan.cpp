@@ -76,7 +76,7 @@ class Round {
   void add_blackout(Trial& trial, std::vector<Pass>& passes) {
     const auto can_lose_it = [&](const Model& model) { return can_be_missing(model, trial.feature); };
     if (!std::ranges::all_of(study_->models, can_lose_it)) {
-      notify(study_->notices, "cannot_be_missing", in_quotes(trial.feature),
+      notify(study_->notices, StressNotice::cannot_be_missing, in_quotes(trial.feature),
              " goes to a model as a whole number, which cannot be missing. ",
              "Set a fill value (--null-fill) to black it out.");
       return;
@@ -211,8 +211,8 @@ void schedule_scan(Study& study, const std::string& chosen, Steps& steps, ScanRe
       static_cast<double>(rows) * static_cast<double>(features.size() + kScales.size()) * (1 + settings.jitter_draws),
       "stress.scan");
   if (rows < study.current.size() && !features.empty()) {
-    notify(study.notices, "scan_sampled", "The scan of every input used a seeded sample of ", rows, " of the ",
-           study.current.size(), " patients.");
+    notify(study.notices, StressNotice::scan_sampled, "The scan of every input used a seeded sample of ", rows,
+           " of the ", study.current.size(), " patients.");
   }
   const size_t per_round =
       std::max<size_t>(1, kCellsPerRound / (rows * study.models.size() * study.current.outcome.truth.size()));

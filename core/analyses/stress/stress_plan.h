@@ -6,6 +6,9 @@
 
 namespace wardcheck {
 
+WARDCHECK_ENUM(StressNotice, stress_needs_a_model, feature_not_used, text_feature, constant_feature, jitter_rounded,
+               no_cutoff, no_flipper_pairs, cannot_be_missing, scan_sampled)
+
 struct StressPlan {
   std::string feature;
   std::optional<Perturbation> blackout;

@@ -59,7 +59,8 @@ void schedule_sweep(Study& study, const std::string& feature, const Perturbation
   const Doubles own = numeric_feature(study, feature).value_or(Doubles{});
   const Moments range = moments(own);
   if (range.constant())
-    refuse("stress.sweep", in_quotes(feature), " is text or does not vary, so it has no range to sweep (--sweep).");
+    refuse({Cause::invalid_setting, "stress.sweep"}, in_quotes(feature),
+           " is text or does not vary, so it has no range to sweep (--sweep).");
   Doubles values;
   for (size_t i = 0; i < kPoints; ++i) values.push_back(std::lerp(range.min, range.max, share(i, kPoints - 1)));
   const double own_value = patients.variant.size() == 1 ? own[patients.positions->front()] : kMissing;

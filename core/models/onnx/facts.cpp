@@ -26,11 +26,12 @@ TensorFacts read_tensor(const Json& json) {
 void check_input(const std::string& file, const TensorFacts& input) {
   const Strings supported{"float32", "float64", "int64", "int32", "bool", "string"};
   if (std::ranges::count(supported, input.type) == 0) {
-    refuse("", file, " has an input ", in_quotes(input.name), " of type ", input.type, ", which is not supported. ",
-           "Export it with float32, float64, int64 or string inputs.");
+    refuse({Cause::unfit_model, "", file}, file, " has an input ", in_quotes(input.name), " of type ", input.type,
+           ", which is not supported. ", "Export it with float32, float64, int64 or string inputs.");
   }
   if (input.shape && (input.shape->size() > 2 || input.shape->empty())) {
-    refuse("", file, " has an input ", in_quotes(input.name), " of ", counted(input.shape->size(), "dimension"),
+    refuse({Cause::unfit_model, "", file}, file, " has an input ", in_quotes(input.name), " of ",
+           counted(input.shape->size(), "dimension"),
            ", as a model of images or sequences has. Wardcheck takes models of one row per patient; use a column of "
            "this one's scores.");
   }
@@ -74,7 +75,8 @@ ModelFacts read_model_facts(std::string file, const Json& graph) {
   for (const Json& input : graph.at("inputs")) check_input(facts.file, facts.inputs.emplace_back(read_tensor(input)));
   for (const Json& output : graph.at("outputs")) facts.outputs.push_back(read_tensor(output));
   if (facts.inputs.empty() || facts.outputs.empty()) {
-    refuse("", facts.file, " has no inputs or no outputs. It may be cut off or damaged: copy or export it again.");
+    refuse({Cause::unreadable_file, "", facts.file}, facts.file,
+           " has no inputs or no outputs. It may be cut off or damaged: copy or export it again.");
   }
   for (const Json& node : graph.at("nodes")) facts.operators.push_back(text_at(node, "operator"));
   for (const TensorFacts& input : facts.inputs) {
@@ -89,10 +91,13 @@ ModelFacts read_model_facts(std::string file, const Json& graph) {
 Contract read_contract(std::string file, std::string_view text) {
   const Json json = parse_json(with_nan_quoted(text), file);
   Contract contract{.file = std::move(file)};
-  if (!json.is_object()) refuse("", contract.file, " is not a model's contract: it must be a JSON object.");
+  if (!json.is_object())
+    refuse({Cause::invalid_document, "", contract.file}, contract.file,
+           " is not a model's contract: it must be a JSON object.");
   const auto given = [&](std::string_view path, std::string_view kind, auto fits) -> const Json& {
     const Json& value = at_path(json, path);
-    if (!value.is_null() && !fits(value)) refuse("", contract.file, ": ", path, " must be ", kind, ".");
+    if (!value.is_null() && !fits(value))
+      refuse({Cause::invalid_document, "", contract.file}, contract.file, ": ", path, " must be ", kind, ".");
     return value;
   };
   const auto is_names = [](const Json& value) { return scalar_texts(value).has_value(); };
@@ -123,7 +128,7 @@ Contract read_contract(std::string file, std::string_view text) {
            std::ranges::all_of(value, [&](const Json& item) { return is_number(item) && item >= 0 && item <= 1; });
   });
   if (thresholds.is_object() && !thresholds.empty() && contract.classes.empty()) {
-    refuse("", contract.file,
+    refuse({Cause::invalid_document, "", contract.file}, contract.file,
            ": output.thresholds names its labels, so output.classes must list them in the order of the outputs.");
   }
   if (thresholds.is_array()) contract.thresholds = thresholds.get<Doubles>();

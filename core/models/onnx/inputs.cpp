@@ -35,8 +35,8 @@ const Column* column_for_input(const Table& table, const Model& model, const std
         exported_name(column.name(), true) != fold(input))
       continue;
     if (found != nullptr) {
-      refuse(model.setting + "features", model.name, "'s input ", in_quotes(input), " could be column ",
-             in_quotes(found->name()), " or ", in_quotes(column.name()),
+      refuse({Cause::ambiguous, model.setting + "features", table.name()}, model.name, "'s input ", in_quotes(input),
+             " could be column ", in_quotes(found->name()), " or ", in_quotes(column.name()),
              ". List the input columns (--features) in the order of the model's inputs.");
     }
     found = &column;
@@ -60,12 +60,13 @@ Strings columns_in_file_order(const Model& model, const Table& table, const Stri
   Strings names = unused_columns(table, taken);
   if (width != 0 && names.size() != width) names = unused_columns(table, roles);
   if (width != 0 && names.size() != width) {
-    refuse(model.setting + "features", model.name, " takes ", counted(width, "input"), ", but ", table.name(), " has ",
-           counted(names.size(), "column"), " besides the ID and outcome: ", quoted_list(names),
+    refuse({Cause::unfit_model, model.setting + "features", table.name()}, model.name, " takes ",
+           counted(width, "input"), ", but ", table.name(), " has ", counted(names.size(), "column"),
+           " besides the ID and outcome: ", quoted_list(names),
            ". List the input columns (--features) in the model's order, or give its contract (--contract).");
   }
   notify(
-      notices, "feature_order_assumed", model.name,
+      notices, OnnxNotice::feature_order_assumed, model.name,
       " does not name its inputs, so they are taken in the file's order: ", quoted_list(names),
       ". If it was trained on another order, every result is wrong: list the input columns (--features) to confirm.");
   return names;
@@ -82,8 +83,8 @@ Strings columns_by_input_name(const Model& model, const Table& table) {
 }
 
 [[noreturn]] void refuse_unmatched_input(const Model& model, const Table& table, const TensorFacts& input) {
-  refuse(model.setting + "features", model.name, " needs an input ", in_quotes(input.name), ", and ", table.name(),
-         " has no such column. The nearest names are ",
+  refuse({Cause::unfit_model, model.setting + "features", table.name()}, model.name, " needs an input ",
+         in_quotes(input.name), ", and ", table.name(), " has no such column. The nearest names are ",
          quoted_list(nearest_names(input.name, unused_columns(table, {}))),
          ". Rename one, or list the input columns (--features) in the order of the model's inputs.");
 }
@@ -113,16 +114,16 @@ Strings choose_columns(const Model& model, const Table& table, const Strings& ro
   if (by_name.size() == inputs.size() && !(from_flag && replaces_some(table, listed, by_name))) {
     const auto is_listed = [&](const std::string& name) { return std::ranges::count(listed, fold(name), fold) > 0; };
     if (from_flag && !std::ranges::all_of(by_name, is_listed)) {
-      notify(notices, "features_not_used", model.name, " names its own inputs, so it takes ", quoted_list(by_name),
-             " and not the list of input columns (--features).");
+      notify(notices, OnnxNotice::features_not_used, model.name, " names its own inputs, so it takes ",
+             quoted_list(by_name), " and not the list of input columns (--features).");
     }
     return by_name;
   }
   if (listed.empty() && inputs.size() > 1) refuse_unmatched_input(model, table, inputs[by_name.size()]);
   if (listed.empty()) return columns_in_file_order(model, table, roles, spare, width, notices);
   if (width != 0 && listed.size() != width) {
-    refuse(model.setting + "features", model.name, " takes ", counted(width, "input"), ", but ",
-           from_flag ? "the list of input columns (--features)" : model.contract.file, " has ", listed.size(),
+    refuse({Cause::invalid_setting, model.setting + "features"}, model.name, " takes ", counted(width, "input"),
+           ", but ", from_flag ? "the list of input columns (--features)" : model.contract.file, " has ", listed.size(),
            from_flag && listed.size() == 1 && listed.front().contains(',')
                ? ". Separate the names with spaces, not commas."
                : ". Make them agree.");
@@ -133,8 +134,9 @@ Strings choose_columns(const Model& model, const Table& table, const Strings& ro
     const Column* const namesake = table.find(inputs[i].name);
     if (namesake == nullptr || namesake->name() == names[i] || std::ranges::count(names, namesake->name()) == 0)
       continue;
-    refuse(model.setting + "features", model.name, "'s input ", in_quotes(inputs[i].name), " would get column ",
-           in_quotes(names[i]), ". List the input columns (--features) in the order of the model's inputs.");
+    refuse({Cause::invalid_setting, model.setting + "features"}, model.name, "'s input ", in_quotes(inputs[i].name),
+           " would get column ", in_quotes(names[i]),
+           ". List the input columns (--features) in the order of the model's inputs.");
   }
   return names;
 }
@@ -145,8 +147,9 @@ void bind_inputs(Model& model, const Table& table, const Strings& roles, const S
   const auto& inputs = model.facts->inputs;
   const std::string& wanted = model.settings.input_name;
   if (!wanted.empty() && std::ranges::count(inputs, wanted, &TensorFacts::name) == 0) {
-    refuse(model.setting + "input_name", model.name, " has no input named ", in_quotes(wanted),
-           " (--input-name). Its first is ", in_quotes(inputs.front().name), "; a lone input needs no name.");
+    refuse({Cause::invalid_setting, model.setting + "input_name"}, model.name, " has no input named ",
+           in_quotes(wanted), " (--input-name). Its first is ", in_quotes(inputs.front().name),
+           "; a lone input needs no name.");
   }
   const bool lone = inputs.size() == 1;
   const auto own_width = [&](const TensorFacts& input) {
@@ -155,14 +158,16 @@ void bind_inputs(Model& model, const Table& table, const Strings& roles, const S
   size_t width = 0;
   for (const TensorFacts& input : inputs) width += own_width(input);
   const Strings columns = choose_columns(model, table, roles, spare, width, notices);
-  if (columns.empty()) refuse(model.setting + "features", table.name(), " has no column to give to ", model.name, ".");
+  if (columns.empty())
+    refuse({Cause::missing_column, model.setting + "features", table.name()}, table.name(),
+           " has no column to give to ", model.name, ".");
   for (const auto& name : columns) {
     if (std::ranges::count(columns, name) > 1) {
-      refuse(model.setting + "features", model.name, " would get column ", in_quotes(name),
+      refuse({Cause::invalid_setting, model.setting + "features"}, model.name, " would get column ", in_quotes(name),
              " twice. List each input column once.");
     }
     if (std::ranges::any_of(roles, [&](const auto& role) { return table.find(role) == table.find(name); })) {
-      notify(notices, "outcome_is_input", "Column ", in_quotes(name),
+      notify(notices, OnnxNotice::outcome_is_input, "Column ", in_quotes(name),
              " is the ID or the outcome, and also an input of ", model.name, ".");
     }
   }

@@ -26,12 +26,12 @@ void fill_missing(const Model& model, const Feed& feed, const Variant& variant, 
   if (!std::isnan(model.fill)) {
     std::ranges::replace_if(values, is_nan, model.fill);
   } else if (!is_float(feed)) {
-    refuse(model.setting + "null_fill", model.name, " takes ", in_quotes(column.name()),
-           " as a whole number, which cannot be NaN, and it is missing for ",
+    refuse({Cause::unfit_model, model.setting + "null_fill", variant.table->name()}, model.name, " takes ",
+           in_quotes(column.name()), " as a whole number, which cannot be NaN, and it is missing for ",
            variant.describe(begin + (first - values.begin())),
            ". Set a fill value (--null-fill), or absent_sentinel in the contract.");
   } else if (std::ranges::count(model.facts->inputs_with_lost_routing, feed.input) > 0) {
-    notify(notices, "nan_reached_trees", "Missing values reach ", model.name,
+    notify(notices, OnnxNotice::nan_reached_trees, "Missing values reach ", model.name,
            "'s trees as NaN, and its scikit-learn export has dropped ",
            "the way that the trees learnt to route them. Scores for those rows may be far from the original model's. ",
            "Export it with an imputer, or set a fill value (--null-fill).");
@@ -47,8 +47,8 @@ bool clamp_probability(double& score) {
 }
 
 [[noreturn]] void refuse_not_finite(const Model& model, const Variant& variant, size_t position, double score) {
-  refuse(model.setting + "null_fill", model.name, " answered ", std::isnan(score) ? "NaN" : "infinity", " for ",
-         variant.describe(position),
+  refuse({Cause::bad_scores, model.setting + "null_fill"}, model.name, " answered ",
+         std::isnan(score) ? "NaN" : "infinity", " for ", variant.describe(position),
          ". Most models do so when an input is missing. Set a fill value (--null-fill) or absent_sentinel in the "
          "contract, ",
          "or export the model with an imputer in its pipeline.");
@@ -64,8 +64,9 @@ Rows positions_in_row(const Model& model, Task task, size_t width) {
     for (uint32_t& position : positions) position = (2 * position) + 1;
     return positions;
   }
-  refuse("input.task_type", model.name, " gives ", counted(width, "score"), " for each patient, but this ",
-         task_name(task), " study needs ", task == Task::binary ? "1 or 2" : concat(labels),
+  refuse({Cause::bad_scores, "input.task_type"}, model.name, " gives ", counted(width, "score"),
+         " for each patient, but this ", task_name(task), " study needs ",
+         task == Task::binary ? "1 or 2" : concat(labels),
          ". Check the task (--task), the outcome and the classes (--class-labels).");
 }
 
@@ -81,22 +82,23 @@ void check_inputs(const Model& model, const Table& table, std::span<const uint32
       const auto values = table.checked_numbers(column, rows);
       const Numbers& read = table.numbers(column);
       if (read.percent) {
-        notify(notices, "percent_read_as_fraction", "Column ", in_quotes(name),
+        notify(notices, OnnxNotice::percent_read_as_fraction, "Column ", in_quotes(name),
                " has % signs, so 12% is sent as 0.12. If the model expects 12, remove the signs.");
       }
       const double sentinel = model.contract.absent_sentinel;
       if (sentinel != 0 && std::ranges::any_of(rows, [&](uint32_t row) { return values[row] == sentinel; })) {
-        notify(notices, "sentinel_in_input", table.name(), " holds ", sentinel, ", which means missing to ", model.name,
+        notify(notices, OnnxNotice::sentinel_in_input, table.name(), " holds ", sentinel, ", which means missing to ",
+               model.name,
                ". Stress tests and the cohort table take it for a measurement unless you list it as missing "
                "(--missing-value).");
       }
       if (read.observed == 0)
-        notify(notices, "input_always_missing", "Column ", in_quotes(name), " of ", table.name(),
+        notify(notices, OnnxNotice::input_always_missing, "Column ", in_quotes(name), " of ", table.name(),
                " is missing for every patient.");
       const auto fractional = [&](uint32_t row) { return std::abs(values[row] - std::round(values[row])) > 0; };
       if (const auto row = is_float(feed) ? rows.end() : std::ranges::find_if(rows, fractional); row != rows.end()) {
-        refuse(model.setting + "features", model.name, " takes ", in_quotes(name), " as a whole number, but ",
-               table.name(), " has ", values[*row], " at ", table.place(*row),
+        refuse({Cause::bad_cell, model.setting + "features", table.name()}, model.name, " takes ", in_quotes(name),
+               " as a whole number, but ", table.name(), " has ", values[*row], " at ", table.place(*row),
                ". Check that it is the right column, in the right unit.");
       }
     }
@@ -139,7 +141,7 @@ std::vector<Tensor> make_tensors(const Model& model, const Variant& variant, siz
 
 size_t answer_width(const Model& model, size_t values, size_t rows) {
   if (values == 0 || values % rows != 0) {
-    refuse("", model.name, " gave ", counted(values, "value"), " for ", counted(rows, "row"),
+    refuse({Cause::bad_scores}, model.name, " gave ", counted(values, "value"), " for ", counted(rows, "row"),
            ". Wardcheck needs the same number for each row.");
   }
   return values / rows;
@@ -157,7 +159,8 @@ void read_answer(const Model& model, Task task, const Variant& variant, size_t b
     for (double score : given) {
       if (!std::isfinite(score)) refuse_not_finite(model, variant, begin + row, score);
       if (task != Task::regression && !clamp_probability(score)) {
-        refuse("input.task_type", model.name, " answered ", rounded(score), " for ", variant.describe(begin + row),
+        refuse({Cause::bad_scores, "input.task_type"}, model.name, " answered ", rounded(score), " for ",
+               variant.describe(begin + row),
                ", which is no probability. It likely gives logits or raw margins: export it with a final sigmoid or "
                "softmax. ",
                "If it predicts a measurement, set the task (--task) to regression.");
@@ -165,8 +168,9 @@ void read_answer(const Model& model, Task task, const Variant& variant, size_t b
       sum += score;
     }
     if (exclusive && std::abs(sum - 1) > 1e-3) {
-      refuse("input.task_type", model.name, "'s class probabilities sum to ", rounded(sum), ", not 1, for ",
-             variant.describe(begin + row), ". It may lack a final softmax, or be a multilabel model.");
+      refuse({Cause::bad_scores, "input.task_type"}, model.name, "'s class probabilities sum to ", rounded(sum),
+             ", not 1, for ", variant.describe(begin + row),
+             ". It may lack a final softmax, or be a multilabel model.");
     }
     for (size_t label = 0; label < positions.size(); ++label) {
       const double score = task == Task::regression ? given[0] : std::clamp(given[positions[label]], 0.0, 1.0);
@@ -182,19 +186,20 @@ ColumnScores read_score_columns(const Model& model, Task task, const Variant& va
     const Column& column = table.column(name, "input.prediction_column");
     Doubles& scores = read.scores.emplace_back(gather(table.checked_numbers(column, *variant.rows), *variant.rows));
     if (scale != 1 && table.numbers(column).percent) {
-      refuse("input.score_scale", table.name(), ", column ", in_quotes(name),
+      refuse({Cause::invalid_setting, "input.score_scale", table.name(), {{"input.score_scale", ""}}}, table.name(),
+             ", column ", in_quotes(name),
              " has % signs, so 12% is read as 0.12 already. Leave out the division (--score-scale).");
     }
     if (scale > 1 && std::ranges::all_of(scores, [](double score) { return score >= 0 && score <= 1; })) {
-      notify(notices, "scores_already_fractions", "Column ", in_quotes(name), " is divided by ", scale,
+      notify(notices, ColumnNotice::scores_already_fractions, "Column ", in_quotes(name), " is divided by ", scale,
              " (--score-scale), though all its scores are from 0 to 1. A spreadsheet shows 0.12 as 12%: check that "
              "they need it.");
     }
     for (double& score : scores) score /= scale;
     if (const auto absent = std::ranges::find_if(scores, [](double score) { return std::isnan(score); });
         absent != scores.end()) {
-      refuse("", variant.describe(absent - scores.begin()), " has a missing prediction in column ", in_quotes(name),
-             ". Fill it in.");
+      refuse({Cause::incomplete_rows, "", table.name()}, variant.describe(absent - scores.begin()),
+             " has a missing prediction in column ", in_quotes(name), ". Fill it in.");
     }
     if (task == Task::regression) continue;
     const auto outside = std::ranges::find_if_not(scores, [](double score) { return clamp_probability(score); });
@@ -203,12 +208,12 @@ ColumnScores read_score_columns(const Model& model, Task task, const Variant& va
     } else if (model.score_columns.size() == 1) {
       read.probabilities = false;
       notify(
-          notices, "ranking_score", model.name,
+          notices, ColumnNotice::ranking_score, model.name,
           " has scores outside 0 to 1, so it is taken to rank patients, not to give risks. ",
           "Calibration and net benefit need risks. If it is a percentage, divide the scores by 100 (--score-scale).");
     } else {
-      refuse("input.score_scale", variant.describe(outside - scores.begin()), " has ", rounded(*outside), " in column ",
-             in_quotes(name),
+      refuse({Cause::bad_scores, "input.score_scale", table.name()}, variant.describe(outside - scores.begin()),
+             " has ", rounded(*outside), " in column ", in_quotes(name),
              ", which is no probability. If these are percentages, divide the scores by 100 (--score-scale).");
     }
   }
@@ -217,7 +222,8 @@ ColumnScores read_score_columns(const Model& model, Task task, const Variant& va
     double sum = 0;
     for (const Doubles& scores : read.scores) sum += scores[row];
     if (std::abs(sum - 1) > 1e-2 + 1e-9) {
-      refuse("input.prediction_columns", variant.describe(row), " has class probabilities that sum to ", rounded(sum),
+      refuse({Cause::bad_scores, "input.prediction_columns", table.name()}, variant.describe(row),
+             " has class probabilities that sum to ", rounded(sum),
              ", not 1. Check that there is a column for every class.");
     }
   }

@@ -52,7 +52,7 @@ void type_column(const Table& table, const Column& column) {
               "A date is not in the calendar.\n");
     }
   } catch (const Refusal& refusal) {
-    require(!refusal.setting().empty(), "A refused date blames no setting.\n");
+    require(!refusal.data.setting.empty(), "A refused date blames no setting.\n");
   }
 }
 

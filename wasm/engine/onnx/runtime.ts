@@ -1,6 +1,6 @@
 import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
 import type { ScoreJob } from "../core.ts";
-import { messageOf, Refusal } from "../refusal.ts";
+import { messageOf, refuseFile } from "../refusal.ts";
 import type { RunnableModel } from "./graph.ts";
 
 const ARRAYS = {
@@ -94,7 +94,7 @@ export class LoadedModel {
         model,
       );
     } catch (error) {
-      throw new Refusal(`${model.name} cannot be loaded: ${cause(error)}. ${wayOut(cause(error))}`);
+      refuseFile("unfit_model", model.name, `${model.name} cannot be loaded: ${cause(error)}. ${wayOut(cause(error))}`);
     }
   }
 
@@ -124,7 +124,9 @@ export class LoadedModel {
         }
       }
     } catch (error) {
-      throw new Refusal(
+      refuseFile(
+        "unfit_model",
+        this.#name,
         `${this.#name} failed on these rows: ${cause(error)}. Check that each input has the values and categories that it was trained on.`,
       );
     }

@@ -1,12 +1,12 @@
 import { parseDocument, visit } from "yaml";
 import type { Core } from "../core.ts";
-import { messageOf, Refusal } from "../refusal.ts";
+import { messageOf, refuseFile } from "../refusal.ts";
 
 export function decodeDocument(name: string, bytes: ArrayBuffer): string {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
-    throw new Refusal(`${name} is not UTF-8 text. Save it with that encoding.`);
+    refuseFile("unreadable_file", name, `${name} is not UTF-8 text. Save it with that encoding.`);
   }
 }
 
@@ -29,7 +29,7 @@ export function parseJsonOrYaml(core: Core, name: string, text: string): unknown
     const cause = /call stack|recursion/i.test(messageOf(error))
       ? "it is nested deeper than the limit"
       : messageOf(error).split(/:?\n/)[0];
-    throw new Refusal(`${name} is not valid YAML: ${cause}.`);
+    refuseFile("unreadable_file", name, `${name} is not valid YAML: ${cause}.`);
   }
   return core.ask("parse", { name, text: json });
 }

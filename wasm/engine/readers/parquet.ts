@@ -1,7 +1,7 @@
 import { type DecodedArray, parquetMetadata, parquetScan, parquetSchema } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import type { Core } from "../core.ts";
-import { Refusal } from "../refusal.ts";
+import { refuseFile } from "../refusal.ts";
 import type { Work } from "../work.ts";
 import { cellText, checkTextSize } from "./cells.ts";
 
@@ -36,7 +36,11 @@ export async function readParquet(core: Core, name: string, file: ArrayBuffer, w
   });
   const repeated = names.find((column, i) => names.indexOf(column) !== i);
   if (repeated !== undefined)
-    throw new Refusal(`${name} has more than one column named "${repeated}". Rename or remove all but one.`);
+    refuseFile(
+      "ambiguous",
+      name,
+      `${name} has more than one column named "${repeated}". Rename or remove all but one.`,
+    );
 
   const scan = await parquetScan({ file, metadata, compressors });
   let textSize = 0;

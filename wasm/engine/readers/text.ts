@@ -1,5 +1,5 @@
 import type { Core } from "../core.ts";
-import { Refusal } from "../refusal.ts";
+import { refuseFile } from "../refusal.ts";
 import type { Work } from "../work.ts";
 
 const CHUNK_BYTES = 1 << 20;
@@ -11,12 +11,13 @@ export async function readText(
   encoding: string,
   work: Work,
 ): Promise<void> {
-  const refuse = (cause: string): never => {
-    throw new Refusal(
+  const refuse = (cause: string): never =>
+    refuseFile(
+      "unreadable_file",
+      name,
       `${cause} Set the text encoding (--encoding): windows-1252 for Excel's plain CSV, utf-16le for its Unicode text. Or save the file as CSV UTF-8.`,
       "input.encoding",
     );
-  };
   let decoder: TextDecoder;
   try {
     decoder = new TextDecoder(encoding, { fatal: true });

@@ -1,7 +1,7 @@
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { readSheet, SheetNotFoundError } from "read-excel-file/universal";
 import type { Core } from "../core.ts";
-import { Refusal } from "../refusal.ts";
+import { refuseFile } from "../refusal.ts";
 import type { Work } from "../work.ts";
 import { cellText, checkTextSize } from "./cells.ts";
 import { verifyChecksums } from "./checksums.ts";
@@ -56,7 +56,11 @@ function checkedCopy(core: Core, name: string, bytes: Uint8Array): { workbook: B
   verifyChecksums(bytes, parts);
   const bookPart = Object.keys(parts).find((part) => part.endsWith("workbook.xml"));
   if (!bookPart)
-    throw new Refusal(`${name} is a zip file, but not an Excel workbook. Export the table as .xlsx, CSV or Parquet.`);
+    refuseFile(
+      "wrong_kind_of_file",
+      name,
+      `${name} is a zip file, but not an Excel workbook. Export the table as .xlsx, CSV or Parquet.`,
+    );
   const book = strFromU8(parts[bookPart] as Uint8Array);
   // As LibreOffice spells it. Every date would be four years early.
   parts[bookPart] = strToU8(book.replace('date1904="true"', 'date1904="1"'));
@@ -90,7 +94,9 @@ export async function readWorkbook(
   const fold = (text: string): string => text.trim().toLowerCase();
   const sheet = sheets.find((one) => fold(one) === fold(wanted)) ?? sheets[wanted ? Number(wanted) - 1 : firstShown];
   if (sheet === undefined)
-    throw new Refusal(
+    refuseFile(
+      "invalid_setting",
+      name,
       `${name} has no sheet "${wanted}" (--sheet). Its sheets are ${sheets.map((one) => `"${one}"`).join(", ")}.`,
       "input.sheet",
     );

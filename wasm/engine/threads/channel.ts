@@ -1,5 +1,6 @@
 // Calls to an object's methods on another thread, with progress, cancellation and refusals carried across.
-import { isCancellation, messageOf, Refusal } from "../refusal.ts";
+import { Fault, isCancellation, messageOf, Refusal } from "../refusal.ts";
+import type { Refused } from "../types/answers.ts";
 import type { Progress, WorkOptions } from "../work.ts";
 
 export interface Port {
@@ -16,22 +17,18 @@ export interface Thread extends Port {
 
 type Request = { id: number; method: string; args: unknown[] } | { id: number; cancel: true };
 
-interface Failure {
-  kind: "refusal" | "cancelled" | "fault";
-  message: string;
-  setting: string;
-}
+type Failure = { refused: Refused } | { cancelled: string } | { fault: string };
 
 type Reply = { id: number } & ({ value: unknown } | { failure: Failure } | { progress: Progress });
 
 function describe(error: unknown): Failure {
-  if (error instanceof Refusal) return { kind: "refusal", message: error.message, setting: error.setting };
-  return { kind: isCancellation(error) ? "cancelled" : "fault", message: messageOf(error), setting: "" };
+  if (error instanceof Refusal) return { refused: error.data };
+  return isCancellation(error) ? { cancelled: messageOf(error) } : { fault: Fault.from(error).message };
 }
 
-function revive({ kind, message, setting }: Failure): Error {
-  if (kind === "cancelled") return new DOMException(message, "AbortError");
-  return kind === "refusal" ? new Refusal(message, setting) : new Error(message);
+function revive(failure: Failure): Error {
+  if ("refused" in failure) return Refusal.from(failure.refused);
+  return "fault" in failure ? new Fault(failure.fault) : new DOMException(failure.cancelled, "AbortError");
 }
 
 /** Each method gets the caller's arguments, and then its `WorkOptions`. */

@@ -40,11 +40,26 @@ export interface StudyOutline {
   notices: Notice[];
 }
 
+export type Cause = string;
+
+export interface Mend {
+  setting: string;
+  value: string | boolean | string[];
+}
+
+export interface Refused {
+  code: Cause;
+  setting: string;
+  file: string;
+  message: string;
+  mends: Mend[];
+}
+
 export interface Preview {
   /** By role: cohort, outcomes, targets, groups. */
   tables: Record<string, TablePreview>;
   outline?: StudyOutline;
-  refusal?: { message: string; setting: string };
+  refusal?: Refused;
 }
 
 export type Proposal = Record<string, string | string[]>;

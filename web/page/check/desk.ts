@@ -40,10 +40,8 @@ const FRESH: DeskState = {
 /** These take effect in the sharing step, with no new run. */
 const isAboutSharing = (path: string): boolean => /^(release|privacy)\b/.test(path) && path !== "privacy.max_risk";
 
-const refusalOf = (error: unknown): Preview["refusal"] => ({
-  message: messageOf(error),
-  setting: error instanceof Refusal ? error.setting : "",
-});
+const refusalOf = (error: unknown): Preview["refusal"] =>
+  (error instanceof Refusal ? error : new Refusal(messageOf(error))).data;
 
 export class Desk extends Store<DeskState> {
   readonly study: OpenStudy;
