@@ -1,0 +1,201 @@
+// Every finding, in a study built to raise it and in a like study built not to.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { dealer, expit, patients, runRows, SEED, withModel } from "./made-up.js";
+import { open } from "./support.js";
+
+const study = await open();
+const N = 2000;
+
+// True risks, where the predicted one is expit(x).
+const halved = (x) => expit(x) / 2;
+const flatter = (x) => expit(x / 4);
+const coin = () => 0.5;
+
+const cohort = (truth, more) => patients(N, truth, more);
+const site = (name, truth, n = N / 2) => patients(n, truth, () => ({ site: name }));
+const sites = (north, south, nNorth = N / 2) => [...site("north", north, nNorth), ...site("south", south, N - nNorth)];
+const at = (threshold, more) => ({ evaluation: { threshold, ...more } });
+const gate = (auroc) => ({ quality_gate: { schema_version: "quality-policy/v1", metric: { auroc } } });
+const SPLIT = { input: { split_column: "split" } };
+const BY_SITE = { input: { slice_columns: "site" } };
+const split = (_, i) => ({ split: i % 2 ? "train" : "test" });
+const measured = (bias) => cohort(expit, ({ x, noise }) => ({ target: x + noise, prediction: x + bias }));
+const checked = (weight) => [cohort(), withModel({ x: weight }, { parity_column: "prediction" })];
+
+/** Two labels: `target` as ever, and `second`, whose predicted risks are the flatter ones. */
+function labelled(first, second) {
+  const deal = dealer();
+  return [
+    cohort(first, ({ x }) => ({ second: deal(second(x)), risk: flatter(x) })),
+    { input: { target_column: ["target", "second"], prediction_columns: ["prediction", "risk"] } },
+  ];
+}
+
+/** A model that is right to use x, and gives `noise` this weight. A missing input is sent as `fill`. */
+const stressed = (stress, { noise = 0, fill = 0, ...more } = {}) => [
+  cohort(),
+  {
+    ...withModel({ x: 1, noise }, { null_fill: fill }),
+    stress: { jitter_iters: 2, flipper_pairs: 0, ...stress },
+    ...more,
+  },
+];
+
+/** The models `plus` and `minus` are blurred alike, so they are exactly as good as each other. */
+const compared = (...prediction_column) => [
+  cohort(expit, ({ x, noise }) => ({ plus: expit(x + 4 * noise), minus: expit(x - 4 * noise) })),
+  { input: { prediction_column }, evaluation: { noninferiority_margin: 0.06 } },
+];
+
+const drifted = (reference, current, diagnostics) => [
+  current,
+  { ...BY_SITE, reference, diagnostics: { independent_cohorts: true, numeric_metadata: "noise", ...diagnostics } },
+];
+const STEADY = sites(expit, expit);
+const lacking = (every) => STEADY.map((row, i) => (i % every ? row : { ...row, noise: "" }));
+const lower = (x) => expit(x - 1);
+
+// Each is the rows and the settings.
+const STUDIES = {
+  calibrated: [cohort(), { ...at(0.4), ...gate({ min: 0.7 }) }],
+  noThreshold: [cohort()],
+  small: [patients(200)],
+  useless: [cohort(coin), gate({ min: 0.7 })],
+  backwards: [cohort((x) => expit(-x)), at(0.6)],
+  noEvents: [cohort(() => 0), gate({ min: 0.7 })],
+  twiceTheRisk: [cohort(halved)],
+  halfTheRisk: [cohort(expit, ({ x }) => ({ prediction: halved(x) }))],
+  overconfident: [cohort(flatter)],
+  underconfident: [cohort((x) => expit(3 * x))],
+  // Those whom it spares have just the risk at which treatment breaks even.
+  breaksEven: [cohort((x) => Math.max(0.4, expit(x))), at(0.4)],
+  f1AtDefault: [cohort(), { evaluation: { primary_metric: "f1" } }],
+  f1AtChosen: [cohort(), at(0.5, { primary_metric: "f1" })],
+  faithfulExport: checked(1),
+  faultyExport: checked(2),
+  memorised: [cohort(expit, (row, i) => ({ ...split(row, i), ...(i % 2 && { prediction: row.target }) })), SPLIT],
+  notMemorised: [cohort(expit, split), SPLIT],
+  ranksOnly: [cohort(expit, (row, i) => ({ ...split(row, i), prediction: row.x })), SPLIT],
+  unbiased: [measured(0)],
+  oneTooHigh: [measured(1)],
+  oneTooLow: [measured(-1)],
+  evenSites: [STEADY, BY_SITE],
+  uselessInSouth: [sites(expit, coin), BY_SITE],
+  goodLabels: labelled(expit, flatter),
+  secondLabelRarer: labelled(expit, (x) => expit(x / 4 - 1)),
+  secondLabelUseless: labelled(expit, coin),
+  labelsWithoutEvents: labelled(
+    () => 0,
+    () => 0,
+  ),
+  losesSignal: stressed({ feature: "x" }),
+  losesSignalAtThreshold: stressed({ feature: "x" }, at(0.4)),
+  losesSignalToHighFill: stressed({ feature: "x" }, { fill: 2 }),
+  losesNoise: stressed({ feature: "noise" }, { noise: 4 }),
+  losesNothing: stressed({ feature: "noise" }),
+  scanned: stressed({ scan: true }),
+  wrongUnit: stressed({ feature: "noise", unit_factor: 100, unit_rate: 1 }, { noise: 0.1 }),
+  sharpFirst: compared("prediction", "plus"),
+  blurredFirst: compared("plus", "prediction"),
+  equals: compared("plus", "minus"),
+  unchanged: drifted(STEADY, STEADY),
+  maybeSamePatients: drifted(STEADY, STEADY, { independent_cohorts: false }),
+  southFails: drifted(STEADY, sites(expit, coin)),
+  southRecovers: drifted(sites(expit, coin), STEADY),
+  southFailsNorthRecovers: drifted(sites(coin, expit), sites(expit, coin)),
+  moreFromSouth: drifted(sites(expit, coin, 0.8 * N), sites(expit, coin, 0.2 * N)),
+  fewerEvents: drifted(STEADY, sites(lower, lower), { degradation_threshold: 0.05 }),
+  eastOpens: drifted(STEADY, [...STEADY, ...site("east", expit)]),
+  southCloses: drifted(STEADY, site("north", expit)),
+  halfMissing: drifted(STEADY, lacking(2)),
+  fewMissing: drifted(STEADY, lacking(50)),
+};
+
+// The study that raises it, the near miss, and the finding's question, tone, subject and detail.
+const CASES = {
+  gate_pass: ["calibrated", "useless", "trust", "good"],
+  gate_fail: ["useless", "calibrated", "trust", "bad"],
+  gate_investigate: ["noEvents", "useless", "trust", "bad"],
+  primary_needs_threshold: ["f1AtDefault", "f1AtChosen", "trust", "unsure", "f1"],
+  parity_match: ["faithfulExport", "faultyExport", "trust", "good"],
+  parity_mismatch: ["faultyExport", "faithfulExport", "trust", "bad"],
+  membership_risk: ["memorised", "ranksOnly", "trust", "bad"],
+
+  no_primary_metric: ["noEvents", "useless", "good", "bad", "auroc"],
+  primary_metric: ["calibrated", "useless", "good", "plain", "auroc"],
+  not_shown_above_chance: ["useless", "overconfident", "good", "bad", "auroc"],
+  worse_than_chance: ["backwards", "useless", "good", "bad", "auroc"],
+  risks_too_high: ["twiceTheRisk", "calibrated", "good", "bad", "oe_ratio"],
+  risks_too_low: ["halfTheRisk", "calibrated", "good", "bad", "oe_ratio"],
+  predictions_too_high: ["oneTooHigh", "unbiased", "good", "bad", "mean_error"],
+  predictions_too_low: ["oneTooLow", "unbiased", "good", "bad", "mean_error"],
+  average_not_shown_off: ["calibrated", "twiceTheRisk", "good", "plain", "oe_ratio"],
+  too_extreme: ["overconfident", "calibrated", "good", "bad", "calibration_slope"],
+  runs_backwards: ["backwards", "useless", "good", "bad", "calibration_slope"],
+  too_timid: ["underconfident", "calibrated", "good", "bad", "calibration_slope"],
+  at_threshold: ["calibrated", "noThreshold", "good", "plain"],
+  net_benefit_better: ["calibrated", "breaksEven", "good", "good", "net_benefit", "treat_all"],
+  net_benefit_worse: ["backwards", "breaksEven", "good", "bad", "net_benefit", "treat_none"],
+  net_benefit_inconclusive: ["breaksEven", "calibrated", "good", "unsure", "net_benefit", "treat_all"],
+  subgroup_worse: ["uselessInSouth", "evenSites", "good", "bad", "site", "south"],
+  weakest_label: ["goodLabels", "labelsWithoutEvents", "good", "plain", "auroc", "second"],
+  label_miscalibrated: ["secondLabelRarer", "goodLabels", "good", "bad", "oe_ratio", "second"],
+  // By Riley's formulas these risks need about 1,200 patients for the slope, and under 400 for the rest.
+  cohort_too_small: ["small", "calibrated", "good", "unsure", "calibration_slope"],
+
+  stress_worse: ["losesSignal", "losesNothing", "holds", "bad", "x", "total_blackout"],
+  stress_better: ["losesNoise", "losesNothing", "holds", "plain", "noise", "total_blackout"],
+  stress_inconclusive: ["losesNothing", "losesNoise", "holds", "plain", "noise", "total_blackout"],
+  // A fill of 0 gives everyone a risk of 0.5, which was the average already.
+  stress_shifts_scores: ["losesSignalToHighFill", "losesSignal", "holds", "plain", "x", "total_blackout"],
+  decision_flip_rate: ["losesSignalAtThreshold", "losesSignal", "holds", "plain", "x"],
+  jitter_stability: ["losesSignal", "losesSignalAtThreshold", "holds", "plain", "x"],
+
+  a_better: ["sharpFirst", "equals", "compare", "plain", "auroc", "plus"],
+  b_better: ["blurredFirst", "equals", "compare", "plain", "auroc", "prediction"],
+  inconclusive: ["equals", "sharpFirst", "compare", "unsure", "auroc", "minus"],
+  noninferior: ["equals", "blurredFirst", "compare", "plain", "auroc", "minus"],
+  not_shown_noninferior: ["blurredFirst", "equals", "compare", "plain", "auroc", "prediction"],
+
+  drift_worse: ["southFails", "unchanged", "changed", "bad", "auroc"],
+  drift_better: ["southRecovers", "unchanged", "changed", "good", "auroc"],
+  drift_inconclusive: ["unchanged", "southFails", "changed", "unsure", "auroc"],
+  drift_without_interval: ["maybeSamePatients", "unchanged", "changed", "unsure", "auroc"],
+  group_worse: ["southFails", "moreFromSouth", "changed", "bad", "site", "south"],
+  hidden_group_worse: ["southFailsNorthRecovers", "southFails", "changed", "bad", "site", "south"],
+  mostly_case_mix: ["moreFromSouth", "southFails", "changed", "plain", "site"],
+  new_groups: ["eastOpens", "southCloses", "changed", "plain", "site"],
+  missing_share_changed: ["halfMissing", "fewMissing", "changed", "plain", "noise"],
+};
+
+// Other ways to the same codes.
+const MORE = [
+  ["membership_risk", ["notMemorised", "ranksOnly", "trust", "plain"]],
+  ["primary_metric", ["f1AtChosen", "f1AtDefault", "good", "plain", "f1"]],
+  ["average_not_shown_off", ["unbiased", "oneTooHigh", "good", "plain", "mean_error"]],
+  ["weakest_label", ["secondLabelUseless", "labelsWithoutEvents", "good", "bad", "auroc", "second"]],
+  ["label_miscalibrated", ["secondLabelUseless", "goodLabels", "good", "bad", "calibration_slope", "second"]],
+  ["stress_worse", ["scanned", "losesNothing", "holds", "bad", "x", "scan"]],
+  ["stress_worse", ["wrongUnit", "losesNothing", "holds", "bad", "noise", "unit_mix_up"]],
+  ["jitter_stability", ["scanned", "noThreshold", "holds", "plain", "x"]],
+  ["drift_worse", ["fewerEvents", "unchanged", "changed", "bad", "oe_ratio"]],
+];
+
+const reports = {};
+async function findingsOf(name, code) {
+  const [rows, settings] = STUDIES[name];
+  const uncertainty = { resamples: 100, include_slices: true, seed: SEED };
+  reports[name] ??= await runRows(study, rows, { uncertainty, ...settings });
+  return reports[name].findings
+    .filter((finding) => finding.code === code)
+    .map(({ question, tone, subject, detail }) => ({ question, tone, subject, detail }));
+}
+
+for (const [code, row] of [...Object.entries(CASES), ...MORE]) {
+  const [raising, nearMiss, question, tone, subject = "", detail = ""] = row;
+  test(`${code} is found in ${raising}, and not in ${nearMiss}`, async () => {
+    assert.deepEqual(await findingsOf(raising, code), [{ question, tone, subject, detail }]);
+    assert.deepEqual(await findingsOf(nearMiss, code), []);
+  });
+}
