@@ -1,0 +1,295 @@
+// Every notice, with its cause and without it.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { expit, linearModel, patients, runRows, SEED, table, withModel } from "./made-up.js";
+import { fixture, open, parseCsv } from "./support.js";
+
+const study = await open();
+const cohort = (more) => patients(40, expit, more);
+const run = async (rows, settings) => (await runRows(study, rows, settings)).notices;
+const changed = (more, settings) => run(cohort(more), settings);
+const given = (settings) => run(cohort(), settings);
+const onlyIf = (condition, value) => (condition ? value : undefined);
+
+const MODEL = withModel({ x: 1, noise: 1 }, { null_fill: 0 });
+const REGRESSION = withModel({ x: 1 }, {}, "Identity");
+const measured = ({ x, noise }) => ({ target: x + noise });
+const contracted = (contract, settings) => ({
+  files: { ...MODEL.files, "contract.json": JSON.stringify(contract) },
+  models: [{ path: "model.onnx", contract: "contract.json" }],
+  ...settings,
+});
+const CLASSES = { output: { classes: ["stable", "worse"] } };
+const worded = ({ target }) => ({ target: CLASSES.output.classes[target] });
+const split = (_, i) => ({ split: i % 2 ? "train" : "test" });
+const SPLIT = { input: { split_column: "split" } };
+const BY_WARD = { input: { slice_columns: "ward" } };
+const wards = (...names) => cohort((_, i) => ({ ward: names[i % names.length] }));
+const numbered = (spell) => cohort((_, i) => ({ sample_id: spell(i) }));
+
+const EXPORTED = parseCsv(readFileSync(fixture("models/cohort.csv"), "utf8"));
+const FEATURES = ["age", "HbA1c (%)", "30d visits", "bmi"];
+
+/** Runs a model that a library exported. "per_column_inputs" takes "30d visits" as an integer and "smoking" as text. */
+const exported = (name, own, { input, ...settings } = {}) =>
+  run(EXPORTED, {
+    files: { "model.onnx": readFileSync(fixture(`models/${name}.onnx`)) },
+    models: [{ path: "model.onnx", ...own }],
+    input: { target_column: "outcome", ...input },
+    ...settings,
+  });
+
+function inFileOrder(features) {
+  const rows = cohort().map(({ x, noise, target }) => ({ a: x, b: noise, c: 0, d: 1, target }));
+  const files = { "model.onnx": readFileSync(fixture("models/network_column.onnx")) };
+  return run(rows, { files, models: [{ path: "model.onnx", features }] });
+}
+
+async function inPasteursForm(withoutEvents) {
+  await changed(() => withoutEvents && { target: 0 }, { ...MODEL, stress: { feature: "x" } });
+  return (await study.query("pasteur", {})).evaluations[0].evaluation.notices;
+}
+
+const POLICY = { schema_version: "release-policy/v1", id: "p", enabled: true, require_privacy_audit: false };
+
+/** Pools three like sites. The last may have other true risks and settings, and the pooling other options. */
+async function pooled({ truth, settings, pooling }) {
+  const sites = ["north", "south", "east"];
+  const receipts = [];
+  for (const [i, name] of sites.entries()) {
+    const all = {
+      ...withModel({ x: 1 }),
+      uncertainty: { resamples: 40, seed: SEED },
+      stress: { flipper_pairs: 0 },
+      release: { ...POLICY, include_model_digest: true },
+      ...onlyIf(name === "east", settings),
+    };
+    const report = await runRows(study, patients(400 + 20 * i, onlyIf(name === "east", truth)), all);
+    await study.proposeRelease(report.study);
+    receipts.push({ name, text: (await study.recordRelease(null)).receipt });
+  }
+  return (await study.aggregate(receipts, { sites, assume_disjoint_sites: true, ...pooling })).notices;
+}
+
+// What the message must say, and the notices with the cause (true) or without it (false).
+const CASES = {
+  task_inferred: [/binary, from the outcome/, (on) => given({ input: { task_type: onlyIf(!on, "binary") } })],
+  positive_class_assumed: [
+    /"worse" is taken as the event/,
+    (on) => changed(worded, contracted(CLASSES, { input: { class_labels: onlyIf(!on, ["stable", "worse"]) } })),
+  ],
+  positive_output_assumed: [
+    /so its second, "worse", is taken as the event/,
+    (on) => changed(onlyIf(!on, worded), contracted(CLASSES)),
+  ],
+  class_order_assumed: [
+    /"p_1".*"p_0" are taken for "0".*"1"/,
+    (on) =>
+      changed(({ x }) => ({ p_0: expit(-x), p_1: expit(x) }), {
+        input: { task_type: "binary", prediction_columns: on ? ["p_1", "p_0"] : ["p_0", "p_1"] },
+      }),
+  ],
+  outcomes_unmatched: [
+    /outcomes.csv has 3 IDs that cohort.csv lacks/,
+    (on) => {
+      const outcomes = Array.from({ length: on ? 43 : 40 }, (_, i) => ({ sample_id: i, died: i % 2 }));
+      const input = { outcomes_path: "outcomes.csv", target_column: "died" };
+      return run(numbered(String), { input, files: { "outcomes.csv": table(outcomes) } });
+    },
+  ],
+  ids_not_integers: [
+    /cohort.csv has 2 IDs that no group can list/,
+    (on) =>
+      changed((_, i) => ({ sample_id: on && i < 2 ? `p${i}` : i }), {
+        files: { "groups.csv": table([{ group_id: 7, member_ids: "30 31 32" }]) },
+        bundle: { labels: "groups.csv", positive_group_ids: "7" },
+      }),
+  ],
+  labels_differ_by_case: [
+    /letter case, such as "ICU" and "icu"/,
+    (on) => run(wards("ICU", on ? "icu" : "i cu"), BY_WARD),
+  ],
+  labels_look_alike: [/punctuation, such as "A 1" and "A1"/, (on) => run(wards("A 1", on ? "A1" : "a 1"), BY_WARD)],
+  labels_respelt: [
+    /"ward" has "ICU" in the reference and "icu" now/,
+    (on) => run(wards(on ? "icu" : "ccu"), { ...BY_WARD, reference: wards("ICU") }),
+  ],
+  ids_nearly_match: [
+    /reference has the ID "007" and the cohort has "7"/,
+    (on) => run(numbered(String), { reference: numbered((i) => (on && i === 7 ? "007" : `0${100 + i}`)) }),
+  ],
+
+  feature_order_assumed: [/file's order: "a", "b", "c".*"d"/, (on) => inFileOrder(onlyIf(!on, ["a", "b", "c", "d"]))],
+  features_not_used: [
+    /names its own inputs, so it takes "x".*"noise"/,
+    (on) => given(withModel({ x: 1, noise: 1 }, { features: on ? ["x"] : ["x", "noise"] })),
+  ],
+  outcome_is_input: [
+    /"target" is the ID or the outcome/,
+    (on) => given(withModel({ x: 1, [on ? "target" : "noise"]: 1 })),
+  ],
+  nan_reached_trees: [
+    /reach model's trees as NaN/,
+    (on) => exported("forest_nan", { features: [...FEATURES, "lactate"], null_fill: onlyIf(!on, -1) }),
+  ],
+  percent_read_as_fraction: [/"noise" has % signs/, (on) => changed(() => ({ noise: on ? "12%" : 0.12 }), MODEL)],
+  sentinel_in_input: [
+    /holds -9, which means missing to model/,
+    (on) => changed((_, i) => i === 0 && { noise: on ? -9 : -8 }, contracted({ input: { absent_sentinel: -9 } })),
+  ],
+  input_always_missing: [
+    /"noise" of cohort.csv is missing for every patient/,
+    (on) => changed((_, i) => (on || i > 0) && { noise: "" }, MODEL),
+  ],
+  parity_mismatch: [
+    /column "prediction" for 2 of 40 patients, by up to 0.25/,
+    (on) =>
+      changed(
+        ({ prediction }, i) => on && i < 2 && { prediction: prediction + 0.25 },
+        withModel({ x: 1 }, { parity_column: "prediction" }),
+      ),
+  ],
+
+  scores_already_fractions: [
+    /"prediction" is divided by 100/,
+    (on) => changed(({ x }) => !on && { prediction: 100 * expit(x) }, { input: { score_scale: 100 } }),
+  ],
+  ranking_score: [
+    /prediction has scores outside 0 to 1/,
+    (on) => changed((_, i) => !i && { prediction: on ? 1.1 : 1 }),
+  ],
+  risks_clipped: [/2 risks of exactly 0 or 1/, (on) => changed((_, i) => i < 2 && { prediction: on ? i : 0.001 })],
+  constant_scores: [/every patient the same score/, (on) => changed((_, i) => (on || i > 0) && { prediction: 0.3 })],
+  auroc_below_chance: [/AUROC below 0.5/, (on) => changed(({ x }) => ({ prediction: on ? expit(-x) : 0.3 }))],
+  one_class: [/of cohort.csv has the same outcome/, (on) => changed((_, i) => ({ target: on || i > 0 ? 0 : 1 }))],
+  labels_excluded: [
+    /^"rare" of cohort.csv cannot have an AUROC/,
+    (on) =>
+      changed((_, i) => ({ rare: on || i > 0 ? 0 : 1, risk: 0.1 }), {
+        input: { target_column: ["target", "rare"], prediction_columns: ["prediction", "risk"] },
+      }),
+  ],
+  default_threshold: [/use 0.5/, (on) => given({ evaluation: { threshold: onlyIf(!on, 0.5) } })],
+  threshold_out_of_range: [
+    /threshold 2 is outside prediction's risks/,
+    (on) => given({ input: { prediction_column: ["prediction", "x"] }, evaluation: { threshold: on ? 2 : 1 } }),
+  ],
+  audit_needs_risks: [
+    /^x has no membership audit/,
+    (on) => changed(split, { input: { ...SPLIT.input, prediction_column: on ? "x" : "prediction" } }),
+  ],
+  audit_groups_small: [
+    /10 training rows and 10 others, chance alone could give prediction's high/,
+    (on) => {
+      const memorised = (row, i) => ({ ...split(row, i), ...(i % 2 && { prediction: row.target }) });
+      return run(patients(on ? 20 : 400, expit, memorised), SPLIT);
+    },
+  ],
+
+  stress_needs_a_model: [/need an ONNX model/, (on) => given({ ...onlyIf(!on, MODEL), stress: { feature: "x" } })],
+  feature_not_used: [
+    /^other does not take "noise"/,
+    (on) =>
+      given({
+        files: { ...MODEL.files, "other.onnx": linearModel({ x: 2 }) },
+        models: [...MODEL.models, { path: "other.onnx", null_fill: 0 }],
+        stress: { feature: on ? "noise" : "x" },
+      }),
+  ],
+  constant_feature: [
+    /"noise" does not vary/,
+    (on) => changed((_, i) => (on || i > 0) && { noise: 1 }, { ...MODEL, stress: { feature: "noise" } }),
+  ],
+  text_feature: [
+    /"smoking" is text/,
+    (on) => exported("per_column_inputs", {}, { stress: { feature: on ? "smoking" : "age" } }),
+  ],
+  jitter_rounded: [
+    /takes "30d visits" as a whole number/,
+    (on) => exported("per_column_inputs", { null_fill: 0 }, { stress: { feature: on ? "30d visits" : "age" } }),
+  ],
+  cannot_be_missing: [
+    /"30d visits" goes to a model as a whole number/,
+    (on) => exported("per_column_inputs", { null_fill: onlyIf(!on, 0) }, { stress: { scan: true } }),
+  ],
+  scan_sampled: [
+    /sample of 20,?000 of the 20,?002 patients/,
+    (on) => run(patients(on ? 20_002 : 20_000), { ...MODEL, stress: { scan: true, jitter_iters: 0 } }),
+  ],
+  no_cutoff: [
+    /no decision until you give a cutoff/,
+    (on) => changed(measured, { ...REGRESSION, evaluation: { threshold: onlyIf(!on, 0) } }),
+  ],
+  no_flipper_pairs: [/with different outcomes/, (on) => changed((_, i) => ({ target: on || i > 0 ? 0 : 1 }), MODEL)],
+  no_feature: [
+    /bundle has no blackout or jitter/,
+    async (on) => {
+      const report = await runRows(study, cohort(), { ...MODEL, stress: { feature: onlyIf(!on, "x") } });
+      return (await study.simulate(report.study)).notices;
+    },
+  ],
+  not_measured: [
+    /^roc_auc was not measured; 0.5 is Pasteur's neutral value/,
+    // Generalizability is never measured, so no study is without that one notice. It has its own test below.
+    async (on) => (await inPasteursForm(on)).filter(({ message }) => !message.startsWith("generalizability")),
+  ],
+
+  site_absent: [/came from "west"\./, (on) => pooled({ pooling: { expected_sites: ["north", on ? "west" : "east"] } })],
+  sites_differ: [/differ widely .* AUROC/, (on) => pooled({ truth: onlyIf(on, () => 0.5) })],
+  site_left_out: [
+    /^AUROC is pooled without "east"/,
+    (on) => pooled({ settings: onlyIf(on, { uncertainty: { enabled: false } }) }),
+  ],
+  site_perturbed: [
+    /^"east" added noise/,
+    (on) =>
+      pooled({ settings: onlyIf(on, { privacy: { mode: "metric_perturbation", epsilon: 1, sensitivity: 0.01 } }) }),
+  ],
+  model_not_confirmed: [
+    /Not every receipt has a model digest/,
+    (on) => pooled({ settings: onlyIf(on, { release: POLICY }) }),
+  ],
+};
+
+// Other ways to the same codes.
+const LABELS = ["renal", "cardiac", "sepsis"];
+const MORE = [
+  [
+    "class_order_assumed",
+    /outputs are taken to be "renal", "cardiac".*"sepsis", in that order/,
+    async (on) => {
+      await study.setFile("labels.json", new Blob([JSON.stringify({ output: { classes: LABELS } })]));
+      const own = { features: FEATURES, contract: onlyIf(!on, "labels.json") };
+      return exported("network_multilabel", own, { input: { target_column: LABELS } });
+    },
+  ],
+  [
+    "class_order_assumed",
+    /taken to be for classes 0, 1, 2/,
+    (on) =>
+      changed((_, i) => ({ target: i % 3, a: 0.2, b: 0.3, c: 0.5 }), {
+        input: { prediction_columns: ["a", "b", "c"], class_labels: onlyIf(!on, [0, 1, 2]) },
+      }),
+  ],
+  [
+    "no_flipper_pairs",
+    /on both sides of the cutoff/,
+    (on) => changed(measured, { ...REGRESSION, evaluation: { threshold: on ? 10 : 0 } }),
+  ],
+];
+
+for (const [code, phrase, noticesOf] of [...Object.entries(CASES).map((entry) => entry.flat()), ...MORE]) {
+  test(`${code} is given with its cause, and not without: ${phrase}`, async () => {
+    const messages = async (on) => (await noticesOf(on)).filter((one) => one.code === code).map((one) => one.message);
+    assert.match((await messages(true)).join("\n"), phrase);
+    assert.deepEqual(await messages(false), []);
+  });
+}
+
+test("Pasteur's form says that generalizability was not measured, even when all else was", async () => {
+  assert.deepEqual(
+    (await inPasteursForm(false)).filter(({ code }) => code === "not_measured").map(({ message }) => message),
+    ["generalizability was not measured; 1 is Pasteur's neutral value."],
+  );
+});
