@@ -4,13 +4,12 @@ namespace wardcheck {
 
 Measurements::Measurements(const Study& study, const ScoredCohort& cohort, const std::string& name)
     : models_(study.models.size()) {
-  Metrics label_metrics = metrics_of(Task::binary);
-  std::erase_if(label_metrics, [](const Metric* metric) { return metric->interval == IntervalKind::delong; });
+  const Metrics& label_metrics = study.kind().metrics().by_label;
   Resampler& overall = resamplers_.emplace_back(study.design(cohort, name));
   for (size_t model = 0; model < models_.size(); ++model) {
     const SharedScored& scored = cohort.scored[model];
     models_[model].overall = &overall.measure({.scored = scored, .metrics = study.metrics, .paired = true});
-    for (size_t label = 0; has_several_outputs(study.task()) && label < scored->labels(); ++label) {
+    for (size_t label = 0; study.kind().has_several_outputs && label < scored->labels(); ++label) {
       models_[model].by_label.push_back(&overall.measure({.scored = scored, .metrics = label_metrics, .label = label}));
     }
   }

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <stdexcept>
 #include <string>
@@ -47,6 +49,20 @@ auto gather(const Values& values, const Indices& rows) {
   picked.reserve(rows.size());
   for (const auto row : rows) picked.push_back(values[row]);
   return picked;
+}
+
+// The result of `function` for each of the values.
+template <typename Values, typename Function>
+auto collect(const Values& values, Function function) {
+  std::vector<std::remove_cvref_t<std::invoke_result_t<Function, decltype(*values.begin())>>> results;
+  results.reserve(values.size());
+  for (const auto& value : values) results.push_back(std::invoke(function, value));
+  return results;
+}
+
+template <typename Values, typename Value>
+bool includes(const Values& values, const Value& value) {
+  return std::ranges::find(values, value) != values.end();
 }
 
 template <typename Values, typename More>

@@ -109,18 +109,9 @@ void read_clusters(Cohort& cohort, const std::string& name) {
 
 }  // namespace
 
-Rows Outcome::class_of() const {
-  if (task == Task::multilabel || task == Task::regression) return {};
-  Rows classes(truth.front().size());
-  for (uint32_t label = 0; label < truth.size(); ++label) {
-    for (size_t row = 0; row < classes.size(); ++row) {
-      if (truth[label][row] == 1) classes[row] = task == Task::binary ? 1 : label;
-    }
-  }
-  return classes;
+OutcomeColumns Cohort::outcome_columns() const {
+  return {outcome_cells, [this](size_t i) { return place(i); }};
 }
-
-Strings Outcome::output_names() const { return task == Task::binary ? Strings{labels.back()} : labels; }
 
 std::string Cohort::id(size_t i) const {
   return id_column == nullptr ? concat(rows[i] + 1) : std::string(id_column->text(rows[i]));

@@ -1,42 +1,14 @@
 // The patients of a study: which rows of a table, in which order, with which outcome.
 #pragma once
 
-#include "base/notice.h"
-#include "base/task.h"
 #include "cohort/filter.h"
 #include "cohort/spelling.h"
+#include "outcomes/outcome.h"
 #include "study/settings.h"
 
 namespace wardcheck {
 
 WARDCHECK_ENUM(CohortNotice, outcomes_unmatched, labels_differ_by_case, labels_look_alike, labels_respelt)
-
-// Binary and regression have one column of truth; the others have one per label, as 0 and 1.
-struct Outcome {
-  Task task = Task::binary;
-  Strings labels;  // binary: negative, positive; regression: the target's name
-  Columns truth;
-
-  // Each row's class. Empty for multilabel and regression, which have none.
-  [[nodiscard]] Rows class_of() const;
-
-  // The name of each column of truth.
-  [[nodiscard]] Strings output_names() const;
-};
-
-// One outcome column for the cohort's rows: cells of the cohort's own table, or of one joined to it.
-struct OutcomeCells {
-  static constexpr uint32_t kAbsent = UINT32_MAX;
-
-  const Table* table = nullptr;
-  const Column* column = nullptr;
-  Rows rows;
-  std::string absent_value;
-
-  [[nodiscard]] std::string_view text(size_t i) const {
-    return rows[i] == kAbsent ? absent_value : table->label(*column, rows[i]);
-  }
-};
 
 struct Cohort {
   const Table* table = nullptr;
@@ -54,6 +26,9 @@ struct Cohort {
   // The file, line and ID of a patient, for a message.
   [[nodiscard]] std::string place(size_t i) const;
 
+  [[nodiscard]] OutcomeColumns outcome_columns() const;
+  // The number of clusters if there are any, else of rows.
+  [[nodiscard]] size_t independent_rows() const { return cluster_of.empty() ? size() : cluster_names.size(); }
   // Keeps these positions, and counts the others under `reason`.
   void keep(const Rows& positions, const std::string& reason);
 };

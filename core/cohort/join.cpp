@@ -3,7 +3,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "outcomes/outcome.h"
+#include "outcomes/classes.h"
 
 namespace wardcheck {
 namespace {

@@ -1,14 +1,14 @@
-// The list behind all_metrics(). For each task, the first entry that applies is its default primary metric.
+// The table of metrics. Each kind of outcome picks its own from it, by name.
 #include "metrics/metric.h"
 
 namespace wardcheck {
 namespace {
 
-using enum Task;
 using T = const Tally&;
 
 const LabelTally& only(T tally) { return tally.labels.front(); }
-// Summed by class, so that it is exactly 1 without non-events, however fractional weights round.
+// Dividing by the sum of the classes, and not by n, gives exactly 1 when there are no non-events, however weights
+// round.
 double event_rate(T tally) { return only(tally).events() / (only(tally).events() + only(tally).fp + only(tally).tn); }
 double f1(const Confusion& c) { return c.tp == 0 ? 0 : 2 * c.tp / ((2 * c.tp) + c.fp + c.fn); }
 
@@ -16,8 +16,8 @@ double macro_auroc(T tally) {
   double sum = 0;
   double defined = 0;
   for (const LabelTally& label : tally.labels) {
-    if (std::isnan(label.auroc)) continue;
-    sum += label.auroc;
+    if (std::isnan(label.ranks.auroc)) continue;
+    sum += label.ranks.auroc;
     ++defined;
   }
   return ratio(sum, defined);
@@ -43,10 +43,9 @@ constexpr std::string_view kFromCurve = "It rests on the smooth curve, which is 
 constexpr std::string_view kMovesWithRate =
     "It changes with the event rate, so it does not carry over to other cohorts.";
 
-Metric discrimination(std::string_view name, std::string_view label, Task task, std::string_view meaning) {
+Metric discrimination(std::string_view name, std::string_view label, std::string_view meaning) {
   return {.name = name,
           .label = label,
-          .tasks = {task},
           .interval = IntervalKind::stratifiable,
           .needs = needs::kRanks,
           .value = macro_auroc,
@@ -58,7 +57,6 @@ Metric discrimination(std::string_view name, std::string_view label, Task task, 
 Metric gap(std::string_view name, std::string_view label, double (*value)(T), std::string_view meaning) {
   return {.name = name,
           .label = label,
-          .tasks = {binary},
           .better = Better::lower,
           .interval = IntervalKind::none,
           .needs = needs::kSmooth,
@@ -73,7 +71,6 @@ Metric proportion(std::string_view name, std::string_view label, std::string_vie
                   std::string_view meaning, std::string_view caveat) {
   return {.name = name,
           .label = label,
-          .tasks = {binary},
           .interval = IntervalKind::wilson,
           .uses_threshold = true,
           .value = [](T t) { return ratio(only(t).*Part, only(t).*Part + only(t).*Rest); },
@@ -85,25 +82,22 @@ Metric proportion(std::string_view name, std::string_view label, std::string_vie
 
 std::vector<Metric> ranking_metrics() {
   return {
-      discrimination("auroc", "AUROC", binary,
+      discrimination("auroc", "AUROC",
                      "The chance that a patient with the outcome scores higher than one without, ties counting half. "
                      "0.5 is a coin toss."),
       {.name = "auroc_delong",
        .label = "AUROC (DeLong)",
-       .tasks = {binary},
        .interval = IntervalKind::delong,
        .needs = needs::kRanks,
        .value = macro_auroc,
        .if_undefined = "one_class",
        .meaning = "The same AUROC, with DeLong's interval in place of the bootstrap's.",
        .caveat = "The interval is symmetric, so it is poor near 1, and it assumes one row per patient."},
-      discrimination("macro_auroc_ovr", "Macro AUROC", multiclass,
+      discrimination("macro_auroc_ovr", "Macro AUROC",
                      "Each class's AUROC against all the others, averaged over the classes that have one."),
-      discrimination("macro_auroc", "Macro AUROC", multilabel,
-                     "Each label's own AUROC, averaged over the labels that have one."),
+      discrimination("macro_auroc", "Macro AUROC", "Each label's own AUROC, averaged over the labels that have one."),
       {.name = "micro_auroc",
        .label = "Micro AUROC",
-       .tasks = {multiclass, multilabel},
        .interval = IntervalKind::stratifiable,
        .needs = needs::kMicro,
        .value = [](T t) { return t.micro_auroc; },
@@ -112,9 +106,8 @@ std::vector<Metric> ranking_metrics() {
        .caveat = "Common labels dominate it, and merely knowing which labels are common raises it."},
       {.name = "average_precision",
        .label = "Average precision",
-       .tasks = {binary},
        .needs = needs::kPrecision,
-       .value = [](T t) { return only(t).average_precision; },
+       .value = [](T t) { return only(t).ranks.average_precision; },
        .if_undefined = "no_events",
        .meaning = "The PPV averaged over every level of sensitivity. A useless score gets the event rate.",
        .caveat = kMovesWithRate},
@@ -125,7 +118,6 @@ std::vector<Metric> calibration_metrics() {
   return {
       {.name = "oe_ratio",
        .label = "O/E ratio",
-       .tasks = {binary},
        .better = Better::ratio_near_one,
        .interval = IntervalKind::log_ratio,
        .needs = needs::kScoreSum,
@@ -136,7 +128,6 @@ std::vector<Metric> calibration_metrics() {
        .caveat = "It is an average: errors in opposite directions cancel."},
       {.name = "calibration_intercept",
        .label = "Calibration intercept",
-       .tasks = {binary},
        .better = Better::near_zero,
        .interval = IntervalKind::wald,
        .needs = needs::kIntercept,
@@ -146,7 +137,6 @@ std::vector<Metric> calibration_metrics() {
        .caveat = "It is an average: errors in opposite directions cancel."},
       {.name = "calibration_slope",
        .label = "Calibration slope",
-       .tasks = {binary},
        .better = Better::near_one,
        .interval = IntervalKind::wald,
        .needs = needs::kSlope,
@@ -168,7 +158,6 @@ std::vector<Metric> calibration_metrics() {
           "The largest distance between a risk and the smooth calibration curve."),
       {.name = "brier",
        .label = "Brier score",
-       .tasks = {binary},
        .better = Better::lower,
        .needs = needs::kSquaredError,
        .needs_probability = true,
@@ -177,7 +166,6 @@ std::vector<Metric> calibration_metrics() {
        .caveat = kMovesWithRate},
       {.name = "scaled_brier",
        .label = "Scaled Brier score",
-       .tasks = {binary},
        .needs = needs::kSquaredError,
        .needs_probability = true,
        .value = [](T t) { return 1 - ratio(t.squared_error, t.n * event_rate(t) * (1 - event_rate(t))); },
@@ -186,10 +174,9 @@ std::vector<Metric> calibration_metrics() {
        .caveat = "It mixes ranking and calibration, and does not say which is at fault."},
       {.name = "log_loss",
        .label = "Log loss",
-       .tasks = {binary, multiclass},
        .better = Better::lower,
        .interval = IntervalKind::stratifiable,
-       .needs = needs::kLoss,
+       .needs = needs::kLogLoss,
        .needs_probability = true,
        .value = [](T t) { return ratio(t.loss, t.n); },
        .meaning = "The mean of minus the log of the probability given to what happened. Confident errors cost most.",
@@ -214,7 +201,6 @@ std::vector<Metric> decision_metrics() {
                                  "Of the patients not flagged, the share who do not have the outcome.", kMovesWithRate),
       {.name = "flag_rate",
        .label = "Flag rate",
-       .tasks = {binary},
        .better = Better::neither,
        .interval = IntervalKind::wilson,
        .uses_threshold = true,
@@ -224,7 +210,6 @@ std::vector<Metric> decision_metrics() {
        .caveat = "It is a workload, neither good nor bad in itself."},
       {.name = "net_benefit",
        .label = "Net benefit",
-       .tasks = {binary},
        .needs_probability = true,
        .uses_threshold = true,
        .value = [](T t) { return net_benefit(only(t), t.threshold); },
@@ -233,7 +218,6 @@ std::vector<Metric> decision_metrics() {
        .caveat = "A model helps only if this beats both treating everyone and treating no one (0)."},
       {.name = "accuracy",
        .label = "Accuracy",
-       .tasks = {binary, multiclass},
        .interval = IntervalKind::stratifiable,
        .uses_threshold = true,
        .value = accuracy,
@@ -241,7 +225,6 @@ std::vector<Metric> decision_metrics() {
        .caveat = kFrozenRate},
       {.name = "f1",
        .label = "F1",
-       .tasks = {binary},
        .interval = IntervalKind::stratifiable,
        .uses_threshold = true,
        .value = [](T t) { return mean_f1(t, false); },
@@ -249,7 +232,6 @@ std::vector<Metric> decision_metrics() {
        .caveat = kFrozenRate},
       {.name = "macro_f1",
        .label = "Macro F1",
-       .tasks = {multiclass},
        .interval = IntervalKind::stratifiable,
        .uses_threshold = true,
        .value = [](T t) { return mean_f1(t, false); },
@@ -257,7 +239,6 @@ std::vector<Metric> decision_metrics() {
        .caveat = kFrozenRate},
       {.name = "weighted_f1",
        .label = "Weighted F1",
-       .tasks = {multiclass},
        .interval = IntervalKind::stratifiable,
        .uses_threshold = true,
        .value = [](T t) { return mean_f1(t, true); },
@@ -266,11 +247,10 @@ std::vector<Metric> decision_metrics() {
   };
 }
 
-std::vector<Metric> regression_metrics() {
-  return {
+std::vector<Metric> metrics_of_values() {
+  std::vector<Metric> family{
       {.name = "rmse",
        .label = "RMSE",
-       .tasks = {regression},
        .better = Better::lower,
        .needs = needs::kSquaredError,
        .value = [](T t) { return std::sqrt(ratio(t.squared_error, t.n)); },
@@ -278,15 +258,13 @@ std::vector<Metric> regression_metrics() {
        .caveat = "A few large errors dominate it."},
       {.name = "mae",
        .label = "MAE",
-       .tasks = {regression},
        .better = Better::lower,
-       .needs = needs::kLoss,
+       .needs = needs::kAbsoluteError,
        .value = [](T t) { return ratio(t.loss, t.n); },
        .meaning = "The mean size of the error, in the outcome's units.",
        .caveat = "It hides rare large errors."},
       {.name = "r2",
        .label = "R²",
-       .tasks = {regression},
        .needs = needs::kSquaredError | needs::kSpread,
        .value = [](T t) { return 1 - ratio(t.squared_error, t.truth_squares); },
        .if_undefined = "constant_target",
@@ -294,7 +272,6 @@ std::vector<Metric> regression_metrics() {
        .caveat = "It falls when patients are more alike, even if the errors stay the same."},
       {.name = "mean_error",
        .label = "Mean error",
-       .tasks = {regression},
        .better = Better::near_zero,
        .needs = needs::kSpread,
        .value = [](T t) { return ratio(t.error_sum, t.n); },
@@ -302,7 +279,6 @@ std::vector<Metric> regression_metrics() {
        .caveat = "It is an average: errors in opposite directions cancel."},
       {.name = "calibration_slope",
        .label = "Calibration slope",
-       .tasks = {regression},
        .better = Better::near_one,
        .needs = needs::kSpread,
        .value = [](T t) { return ratio(t.products, t.score_squares); },
@@ -310,6 +286,8 @@ std::vector<Metric> regression_metrics() {
        .meaning = "The least-squares slope of observed on predicted. Below 1, predictions are too extreme.",
        .caveat = "A slope of 1 can go with predictions that are all too high or too low."},
   };
+  for (Metric& metric : family) metric.needs |= needs::kValues;
+  return family;
 }
 
 }  // namespace
@@ -317,7 +295,7 @@ std::vector<Metric> regression_metrics() {
 const std::vector<Metric>& all_metrics() {
   static const auto kAll = [] {
     std::vector<Metric> all;
-    for (const auto& family : {ranking_metrics(), calibration_metrics(), decision_metrics(), regression_metrics()}) {
+    for (const auto& family : {ranking_metrics(), calibration_metrics(), decision_metrics(), metrics_of_values()}) {
       append(all, family);
     }
     return all;

@@ -3,6 +3,16 @@
 #include <algorithm>
 
 namespace wardcheck {
+namespace {
+
+const Metric& declared_metric(std::string_view name, bool of_values) {
+  for (const Metric& metric : all_metrics()) {
+    if (metric.name == name && ((metric.needs & needs::kValues) != 0) == of_values) return metric;
+  }
+  throw std::out_of_range("there is no metric " + std::string(name));
+}
+
+}  // namespace
 
 std::string_view Metric::reason_undefined(const Tally& tally) const {
   if (needs == needs::kIntercept) return tally.intercept.status;
@@ -29,19 +39,20 @@ bool Metric::comparable() const {
   return better != Better::neither && interval != IntervalKind::delong && interval != IntervalKind::none;
 }
 
-Metrics metrics_of(Task task) {
-  Metrics found;
-  for (const Metric& metric : all_metrics()) {
-    if (std::ranges::count(metric.tasks, task) > 0) found.push_back(&metric);
-  }
-  return found;
+const Metric& risk_metric(std::string_view name) { return declared_metric(name, false); }
+const Metric& value_metric(std::string_view name) { return declared_metric(name, true); }
+
+Metrics risk_metrics(std::initializer_list<std::string_view> names) {
+  return collect(names, [](std::string_view name) { return &risk_metric(name); });
 }
 
-const Metric* find_metric(Task task, std::string_view name) {
-  for (const Metric* metric : metrics_of(task)) {
-    if (metric->name == name) return metric;
-  }
-  return nullptr;
+Metrics value_metrics(std::initializer_list<std::string_view> names) {
+  return collect(names, [](std::string_view name) { return &value_metric(name); });
+}
+
+const Metric* find_metric(const Metrics& metrics, std::string_view name) {
+  const auto found = std::ranges::find(metrics, name, &Metric::name);
+  return found == metrics.end() ? nullptr : *found;
 }
 
 unsigned needs_of(const Metrics& metrics) {

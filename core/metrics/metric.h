@@ -20,7 +20,7 @@ enum class IntervalKind : uint8_t {
 struct Metric {
   std::string_view name;
   std::string_view label;
-  std::vector<Task> tasks;
+
   Better better = Better::higher;
   IntervalKind interval = IntervalKind::bootstrap;
   unsigned needs = 0;
@@ -46,11 +46,13 @@ using Metrics = std::vector<const Metric*>;
 
 const std::vector<Metric>& all_metrics();
 
-// The first is the task's default primary metric.
-Metrics metrics_of(Task task);
-
-// Null if the task has no such metric.
-const Metric* find_metric(Task task, std::string_view name);
+// A metric of risks, or of predicted measurements. A name that is not in the table is a fault of ours.
+const Metric& risk_metric(std::string_view name);
+const Metric& value_metric(std::string_view name);
+Metrics risk_metrics(std::initializer_list<std::string_view> names);
+Metrics value_metrics(std::initializer_list<std::string_view> names);
+// Null if none of them has that name.
+const Metric* find_metric(const Metrics& metrics, std::string_view name);
 
 unsigned needs_of(const Metrics& metrics);
 

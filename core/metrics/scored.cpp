@@ -5,41 +5,40 @@
 
 namespace wardcheck {
 
-std::vector<Flags> decide(Task task, const Columns& scores, std::span<const double> thresholds) {
-  const size_t rows = scores.front().size();
-  std::vector<Flags> flagged(scores.size(), Flags(rows));
-  for (size_t row = 0; row < rows; ++row) {
-    size_t largest = 0;
-    for (size_t label = 0; label < scores.size(); ++label) {
-      if (scores[label][row] > scores[largest][row]) largest = label;
-      if (task != Task::multiclass) flagged[label][row] = scores[label][row] >= thresholds[label] ? 1 : 0;
-    }
-    if (task == Task::multiclass) flagged[largest][row] = 1;
+namespace {
+
+// A risk of exactly 0 or 1 would have an infinite loss, so it is moved in as scikit-learn moves it.
+double clipped_risk(double score) {
+  constexpr double kEpsilon = 0x1p-52;
+  return std::clamp(score, kEpsilon, 1 - kEpsilon);
+}
+
+}  // namespace
+
+std::vector<Flags> flag_by_threshold(const Columns& scores, std::span<const double> thresholds) {
+  std::vector<Flags> flagged(scores.size(), Flags(scores.front().size()));
+  for (size_t label = 0; label < scores.size(); ++label)
+    std::ranges::transform(scores[label], flagged[label].begin(),
+                           [&](double score) { return score >= thresholds[label]; });
+  return flagged;
+}
+
+std::vector<Flags> flag_top_class(const Columns& scores) {
+  std::vector<Flags> flagged(scores.size(), Flags(scores.front().size()));
+  for (size_t row = 0; row < scores.front().size(); ++row) {
+    const auto top = std::ranges::max_element(scores, {}, [row](const Doubles& column) { return column[row]; });
+    flagged[top - scores.begin()][row] = 1;
   }
   return flagged;
 }
 
-Scored make_scored(Task task, Columns truth, Columns scores, Doubles thresholds, bool probabilities) {
-  auto flagged = decide(task, scores, thresholds);
-  return {task, std::move(truth), std::move(scores), std::move(flagged), std::move(thresholds), probabilities};
-}
-
-Scored rescored(const Scored& scored, Columns scores) {
-  return make_scored(scored.task, scored.truth, std::move(scores), scored.thresholds, scored.probabilities);
-}
-
 Scored subset(const Scored& scored, std::span<const uint32_t> rows) {
-  return {scored.task,
-          gather_rows(scored.truth, rows),
-          gather_rows(scored.scores, rows),
-          gather_rows(scored.flagged, rows),
-          scored.thresholds,
-          scored.probabilities};
+  return {gather_rows(scored.truth, rows), gather_rows(scored.scores, rows), gather_rows(scored.flagged, rows),
+          scored.thresholds, scored.probabilities};
 }
 
 Scored label_view(const Scored& scored, size_t label) {
-  return {Task::binary,
-          {scored.truth[label]},
+  return {{scored.truth[label]},
           {scored.scores[label]},
           {scored.flagged[label]},
           {scored.thresholds[label]},
@@ -64,24 +63,32 @@ bool same_decision(const std::vector<Flags>& a, size_t row_a, const std::vector<
   return true;
 }
 
-Doubles row_losses(const Scored& scored) {
-  constexpr double kEpsilon = 0x1p-52;
+Doubles label_log_losses(const Scored& scored) {
   Doubles losses(scored.size());
   for (size_t label = 0; label < scored.labels(); ++label) {
     for (size_t row = 0; row < losses.size(); ++row) {
-      const double truth = scored.truth[label][row];
-      const double score = scored.scores[label][row];
-      const double risk = std::clamp(score, kEpsilon, 1 - kEpsilon);
-      if (scored.task == Task::regression) {
-        losses[row] = std::abs(score - truth);
-      } else if (scored.task != Task::multiclass) {
-        losses[row] -= std::log(truth == 1 ? risk : 1 - risk) / static_cast<double>(scored.labels());
-      } else if (truth == 1) {
-        losses[row] = -std::log(risk);
-      }
+      const double risk = clipped_risk(scored.scores[label][row]);
+      losses[row] -= std::log(scored.truth[label][row] == 1 ? risk : 1 - risk) / static_cast<double>(scored.labels());
     }
   }
   return losses;
+}
+
+Doubles class_log_losses(const Scored& scored) {
+  Doubles losses(scored.size());
+  for (size_t label = 0; label < scored.labels(); ++label) {
+    for (size_t row = 0; row < losses.size(); ++row) {
+      if (scored.truth[label][row] == 1) losses[row] = -std::log(clipped_risk(scored.scores[label][row]));
+    }
+  }
+  return losses;
+}
+
+Doubles absolute_errors(const Scored& scored) {
+  Doubles errors(scored.size());
+  std::ranges::transform(scored.scores.front(), scored.truth.front(), errors.begin(),
+                         [](double predicted, double observed) { return std::abs(predicted - observed); });
+  return errors;
 }
 
 }  // namespace wardcheck

@@ -3,16 +3,14 @@
 
 #include <span>
 
-#include "base/task.h"
 #include "base/types.h"
 
 namespace wardcheck {
 
 using Flags = std::vector<uint8_t>;
 
-// Binary and regression have one column; multiclass and multilabel have one per label, with truth as 0 and 1.
+// There is a column for each of the model's outputs. The truth of a class or a label is 0 or 1.
 struct Scored {
-  Task task = Task::binary;
   Columns truth;
   Columns scores;
   std::vector<Flags> flagged;
@@ -23,17 +21,14 @@ struct Scored {
   [[nodiscard]] size_t labels() const { return scores.size(); }
 };
 
-// A decision is score >= threshold; for multiclass, the first largest class.
-std::vector<Flags> decide(Task task, const Columns& scores, std::span<const double> thresholds);
-
-Scored make_scored(Task task, Columns truth, Columns scores, Doubles thresholds, bool probabilities = true);
-
-// The same patients and thresholds with other scores.
-Scored rescored(const Scored& scored, Columns scores);
+// Flags each score that is at or above its output's threshold.
+std::vector<Flags> flag_by_threshold(const Columns& scores, std::span<const double> thresholds);
+// Flags each row's largest score, or the first of several that tie.
+std::vector<Flags> flag_top_class(const Columns& scores);
 
 Scored subset(const Scored& scored, std::span<const uint32_t> rows);
 
-// One label against the rest, as a binary task.
+// One label against the rest, as one risk.
 Scored label_view(const Scored& scored, size_t label);
 
 // The rows of `first`, then those of `second`.
@@ -41,7 +36,9 @@ Scored concatenate(const Scored& first, const Scored& second);
 
 bool same_decision(const std::vector<Flags>& a, size_t row_a, const std::vector<Flags>& b, size_t row_b);
 
-// Each row's absolute error or log loss; for multilabel, the mean over labels.
-Doubles row_losses(const Scored& scored);
+// Each row's loss. With several labels, the log loss is their mean; with several classes, it is that of the true one.
+Doubles label_log_losses(const Scored& scored);
+Doubles class_log_losses(const Scored& scored);
+Doubles absolute_errors(const Scored& scored);
 
 }  // namespace wardcheck

@@ -28,7 +28,7 @@ double weight_where(std::span<const double> weights, const Flags& a, const Flags
 }
 
 double weight_where(std::span<const uint8_t> weights, const Flags& a, const Flags& b) {
-  // Each 16-bit lane gains at most 510 per 16 rows.
+  // A 16-bit lane gains at most 510 for each 16 rows, so it is emptied before it can overflow.
   constexpr size_t kRowsPerFlush = size_t{16} * 128;
   uint32_t total = 0;
   size_t row = 0;
@@ -108,13 +108,14 @@ double weighted_sum(std::span<const double> weights, std::span<const double> val
 Tallier::Tallier(const Scored& scored, unsigned wanted, bool with_pulls) : scored_(&scored), wanted_(wanted) {
   const Doubles& truth = scored.truth.front();
   const Doubles& scores = scored.scores.front();
-  for (size_t label = 0; scored.task != Task::regression && label < scored.labels(); ++label) {
+  for (size_t label = 0; !wants(needs::kValues) && label < scored.labels(); ++label) {
     Flags& events = events_.emplace_back(scored.size());
     std::ranges::transform(scored.truth[label], events.begin(), [](double value) { return value == 1; });
     if (wants(needs::kRanks)) ranks_.emplace_back(scored.truth[label], scored.scores[label]);
   }
   if (wants(needs::kMicro)) micro_ranks_.emplace(flattened(scored.truth), flattened(scored.scores));
-  if (wants(needs::kLoss)) losses_ = row_losses(scored);
+  if (wants(needs::kLogLoss)) losses_ = scored.labels() == 1 ? label_log_losses(scored) : class_log_losses(scored);
+  if (wants(needs::kAbsoluteError)) losses_ = absolute_errors(scored);
   if (wants(needs::kSquaredError)) {
     squared_errors_.resize(scored.size());
     std::ranges::transform(truth, scores, squared_errors_.begin(),
@@ -123,14 +124,13 @@ Tallier::Tallier(const Scored& scored, unsigned wanted, bool with_pulls) : score
   if (wants(needs::kSpread)) {
     const double truth_mean = moments(truth).mean;
     const double score_mean = moments(scores).mean;
-    centred_.assign(6, Doubles(scored.size()));
     for (size_t row = 0; row < scored.size(); ++row) {
-      const double y = centred_[0][row] = truth[row] - truth_mean;
-      const double p = centred_[1][row] = scores[row] - score_mean;
-      centred_[2][row] = y * y;
-      centred_[3][row] = p * p;
-      centred_[4][row] = y * p;
-      centred_[5][row] = scores[row] - truth[row];
+      const double y = centred_.truth.emplace_back(truth[row] - truth_mean);
+      const double p = centred_.score.emplace_back(scores[row] - score_mean);
+      centred_.truth_squared.push_back(y * y);
+      centred_.score_squared.push_back(p * p);
+      centred_.product.push_back(y * p);
+      centred_.error.push_back(scores[row] - truth[row]);
     }
   }
   if (wants(needs::kIntercept) || wants(needs::kSlope)) logits_ = clipped_logits(scores);
@@ -140,15 +140,15 @@ Tallier::Tallier(const Scored& scored, unsigned wanted, bool with_pulls) : score
 
 template <typename Weight>
 void Tallier::add_spread(std::span<const Weight> weights, Tally& tally) const {
-  const double y = weighted_sum(weights, centred_[0]);
-  const double p = weighted_sum(weights, centred_[1]);
-  const auto about_mean = [&](size_t column, double product) {
-    return weighted_sum(weights, centred_[column]) - (product / tally.n);
+  const double y = weighted_sum(weights, centred_.truth);
+  const double p = weighted_sum(weights, centred_.score);
+  const auto about_mean = [&](const Doubles& values, double product) {
+    return weighted_sum(weights, values) - (product / tally.n);
   };
-  tally.error_sum = weighted_sum(weights, centred_[5]);
-  tally.truth_squares = varies(weights, scored_->truth.front()) ? about_mean(2, y * y) : 0;
-  tally.score_squares = varies(weights, scored_->scores.front()) ? about_mean(3, p * p) : 0;
-  tally.products = about_mean(4, y * p);
+  tally.error_sum = weighted_sum(weights, centred_.error);
+  tally.truth_squares = varies(weights, scored_->truth.front()) ? about_mean(centred_.truth_squared, y * y) : 0;
+  tally.score_squares = varies(weights, scored_->scores.front()) ? about_mean(centred_.score_squared, p * p) : 0;
+  tally.products = about_mean(centred_.product, y * p);
 }
 
 template <typename Weight>
@@ -162,10 +162,10 @@ Tally Tallier::sums(std::span<const Weight> weights) const {
     counts.fp = weight_where(weights, flagged, flagged) - counts.tp;
     counts.fn = weight_where(weights, events, events) - counts.tp;
     counts.tn = tally.n - counts.tp - counts.fp - counts.fn;
-    if (!ranks_.empty()) static_cast<RankMetrics&>(counts) = ranks_[label].measure(weights, wants(needs::kPrecision));
+    if (!ranks_.empty()) counts.ranks = ranks_[label].measure(weights, wants(needs::kPrecision));
   }
   if (micro_ranks_) tally.micro_auroc = micro_ranks_->measure(weights, false).auroc;
-  if (wants(needs::kLoss)) tally.loss = weighted_sum(weights, losses_);
+  if (wants(needs::kLogLoss) || wants(needs::kAbsoluteError)) tally.loss = weighted_sum(weights, losses_);
   if (wants(needs::kSquaredError)) tally.squared_error = weighted_sum(weights, squared_errors_);
   if (wants(needs::kScoreSum)) tally.score_sum = weighted_sum(weights, scored_->scores.front());
   if (wants(needs::kSpread)) add_spread(weights, tally);

@@ -9,18 +9,21 @@
 
 namespace wardcheck {
 
-// The parts of a Tally that a metric reads, as bits. The confusion counts are always there.
+// The parts of a Tally that a metric reads, as bits.
 namespace needs {
 constexpr unsigned kRanks = 1;
 constexpr unsigned kPrecision = 2 | kRanks;
 constexpr unsigned kMicro = 4;
-constexpr unsigned kLoss = 8;
+constexpr unsigned kLogLoss = 8;
 constexpr unsigned kSquaredError = 16;
 constexpr unsigned kScoreSum = 32;
 constexpr unsigned kIntercept = 64;
 constexpr unsigned kSlope = 128;
 constexpr unsigned kSmooth = 256;
 constexpr unsigned kSpread = 512;
+constexpr unsigned kAbsoluteError = 1024;
+// The truth is a measurement, so there are no confusion counts. Without this bit they are always there.
+constexpr unsigned kValues = 2048;
 }  // namespace needs
 
 struct Confusion {
@@ -34,17 +37,19 @@ struct Confusion {
   [[nodiscard]] double total() const { return tp + fp + fn + tn; }
 };
 
-struct LabelTally : Confusion, RankMetrics {};
+struct LabelTally : Confusion {
+  RankMetrics ranks;
+};
 
 struct Tally {
   double n = 0;
   double threshold = kMissing;
   std::vector<LabelTally> labels;
   double micro_auroc = kMissing;
-  double loss = kMissing;  // of row_losses
+  double loss = kMissing;  // the log loss or the absolute error
   double squared_error = kMissing;
   double score_sum = kMissing;
-  // Regression: sums of squares and products about the means, each 0 for a constant.
+  // For a measurement: sums of squares and products about the means, each 0 for a constant.
   double error_sum = kMissing;  // of predicted minus observed
   double truth_squares = kMissing;
   double score_squares = kMissing;
@@ -72,7 +77,8 @@ class Tallier {
   // For a bootstrap's row counts. The two fits move by the rows' influences, which is one Newton step.
   [[nodiscard]] Tally resampled(std::span<const uint8_t> counts) const { return resampled(counts, intercept_, slope_); }
 
-  // For counts that scatter about other weights than 1: one step reaches only from the fits under those weights.
+  // One Newton step is accurate only near its start. Counts that scatter about other weights than 1 therefore step
+  // from the fits under those weights.
   [[nodiscard]] std::pair<Coefficient, Coefficient> fits_under(std::span<const double> weights_of_mean_one) const;
   [[nodiscard]] Tally resampled(std::span<const uint8_t> counts, const Coefficient& intercept,
                                 const Coefficient& slope) const;
@@ -96,7 +102,10 @@ class Tallier {
   Doubles losses_;
   Doubles squared_errors_;
   Doubles logits_;
-  Columns centred_;  // y, p, y y, p p and y p, about the unweighted means; then the errors
+  // Taken about the unweighted means, so that the sums of squares do not lose their digits.
+  struct Centred {
+    Doubles truth, score, truth_squared, score_squared, product, error;
+  } centred_;
   Coefficient intercept_;
   Coefficient slope_;
 };

@@ -29,7 +29,7 @@ OperatingPoint Thresholds::at(double threshold) const {
   constexpr double kNear = 1e-6;
   const Confusion counts = counts_from(first_at_least(threshold));
   const Tally tally{.n = counts.total(), .threshold = probabilities_ ? threshold : kMissing, .labels = {{counts, {}}}};
-  const auto metric = [&](std::string_view name) { return find_metric(Task::binary, name)->value(tally); };
+  const auto metric = [&](std::string_view name) { return risk_metric(name).value(tally); };
   const auto per_thousand = [&](double count) { return std::round(1000 * count / tally.n); };
   return {
       .threshold = threshold,

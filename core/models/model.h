@@ -2,7 +2,8 @@
 #pragma once
 
 #include "models/onnx/facts.h"
-#include "outcomes/outcome.h"
+#include "outcomes/kinds.h"
+#include "study/settings.h"
 
 namespace wardcheck {
 
@@ -38,9 +39,7 @@ struct Model {
   const Table* table = nullptr;
   Strings score_columns;
 
-  // For each column of truth, the output that predicts it. For binary, the position among two.
-  Rows output_of;
-  bool lone_output_is_negative = false;
+  OutputMap outputs;
 
   Doubles thresholds;
   bool threshold_is_default = false;
@@ -52,9 +51,6 @@ struct Model {
 
 // Chooses the output that holds the scores, or refuses.
 Model onnx_model(const ModelFacts& facts, Contract contract, ModelSettings settings, std::string setting);
-
-// Whether the names are just 0, 1, 2 and so on.
-bool counts_from_zero(const Strings& classes);
 
 // Refuses models that disagree on the task.
 TaskHints task_hints(const std::vector<Model>& models);

@@ -20,7 +20,7 @@ bool is_asked(const Model& model, const Variant& variant) {
 }
 
 // Finds the variant's rows in a table of predictions, by variant_name and source_row_id.
-Columns look_up(const Model& model, Task task, const Variant& variant) {
+Columns look_up(const Model& model, const OutcomeKind& kind, const Variant& variant) {
   const Table& table = *model.table;
   const Column& variants = table.column("variant_name", "bundle.predictions");
   const Column& ids = table.column("source_row_id", "bundle.predictions");
@@ -43,7 +43,7 @@ Columns look_up(const Model& model, Task task, const Variant& variant) {
   }
   const Variant found{.table = &table, .id_column = &ids, .rows = std::make_shared<Rows>(std::move(rows))};
   Notices superseded;
-  ColumnScores read = read_score_columns(model, task, found, 1, superseded);
+  ColumnScores read = read_score_columns(model, kind, found, 1, superseded);
   if (!read.probabilities)
     refuse({Cause::bad_scores, "", table.name()}, table.name(),
            " has scores outside 0 to 1. Stress scores need probabilities; for a measurement, set the task (--task) to "
@@ -65,15 +65,16 @@ size_t passes_together(const std::vector<Model>& models, size_t rows) {
   constexpr size_t kMostPasses = 16;
   constexpr size_t kMostScores = 8'000'000;
   size_t outputs = 0;
-  for (const Model& model : models) outputs += model.output_of.size();
+  for (const Model& model : models) outputs += model.outputs.output_of.size();
   return std::clamp<size_t>(kMostScores / std::max<size_t>(1, outputs) / std::max<size_t>(1, rows), 1, kMostPasses);
 }
 
 }  // namespace
 
-ScoreStage::ScoreStage(const std::vector<Model>& models, Task task, std::vector<Pass> passes, Notices& notices)
+ScoreStage::ScoreStage(const std::vector<Model>& models, const OutcomeKind& kind, std::vector<Pass> passes,
+                       Notices& notices)
     : models_(&models),
-      task_(task),
+      task_(&kind),
       passes_(std::move(passes)),
       notices_(&notices),
       scores_(passes_.size(), ScoresByModel(models.size())) {
@@ -130,8 +131,8 @@ void ScoreStage::accept(size_t index, std::span<const double> values) {
       own[cell] = values[((((cell / width) * done.passes.size()) + i) * width) + (cell % width)];
     const Variant& variant = passes_[done.passes[i]].variant;
     Columns& scores = scores_[done.passes[i]][done.model];
-    if (scores.empty()) scores.assign(model.output_of.size(), Doubles(variant.size()));
-    read_answer(model, task_, variant, done.begin, own, done.patients, scores);
+    if (scores.empty()) scores.assign(model.outputs.output_of.size(), Doubles(variant.size()));
+    read_answer(model, *task_, variant, done.begin, own, done.patients, scores);
   }
   finish_passes_before(done.settles);
 }
@@ -141,7 +142,7 @@ void ScoreStage::finish_passes_before(size_t pass) {
     const Pass& finished = passes_[finished_passes_];
     ScoresByModel scores = std::move(scores_[finished_passes_]);
     for (size_t i = 0; i < models_->size(); ++i) {
-      if ((*models_)[i].source == Model::Source::supplied) scores[i] = look_up((*models_)[i], task_, finished.variant);
+      if ((*models_)[i].source == Model::Source::supplied) scores[i] = look_up((*models_)[i], *task_, finished.variant);
     }
     finished.done(std::move(scores));
   }

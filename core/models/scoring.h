@@ -30,7 +30,7 @@ class ScoreStage : public Stage {
     [[nodiscard]] size_t rows() const { return patients * passes.size(); }
   };
 
-  ScoreStage(const std::vector<Model>& models, Task task, std::vector<Pass> passes, Notices& notices);
+  ScoreStage(const std::vector<Model>& models, const OutcomeKind& kind, std::vector<Pass> passes, Notices& notices);
 
   [[nodiscard]] size_t jobs() const override { return jobs_.size(); }
   [[nodiscard]] const Job& job(size_t index) const { return jobs_.at(index); }
@@ -47,7 +47,7 @@ class ScoreStage : public Stage {
   void finish_passes_before(size_t pass);
 
   const std::vector<Model>* models_;
-  Task task_;
+  const OutcomeKind* task_;
   std::vector<Pass> passes_;
   Notices* notices_;
   std::vector<Job> jobs_;

@@ -57,8 +57,8 @@ std::vector<BandPoint> calibration_groups(const Thresholds& thresholds, double l
   return groups;
 }
 
-// The band ends where the two outcomes stop overlapping: beyond that, Wald's limits open out to 0 and 1 whatever the
-// data.
+// The band ends where the two outcomes stop overlapping. Beyond that, Wald's limits open out to 0 and 1 whatever the
+// data are.
 std::vector<BandPoint> calibration_curve(const SmoothCalibration& smooth, const Doubles& sorted_risks,
                                          const Columns& by_outcome, double level) {
   const double band_from = std::max(std::ranges::min(by_outcome[0]), std::ranges::min(by_outcome[1]));

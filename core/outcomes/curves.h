@@ -1,4 +1,4 @@
-// What the charts draw, thinned. No reported number is read off these.
+// The points that the charts draw. They are thinned, so no reported number is read off them.
 #pragma once
 
 #include <string>

@@ -1,44 +1,48 @@
-// From outcome cells to a task, its classes and the truth.
+// What happened to each patient: as cells of a table, and then as the truth that scores are measured against.
 #pragma once
 
-#include "cohort/cohort.h"
+#include <functional>
+
+#include "base/notice.h"
+#include "table/table.h"
 
 namespace wardcheck {
 
 WARDCHECK_ENUM(OutcomeNotice, task_inferred, positive_class_assumed, positive_output_assumed, class_order_assumed,
                one_class, auroc_below_chance, constant_scores, risks_clipped)
 
-// The same for every spelling of one class: "1", "1.0", "TRUE" and "yes " all give "1".
-std::string class_key(std::string_view text);
+class OutcomeKind;
 
-// Where `label` is among `labels`, in any spelling.
-std::optional<size_t> find_class(const Strings& labels, std::string_view label);
+// One outcome column for the cohort's rows: cells of the cohort's own table, or of one joined to it.
+struct OutcomeCells {
+  static constexpr uint32_t kAbsent = UINT32_MAX;
 
-// The distinct values of an outcome column, each as it is first spelt, in the order of their keys.
-// Stops after one more than `most`.
-Strings distinct_outcomes(const OutcomeCells& cells, size_t most);
+  const Table* table = nullptr;
+  const Column* column = nullptr;
+  Rows rows;
+  std::string absent_value;
 
-// The value that each column's name ends in, as p_low does in "low". Empty unless each has one of its own.
-Strings classes_named_by(const Strings& columns, const Strings& values);
-
-// What the models and their contracts say of the task.
-struct TaskHints {
-  std::optional<Task> task;
-  std::string source;  // "the contract" or "the model"
-  std::vector<Strings> class_lists;
-  bool predicts_values = false;  // known to give something other than a probability
+  [[nodiscard]] std::string_view text(size_t i) const {
+    return rows[i] == kAbsent ? absent_value : table->label(*column, rows[i]);
+  }
+  // The file and the column, for a message.
+  [[nodiscard]] std::string place() const { return concat(table->name(), ", column ", in_quotes(column->name())); }
 };
 
-struct TaskChoice {
-  Task task = Task::binary;
-  std::string source;
-  Strings labels;
+struct OutcomeColumns {
+  std::span<const OutcomeCells> columns;
+  std::function<std::string(size_t)> place_of_patient;  // for a message
 };
 
-// Refuses when the task, or which class is positive, is unclear.
-TaskChoice choose_task(const Cohort& cohort, const Settings& settings, const TaskHints& hints, Notices& notices);
+struct Outcome {
+  const OutcomeKind* kind = nullptr;
+  Strings labels;  // the classes, or the names of the outcome's columns
+  Columns truth;   // a column for each output of a model
+};
 
-// Refuses a value that is none of the classes, or for regression no number.
-Outcome read_outcome(const Cohort& cohort, Task task, const Strings& labels);
+struct Level {
+  std::string label;
+  size_t n = 0;
+};
 
 }  // namespace wardcheck

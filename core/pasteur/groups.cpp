@@ -46,16 +46,18 @@ Members members_of(const Table& groups, const std::string& group_id) {
 }  // namespace
 
 GroupOutcomes outcomes_from_groups(const Table& cohort, const Column& ids, const Table& groups,
-                                   const Strings& group_ids, Task task, const Strings& labels, Notices& notices) {
-  if (task == Task::regression || (task == Task::binary ? group_ids.size() != 1 : group_ids.size() < 2)) {
-    refuse({Cause::invalid_setting, kGroupIds}, "A ", task_name(task), " task cannot take ",
+                                   const Strings& group_ids, const OutcomeKind& kind, const Strings& labels,
+                                   Notices& notices) {
+  if (!kind.predicts_risks || kind.has_several_outputs != (group_ids.size() > 1)) {
+    refuse({Cause::invalid_setting, kGroupIds}, "A ", kind.name, " task cannot take ",
            counted(group_ids.size(), "group"),
            " (--positive-group-id). Binary takes one, multiclass and multilabel one for each output, and regression a "
            "targets table (--targets).");
   }
   std::vector<Members> members;
   for (const auto& id : group_ids) members.push_back(members_of(groups, id));
-  const Strings targets = task == Task::multilabel ? labels : Strings{"label"};
+  const bool exclusive = kind.has_several_outputs && kind.has_strata;
+  const Strings targets = kind.has_column_per_label ? labels : Strings{"label"};
   std::vector<Column> columns{Column(ids.name(), 0)};
   for (const auto& target : targets) columns.emplace_back(target, columns.size());
 
@@ -68,9 +70,9 @@ GroupOutcomes outcomes_from_groups(const Table& cohort, const Column& ids, const
     for (size_t group = 0; group < members.size(); ++group) {
       const bool is_member = id && members[group].contains(*id);
       if (is_member) classes.push_back(labels[group]);
-      if (task != Task::multiclass) columns[group + 1].append({is_member ? "1" : "0"});
+      if (!exclusive) columns[group + 1].append({is_member ? "1" : "0"});
     }
-    if (task != Task::multiclass) continue;
+    if (!exclusive) continue;
     if (classes.size() != 1) {
       refuse({Cause::mismatch, kGroupIds, groups.name()}, cohort.name(), ", ", cohort.place(row), " (ID ",
              in_quotes(ids.text(row)), ") is in ", classes.size(),

@@ -1,8 +1,7 @@
 // Pasteur's groups table (group_id, member_ids) as an outcomes table for a cohort.
 #pragma once
 
-#include "base/notice.h"
-#include "base/task.h"
+#include "outcomes/outcome_kind.h"
 #include "study/settings.h"
 
 namespace wardcheck {
@@ -14,6 +13,7 @@ struct GroupOutcomes {
 
 // `labels` names each of the settings' groups. member_ids is a list, which reaches the core joined by spaces.
 GroupOutcomes outcomes_from_groups(const Table& cohort, const Column& ids, const Table& groups,
-                                   const Strings& group_ids, Task task, const Strings& labels, Notices& notices);
+                                   const Strings& group_ids, const OutcomeKind& kind, const Strings& labels,
+                                   Notices& notices);
 
 }  // namespace wardcheck

@@ -9,9 +9,9 @@ namespace {
 Doubles agreement(const Study& study, const ScoresByModel& scores, size_t rows) {
   std::vector<std::vector<Flags>> decisions;
   for (size_t model = 0; model < scores.size(); ++model) {
-    const Doubles thresholds = study.task() == Task::binary ? Doubles{0.5} : study.models[model].thresholds;
-    if (study.task() == Task::regression && std::isnan(thresholds.front())) return Doubles(rows, kMissing);
-    if (!scores[model].empty()) decisions.push_back(decide(study.task(), scores[model], thresholds));
+    const Doubles thresholds = study.kind().gives_one_risk() ? Doubles{0.5} : study.models[model].thresholds;
+    if (!study.kind().predicts_risks && std::isnan(thresholds.front())) return Doubles(rows, kMissing);
+    if (!scores[model].empty()) decisions.push_back(study.kind().decide(scores[model], thresholds));
   }
   Doubles agree(rows);
   for (size_t row = 0; row < rows; ++row) {
@@ -28,14 +28,14 @@ Sheet predictions_sheet(const Study& study, const std::string& variant, Strings 
   const size_t rows = ids.size();
   const Strings& labels = study.current.outcome.labels;
   const auto named = [&](const std::string& stem, size_t output) {
-    return has_several_outputs(study.task()) ? concat(stem, "__", labels[output]) : stem;
+    return study.kind().has_several_outputs ? concat(stem, "__", labels[output]) : stem;
   };
-  const bool regression = study.task() == Task::regression;
+  const bool risks = study.kind().predicts_risks;
   Sheet sheet{"predictions"};
   sheet.add(std::string(bundle::kId), std::move(ids));
   sheet.add("variant_name", Strings(rows, variant));
   for (size_t output = 0; output < truth.size(); ++output)
-    sheet.add(named(regression ? "target" : "label", output), regression ? "double" : "uint32", truth[output]);
+    sheet.add(named(risks ? "label" : "target", output), risks ? "uint32" : "double", truth[output]);
   for (size_t model = 0; model < scores.size(); ++model) {
     const std::string& name = study.models[model].name;
     for (size_t output = 0; output < truth.size(); ++output) {
@@ -74,7 +74,7 @@ void schedule_predictions(Study& study, const StressPlan& plan, Steps& steps, co
   const auto score = [&](const Variant& variant, std::function<Sheet(const ScoresByModel&)> make) {
     const Pass pass{variant, [outbox, make = std::move(make)](const ScoresByModel& scores) { outbox(make(scores)); }};
     steps.stage("", 1, [&study, pass] {
-      return std::make_unique<ScoreStage>(study.models, study.task(), std::vector{pass}, study.notices);
+      return std::make_unique<ScoreStage>(study.models, study.kind(), std::vector{pass}, study.notices);
     });
   };
   steps.then("Writing the predictions", 1, [&study, outbox] { outbox(patients_sheet(study, nullptr, {})); });
@@ -85,7 +85,7 @@ void schedule_predictions(Study& study, const StressPlan& plan, Steps& steps, co
   if (!plan.flipper) return;
   score(plan.flipper->variant, [&study, &grid = *plan.flipper](const ScoresByModel& scores) {
     const Columns truth(study.current.outcome.truth.size(),
-                        Doubles(grid.t.size(), study.task() == Task::regression ? kMissing : 0));
+                        Doubles(grid.t.size(), study.kind().predicts_risks ? 0 : kMissing));
     return predictions_sheet(study, "flipper", ids_of(grid), truth, scores);
   });
 }

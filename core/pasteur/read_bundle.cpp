@@ -51,7 +51,7 @@ class FlipperReader {
   FlipperGrid read() {
     const Column* const pair_label = table_->find("pair_label");
     const bool for_multilabel = pair_label != nullptr && table_->numbers(*pair_label).observed > 0;
-    if (for_multilabel != (study_->task() == Task::multilabel)) refuse_other_task();
+    if (for_multilabel != study_->kind().has_column_per_label) refuse_other_task();
     const auto steps = numbers("step");
     const auto t = numbers("t");
     const Column& ids = table_->column("pair_id", kSetting);
@@ -89,7 +89,7 @@ class FlipperReader {
 
   [[noreturn]] void refuse_other_task() const {
     refuse({Cause::mismatch, kSetting, table_->name()}, table_->name(), " was made for another task than ",
-           task_name(study_->task()), ", or for other groups or outcomes.", kRemake);
+           study_->kind().name, ", or for other groups or outcomes.", kRemake);
   }
 
   [[nodiscard]] uint32_t index_below(size_t count, std::string_view column, uint32_t row) const {
@@ -106,9 +106,9 @@ class FlipperReader {
       refuse({Cause::mismatch, kSetting, table_->name()}, table_->name(), ", ", table_->place(row),
              " walks from or to a patient whom this study leaves out.", kRemake);
     }
-    if (outcome.task == Task::multilabel)
+    if (outcome.kind->has_column_per_label)
       pair.output_a = pair.output_b = index_below(outcome.truth.size(), "pair_label", row);
-    if (outcome.task == Task::multiclass) {
+    if (!outcome.kind->decides_by_threshold) {
       pair.output_a = index_below(outcome.truth.size(), "label_a", row);
       pair.output_b = index_below(outcome.truth.size(), "label_b", row);
     }
@@ -117,10 +117,10 @@ class FlipperReader {
     const auto is_label = [&](double truth, std::string_view column) {
       return std::abs(numbers(column)[row] - truth) <= 1e-6 * std::abs(truth);
     };
-    const bool fits = outcome.task == Task::multiclass ? a == 1 && b == 1 && pair.output_a != pair.output_b
-                                                       : is_label(a, "label_a") && is_label(b, "label_b") && a != b;
+    const bool fits = !outcome.kind->decides_by_threshold ? a == 1 && b == 1 && pair.output_a != pair.output_b
+                                                          : is_label(a, "label_a") && is_label(b, "label_b") && a != b;
     if (!fits) refuse_other_task();
-    if (outcome.task == Task::regression) check_straddles(row, a, b);
+    if (!outcome.kind->predicts_risks) check_straddles(row, a, b);
     return pair;
   }
 

@@ -11,7 +11,7 @@ double value_of(const Estimates& estimates, std::string_view name) {
 }
 
 Json multi_section(const Report& report, const ModelReport& model) {
-  Json json{{"task", task_name(report.task)}, {"roc_auc_micro", value_of(model.metrics, "micro_auroc")}};
+  Json json{{"task", report.kind->name}, {"roc_auc_micro", value_of(model.metrics, "micro_auroc")}};
   for (const auto* name : {"worst_label_resiliency", "decision_flip_rate", "flipper_never_flipped"})
     json[name] = value_of(model.stress, name);
   if (const double detours = value_of(model.stress, "flipper_detour_rate"); !std::isnan(detours))
@@ -51,19 +51,19 @@ Json pasteur_json(const Report& report, const ModelReport& model, const Stamp& s
     return std::isnan(value) ? neutral : value;
   };
   const auto score = [&](std::string_view name) { return or_neutral(name, value_of(model.stress, name), 1); };
-  const bool regression = report.task == Task::regression;
+  const bool regression = !report.kind->predicts_risks;
   Json json;
   if (regression) {
     for (const auto* name : {"rmse", "mae", "r2"}) json["baselines"][name] = value_of(model.metrics, name);
   } else {
     json["baselines"]["roc_auc"] =
-        or_neutral("roc_auc", value_of(model.metrics, metrics_of(report.task).front()->name), 0.5);
+        or_neutral("roc_auc", value_of(model.metrics, report.kind->metrics().all.front()->name), 0.5);
   }
   json["evaluations"]["metric_invariant"] = {{"jitter_stability", score("jitter_stability")},
                                              {"flipper_stability", value_of(model.stress, "flipper_stability")}};
   json["evaluations"]["metric_based"][regression ? "r2" : "roc_auc"] = {
       {"resiliency", score("resiliency")}, {"generalizability", score("generalizability")}};
-  if (has_several_outputs(report.task)) json["multi"] = multi_section(report, model);
+  if (report.kind->has_several_outputs) json["multi"] = multi_section(report, model);
   if (regression) json["regression"] = regression_section(report, model);
   json.update({{"created_at", stamp.created_at}, {"notices", notices}});
   return json;

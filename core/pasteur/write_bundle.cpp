@@ -61,7 +61,7 @@ Sheet flipper_sheet(const Study& study, const Strings& features, const FlipperGr
     sheet.add(std::move(name), type, std::move(values));
   };
   const auto label = [&](uint32_t output, uint32_t patient) {
-    return outcome.task == Task::multiclass ? output : outcome.truth[output][patient];
+    return outcome.kind->decides_by_threshold ? outcome.truth[output][patient] : output;
   };
   add("pair_id", "uint32", [&](const Pair& pair, uint32_t) { return &pair - grid.pairs.data(); });
   add("step", "uint32", [](const Pair& pair, uint32_t i) { return i - pair.begin; });
@@ -70,7 +70,7 @@ Sheet flipper_sheet(const Study& study, const Strings& features, const FlipperGr
   add("source_b_row", "uint32", [&](const Pair& pair, uint32_t) { return written_at[pair.b]; });
   add("label_a", "double", [&](const Pair& pair, uint32_t) { return label(pair.output_a, pair.a); });
   add("label_b", "double", [&](const Pair& pair, uint32_t) { return label(pair.output_b, pair.b); });
-  if (outcome.task == Task::multilabel)
+  if (outcome.kind->has_column_per_label)
     add("pair_label", "uint32", [](const Pair& pair, uint32_t) { return pair.output_a; });
   for (const auto& feature : features) {
     if (std::ranges::count(sheet.columns, feature, &SheetColumn::name) > 0) {
@@ -87,7 +87,7 @@ Sheet flipper_sheet(const Study& study, const Strings& features, const FlipperGr
 Sheet outcomes_sheet(const Cohort& cohort) {
   Sheet sheet{std::string(bundle::kOutcomes)};
   sheet.add(std::string(bundle::kId), ids_of(cohort));
-  const Rows classes = cohort.outcome.class_of();
+  const Rows classes = cohort.outcome.kind->strata(cohort.outcome.truth);
   for (size_t i = 0; i < cohort.outcome_cells.size(); ++i) {
     const std::string& name = cohort.outcome_cells[i].column->name();
     if (classes.empty()) {

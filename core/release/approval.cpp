@@ -5,7 +5,7 @@ namespace {
 
 Metrics measured_metrics(const Report& report, const ModelReport& model) {
   Metrics metrics;
-  for (const auto& [name, estimate] : model.metrics) metrics.push_back(find_metric(report.task, name));
+  for (const auto& [name, estimate] : model.metrics) metrics.push_back(find_metric(report.kind->metrics().all, name));
   return metrics;
 }
 
@@ -17,18 +17,18 @@ class Approver {
 
   // Leaves out each metric from which a small count in one of `groups` could be worked back.
   Metrics safe_metrics(Metrics metrics, const std::vector<const GroupCounts*>& groups, std::string_view where) {
-    const auto drop = [&](size_t GroupCounts::* count, auto reveals, std::string_view what, std::string_view cell) {
+    const auto drop = [&](Count count, auto reveals, std::string_view what, std::string_view cell) {
       if (any_small(groups, count) && std::erase_if(metrics, reveals) > 0)
         withhold(concat(what, where), concat(cell, " ", too_few()));
     };
     drop(
-        &GroupCounts::smallest_score_by_outcome, [](const Metric*) { return true; }, "Every metric",
+        Count::score_by_outcome, [](const Metric*) { return true; }, "Every metric",
         "The scores take ten or fewer values, and one pairing of score and outcome");
     drop(
-        &GroupCounts::smallest_confusion, [](const Metric* metric) { return metric->uses_threshold; },
+        Count::confusion, [](const Metric* metric) { return metric->uses_threshold; },
         "Metrics that depend on the threshold", "A count of true or false positives or negatives");
     drop(
-        &GroupCounts::smallest_target_value, [](const Metric* metric) { return (metric->needs & needs::kSpread) != 0; },
+        Count::outcome_value, [](const Metric* metric) { return (metric->needs & needs::kSpread) != 0; },
         "Metrics that use the outcome's mean or spread", "The outcome takes ten or fewer values, and one");
     return metrics;
   }
@@ -42,17 +42,16 @@ class Approver {
       const Named<GroupCounts>* const slices = cohort->slices.find(column);
       if (slices == nullptr) return withhold(what, "The study has no such subgroups.");
       // Where the whole has a small count itself, there is no threshold metric to subtract from.
-      if (!any_small({&cohort->whole}, &GroupCounts::smallest_confusion))
-        remainders.push_back(&cohort->remainders.at(column));
+      if (!any_small({&cohort->whole}, Count::confusion)) remainders.push_back(&cohort->remainders.at(column));
       for (const auto& label : labels) cells.push_back(slices->find(label));
       if (slices->size() != labels.size() || std::ranges::count(cells, nullptr) > 0)
         return withhold(what, "A cohort's labels are not exactly the approved list.");
     }
-    if (any_small(cells, &GroupCounts::size)) return withhold(what, "A subgroup " + too_few());
-    if (any_small(cells, &GroupCounts::smallest_class))
+    if (std::ranges::any_of(cells, [&](const GroupCounts* cell) { return cell->size < policy_->min_cell_size; }))
+      return withhold(what, "A subgroup " + too_few());
+    if (any_small(cells, Count::outcome_class))
       return withhold(what, "An outcome class within a subgroup " + too_few());
-    if (any_small(remainders, &GroupCounts::smallest_confusion) &&
-        std::ranges::any_of(metrics, &Metric::uses_threshold))
+    if (any_small(remainders, Count::confusion) && std::ranges::any_of(metrics, &Metric::uses_threshold))
       return withhold(what, "Subtracting some subgroups from the whole would leave a count that " + too_few());
     approval_->partitions.push_back(
         {column, labels, safe_metrics(metrics, cells, concat(", by ", column)), policy_->include_slice_inference});
@@ -82,9 +81,9 @@ class Approver {
  private:
   [[nodiscard]] std::string too_few() const { return concat("has fewer than ", policy_->min_cell_size, " patients."); }
 
-  [[nodiscard]] bool any_small(const std::vector<const GroupCounts*>& groups, size_t GroupCounts::* count) const {
-    return std::ranges::any_of(groups,
-                               [&](const GroupCounts* group) { return group->*count < policy_->min_cell_size; });
+  [[nodiscard]] bool any_small(const std::vector<const GroupCounts*>& groups, Count count) const {
+    return std::ranges::any_of(
+        groups, [&](const GroupCounts* group) { return group->smallest(count) < policy_->min_cell_size; });
   }
 
   const ReleasePolicy* policy_;

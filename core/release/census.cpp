@@ -37,29 +37,21 @@ size_t smallest_cell(const Cohort& cohort, const Rows& rows, CellOf cell_of) {
 class Counter {
  public:
   Counter(const Cohort& cohort, const Scored& scored)
-      : cohort_(&cohort), scored_(&scored), classes_(cohort.outcome.class_of()) {
-    for (const Doubles& scores : scored.scores) few_scores_.push_back(takes_few_values(scores));
-    few_targets_ = takes_few_values(scored.truth.front());
+      : cohort_(&cohort), scored_(&scored), tables_(cohort.outcome.kind->count_tables(scored)) {
+    for (const CountTable& table : tables_) {
+      for (const Doubles* values : table.if_few_values) few_in_cohort_.try_emplace(values, takes_few_values(*values));
+    }
   }
 
   [[nodiscard]] GroupCounts count(const Rows& rows) const {
-    GroupCounts counts{count_units(*cohort_, rows)};
-    const auto lower = [&](size_t& smallest, auto cell_of) {
-      smallest = std::min(smallest, smallest_cell(*cohort_, rows, cell_of));
+    const auto are_few = [&](const Doubles* values) {
+      return few_in_cohort_.at(values) || repeats_few_values(gather(*values, rows));
     };
-    const bool few_targets = few_targets_ || repeats_few_values(gather(scored_->truth.front(), rows));
-    for (size_t label = 0; few_targets && label < scored_->labels(); ++label) {
-      const Doubles& truth = scored_->truth[label];
-      // A multiclass patient's cell is their own class, not just "this one or another".
-      const auto outcome = [&](uint32_t row) { return classes_.empty() ? truth[row] : classes_[row]; };
-      const bool regression = scored_->task == Task::regression;
-      lower(regression ? counts.smallest_target_value : counts.smallest_class, outcome);
-      if (!regression)
-        lower(counts.smallest_confusion,
-              [&](uint32_t row) { return std::pair{outcome(row), scored_->flagged[label][row]}; });
-      if (few_scores_[label] || repeats_few_values(gather(scored_->scores[label], rows)))
-        lower(counts.smallest_score_by_outcome,
-              [&](uint32_t row) { return std::pair{outcome(row), scored_->scores[label][row]}; });
+    GroupCounts counts{count_units(*cohort_, rows)};
+    for (const CountTable& table : tables_) {
+      size_t& smallest = counts.smallest_cells[static_cast<size_t>(table.count)];
+      if (std::ranges::all_of(table.if_few_values, are_few))
+        smallest = std::min(smallest, smallest_cell(*cohort_, rows, table.cell_of));
     }
     return counts;
   }
@@ -72,9 +64,8 @@ class Counter {
  private:
   const Cohort* cohort_;
   const Scored* scored_;
-  Rows classes_;
-  std::vector<bool> few_scores_;
-  bool few_targets_ = false;
+  std::vector<CountTable> tables_;
+  std::map<const Doubles*, bool> few_in_cohort_;
 };
 
 FeatureCounts count_feature(const Cohort& cohort, const Feature& feature) {
@@ -99,7 +90,7 @@ CohortCounts count_cohort(const Study& study, const ScoredCohort& cohort, size_t
     size_t known = 0;
     for (size_t group = 0; group < members.size(); ++group) {
       const GroupCounts& own = slices.add(grouping.labels[group], counter.count(members[group]));
-      if (counter.decides_alike(members[group]) || own.smallest_score_by_outcome != kNoCell) {
+      if (counter.decides_alike(members[group]) || own.smallest(Count::score_by_outcome) != kNoCell) {
         ++known;
       } else {
         append(remainder, members[group]);

@@ -10,10 +10,9 @@ constexpr size_t kNoCell = SIZE_MAX;
 
 struct GroupCounts {
   size_t size = 0;
-  size_t smallest_class = kNoCell;
-  size_t smallest_confusion = kNoCell;
-  size_t smallest_score_by_outcome = kNoCell;  // if the scores take ten or fewer values
-  size_t smallest_target_value = kNoCell;      // if a regression target does
+  std::array<size_t, 4> smallest_cells{kNoCell, kNoCell, kNoCell, kNoCell};  // for each sort of Count
+
+  [[nodiscard]] size_t smallest(Count count) const { return smallest_cells[static_cast<size_t>(count)]; }
 };
 
 struct FeatureCounts {

@@ -72,7 +72,7 @@ void Release::decide(const Census& census, const Approval& approval) {
   const auto& audit = model_->membership_audit;
   const auto too_small = [&](const CohortCounts& cohort) {
     return cohort.whole.size < std::max(policy_.min_samples, policy_.min_cell_size) ||
-           cohort.whole.smallest_class < policy_.min_cell_size;
+           cohort.whole.smallest(Count::outcome_class) < policy_.min_cell_size;
   };
   if (!policy_.enabled) {
     block("deny", "release_disabled", "The policy is not enabled.");

@@ -92,9 +92,9 @@ Json public_gate(const QualityGate& gate, const ModelReport& model, const Approv
 
 Json write_evaluation(const Report& report, const ModelReport& model, const Approval& approval,
                       std::span<const double> uniforms) {
-  Json json{{"task_type", task_name(report.task)},
+  Json json{{"task_type", report.kind->name},
             {"sample_counts", {{"n_samples", report.cohort.n}}},
-            {"threshold", report.task == Task::binary ? model.thresholds.front() : kMissing},
+            {"threshold", report.kind->gives_one_risk() ? model.thresholds.front() : kMissing},
             {"metrics", values_of(model.metrics, approval.metrics)},
             {"uncertainty", intervals_of(report, model.metrics, approval.perturbed ? Metrics{} : approval.metrics)},
             {"slices", Json::object()}};

@@ -23,17 +23,8 @@ CohortTable count_cohort(const Cohort& cohort) {
   CohortTable table{.file = cohort.table->name(), .n = cohort.size(), .exclusions = cohort.exclusions};
   if (!cohort.cluster_of.empty()) table.clusters = static_cast<double>(cohort.cluster_names.size());
   const Outcome& outcome = cohort.outcome;
-  if (outcome.task == Task::regression) {
-    table.columns.push_back(summarise_numbers(outcome.labels.front(), outcome.truth.front()));
-    return table;
-  }
-  const auto count = [&](size_t column, double value) {
-    return static_cast<size_t>(std::ranges::count(outcome.truth[column], value));
-  };
-  for (size_t label = 0; label < outcome.labels.size(); ++label) {
-    table.classes.push_back(
-        {outcome.labels[label], outcome.task == Task::binary ? count(0, static_cast<double>(label)) : count(label, 1)});
-  }
+  table.classes = outcome.kind->count_classes(outcome);
+  if (table.classes.empty()) table.columns.push_back(summarise_numbers(outcome.labels.front(), outcome.truth.front()));
   return table;
 }
 

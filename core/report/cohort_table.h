@@ -2,13 +2,9 @@
 #pragma once
 
 #include "cohort/cohort.h"
+#include "outcomes/outcome_kind.h"
 
 namespace wardcheck {
-
-struct Level {
-  std::string label;
-  size_t n = 0;
-};
 
 // The quartiles of numbers, or the counts of categories.
 struct ColumnSummary {

@@ -125,7 +125,7 @@ class Findings {
   }
 
   [[nodiscard]] bool rests_on_own_threshold() const {
-    return report_->task == Task::multiclass ||
+    return !report_->kind->decides_by_threshold ||
            (!model_->threshold_is_default && !std::isnan(model_->thresholds.front()));
   }
 
@@ -142,7 +142,7 @@ class Findings {
   // An average over the labels hides the one that fails.
   void about_labels() {
     for (const std::string name : {"auroc", "oe_ratio", "calibration_slope"}) {
-      const Metric& measure = *find_metric(Task::binary, name);
+      const Metric& measure = risk_metric(name);
       const bool ranks = name == "auroc";
       const std::pair<std::string, Estimates>* worst = nullptr;
       for (const auto& label : model_->per_label) {
@@ -175,7 +175,8 @@ class Findings {
   void about_effect(const std::string& stress, const std::string& feature, const Effect& effect) {
     if (!effect.primary_change.exists()) return;
     // A metric that rests on the default threshold supports no finding.
-    if (find_metric(report_->task, report_->primary_metric)->uses_threshold && !rests_on_own_threshold()) return;
+    if (find_metric(report_->kind->metrics().all, report_->primary_metric)->uses_threshold && !rests_on_own_threshold())
+      return;
     add("holds", "stress_" + effect.verdict, effect.verdict == "worse" ? "bad" : "plain", feature, stress,
         effect.primary_change);
     if (verdict_on(effect.calibration_change) != "inconclusive")
@@ -209,7 +210,7 @@ std::vector<Finding> draw_findings(const Report& report) {
   std::vector<Finding> all;
   if (const auto& gate = report.quality_gate)
     all.push_back({"trust", "gate_" + gate->status, gate->status == "pass" ? "good" : "bad"});
-  const bool on_default_threshold = find_metric(report.task, report.primary_metric)->uses_threshold &&
+  const bool on_default_threshold = find_metric(report.kind->metrics().all, report.primary_metric)->uses_threshold &&
                                     std::ranges::any_of(report.models, &ModelReport::threshold_is_default);
   if (on_default_threshold) all.push_back({"trust", "primary_needs_threshold", "unsure", "", report.primary_metric});
   for (const ModelReport& model : report.models) {

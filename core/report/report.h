@@ -89,7 +89,7 @@ struct ReleaseDecision {
 
 struct Report {
   Settings study;
-  Task task = Task::binary;
+  const OutcomeKind* kind = nullptr;
   std::string task_source;
   Strings labels;
   std::string primary_metric;

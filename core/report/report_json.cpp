@@ -112,7 +112,7 @@ Json report_json(const Report& report, const Stamp& stamp) {
   Json json{{"schema_version", "wardcheck-report/v1"},
             {"version", stamp.version},
             {"created_at", stamp.created_at},
-            {"task", task_name(report.task)},
+            {"task", report.kind->name},
             {"task_source", report.task_source},
             {"labels", report.labels},
             {"primary_metric", report.primary_metric},

@@ -4,7 +4,7 @@
 
 #include "base/json.h"
 #include "base/limits.h"
-#include "metrics/metric.h"
+#include "outcomes/kinds.h"
 #include "study/settings.h"
 
 namespace wardcheck {
@@ -59,7 +59,9 @@ Json describe(const std::vector<Metric>& metrics) {
   Json described = Json::array();
   for (const Metric& metric : metrics) {
     Strings tasks;
-    for (const Task task : metric.tasks) tasks.emplace_back(task_name(task));
+    for (const OutcomeKind* kind : outcome_kinds()) {
+      if (includes(kind->metrics().all, &metric)) tasks.emplace_back(kind->name);
+    }
     described.push_back({{"name", metric.name},
                          {"label", metric.label},
                          {"tasks", tasks},

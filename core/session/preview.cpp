@@ -141,7 +141,7 @@ Json propose_roles(const Workspace& workspace, const Settings& settings) {
     const Contract contract = find_contract(workspace, model);
     append(taken, contract.feature_order);
     for (const TensorFacts& input : workspace.model(model.path).inputs) taken.push_back(input.name);
-    if (contract.task == Task::multilabel) classes = contract.classes;
+    if (contract.kind != nullptr && contract.kind->has_column_per_label) classes = contract.classes;
   }
   Proposer proposer(table, taken);
   Json proposal = Json::object();
@@ -194,7 +194,7 @@ Json describe_study(const Prepared& prepared) {
     models.push_back({{"name", model.name}, {"inputs", model.feeds}, {"contract", model.contract.file}});
   Json classes = Json::array();
   for (const Level& level : count_cohort(study.current).classes) classes.push_back(level);
-  return {{"task", task_name(study.task())},
+  return {{"task", study.kind().name},
           {"task_source", study.task_source},
           {"labels", study.current.outcome.labels},
           {"n", study.current.size()},

@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "outcomes/classification.h"
 #include "report/json_forms.h"
 
 namespace wardcheck {
@@ -11,24 +12,6 @@ size_t index_at(const Json& request, std::string_view key, size_t count) {
   const double index = std::fmax(number_at(request, key), 0);
   if (index >= static_cast<double>(count)) refuse({Cause::invalid_request}, "The study has no ", key, " ", index, ".");
   return whole(index);
-}
-
-// The class, or the labels that hold.
-template <typename Values>
-Json outputs_of(const Study& study, const std::vector<Values>& columns, size_t row) {
-  const Strings& labels = study.current.outcome.labels;
-  Strings held;
-  for (size_t output = 0; output < columns.size(); ++output) {
-    if (columns[output][row] == 1) held.push_back(labels[output]);
-  }
-  return held.empty() ? "none" : join(held, ", ");
-}
-
-Json outcome_of(const Study& study, size_t row) {
-  const Outcome& outcome = study.current.outcome;
-  if (outcome.task == Task::regression) return rounded(outcome.truth.front()[row]);
-  return outcome.task == Task::binary ? Json(outcome.labels[whole(outcome.truth.front()[row])])
-                                      : outputs_of(study, outcome.truth, row);
 }
 
 // With several outputs, the largest move of any, with its sign.
@@ -74,11 +57,11 @@ class PatientList {
   [[nodiscard]] Json describe(size_t row) const {
     Json patient{{"position", row},
                  {"id", study_->current.id(row)},
-                 {"outcome", outcome_of(*study_, row)},
+                 {"outcome", study_->kind().describe(study_->current.outcome, row)},
                  {"disagree", models_disagree(row)}};
     for (const SharedScored& scored : study_->current.scored) {
-      const Json decision = has_several_outputs(scored->task)
-                                ? outputs_of(*study_, scored->flagged, row)
+      const Json decision = study_->kind().has_several_outputs
+                                ? Json(labels_held(study_->current.outcome.labels, scored->flagged, row))
                                 : Json(scored->flagged.front()[row] == 1 ? "flagged" : "");
       patient["models"].push_back({{"score", highest_score(*scored, row)}, {"decision", decision}});
     }
@@ -104,8 +87,7 @@ const Thresholds& Queries::thresholds(size_t model, size_t output) {
 
 Json Queries::threshold(const Json& request) {
   const Study& study = run_->study();
-  if (study.task() == Task::regression)
-    refuse({Cause::invalid_request}, "A regression study has no threshold to explore.");
+  if (!study.kind().predicts_risks) refuse({Cause::invalid_request}, "A regression study has no threshold to explore.");
   const size_t model = index_at(request, "model", study.models.size());
   const size_t output = index_at(request, "output", study.current.outcome.truth.size());
   const Thresholds& own = thresholds(model, output);

@@ -25,7 +25,7 @@ void Run::score(ScoredCohort& cohort, Steps& steps) {
   steps.stage("Scoring the patients", infers ? 2 : 0.2, [this, &cohort] {
     const Pass pass{cohort.unaltered(),
                     [this, &cohort](ScoresByModel scores) { keep_scores(cohort, std::move(scores)); }};
-    return std::make_unique<ScoreStage>(study().models, study().task(), std::vector{pass}, study().notices);
+    return std::make_unique<ScoreStage>(study().models, study().kind(), std::vector{pass}, study().notices);
   });
 }
 
@@ -36,10 +36,10 @@ void Run::keep_scores(ScoredCohort& cohort, ScoresByModel scores) {
     if (model.source == Model::Source::columns) {
       const ScoredCohort& source = model.table != nullptr && prepared_.second_table ? *prepared_.second_table : cohort;
       read =
-          read_score_columns(model, study().task(), source.unaltered(), study().settings.score_scale, study().notices);
+          read_score_columns(model, study().kind(), source.unaltered(), study().settings.score_scale, study().notices);
     }
-    cohort.scored.push_back(std::make_shared<Scored>(make_scored(
-        study().task(), cohort.outcome.truth, std::move(read.scores), model.thresholds, read.probabilities)));
+    cohort.scored.push_back(std::make_shared<Scored>(
+        study().kind().scored(cohort.outcome.truth, std::move(read.scores), model.thresholds, read.probabilities)));
   }
 }
 
@@ -59,7 +59,7 @@ void Run::check_thresholds() {
              "use.");
     }
     const double threshold = scored.thresholds.front();
-    if (s.task() == Task::regression || !scored.probabilities || !(threshold < 0 || threshold > 1)) continue;
+    if (!s.kind().predicts_risks || !scored.probabilities || !(threshold < 0 || threshold > 1)) continue;
     if (!some_rank)
       refuse({Cause::invalid_setting, "evaluation.threshold"}, "The threshold (--threshold) is ", threshold, ", but ",
              model.name, "'s risks lie between 0 and 1. For 15%, give 0.15.");
@@ -178,7 +178,7 @@ void Run::finish_report() {
   report_.stressed = {plan.feature, plan.jitter_sd, plan.jitter.size(), plan.flipper ? plan.flipper->pairs.size() : 0,
                       scanned ? std::min(kScanRows, s.current.size()) : 0};
   report_.study = prepared_.given;
-  report_.task = s.task();
+  report_.kind = &s.kind();
   report_.task_source = s.task_source;
   report_.labels = s.current.outcome.labels;
   report_.primary_metric = s.primary->name;
@@ -201,7 +201,7 @@ void Run::schedule(Steps& steps) {
     stress_ = std::make_unique<StressTest>(s, prepared_.stress_plan());
   });
   steps.stage("Stressing the inputs", infers && !settings.feature.empty() ? 2 + (2 * settings.jitter_draws) : 0.2,
-              [this, &s] { return std::make_unique<ScoreStage>(s.models, s.task(), stress_->passes(), s.notices); });
+              [this, &s] { return std::make_unique<ScoreStage>(s.models, s.kind(), stress_->passes(), s.notices); });
   if (settings.scan && infers) {
     const double passes = static_cast<double>(s.input_columns().size()) * (1 + settings.jitter_draws);
     steps.then("Scanning every input", 3 * passes * std::min(1.0, share(kScanRows, s.current.size())),

@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "models/onnx/tensors.h"
 #include "models/scorers.h"
+#include "outcomes/classes.h"
 #include "pasteur/bundle.h"
 #include "release/release.h"
 
@@ -28,11 +29,11 @@ void require_same_patients(const Cohort& a, const Cohort& b) {
   }
 }
 
-const Metric* named_metric(Task task, const std::string& name, std::string_view setting) {
-  if (const Metric* metric = find_metric(task, fold(name))) return metric;
+const Metric* named_metric(const OutcomeKind& task, const std::string& name, std::string_view setting) {
+  if (const Metric* metric = find_metric(task.metrics().all, fold(name))) return metric;
   Strings names;
-  for (const Metric* metric : metrics_of(task)) names.emplace_back(metric->name);
-  refuse({Cause::invalid_setting, setting}, "A ", task_name(task), " study has no metric ", in_quotes(name),
+  for (const Metric* metric : task.metrics().all) names.emplace_back(metric->name);
+  refuse({Cause::invalid_setting, setting}, "A ", task.name, " study has no metric ", in_quotes(name),
          ". Its metrics are ", join(names, ", "), ".");
 }
 
@@ -47,18 +48,20 @@ Prepared::Prepared(Workspace files, const Settings& settings, Purpose purpose)
 
   const CohortSource source = source_for(workspace.table(s.path), purpose);
   ScoredCohort& cohort = study.current = {select_cohort(source, s, study.notices)};
+  cohort.outcome.kind = outcome_kinds().front();
   if (source.targets.empty()) return;
   TaskHints hints = task_hints(study.models);
-  if (study.models.empty())
-    hints = {find_contract(workspace, s.model_defaults).task,
-             "the contract",
-             {find_contract(workspace, s.model_defaults).classes}};
-  std::erase(hints.class_lists, Strings{});
-  if (study.models.empty() && task_named(s.task) == Task::multiclass && hints.class_lists.empty())
-    hints.class_lists = {distinct_outcomes(cohort.outcome_cells.front(), limits::kClasses)};
-  const TaskChoice choice = choose_task(cohort, s, hints, study.notices);
+  if (study.models.empty()) {
+    const Contract contract = find_contract(workspace, s.model_defaults);
+    hints = {.declared = contract.kind, .declared_by = "the contract", .classes = {.any_order = !s.task.empty()}};
+    if (!contract.classes.empty()) hints.classes.of_models = {contract.classes};
+  }
+  hints.given = kind_named(s.task);
+  hints.classes.given = s.class_labels;
+  hints.classes.score_columns = s.class_score_columns;
+  const TaskChoice choice = choose_task(cohort.outcome_columns(), hints, study.notices);
   study.task_source = choice.source;
-  cohort.outcome = read_outcome(cohort, choice.task, choice.labels);
+  cohort.outcome = {choice.kind, choice.labels, choice.kind->read_truth(cohort.outcome_columns(), choice.labels)};
 
   if (!s.reference_path.empty()) study.reference = matching_cohort(source, s.reference_path);
   if (!s.compare_path.empty())
@@ -80,7 +83,7 @@ void Prepared::adopt_bundle() {
            bundle::kSchema, ". Make the bundle again.");
   const auto texts = [&](std::string_view key) { return scalar_texts(at_path(record, key)).value_or(Strings{}); };
   const std::string task = text_at(record, "task");
-  if (!task.empty() && !s.task.empty() && task_named(task) != task_named(s.task)) {
+  if (!task.empty() && !s.task.empty() && kind_named(task) != kind_named(s.task)) {
     refuse({Cause::mismatch, "input.task_type", bundle::kRecord}, "The bundle was made for a ", task, " task, not ",
            s.task, " (--task). Make it again for this one.");
   }
@@ -108,11 +111,11 @@ Json Prepared::bundle_record() const {
   if (outcome.truth.empty()) return record;
   Strings targets;
   for (const OutcomeCells& cells : study.current.outcome_cells) targets.push_back(cells.column->name());
-  record.update({{"task", task_name(outcome.task)},
+  record.update({{"task", outcome.kind->name},
                  {"targets", targets},
-                 {"class_labels", outcome.class_of().empty() ? Strings{} : outcome.labels},
+                 {"class_labels", outcome.kind->has_strata ? outcome.labels : Strings{}},
                  {"positive_group_ids", given.group_ids},
-                 {"cutoff", outcome.task == Task::regression ? given.threshold : kMissing}});
+                 {"cutoff", outcome.kind->predicts_risks ? kMissing : given.threshold}});
   return record;
 }
 
@@ -147,12 +150,12 @@ CohortSource Prepared::source_for(const Table& table, Purpose purpose) {
 void Prepared::use_groups(CohortSource& source) {
   Settings& s = study.settings;
   const TaskHints hints = task_hints(study.models);
-  const auto task =
-      s.task.empty() && s.group_ids.size() == 1 ? Task::binary : task_named(s.task).or_else([&] { return hints.task; });
-  if (!task)
+  const OutcomeKind* task = kind_named(s.task.empty() && s.group_ids.size() == 1 ? "binary" : s.task);
+  if (task == nullptr) task = hints.declared;
+  if (task == nullptr)
     refuse({Cause::ambiguous, "input.task_type"},
            "With several groups, say whether the task (--task) is multiclass or multilabel.");
-  std::vector<Strings> names = hints.class_lists;
+  std::vector<Strings> names = hints.classes.of_models;
   for (const Model& model : study.models) names.push_back(model.contract.classes);
   names.insert(names.begin(), s.class_labels);
   const auto fitting = std::ranges::find_if(
@@ -163,14 +166,15 @@ void Prepared::use_groups(CohortSource& source) {
                                  study.notices);
   source.outcomes = &groups_->table;
   source.targets = groups_->targets;
-  s.task = task_name(*task);
-  s.class_labels = task == Task::multiclass ? labels : Strings{};
+  s.task = task->name;
+  s.class_labels = task->has_strata && task->has_several_outputs ? labels : Strings{};
 }
 
 ScoredCohort Prepared::matching_cohort(CohortSource source, const std::string& path) {
   source.table = &workspace.table(path);
   ScoredCohort cohort{select_cohort(source, study.settings, study.notices)};
-  cohort.outcome = read_outcome(cohort, study.task(), study.current.outcome.labels);
+  const Strings& labels = study.current.outcome.labels;
+  cohort.outcome = {&study.kind(), labels, study.kind().read_truth(cohort.outcome_columns(), labels)};
   return cohort;
 }
 
@@ -200,14 +204,14 @@ void Prepared::fit_models() {
       if (study.reference) check_inputs(model, *study.reference->table, study.reference->rows, study.notices);
     }
     bind_outputs(model, study.current.outcome, s, study.notices);
-    const bool lone_output = !has_several_outputs(study.task());
+    const bool lone_output = !study.kind().has_several_outputs;
     if (model.source == Model::Source::supplied && lone_output &&
-        model.score_columns.size() > (study.task() == Task::binary ? 2 : 1)) {
+        model.score_columns.size() > (study.kind().predicts_risks ? 2 : 1)) {
       refuse({Cause::ambiguous, "bundle.predictions", model.table->name()}, model.table->name(),
              " has the score columns ", quoted_list(model.score_columns), ". Pick one with NAME=FILE (--predictions).");
     }
   }
-  if (s.per_id == "max" && has_several_outputs(study.task())) {
+  if (s.per_id == "max" && study.kind().has_several_outputs) {
     refuse({Cause::invalid_setting, "input.per_id"},
            "A model with several outputs has no one highest score. Keep the first or last row of each ID (--per-id).");
   }
@@ -218,8 +222,8 @@ void Prepared::fit_models() {
 
 void Prepared::choose_metrics() {
   const Settings& s = study.settings;
-  const Task task = study.task();
-  study.primary = s.primary_metric.empty() ? metrics_of(task).front()
+  const OutcomeKind& task = study.kind();
+  study.primary = s.primary_metric.empty() ? task.metrics().all.front()
                                            : named_metric(task, s.primary_metric, "evaluation.primary_metric");
   if (!study.primary->comparable()) {
     refuse({Cause::invalid_setting, "evaluation.primary_metric"}, in_quotes(s.primary_metric),
@@ -230,10 +234,10 @@ void Prepared::choose_metrics() {
   const bool stressed = std::ranges::any_of(study.models, &Model::can_be_stressed);
   Metrics wanted = stressed ? stress_metrics(study) : Metrics{study.primary};
   for (const auto& name : s.metrics) wanted.push_back(named_metric(task, name, "evaluation.metrics"));
-  study.metrics = metrics_of(task);
+  study.metrics = task.metrics().all;
   std::erase_if(study.metrics,
                 [&](const Metric* metric) { return !s.metrics.empty() && std::ranges::count(wanted, metric) == 0; });
-  if (stressed && task == Task::regression && moments(study.current.outcome.truth.front()).constant()) {
+  if (stressed && !task.predicts_risks && moments(study.current.outcome.truth.front()).constant()) {
     refuse({Cause::bad_cell, "input.target_column"}, "Every patient has the same value of ",
            in_quotes(study.current.outcome.labels.front()),
            ". The stress scores divide by the target's variance, so a constant target is refused. Check the outcome "

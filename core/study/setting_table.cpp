@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/limits.h"
+#include "outcomes/kinds.h"
 
 namespace wardcheck {
 namespace {
@@ -14,6 +15,15 @@ constexpr Limits kShare{0, 1};
 constexpr Limits kNotNegative{0, 1e12};
 constexpr Limits kPositive{1e-12, 1e12};
 constexpr Limits counts(double min, double max) { return {min, max, true}; }
+
+Strings task_names() {
+  Strings names;
+  for (const OutcomeKind* kind : outcome_kinds()) {
+    names.emplace_back(kind->name);
+    if (!kind->alias.empty()) names.emplace_back(kind->alias);
+  }
+  return names;
+}
 
 Entries cohort_entries() {
   return {
@@ -38,7 +48,7 @@ Entries cohort_entries() {
        "Task",
        "Default: from the contract, the model and the outcome.",
        {},
-       {"binary", "classification", "multiclass", "multilabel", "regression"}},
+       task_names()},
       {"input.class_labels", "--class-labels <label...>", &S::class_labels, "Classes",
        "In the order of the model's outputs; for binary, negative then positive."},
       {"input.prediction_column", "--prediction-column <column>", &S::score_columns, "Score columns",

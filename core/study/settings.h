@@ -21,8 +21,6 @@ struct ModelSettings {
   std::string parity_column;
 };
 
-
-
 // Column, then the name of a group, then the labels that it merges.
 using SliceGroups = Named<Named<Strings>>;
 

@@ -19,7 +19,7 @@ Design Study::design(const Cohort& cohort, std::string purpose) const {
   return {.purpose = std::move(purpose),
           .size = cohort.size(),
           .options = interval_options(),
-          .class_of = cohort.outcome.class_of(),
+          .class_of = kind().strata(cohort.outcome.truth),
           .cluster_of = cohort.cluster_of};
 }
 

@@ -28,7 +28,7 @@ struct Study {
   const Metric* primary = nullptr;
   Notices notices;
 
-  [[nodiscard]] Task task() const { return current.outcome.task; }
+  [[nodiscard]] const OutcomeKind& kind() const { return *current.outcome.kind; }
   [[nodiscard]] uint64_t seed() const { return static_cast<uint64_t>(settings.seed); }
   [[nodiscard]] Estimate estimate(const Statistic& statistic) const {
     return to_estimate(statistic, settings.confidence_level);

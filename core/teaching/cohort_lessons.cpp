@@ -34,7 +34,7 @@ Year year_of(double icu_share, double icu_error_factor) {
 
 LessonResult shift_case_mix(const Choices& choices) {
   constexpr double kPracticalDays = 0.1;
-  const Metric& mae = *find_metric(Task::regression, "mae");
+  const Metric& mae = value_metric("mae");
   const Year last = year_of(0.4, 1);
   const Year now = year_of(choices.at("icu_share"), choices.at("icu_error_factor"));
   LessonResult result;
@@ -79,7 +79,7 @@ LessonResult resample_cohorts(const Choices& choices) {
     const auto scored = std::make_shared<const Scored>(sample_of("sample", whole(size), whole(choices.at("one_in"))));
     const Doubles& truth = scored->truth.front();
     Resampler resampler({.purpose = "lesson", .size = truth.size(), .class_of = Rows(truth.begin(), truth.end())});
-    const Measured& asked = resampler.measure({.scored = scored, .metrics = {find_metric(Task::binary, "auroc")}});
+    const Measured& asked = resampler.measure({.scored = scored, .metrics = {&risk_metric("auroc")}});
     finish(resampler);
     const Statistic& auroc = asked.at("auroc");
     const Estimate estimate = to_estimate(auroc, kLevel);
@@ -133,7 +133,7 @@ LessonResult publish_clinics(const Choices& choices) {
   policy.slices.add(clinics.name, clinics.labels);
   ModelReport model;
   for (const char* metric : {"auroc", "sensitivity"}) model.metrics.add(metric);
-  const Approval approval = approve(Report{}, model, take_census(study, 0), policy);
+  const Approval approval = approve(Report{.kind = &binary_kind()}, model, take_census(study, 0), policy);
   const char* released = "nothing";
   if (!approval.partitions.empty())
     released = approval.partitions.front().metrics.size() == model.metrics.size() ? "everything" : "threshold_free";

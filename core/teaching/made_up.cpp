@@ -25,21 +25,19 @@ Doubles normals(std::string_view purpose, size_t count) {
 
 Cohort binary_cohort(Doubles truth) {
   Cohort cohort{.rows = all_rows(truth.size())};
-  cohort.outcome.truth.push_back(std::move(truth));
+  cohort.outcome = {.kind = &binary_kind(), .truth = {std::move(truth)}};
   return cohort;
 }
 
 Scored binary(Doubles truth, Doubles risks, double threshold) {
-  return make_scored(Task::binary, {std::move(truth)}, {std::move(risks)}, {threshold});
+  return binary_kind().scored({std::move(truth)}, {std::move(risks)}, {threshold});
 }
 
 Scored regression(Doubles truth, Doubles predicted) {
-  return make_scored(Task::regression, {std::move(truth)}, {std::move(predicted)}, {kMissing}, false);
+  return regression_kind().scored({std::move(truth)}, {std::move(predicted)}, {kMissing}, false);
 }
 
-double measured(std::string_view metric, const Scored& scored) {
-  return measure_once(*find_metric(scored.task, metric), scored);
-}
+double measured(std::string_view metric, const Scored& scored) { return measure_once(risk_metric(metric), scored); }
 
 void finish(Resampler& resampler) {
   Steps steps;

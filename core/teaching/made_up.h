@@ -1,6 +1,8 @@
 // The patients and the model that lessons make up, and short ways to measure them.
 #pragma once
 
+#include "outcomes/binary/binary.h"
+#include "outcomes/regression/regression.h"
 #include "study/study.h"
 
 namespace wardcheck::made_up {

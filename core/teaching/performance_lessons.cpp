@@ -32,7 +32,7 @@ LessonResult count_pairs(const Choices& choices) {
       scores.push_back(1 + std::floor(levels * expit(draw + shift)));
     }
   }
-  const Scored scored = make_scored(Task::binary, {truth}, {scores}, {kMissing}, false);
+  const Scored scored = binary_kind().scored({truth}, {scores}, {kMissing}, false);
   LessonResult result;
   add_roc(result, scored);
   Doubles credits;

@@ -17,14 +17,15 @@ Doubles blackout_rates() { return hundredths(0, 100, 10); }
 Scored black_out(const Cohort& cohort, const Scored& clean, const Doubles& without_input, double rate) {
   if (rate == 0) return clean;
   const Perturbation patients = select_share(cohort, rate, kSeed, "blackout");
-  return rescored(clean, overlaid_scores(clean.scores, patients, {gather(without_input, *patients.positions)}));
+  return binary_kind().rescored(clean,
+                                overlaid_scores(clean.scores, patients, {gather(without_input, *patients.positions)}));
 }
 
 double skill_kept(const Scored& clean, const Scored& stressed) {
-  const Metric& skill = skill_metric(clean.task);
+  const Metric& skill = risk_metric("auroc");
   const Statistic before{.point = measure_once(skill, clean), .status = kEvaluated};
   const Statistic after{.point = measure_once(skill, stressed), .status = kEvaluated};
-  return resiliency(clean.task, {&before}, {&after}).overall.point;
+  return resiliency(binary_kind(), {&before}, {&after}).overall.point;
 }
 
 // Adds the point to the curve, and its height to the numbers if the control stands at `x`.
@@ -47,7 +48,7 @@ LessonResult lose_glucose(const Choices& choices) {
     trace(result, "sensitivity", rate, measured("sensitivity", stressed), chosen);
     trace(result, "flag_rate", rate, measured("flag_rate", stressed), chosen);
     if (rate != chosen) continue;
-    const Effect effect = count_crossings(clean, stressed, clean.size());
+    const Effect effect = count_crossings(binary_kind(), clean, stressed, clean.size());
     result.numbers.add("newly_flagged", effect.newly_flagged);
     result.numbers.add("no_longer_flagged", effect.no_longer_flagged);
     result.numbers.add("oe_ratio", measured("oe_ratio", stressed));
@@ -70,7 +71,7 @@ void add_ranges(LessonResult& result, const Scored& clean, const Columns& draws)
     Doubles risks;
     for (const Doubles& draw : draws) risks.push_back(draw[row]);
     const Moments range = moments(risks);
-    const Flags ends = decide(Task::binary, {{range.min, range.max}}, Doubles{threshold}).front();
+    const Flags ends = binary_kind().decide({{range.min, range.max}}, Doubles{threshold}).front();
     (ends[0] == ends[1] ? steady : flipping)
         .push_back({static_cast<double>(i + 1), clean.scores.front()[row], range.min, range.max});
   }
@@ -86,7 +87,7 @@ LessonResult shake_glucose(const Choices& choices) {
   const double chosen = choices.at("sd");
   LessonResult result;
   for (const double sd : noise_sds()) {
-    JitterSpread spread(clean);
+    JitterSpread spread(binary_kind(), clean);
     Columns draws;
     for (size_t draw = 0; draw < kDraws; ++draw) {
       const Variant noisy = jittered(everyone, "glucose", sd, kSeed, draw).variant;
@@ -125,7 +126,7 @@ LessonResult walk_between(const Choices& choices) {
   const double chosen = choices.at("threshold");
   LessonResult result;
   for (const double threshold : walking_thresholds()) {
-    const Walks walks = walk(grid, Task::binary, {risks}, {threshold});
+    const Walks walks = walk(grid, binary_kind(), {risks}, {threshold});
     trace(result, "position", threshold, moments(walks.flip).mean, chosen);
     trace(result, "never_flipped", threshold, moments(walks.never_flipped).mean, chosen);
     if (threshold != chosen) continue;
@@ -156,11 +157,11 @@ LessonResult compare_ratios(const Choices& choices) {
     const Doubles rates = blackout_rates();
     Resampler resampler({.size = kSize, .options = {.enabled = false}});
     const auto clean = std::make_shared<const Scored>(regression(truth, predicted));
-    const Measured& skill = resampler.mix({clean, {&skill_metric(Task::regression)}}, guessed, rates);
-    const Measured& rmse = resampler.mix({clean, {find_metric(Task::regression, "rmse")}}, guessed, rates);
+    const Measured& skill = resampler.mix({clean, {&value_metric("r2")}}, guessed, rates);
+    const Measured& rmse = resampler.mix({clean, {&value_metric("rmse")}}, guessed, rates);
     finish(resampler);
     for (size_t i = 0; i < rates.size(); ++i) {
-      const Resiliency kept = resiliency(Task::regression, {&skill[0].second}, {&skill[i].second});
+      const Resiliency kept = resiliency(regression_kind(), {&skill[0].second}, {&skill[i].second});
       trace(result, concat(model, "_r2_ratio"), rates[i], kept.overall.point, chosen);
       trace(result, concat(model, "_rmse_ratio"), rates[i], rmse[0].second.point / rmse[i].second.point, chosen);
     }

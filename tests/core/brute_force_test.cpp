@@ -118,13 +118,13 @@ Values several_output_twins(const Scored& scored, const Doubles& weights) {
   return values;
 }
 
-void check_against_twins(const Scored& scored, const Doubles& weights, const Tally& tally) {
+void check_against_twins(Task task, const Scored& scored, const Doubles& weights, const Tally& tally) {
   const Weighted first{scored.truth[0], scored.scores[0], weights};
   Values twins;
-  if (scored.task == Task::binary) twins = binary_twins(first, scored.thresholds[0]);
-  if (scored.task == Task::regression) twins = regression_twins(first);
-  if (has_several_outputs(scored.task)) twins = several_output_twins(scored, weights);
-  for (const Metric* metric : metrics_of(scored.task)) {
+  if (task == Task::binary) twins = binary_twins(first, scored.thresholds[0]);
+  if (task == Task::regression) twins = regression_twins(first);
+  if (kind_of(task).has_several_outputs) twins = several_output_twins(scored, weights);
+  for (const Metric* metric : kind_of(task).metrics().all) {
     // The fits have tests of their own.
     if ((metric->needs & (needs::kIntercept | needs::kSlope | needs::kSmooth)) != 0) continue;
     CAPTURE(metric->name);
@@ -145,17 +145,17 @@ Flags random_counts(Random& random, size_t rows) {
 TEST_CASE("Every metric equals its brute-force twin under counts and under fractional weights", "[brute_force]") {
   for (const Task task : kTasks) {
     for (uint64_t seed = 0; seed < 60; ++seed) {
-      CAPTURE(task_name(task), seed);
+      CAPTURE(kind_of(task).name, seed);
       Random random(seed, "twins");
       const Scored scored =
           random_scored(random, task, 1 + random.next_below(seed % 2 == 0 ? 6 : 50), seed % 3 == 0 ? 1000 : 5);
-      const Tallier tallier(scored, needs_of(metrics_of(task)));
-      check_against_twins(scored, Doubles(scored.size(), 1), tallier.unweighted());
+      const Tallier tallier(scored, needs_of(kind_of(task).metrics().all));
+      check_against_twins(task, scored, Doubles(scored.size(), 1), tallier.unweighted());
       const Flags counts = random_counts(random, scored.size());
       Doubles weights(counts.begin(), counts.end());
-      check_against_twins(scored, weights, tallier.resampled(counts));
+      check_against_twins(task, scored, weights, tallier.resampled(counts));
       for (double& weight : weights) weight *= 0.1 + next_uniform(random);
-      check_against_twins(scored, weights, tallier.weighted(weights));
+      check_against_twins(task, scored, weights, tallier.weighted(weights));
     }
   }
 }
@@ -185,8 +185,8 @@ TEST_CASE("Counts stay exact when sums pass 16 bits and pairs pass 32", "[brute_
   const Scored scored = binary_scored(truth, scores);
   const LabelTally tally = Tallier(scored, needs::kPrecision).resampled(Flags(kRows, 255)).labels[0];
   CHECK(Doubles{tally.tp, tally.fp, tally.fn, tally.tn} == Doubles{3000 * 255, 1500 * 255, 0, 1500 * 255});
-  CHECK(tally.auroc == 0.75);
-  CHECK_THAT(tally.average_precision, Near(2.0 / 3));
+  CHECK(tally.ranks.auroc == 0.75);
+  CHECK_THAT(tally.ranks.average_precision, Near(2.0 / 3));
 }
 
 TEST_CASE("A fit under weights is the fit to that many copies of each row", "[brute_force]") {

@@ -22,8 +22,8 @@ Joined joined(std::string_view events, const Settings& settings = {}) {
   const Table outcomes = csv(concat("y,sample_id\n", events), {}, "events.csv");
   Notices notices;
   const Cohort cohort = select_cohort({&table, &outcomes, {"y"}}, settings, notices);
-  return {ids_of(cohort), read_outcome(cohort, Task::binary, {"0", "1"}).truth[0], reasons_of(cohort.exclusions),
-          codes_of(notices)};
+  return {ids_of(cohort), kind_of(Task::binary).read_truth(cohort.outcome_columns(), {"0", "1"})[0],
+          reasons_of(cohort.exclusions), codes_of(notices)};
 }
 
 }  // namespace
@@ -32,7 +32,7 @@ TEST_CASE("A cohort is ordered by ID, with each outcome beside its patient", "[c
   const Table table = csv("sample_id,y\n001017,1\n10,0\n1017,0\n9,1\n");
   const Cohort cohort = cohort_of(table);
   CHECK(ids_of(cohort) == Strings{"9", "10", "1017", "001017"});
-  CHECK(read_outcome(cohort, Task::binary, {"0", "1"}).truth == Columns{{1, 0, 0, 1}});
+  CHECK(kind_of(Task::binary).read_truth(cohort.outcome_columns(), {"0", "1"}) == Columns{{1, 0, 0, 1}});
   CHECK(cohort.place(0) == "cohort.csv, line 5 (ID \"9\")");
 }
 

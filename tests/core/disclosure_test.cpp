@@ -108,7 +108,7 @@ std::string settings_of(const World& world) {
       R"("target_column": ["zqxOther", "zqxOutcome"], "prediction_columns": ["zqxRest", "zqxScore"])",
       R"("target_column": "zqxOutcome", "prediction_column": "zqxScore")"};
   return concat(R"("input": {"sample_id_column": "zqxId", "slice_columns": ["zqxSite", "zqxWard"], "task_type": ")",
-                task_name(world.task), R"(", )", by_task[size_t(world.task)], R"(}, "project": "zqxProject",
+                kind_of(world.task).name, R"(", )", by_task[size_t(world.task)], R"(}, "project": "zqxProject",
       "about": {"intended_use": "zqxUse", "setting": "zqxSetting", "outcome": "zqxDefinition"},
       "uncertainty": {"resamples": 20, "include_slices": true}, "evaluation.threshold": )",
                 kThreshold, world.clustered ? R"(, "uncertainty.cluster_column": "zqxPatient")" : "",
@@ -362,7 +362,7 @@ void check_words(std::string bytes, const Strings& approved) {
 
 void check_release(OpenStudy& study, const World& world, const Policy& policy, Seen& seen) {
   const std::string receipt = study.release(policy.text).text("receipt");
-  ++seen[receipt.empty() ? "refused" : concat(task_name(world.task))];
+  ++seen[receipt.empty() ? "refused" : concat(kind_of(world.task).name)];
   if (receipt.empty()) return;
   const Fixture evaluation = Fixture::parse(receipt).at("shareable.evaluation");
   const bool has_sites = evaluation["slices"].has("zqxSite");

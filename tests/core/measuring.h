@@ -9,7 +9,7 @@ namespace wardcheck::test {
 inline Metrics metrics_named(Task task, std::initializer_list<std::string_view> names) {
   Metrics metrics;
   for (const auto name : names) {
-    metrics.push_back(find_metric(task, name));
+    metrics.push_back(find_metric(kind_of(task).metrics().all, name));
     if (metrics.back() == nullptr) throw std::invalid_argument(std::string(name));
   }
   return metrics;
@@ -17,11 +17,11 @@ inline Metrics metrics_named(Task task, std::initializer_list<std::string_view> 
 
 inline SharedScored shared(Scored scored) { return std::make_shared<const Scored>(std::move(scored)); }
 
-inline Design design_for(const Scored& scored, size_t resamples = 200) {
+inline Design design_for(const Scored& scored, size_t resamples = 200, Task task = Task::binary) {
   return {.purpose = "test",
           .size = scored.size(),
           .options = {.resamples = resamples},
-          .class_of = Outcome{scored.task, {}, scored.truth}.class_of()};
+          .class_of = kind_of(task).strata(scored.truth)};
 }
 
 inline void run(Resampler& resampler) {
@@ -31,13 +31,15 @@ inline void run(Resampler& resampler) {
 }
 
 // Every metric of the task.
-inline Measured measure_all(const Scored& scored, Design design) {
+inline Measured measure_all(const Scored& scored, Design design, Task task = Task::binary) {
   Resampler resampler(std::move(design));
-  const Measured& measured = resampler.measure({shared(scored), metrics_of(scored.task)});
+  const Measured& measured = resampler.measure({shared(scored), kind_of(task).metrics().all});
   run(resampler);
   return measured;
 }
 
-inline Measured measure_all(const Scored& scored) { return measure_all(scored, design_for(scored, 50)); }
+inline Measured measure_all(const Scored& scored, Task task = Task::binary) {
+  return measure_all(scored, design_for(scored, 50, task), task);
+}
 
 }  // namespace wardcheck::test

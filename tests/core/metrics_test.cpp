@@ -133,10 +133,10 @@ TEST_CASE("Net benefit needs a threshold strictly between 0 and 1", "[metrics]")
 TEST_CASE("A constant target has no R squared, and a constant prediction no slope", "[metrics]") {
   const Doubles constant(3, 0.1);
   const Doubles varying{1, 2, 4};
-  CHECK(undefined_in(measure_all(make_scored(Task::regression, {constant}, {varying}, {kMissing}))) ==
-        Statuses{{"r2", "constant_target"}});
-  CHECK(undefined_in(measure_all(make_scored(Task::regression, {varying}, {constant}, {kMissing}))) ==
-        Statuses{{"calibration_slope", "constant_prediction"}});
+  CHECK(undefined_in(measure_all(kind_of(Task::regression).scored({constant}, {varying}, {kMissing}),
+                                 Task::regression)) == Statuses{{"r2", "constant_target"}});
+  CHECK(undefined_in(measure_all(kind_of(Task::regression).scored({varying}, {constant}, {kMissing}),
+                                 Task::regression)) == Statuses{{"calibration_slope", "constant_prediction"}});
   CHECK(moments(constant).variance == 0);
 }
 
@@ -163,7 +163,7 @@ TEST_CASE("Any tiny cohort of extreme risks gives a number or a reason", "[metri
 
 TEST_CASE("A measure with a target is judged by its distance from it", "[metrics]") {
   const auto goodness = [](std::string_view name, double value) {
-    return find_metric(Task::binary, name)->goodness(value);
+    return find_metric(kind_of(Task::binary).metrics().all, name)->goodness(value);
   };
   CHECK(goodness("auroc", 0.75) == 0.75);
   CHECK(goodness("brier", 0.25) == -0.25);
@@ -171,7 +171,7 @@ TEST_CASE("A measure with a target is judged by its distance from it", "[metrics
   CHECK(goodness("calibration_slope", 1.25) == -0.25);
   CHECK_THAT((Doubles{goodness("oe_ratio", 2), goodness("oe_ratio", 0.5), goodness("oe_ratio", 0)}),
              AllNear({-std::numbers::ln2, -std::numbers::ln2, kMissing}));
-  CHECK_FALSE(find_metric(Task::binary, "flag_rate")->comparable());
+  CHECK_FALSE(find_metric(kind_of(Task::binary).metrics().all, "flag_rate")->comparable());
 }
 
 TEST_CASE("An operating point counts patients per thousand and those at the edge", "[metrics]") {

@@ -31,7 +31,8 @@ Model with_outputs(Strings classes, Task task, const Strings& labels, Contract c
   own.path = "m.onnx";
   Model model = onnx_model(facts, std::move(contract), std::move(own), "");
   Notices notices;
-  bind_outputs(model, {task, labels, Columns(has_several_outputs(task) ? labels.size() : 1)}, settings, notices);
+  bind_outputs(model, {&kind_of(task), labels, Columns(kind_of(task).has_several_outputs ? labels.size() : 1)},
+               settings, notices);
   return model;
 }
 
@@ -120,8 +121,8 @@ TEST_CASE("Score columns whose names give another order of the classes are refus
   const auto bind = [](Strings columns, Task task, const Strings& labels) {
     Model model{.source = Model::Source::columns, .score_columns = std::move(columns)};
     Notices notices;
-    bind_outputs(model, {task, labels, Columns(task == Task::binary ? 1 : labels.size())}, {.class_labels = labels},
-                 notices);
+    bind_outputs(model, {&kind_of(task), labels, Columns(task == Task::binary ? 1 : labels.size())},
+                 {.class_labels = labels}, notices);
     return codes_of(notices);
   };
   for (const Task task : {Task::multiclass, Task::multilabel}) {
@@ -147,25 +148,26 @@ TEST_CASE("The output with the scores is found, or its absence explained", "[mod
 }
 
 TEST_CASE("A binary model's risk is found by class name, else by index", "[model]") {
-  CHECK(with_outputs({"died", "survived"}, Task::binary, {"survived", "died"}).output_of == Rows{0});
-  CHECK(with_outputs({"0", "1"}, Task::binary, {"No", "Yes"}).output_of == Rows{1});
-  CHECK(with_outputs({"0", "1"}, Task::binary, {"survived", "died"}, {.classes = {"died", "survived"}}).output_of ==
+  CHECK(with_outputs({"died", "survived"}, Task::binary, {"survived", "died"}).outputs.output_of == Rows{0});
+  CHECK(with_outputs({"0", "1"}, Task::binary, {"No", "Yes"}).outputs.output_of == Rows{1});
+  CHECK(with_outputs({"0", "1"}, Task::binary, {"survived", "died"}, {.classes = {"died", "survived"}})
+            .outputs.output_of == Rows{0});
+  CHECK(with_outputs({}, Task::binary, {"0", "1"}).outputs.output_of == Rows{1});
+  CHECK(with_outputs({"0", "1"}, Task::binary, {"0", "1"}, {}, {.positive_class_index = 0}).outputs.output_of ==
         Rows{0});
-  CHECK(with_outputs({}, Task::binary, {"0", "1"}).output_of == Rows{1});
-  CHECK(with_outputs({"0", "1"}, Task::binary, {"0", "1"}, {}, {.positive_class_index = 0}).output_of == Rows{0});
 }
 
 TEST_CASE("One shared class name is enough to find a binary model's risk, unless it is a code", "[model]") {
-  CHECK(with_outputs({"died", "survived"}, Task::binary, {"alive", "died"}).output_of == Rows{0});
-  CHECK(with_outputs({"ill", "well"}, Task::binary, {"well", "sepsis"}).output_of == Rows{0});
-  CHECK(with_outputs({"alive", "dead"}, Task::binary, {"alive", "died"}).output_of == Rows{1});
-  CHECK(with_outputs({"1", "2"}, Task::binary, {"0", "1"}).output_of == Rows{1});
+  CHECK(with_outputs({"died", "survived"}, Task::binary, {"alive", "died"}).outputs.output_of == Rows{0});
+  CHECK(with_outputs({"ill", "well"}, Task::binary, {"well", "sepsis"}).outputs.output_of == Rows{0});
+  CHECK(with_outputs({"alive", "dead"}, Task::binary, {"alive", "died"}).outputs.output_of == Rows{1});
+  CHECK(with_outputs({"1", "2"}, Task::binary, {"0", "1"}).outputs.output_of == Rows{1});
 }
 
 TEST_CASE("Classes are matched by name, and a mismatch is refused", "[model]") {
   const Strings labels{"low", "mid", "high"};
-  CHECK(with_outputs({"high", "low", "mid"}, Task::multiclass, labels).output_of == Rows{1, 2, 0});
-  CHECK(with_outputs({"0", "1", "2"}, Task::multiclass, labels, {}, {}, {.class_labels = labels}).output_of ==
+  CHECK(with_outputs({"high", "low", "mid"}, Task::multiclass, labels).outputs.output_of == Rows{1, 2, 0});
+  CHECK(with_outputs({"0", "1", "2"}, Task::multiclass, labels, {}, {}, {.class_labels = labels}).outputs.output_of ==
         Rows{0, 1, 2});
   CHECK(REFUSAL(with_outputs({"high", "low", "medium"}, Task::multiclass, labels, {}, {}, {.class_labels = labels})) ==
         "[input.class_labels] m has the classes \"high\", \"low\", \"medium\", but the study has \"low\", \"mid\", "
@@ -188,10 +190,11 @@ TEST_CASE("The threshold is the model's own, else the study's, else marked as a 
 
 TEST_CASE("The task is the contract's, else the graph's, and contracts must agree", "[model]") {
   const ModelFacts facts{"m.onnx", {}, {tensor("p", 3)}};
-  const auto model = [&](std::optional<Task> task) { return onnx_model(facts, {.task = task}, {.name = "m"}, ""); };
-  CHECK(task_hints({model({})}).task == Task::multiclass);
-  CHECK(task_hints({model({}), model(Task::multilabel)}).task == Task::multilabel);
-  CHECK(REFUSAL(task_hints({model(Task::multiclass), model(Task::multilabel)})).starts_with("[models]"));
+  const auto model = [&](const OutcomeKind* kind) { return onnx_model(facts, {.kind = kind}, {.name = "m"}, ""); };
+  CHECK(task_hints({model({})}).declared == &kind_of(Task::multiclass));
+  CHECK(task_hints({model({}), model(&kind_of(Task::multilabel))}).declared == &kind_of(Task::multilabel));
+  CHECK(REFUSAL(task_hints({model(&kind_of(Task::multiclass)), model(&kind_of(Task::multilabel))}))
+            .starts_with("[models]"));
 }
 
 TEST_CASE("A contract's known keys are read and checked, and others ignored", "[model]") {
@@ -199,7 +202,7 @@ TEST_CASE("A contract's known keys are read and checked, and others ignored", "[
       "m.json",
       R"({"author": 1, "task_type": "Multilabel", "input": {"feature_order": ["b", "a"], "absent_sentinel": -1},
                                                         "output": {"classes": ["x", "y"], "thresholds": {"y": 0.2, "x": 0.4}}})");
-  CHECK(contract.task == Task::multilabel);
+  CHECK(contract.kind == &kind_of(Task::multilabel));
   CHECK(contract.feature_order == Strings{"b", "a"});
   CHECK(contract.absent_sentinel == -1);
   CHECK(contract.thresholds == Doubles{0.4, 0.2});

@@ -7,14 +7,18 @@ namespace {
 
 struct Read : Outcome {
   Strings notices;
+  [[nodiscard]] Rows class_of() const { return kind->strata(truth); }
 };
 
-Read read_table(std::string_view text, const Settings& settings, const TaskHints& hints = {}) {
+Read read_table(std::string_view text, const Settings& settings, TaskHints hints = {}) {
   const Table table = csv(text, {.separator = "semicolon"});
   const Cohort cohort = cohort_of(table, settings);
   Notices notices;
-  const TaskChoice choice = choose_task(cohort, settings, hints, notices);
-  return {read_outcome(cohort, choice.task, choice.labels), codes_of(notices)};
+  hints.given = kind_named(settings.task);
+  hints.classes.given = settings.class_labels;
+  hints.classes.score_columns = settings.class_score_columns;
+  const auto [kind, source, labels] = choose_task(cohort.outcome_columns(), hints, notices);
+  return {{kind, labels, kind->read_truth(cohort.outcome_columns(), labels)}, codes_of(notices)};
 }
 
 Read read(const Strings& cells, const Settings& settings = {}, const TaskHints& hints = {}) {
@@ -25,7 +29,7 @@ Read read(const Strings& cells, const Settings& settings = {}, const TaskHints& 
 
 TEST_CASE("Every spelling of a class is one class", "[outcome]") {
   const Read outcome = read({"1", "1.0", "TRUE", "Yes", "yes ", "1,0", "0", "-0.0", "False", "NO"});
-  CHECK(outcome.task == Task::binary);
+  CHECK(outcome.kind->name == "binary");
   CHECK(outcome.truth == Columns{{1, 1, 1, 1, 1, 1, 0, 0, 0, 0}});
   CHECK(outcome.notices == Strings{"task_inferred"});
   CHECK(read({"Y", "n"}).truth == Columns{{1, 0}});
@@ -45,7 +49,8 @@ TEST_CASE("The positive class comes from the settings or the model, and is never
   CHECK(REFUSAL(read({"1", "2"})).starts_with("[input.class_labels]"));
   CHECK(read({"died", "survived"}, {.class_labels = {"Survived", "Died"}}).truth == Columns{{1, 0}});
   CHECK(read({"1", "0"}, {.class_labels = {"1", "0"}}).truth == Columns{{0, 1}});
-  const Read assumed = read({"died", "survived"}, {.task = "binary"}, {.class_lists = {{"died", "survived"}}});
+  const Read assumed =
+      read({"died", "survived"}, {.task = "binary"}, {.classes = {.of_models = {{"died", "survived"}}}});
   CHECK(assumed.truth == Columns{{0, 1}});
   CHECK(assumed.notices == Strings{"positive_class_assumed"});
 }
@@ -63,10 +68,10 @@ TEST_CASE("A stray code in a 0/1 outcome is refused, not taken for a measurement
 
 TEST_CASE("Measurements are a regression", "[outcome]") {
   const Read outcome = read({"1,5", "2,25", "7"});
-  CHECK(outcome.task == Task::regression);
+  CHECK(outcome.kind->name == "regression");
   CHECK(outcome.truth == Columns{{1.5, 2.25, 7}});
   CHECK(outcome.class_of().empty());
-  CHECK(read({"1", "2", "7"}, {}, {.predicts_values = true}).task == Task::regression);
+  CHECK(read({"1", "2", "7"}, {}, {.predicts_values = true}).kind->name == "regression");
   CHECK(REFUSAL(read({"1.5", ">30"}, {.task = "regression"})).contains("has \">30\" (1 time), first at line 3"));
 }
 
@@ -75,7 +80,8 @@ TEST_CASE("Classes take their order from the settings, the model, the score colu
   const Read given = read(cells, {.class_labels = {"low", "mid", "high", "unseen"}});
   CHECK(given.truth == Columns{{1, 0, 0}, {0, 0, 1}, {0, 1, 0}, {0, 0, 0}});
   CHECK(given.class_of() == Rows{0, 2, 1});
-  CHECK(read(cells, {.task = "multiclass"}, {.class_lists = {{"mid", "low", "high"}}}).class_of() == Rows{1, 2, 0});
+  CHECK(read(cells, {.task = "multiclass"}, {.classes = {.of_models = {{"mid", "low", "high"}}}}).class_of() ==
+        Rows{1, 2, 0});
   CHECK(read(cells, {.class_score_columns = {"p_high", "p_mid", "P_LOW"}}).class_of() == Rows{2, 0, 1});
   const Read numbered = read({"2", "0"}, {.task = "multiclass", .class_score_columns = {"a", "b", "c"}});
   CHECK(numbered.class_of() == Rows{2, 0});
@@ -94,7 +100,7 @@ TEST_CASE("A list of classes must fit the task and name each once", "[outcome]")
 
 TEST_CASE("Several outcome columns are multilabel", "[outcome]") {
   const Read outcome = read_table("aki;sepsis\n1;no\n1;yes\n0;no\n", {.targets = {"sepsis", "aki"}});
-  CHECK(outcome.task == Task::multilabel);
+  CHECK(outcome.kind->name == "multilabel");
   CHECK(outcome.labels == Strings{"sepsis", "aki"});
   CHECK(outcome.truth == Columns{{0, 1, 0}, {1, 1, 0}});
   CHECK(REFUSAL(read({"1"}, {.task = "multilabel"})).starts_with("[input.target_column]"));

@@ -14,9 +14,9 @@ Scored binary_of(const Fixture& one, const std::string& scores = "scores") {
   return binary_scored(one["truth"].numbers(), one[scores].numbers(), one["threshold"].number());
 }
 
-void check_estimates(const Fixture& one, const Scored& scored) {
+void check_estimates(const Fixture& one, const Scored& scored, Task task = Task::binary) {
   CAPTURE(one["name"].text());
-  const Measured measured = measure_all(scored);
+  const Measured measured = measure_all(scored, task);
   // A new metric needs a reference value too.
   CHECK(one["metrics"].keys().size() == measured.size());
   for (const auto& [name, statistic] : measured) {
@@ -28,7 +28,8 @@ void check_estimates(const Fixture& one, const Scored& scored) {
 void check_label_aurocs(const Fixture& one, const Scored& scored) {
   Doubles aurocs;
   for (size_t label = 0; label < scored.labels(); ++label) {
-    aurocs.push_back(measure_once(*find_metric(Task::binary, "auroc"), label_view(scored, label)));
+    aurocs.push_back(
+        measure_once(*find_metric(kind_of(Task::binary).metrics().all, "auroc"), label_view(scored, label)));
   }
   CHECK_THAT(aurocs, AllNear(one["per_label_auroc"].numbers()));
 }
@@ -82,7 +83,7 @@ TEST_CASE("DeLong's paired test agrees with pROC", "[reference]") {
     const Scored b = binary_of(one, "scores_b");
     Doubles differences = Ranks(a.truth[0], a.scores[0]).placements();
     std::ranges::transform(differences, Ranks(b.truth[0], b.scores[0]).placements(), differences.begin(), std::minus{});
-    const Metric& auroc = *find_metric(Task::binary, "auroc");
+    const Metric& auroc = *find_metric(kind_of(Task::binary).metrics().all, "auroc");
     const double z = (measure_once(auroc, a) - measure_once(auroc, b)) / delong_standard_error(a.truth[0], differences);
     CHECK_THAT(normal_two_sided_p(z) / one["paired_delong"]["p_value"].number(), Near(1, kFitted));
   }
@@ -107,8 +108,8 @@ TEST_CASE("Multiclass measures agree with scikit-learn", "[reference]") {
     const Doubles classes = one["truth"].numbers();
     Columns truth(scores.size(), Doubles(classes.size()));
     for (size_t row = 0; row < classes.size(); ++row) truth[whole(classes[row])][row] = 1;
-    const Scored scored = make_scored(Task::multiclass, truth, scores, Doubles(scores.size(), kMissing));
-    check_estimates(one, scored);
+    const Scored scored = kind_of(Task::multiclass).scored(truth, scores, Doubles(scores.size(), kMissing));
+    check_estimates(one, scored, Task::multiclass);
     check_label_aurocs(one, scored);
     Columns confusion(scores.size(), Doubles(scores.size()));
     for (size_t label = 0; label < scores.size(); ++label) {
@@ -122,8 +123,8 @@ TEST_CASE("Multiclass measures agree with scikit-learn", "[reference]") {
 TEST_CASE("Multilabel measures agree with scikit-learn", "[reference]") {
   for (const Fixture& one : Fixture::expected("multilabel.json").items()) {
     const Columns scores = one["scores"].columns();
-    const Scored scored = make_scored(Task::multilabel, one["truth"].columns(), scores, Doubles(scores.size(), 0.5));
-    check_estimates(one, scored);
+    const Scored scored = kind_of(Task::multilabel).scored(one["truth"].columns(), scores, Doubles(scores.size(), 0.5));
+    check_estimates(one, scored, Task::multilabel);
     check_label_aurocs(one, scored);
   }
 }
@@ -131,7 +132,8 @@ TEST_CASE("Multilabel measures agree with scikit-learn", "[reference]") {
 TEST_CASE("Regression measures agree with scikit-learn", "[reference]") {
   for (const Fixture& one : Fixture::expected("regression.json").items()) {
     check_estimates(one,
-                    make_scored(Task::regression, {one["truth"].numbers()}, {one["scores"].numbers()}, {kMissing}));
+                    kind_of(Task::regression).scored({one["truth"].numbers()}, {one["scores"].numbers()}, {kMissing}),
+                    Task::regression);
   }
 }
 

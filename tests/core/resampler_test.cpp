@@ -41,21 +41,21 @@ const Measured& ask_second_share(Resampler& resampler, Doubles shares) {
   const size_t rows = resampler.design().size;
   const Scored first = binary_scored(Doubles(rows, 1), Doubles(rows, 0.1));
   return resampler.mix({shared(first), metrics_named(Task::binary, {"flag_rate"})},
-                       shared(rescored(first, {Doubles(rows, 0.9)})), std::move(shares));
+                       shared(kind_of(Task::binary).rescored(first, {Doubles(rows, 0.9)})), std::move(shares));
 }
 
 }  // namespace
 
 TEST_CASE("A replicate is the metric of the rows that it drew, for every model, group and label", "[resampler]") {
   const Scored first = some_scored(45, 1, Task::multilabel);
-  const Scored second = rescored(first, some_scored(45, 2, Task::multilabel).scores);
+  const Scored second = kind_of(Task::multilabel).rescored(first, some_scored(45, 2, Task::multilabel).scores);
   for (const bool clustered : {false, true}) {
-    Design design = design_for(first, 8);
+    Design design = design_for(first, 8, Task::multilabel);
     design.options.min_samples = 1;
     design.group_of = cycling(45, 2);
     if (clustered) design.cluster_of = cycling(45, 15);
     Resampler resampler(design);
-    const Metrics pooled = metrics_of(Task::multilabel);
+    const Metrics pooled = kind_of(Task::multilabel).metrics().all;
     const Metrics own = metrics_named(Task::binary, {"auroc", "brier", "sensitivity"});
     const Measured& shares = ask_row_shares(resampler);
     const Measured& of_first = resampler.measure({shared(first), pooled});
@@ -80,7 +80,7 @@ TEST_CASE("Replicates are the same however jobs are cut, and in whichever order 
   const Scored scored = some_scored(60);
   const auto ask = [&](Resampler& resampler) -> const Measured& {
     return resampler.mix({shared(scored), metrics_named(Task::binary, {"auroc", "brier", "calibration_slope"})},
-                         shared(rescored(scored, some_scored(60, 2).scores)), {0.2, 0.7});
+                         shared(kind_of(Task::binary).rescored(scored, some_scored(60, 2).scores)), {0.2, 0.7});
   };
   Resampler in_order(design_for(scored, 101));
   const Measured& expected = ask(in_order);
@@ -267,7 +267,7 @@ TEST_CASE("A mixed fit's replicates centre on its estimate, however far apart th
   Resampler resampler(design_for(first));
   const Measured& fits =
       resampler.mix({shared(first), metrics_named(Task::binary, {"calibration_intercept", "calibration_slope"})},
-                    shared(rescored(first, {shrunk})), {0, 0.1, 1});
+                    shared(kind_of(Task::binary).rescored(first, {shrunk})), {0, 0.1, 1});
   const Measured& alone = resampler.measure(
       {.scored = shared(first), .metrics = metrics_named(Task::binary, {"calibration_slope"}), .paired = true});
   run(resampler);

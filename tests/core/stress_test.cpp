@@ -75,7 +75,7 @@ constexpr double kCutoff = 0.4;
 std::string settings_for(Task task, std::string_view more = R"("uncertainty.enabled": false)") {
   const Strings targets{R"("target")", R"("class", "input.class_labels": [0, 1, 2])", R"(["l0", "l1", "l2"])",
                         R"("value")"};
-  return concat(R"("input.task_type": ")", task_name(task), R"(", "input.target_column": )", targets[size_t(task)],
+  return concat(R"("input.task_type": ")", kind_of(task).name, R"(", "input.target_column": )", targets[size_t(task)],
                 task == Task::multiclass ? "" : concat(R"(, "evaluation.threshold": )", kCutoff),
                 R"(, "stress": {"feature": "a", "blackout_rate": 0.5, "flipper_pairs": 40, "flipper_steps": 6}, )",
                 more);
@@ -222,16 +222,16 @@ TEST_CASE("A flip is the first crossing in either direction, interpolated betwee
 
 TEST_CASE("Resiliency follows its definition in every task", "[stress]") {
   const Task task = GENERATE(from_range(kTasks));
-  CAPTURE(task_name(task));
+  CAPTURE(kind_of(task).name);
   const Stressed one(task);
   Doubles ratios;
   for (size_t label = 0; label < one.twin.labels().size(); ++label) {
     ratios.push_back(one.twin.skill("blackout", label) / one.twin.skill("clean", label));
-    if (has_several_outputs(task)) CHECK_THAT(one.of_label(label, "resiliency"), Near(ratios.back()));
+    if (kind_of(task).has_several_outputs) CHECK_THAT(one.of_label(label, "resiliency"), Near(ratios.back()));
   }
   CHECK(mean_of(ratios) < 0.99);
   CHECK_THAT(stress(one.report, "resiliency"), Near(mean_of(ratios)));
-  if (has_several_outputs(task))
+  if (kind_of(task).has_several_outputs)
     CHECK_THAT(stress(one.report, "worst_label_resiliency"), Near(std::ranges::min(ratios)));
   if (task != Task::regression) return;
   const double r2 = one.twin.skill("blackout", 0);
@@ -241,7 +241,7 @@ TEST_CASE("Resiliency follows its definition in every task", "[stress]") {
 
 TEST_CASE("Jitter scores follow their definitions in every task", "[stress]") {
   const Task task = GENERATE(from_range(kTasks));
-  CAPTURE(task_name(task));
+  CAPTURE(kind_of(task).name);
   const Stressed one(task);
   const std::vector draws{one.twin.columns("jitter_0"), one.twin.columns("jitter_1"), one.twin.columns("jitter_2")};
   Doubles by_label;
@@ -256,7 +256,7 @@ TEST_CASE("Jitter scores follow their definitions in every task", "[stress]") {
       flipped.push_back(decision(0) != decision(1) || decision(1) != decision(2) ? 1 : 0);
     }
     by_label.push_back(mean_of(variances));
-    if (has_several_outputs(task))
+    if (kind_of(task).has_several_outputs)
       CHECK_THAT(one.of_label(label, "jitter_stability"), Near(1 / (1 + (100 * by_label.back()))));
   }
   double v = mean_of(by_label);
@@ -265,12 +265,12 @@ TEST_CASE("Jitter scores follow their definitions in every task", "[stress]") {
   CHECK(mean_of(flipped) > 0);
   CHECK_THAT(stress(one.report, "jitter_stability"), Near(1 / (1 + (100 * v))));
   CHECK_THAT(stress(one.report, "decision_flip_rate"), Near(mean_of(flipped)));
-  if (!has_several_outputs(task)) CHECK_THAT(stress(one.report, "jitter_prediction_sd"), Near(mean_of(sds)));
+  if (!kind_of(task).has_several_outputs) CHECK_THAT(stress(one.report, "jitter_prediction_sd"), Near(mean_of(sds)));
 }
 
 TEST_CASE("Flipper walks between unlike patients, and follows its definitions in every task", "[stress]") {
   const Task task = GENERATE(from_range(kTasks));
-  CAPTURE(task_name(task));
+  CAPTURE(kind_of(task).name);
   Stressed one(task);
   const auto bundle = one.study.work("bundle", one.study.study(settings_for(task)));
   const Sheet& grid = sheet_of(bundle, "flipper/flipper.parquet");
@@ -310,7 +310,7 @@ TEST_CASE("Flipper walks between unlike patients, and follows its definitions in
   CHECK_THAT(stress(one.report, "flipper_stability"), Near(mean_of(flips)));
   CHECK_THAT(stress(one.report, "flipper_never_flipped"), Near(mean_of(never)));
   if (multiclass) CHECK_THAT(stress(one.report, "flipper_detour_rate"), Near(mean_of(detours)));
-  for (size_t label = 0; has_several_outputs(task) && label < 3; ++label)
+  for (size_t label = 0; kind_of(task).has_several_outputs && label < 3; ++label)
     CHECK_THAT(one.of_label(label, "flipper_stability"), Near(mean_of(by_label[label])));
 }
 
@@ -450,7 +450,7 @@ TEST_CASE("The sweep finds where a decision flips, and whether it flips back", "
 
 TEST_CASE("A bundle that is read back gives the numbers of the study that wrote it", "[bundle]") {
   const Task task = GENERATE(from_range(kTasks));
-  CAPTURE(task_name(task));
+  CAPTURE(kind_of(task).name);
   Stressed one(task);
   OpenStudy reader("", "");
   reader.model("m", {"a", "b", "c"}, model_for(task));

@@ -4,6 +4,10 @@
 
 namespace wardcheck::test {
 
+const OutcomeKind& kind_of(Task task) {
+  return *kind_named(std::array{"binary", "multiclass", "multilabel", "regression"}.at(static_cast<size_t>(task)));
+}
+
 Table csv(std::string_view text, ReadOptions options, std::string name) {
   CsvReader reader(std::move(name), std::move(options));
   reader.feed(text);
@@ -75,11 +79,11 @@ std::string AllNear::describe() const {
 double next_uniform(Random& random) { return Random::open_unit_interval(random.next_bits()); }
 
 Scored binary_scored(Doubles truth, Doubles scores, double threshold, bool probabilities) {
-  return make_scored(Task::binary, {std::move(truth)}, {std::move(scores)}, {threshold}, probabilities);
+  return kind_of(Task::binary).scored({std::move(truth)}, {std::move(scores)}, {threshold}, probabilities);
 }
 
 Scored random_scored(Random& random, Task task, size_t rows, size_t levels) {
-  const size_t labels = has_several_outputs(task) ? 3 : 1;
+  const size_t labels = kind_of(task).has_several_outputs ? 3 : 1;
   Columns truth(labels, Doubles(rows));
   Columns scores(labels, Doubles(rows));
   for (size_t row = 0; row < rows; ++row) {
@@ -104,7 +108,7 @@ Scored random_scored(Random& random, Task task, size_t rows, size_t levels) {
     }
   }
   const double threshold = task == Task::binary || task == Task::multilabel ? 0.3 : kMissing;
-  return make_scored(task, std::move(truth), std::move(scores), Doubles(labels, threshold));
+  return kind_of(task).scored(std::move(truth), std::move(scores), Doubles(labels, threshold));
 }
 
 }  // namespace wardcheck::test

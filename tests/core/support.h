@@ -6,10 +6,15 @@
 #include <functional>
 
 #include "cohort/cohort.h"
-#include "metrics/scored.h"
+#include "outcomes/kinds.h"
 #include "uncertainty/random.h"
 
 namespace wardcheck::test {
+
+// The core never asks which kind of outcome it has, but a test's slow twin must.
+enum class Task : uint8_t { binary, multiclass, multilabel, regression };
+constexpr std::array kTasks{Task::binary, Task::multiclass, Task::multilabel, Task::regression};
+const OutcomeKind& kind_of(Task task);
 
 Table csv(std::string_view text, ReadOptions options = {}, std::string name = "cohort.csv");
 

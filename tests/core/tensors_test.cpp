@@ -10,21 +10,21 @@ namespace {
 struct Rig {
   Rig(std::string_view text, std::string type, Strings columns)
       : table(csv(text)),
-        model{.name = "m", .facts = &facts, .feeds = {{"X", std::move(type), std::move(columns)}}, .output_of = {1}},
+        model{.name = "m", .facts = &facts, .feeds = {{"X", std::move(type), std::move(columns)}}, .outputs = {{1}}},
         variant{
             .table = &table, .id_column = table.find("id"), .rows = std::make_shared<Rows>(all_rows(table.size()))} {}
 
   Tensor tensor(size_t begin = 0) { return make_tensors(model, variant, begin, variant.size() - begin, notices).at(0); }
 
   Columns answer(Task task, const Doubles& values) const {
-    Columns scores(model.output_of.size(), Doubles(variant.size()));
-    read_answer(model, task, variant, 0, values, variant.size(), scores);
+    Columns scores(model.outputs.output_of.size(), Doubles(variant.size()));
+    read_answer(model, kind_of(task), variant, 0, values, variant.size(), scores);
     return scores;
   }
 
   ColumnScores scores(Task task, Strings columns, double scale = 1) {
     model.score_columns = std::move(columns);
-    return read_score_columns(model, task, variant, scale, notices);
+    return read_score_columns(model, kind_of(task), variant, scale, notices);
   }
 
   Table table;
@@ -124,13 +124,13 @@ TEST_CASE("Each label's score is picked out of the answer", "[tensors]") {
   Rig rig(kTwo, "float32", {"age"});
   CHECK(rig.answer(Task::binary, {0.75, 0.25, 0.5, 0.5}) == Columns{{0.25, 0.5}});
   CHECK(rig.answer(Task::binary, {1 + 1e-6, -1e-6}) == Columns{{1, 0}});
-  rig.model.output_of = {0};
+  rig.model.outputs.output_of = {0};
   CHECK(rig.answer(Task::regression, {-7, 120}) == Columns{{-7, 120}});
-  rig.model.lone_output_is_negative = true;
+  rig.model.outputs.lone_output_is_negative = true;
   CHECK(rig.answer(Task::binary, {0.25, 1}) == Columns{{0.75, 0}});
-  rig.model.output_of = {2, 0, 1};
+  rig.model.outputs.output_of = {2, 0, 1};
   CHECK(rig.answer(Task::multiclass, {0.1, 0.2, 0.7, 0.6, 0.3, 0.1}) == Columns{{0.7, 0.1}, {0.1, 0.6}, {0.2, 0.3}});
-  rig.model.output_of = {1, 0};
+  rig.model.outputs.output_of = {1, 0};
   CHECK(rig.answer(Task::multilabel, {0.9, 0.1, 0.8, 0.2, 0.7, 0.3, 0.6, 0.4}) == Columns{{0.2, 0.4}, {0.1, 0.3}});
 }
 
@@ -166,7 +166,7 @@ TEST_CASE("A score column outside 0 to 1 only ranks, unless it is scaled", "[ten
 
 TEST_CASE("Class columns may be rounded, but must be probabilities that sum to 1", "[tensors]") {
   Rig rig("a,b,c,d,e\n0.33,0.33,0.33,0.32,33\n", "float32", {});
-  rig.model.output_of = {0, 1, 2};
+  rig.model.outputs.output_of = {0, 1, 2};
   CHECK(rig.scores(Task::multiclass, {"a", "b", "c"}).scores == Columns{{0.33}, {0.33}, {0.33}});
   CHECK(REFUSAL(rig.scores(Task::multiclass, {"a", "b", "d"})) ==
         "[input.prediction_columns] cohort.csv, line 2 has class probabilities that sum to 0.98, not 1. Check that "
@@ -187,7 +187,8 @@ TEST_CASE("Batches come back as each pass's scores, and an untouched model is no
   std::vector<ScoresByModel> results;
   const auto keep = [&](ScoresByModel scores) { results.push_back(std::move(scores)); };
   const std::vector models{rig.model};
-  ScoreStage stage(models, Task::binary, {{elsewhere, keep}, {rig.variant, keep}, {elsewhere, keep}}, rig.notices);
+  ScoreStage stage(models, kind_of(Task::binary), {{elsewhere, keep}, {rig.variant, keep}, {elsewhere, keep}},
+                   rig.notices);
   REQUIRE(stage.jobs() > 1);
   for (size_t job = 0; job < stage.jobs(); ++job) stage.accept(job, values_of<double>(stage.tensors(job).at(0)));
   REQUIRE(results.size() == 3);
@@ -216,7 +217,7 @@ TEST_CASE("Passes that share a batch each get their own scores, in order", "[sco
                       }});
   }
   const std::vector models(2, rig.model);
-  ScoreStage stage(models, Task::binary, passes, rig.notices);
+  ScoreStage stage(models, kind_of(Task::binary), passes, rig.notices);
   REQUIRE(stage.job(0).passes.size() > 1);
   for (size_t job = 0; job < stage.jobs(); ++job) stage.accept(job, values_of<double>(stage.tensors(job).at(0)));
   CHECK(finished == kPasses);
@@ -227,9 +228,9 @@ TEST_CASE("Supplied predictions are found by variant and ID", "[scoring]") {
   const auto look_up = [&](std::string_view rows) {
     const Table table = csv(concat("variant_name,source_row_id,p\n", rows), {}, "scores.csv");
     const std::vector models{
-        Model{.source = Model::Source::supplied, .table = &table, .score_columns = {"p"}, .output_of = {1}}};
+        Model{.source = Model::Source::supplied, .table = &table, .score_columns = {"p"}, .outputs = {{1}}}};
     Columns found;
-    const ScoreStage stage(models, Task::binary,
+    const ScoreStage stage(models, kind_of(Task::binary),
                            {{rig.variant, [&](ScoresByModel scores) { found = std::move(scores.at(0)); }}},
                            rig.notices);
     return found;

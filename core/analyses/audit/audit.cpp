@@ -3,6 +3,7 @@
 #include <array>
 
 #include "metrics/describe.h"
+#include "outcomes/classes.h"
 
 namespace wardcheck {
 namespace {
@@ -36,8 +37,7 @@ Rows held_out_rows(const Doubles& is_member) {
   return rows;
 }
 
-MembershipAudit audit_membership(const Scored& scored, const Doubles& is_member, std::string_view highest_risk) {
-  const Doubles losses = row_losses(scored);
+MembershipAudit audit_membership(const Doubles& losses, const Doubles& is_member, std::string_view highest_risk) {
   Columns groups(2);
   for (size_t row = 0; row < losses.size(); ++row) groups[whole(is_member[row])].push_back(losses[row]);
   const double auroc = Ranks(is_member, losses).measure<double>(Doubles(losses.size(), 1), false).auroc;
@@ -68,8 +68,8 @@ Rows audit_models(Study& study, std::vector<std::optional<MembershipAudit>>& aud
              " has no membership audit, since its scores are not probabilities.");
       continue;
     }
-    const MembershipAudit& audit =
-        audits[model].emplace(audit_membership(*cohort.scored[model], is_member, study.settings.max_privacy_risk));
+    const MembershipAudit& audit = audits[model].emplace(
+        audit_membership(study.kind().losses(*cohort.scored[model]), is_member, study.settings.max_privacy_risk));
     if (audit.risk_level == "low" ||
         kLevels.begin() + level_of(audit.by_chance) < std::ranges::find(kLevels, audit.risk_level))
       continue;

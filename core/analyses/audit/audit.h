@@ -20,7 +20,7 @@ struct MembershipAudit {
 // 1 for each training row. Refuses any other word.
 Doubles read_membership(const Cohort& cohort, const Column& split);
 
-MembershipAudit audit_membership(const Scored& scored, const Doubles& is_member, std::string_view highest_risk);
+MembershipAudit audit_membership(const Doubles& losses, const Doubles& is_member, std::string_view highest_risk);
 
 // Audits each model, if the study has a split column, and gives the positions of the rows that are not training rows.
 Rows audit_models(Study& study, std::vector<std::optional<MembershipAudit>>& audits);

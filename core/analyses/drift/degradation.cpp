@@ -5,7 +5,7 @@ namespace {
 
 DeltaUncertainty describe_uncertainty(const Study& study, const Cohort& reference) {
   const IntervalOptions options = study.interval_options();
-  const bool stratified = options.stratify && (study.task() == Task::binary || study.task() == Task::multiclass);
+  const bool stratified = options.stratify && study.kind().has_strata;
   const char* const by_rows = stratified ? "stratified_by_target" : "iid_rows";
   return {.enabled = options.enabled,
           .confidence_level = options.level,

@@ -81,10 +81,10 @@ Overlay compare_categories(const Feature& reference, const Feature& current, Dis
 Named<Feature> features_of(const Study& study, const ScoredCohort& cohort, size_t model) {
   Named<Feature> features;
   const Outcome& outcome = cohort.outcome;
-  if (const Rows classes = outcome.class_of(); !classes.empty()) {
+  if (const Rows classes = outcome.kind->strata(outcome.truth); !classes.empty()) {
     features.add("target", {false, Doubles(classes.begin(), classes.end()), outcome.labels});
   } else {
-    add_outputs(features, "target", outcome.truth, outcome.task == Task::multilabel ? Strings{"0", "1"} : Strings{});
+    add_outputs(features, "target", outcome.truth, outcome.kind->predicts_risks ? Strings{"0", "1"} : Strings{});
   }
   add_outputs(features, "prediction", cohort.scored[model]->scores, {});
   const auto unique = [&](const std::string& name) {

@@ -5,9 +5,9 @@
 namespace wardcheck {
 namespace {
 
-double tolerance_for(const Doubles& originals, Task task) {
+double tolerance_for(const Doubles& originals, const OutcomeKind& kind) {
   const Moments range = moments(originals);
-  const double of_float32 = 1e-4 * (task == Task::regression ? std::max(std::abs(range.min), std::abs(range.max)) : 1);
+  const double of_float32 = 1e-4 * (kind.predicts_risks ? 1 : std::max(std::abs(range.min), std::abs(range.max)));
   for (const double unit : {1e-2, 1e-3, 1e-4}) {
     const auto is_rounded = [&](double value) { return !(std::abs((value / unit) - std::round(value / unit)) > 1e-6); };
     if (std::ranges::all_of(originals, is_rounded)) return of_float32 + (unit / 2);
@@ -30,7 +30,7 @@ std::optional<Parity> check_parity(Study& study, size_t model) {
     refuse({Cause::bad_cell, setting, cohort.table->name()}, "Column ", in_quotes(column.name()),
            " has no scores to check ", checked.name, " against. Choose another.");
 
-  Parity closest{column.name(), n, tolerance_for(originals, study.task())};
+  Parity closest{column.name(), n, tolerance_for(originals, study.kind())};
   for (const Doubles& scores : study.current.scored[model]->scores) {
     Doubles gaps(scores.size());
     std::ranges::transform(scores, originals, gaps.begin(), [](double a, double b) { return std::abs(a - b); });

@@ -2,8 +2,6 @@
 #pragma once
 
 #include "analyses/measurements.h"
-#include "metrics/sample_size.h"
-#include "outcomes/curves.h"
 
 namespace wardcheck {
 
@@ -31,23 +29,16 @@ struct Benefit {
   Estimate gain;
 };
 
-struct Performance {
+struct Performance : Figures {
   Estimates metrics;
   Named<Estimates> per_label;
   Strings excluded_labels;
   Named<Named<Slice>> slices;
-  std::optional<OperatingPoint> at_threshold;
+
   std::optional<Benefit> benefit;
-  std::optional<SampleSize> sample_size;
-  Columns confusion;  // multiclass: a row for each true class
-  std::vector<RiskCurves> risk_curves;
-  std::optional<ValueCurves> value_curves;
 };
 
 Pending<Performance> measure_performance(Study& study, const ScoredCohort& cohort, size_t model,
                                          Measurements& measurements);
-
-// Counts of true class (rows) against decided class.
-Columns confusion_matrix(const Scored& multiclass);
 
 }  // namespace wardcheck

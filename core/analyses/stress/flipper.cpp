@@ -11,18 +11,18 @@ struct Side {
   Rows patients;
 };
 
-// Multiclass: each class that occurs. Otherwise, for each output that has both, its negatives and then its positives.
+// Where the top class decides, each class that occurs is a side. Otherwise each output that has both negatives and
+// positives gives two sides, in that order.
 std::vector<Side> sides_of(const Outcome& outcome, double cutoff) {
   std::vector<Side> sides;
   for (uint32_t output = 0; output < outcome.truth.size(); ++output) {
     Side low{output};
     Side high{output};
     for (uint32_t row = 0; row < outcome.truth[output].size(); ++row) {
-      (outcome.truth[output][row] >= (outcome.task == Task::regression ? cutoff : 1) ? high : low)
-          .patients.push_back(row);
+      (outcome.truth[output][row] >= (outcome.kind->predicts_risks ? 1 : cutoff) ? high : low).patients.push_back(row);
     }
     if (high.patients.empty() || low.patients.empty()) continue;
-    if (outcome.task != Task::multiclass) sides.push_back(std::move(low));
+    if (outcome.kind->decides_by_threshold) sides.push_back(std::move(low));
     sides.push_back(std::move(high));
   }
   return sides;
@@ -38,7 +38,7 @@ std::optional<FlipperGrid> draw_flipper_grid(const Cohort& cohort, size_t pairs,
   Rows near_rows;
   for (size_t index = 0; index < pairs; ++index) {
     Random random(seed, "flipper", index);
-    const bool any_two = cohort.outcome.task == Task::multiclass;
+    const bool any_two = !cohort.outcome.kind->decides_by_threshold;
     const size_t first = any_two ? random.next_below(sides.size()) : 2 * random.next_below(sides.size() / 2);
     const Side& from = sides[first];
     const Side& to = sides[(first + 1 + (any_two ? random.next_below(sides.size() - 1) : 0)) % sides.size()];
@@ -57,16 +57,16 @@ std::optional<FlipperGrid> draw_flipper_grid(const Cohort& cohort, size_t pairs,
   return grid;
 }
 
-Walks walk(const FlipperGrid& grid, Task task, const Columns& scores, const Doubles& thresholds) {
-  const bool multiclass = task == Task::multiclass;
-  const std::vector<Flags> decided = decide(task, scores, thresholds);
+Walks walk(const FlipperGrid& grid, const OutcomeKind& kind, const Columns& scores, const Doubles& thresholds) {
+  const bool between_classes = !kind.decides_by_threshold;
+  const std::vector<Flags> decided = kind.decide(scores, thresholds);
   Walks walks{.margin = Doubles(grid.t.size())};
   for (const Pair& pair : grid.pairs) {
-    const double boundary = multiclass ? 0 : thresholds[pair.output_b];
+    const double boundary = between_classes ? 0 : thresholds[pair.output_b];
     double flip = kMissing;
     bool detour = false;
     for (size_t i = pair.begin; i < pair.end; ++i) {
-      const double here = walks.margin[i] = scores[pair.output_b][i] - (multiclass ? scores[pair.output_a][i] : 0);
+      const double here = walks.margin[i] = scores[pair.output_b][i] - (between_classes ? scores[pair.output_a][i] : 0);
       detour = detour || (decided[pair.output_a][i] == 0 && decided[pair.output_b][i] == 0);
       if (i == pair.begin || !std::isnan(flip)) continue;
       const double before = walks.margin[i - 1];
@@ -75,7 +75,7 @@ Walks walk(const FlipperGrid& grid, Task task, const Columns& scores, const Doub
     }
     walks.flip.push_back(std::isnan(flip) ? 1 : flip);
     walks.never_flipped.push_back(std::isnan(flip) ? 1 : 0);
-    walks.detour.push_back(multiclass && detour ? 1 : 0);
+    walks.detour.push_back(between_classes && detour ? 1 : 0);
   }
   return walks;
 }

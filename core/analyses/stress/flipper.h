@@ -33,6 +33,6 @@ struct Walks {
   Doubles margin;  // at each point of the grid: the score, or for multiclass p[b] - p[a]
 };
 
-Walks walk(const FlipperGrid& grid, Task task, const Columns& scores, const Doubles& thresholds);
+Walks walk(const FlipperGrid& grid, const OutcomeKind& kind, const Columns& scores, const Doubles& thresholds);
 
 }  // namespace wardcheck

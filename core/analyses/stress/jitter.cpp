@@ -8,12 +8,6 @@ namespace {
 
 double stability(double variance) { return 1 / (1 + (100 * variance)); }
 
-template <typename Function>
-Doubles each(Doubles values, Function function) {
-  std::ranges::transform(values, values.begin(), function);
-  return values;
-}
-
 }  // namespace
 
 JitterScores no_jitter_scores(std::string_view reason) {
@@ -22,7 +16,7 @@ JitterScores no_jitter_scores(std::string_view reason) {
 
 void JitterSpread::add_draw(const Columns& scores) {
   const Columns& draw = scores.empty() ? clean_->scores : scores;
-  const std::vector<Flags> decisions = decide(clean_->task, draw, clean_->thresholds);
+  const std::vector<Flags> decisions = kind_->decide(draw, clean_->thresholds);
   if (++draws_ == 1) {
     means_ = draw;
     squares_.assign(draw.size(), Doubles(clean_->size()));
@@ -41,7 +35,7 @@ void JitterSpread::add_draw(const Columns& scores) {
 }
 
 Doubles JitterSpread::variances() const {
-  const double divisor = draws_ * (clean_->task == Task::multiclass ? 2 : static_cast<double>(squares_.size()));
+  const double divisor = draws_ * (kind_->decides_by_threshold ? static_cast<double>(squares_.size()) : 2);
   Doubles combined(flipped_.size());
   for (const Doubles& squares : squares_) {
     for (size_t row = 0; row < combined.size(); ++row) combined[row] += squares[row] / divisor;
@@ -52,29 +46,29 @@ Doubles JitterSpread::variances() const {
 Pending<JitterScores> JitterSpread::measure(Resampler& resampler) const {
   if (draws_ < 2) return [] { return no_jitter_scores("too_few_draws"); };
   enum Position : uint8_t { kVariance, kFlipped, kSd, kRest };
-  const Task task = clean_->task;
+  const OutcomeKind& kind = *kind_;
   Columns values{variances(), Doubles(flipped_.begin(), flipped_.end())};
-  values.push_back(each(values[kVariance], [](double variance) { return std::sqrt(variance); }));
-  if (task == Task::regression) {
+  values.push_back(collect(values[kVariance], [](double variance) { return std::sqrt(variance); }));
+  if (!kind.predicts_risks) {
     const Doubles& truth = clean_->truth.front();
-    values.push_back(each(truth, [mean = moments(truth).mean](double y) { return y - mean; }));
-    values.push_back(each(values.back(), [](double centred) { return centred * centred; }));
+    values.push_back(collect(truth, [mean = moments(truth).mean](double y) { return y - mean; }));
+    values.push_back(collect(values.back(), [](double centred) { return centred * centred; }));
   }
-  for (size_t label = 0; has_several_outputs(task) && label < squares_.size(); ++label) {
-    values.push_back(each(squares_[label], [&](double squares) { return squares / draws_; }));
+  for (size_t label = 0; kind.has_several_outputs && label < squares_.size(); ++label) {
+    values.push_back(collect(squares_[label], [&](double squares) { return squares / draws_; }));
   }
   const Measured& means = resampler.average(std::make_shared<Columns>(std::move(values)));
-  return [&means, task, decides = makes_decisions(*clean_)] {
+  return [&means, &kind, decides = kind.makes_decisions(*clean_)] {
     const auto mean = [&](size_t position) { return &means[position].second; };
     const auto squash = [&](size_t position) {
       return derive({mean(position)}, [](auto v) { return stability(v[0]); });
     };
     JitterScores scores{squash(kVariance), decides ? *mean(kFlipped) : Statistic{.status = "no_threshold"}, *mean(kSd)};
-    if (task == Task::regression) {
+    if (!kind.predicts_risks) {
       scores.stability = derive({mean(kVariance), mean(kRest), mean(kRest + 1)},
                                 [](auto v) { return stability(ratio(v[0], v[2] - (v[1] * v[1]))); });
     }
-    for (size_t i = kRest; has_several_outputs(task) && i < means.size(); ++i)
+    for (size_t i = kRest; kind.has_several_outputs && i < means.size(); ++i)
       scores.stability_by_label.push_back(squash(i));
     return scores;
   };

@@ -17,7 +17,7 @@ JitterScores no_jitter_scores(std::string_view reason);
 
 class JitterSpread {
  public:
-  explicit JitterSpread(SharedScored clean) : clean_(std::move(clean)) {}
+  JitterSpread(const OutcomeKind& kind, SharedScored clean) : kind_(&kind), clean_(std::move(clean)) {}
 
   // Empty scores are those of a model that the noise does not reach.
   void add_draw(const Columns& scores);
@@ -29,6 +29,7 @@ class JitterSpread {
   [[nodiscard]] Pending<JitterScores> measure(Resampler& resampler) const;
 
  private:
+  const OutcomeKind* kind_;
   SharedScored clean_;
   double draws_ = 0;
   Columns means_;

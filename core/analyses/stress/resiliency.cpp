@@ -4,44 +4,36 @@
 
 namespace wardcheck {
 
-const Metric& skill_metric(Task task) {
-  return task == Task::regression ? *find_metric(task, "r2") : *find_metric(Task::binary, "auroc");
-}
-
-const Metric* calibration_metric(Task task) {
-  return find_metric(task, task == Task::regression ? "mean_error" : "oe_ratio");
-}
-
 Metrics stress_metrics(const Study& study) {
   Metrics metrics{study.primary};
-  if (has_several_outputs(study.task())) return metrics;
-  for (const Metric* metric : {&skill_metric(study.task()), calibration_metric(study.task())}) {
+  if (study.kind().has_several_outputs) return metrics;
+  for (const Metric* metric : {study.kind().metrics().skill, study.kind().metrics().calibration}) {
     if (metric != study.primary) metrics.push_back(metric);
   }
   return metrics;
 }
 
-Skills skills_of(Task task, const ModelMeasurements& measured) {
+Skills skills_of(const OutcomeKind& kind, const ModelMeasurements& measured) {
   Skills skills;
-  for (const Measured* one : has_several_outputs(task) ? measured.by_label : std::vector{measured.overall}) {
-    skills.push_back(&one->at(skill_metric(task).name));
+  for (const Measured* one : kind.has_several_outputs ? measured.by_label : std::vector{measured.overall}) {
+    skills.push_back(&one->at(kind.metrics().skill->name));
   }
   return skills;
 }
 
-ModelMeasurements measure_version(Resampler& resampler, const SharedScored& scored, const Metrics& metrics,
-                                  bool by_label) {
+ModelMeasurements measure_version(const OutcomeKind& kind, Resampler& resampler, const SharedScored& scored,
+                                  const Metrics& metrics, bool by_label) {
   ModelMeasurements measured{&resampler.measure({.scored = scored, .metrics = metrics, .paired = true})};
-  for (size_t label = 0; by_label && has_several_outputs(scored->task) && label < scored->labels(); ++label) {
+  for (size_t label = 0; by_label && kind.has_several_outputs && label < scored->labels(); ++label) {
     measured.by_label.push_back(
-        &resampler.measure({.scored = scored, .metrics = {&skill_metric(scored->task)}, .label = label}));
+        &resampler.measure({.scored = scored, .metrics = {kind.metrics().skill}, .label = label}));
   }
   return measured;
 }
 
-Resiliency resiliency(Task task, const Skills& clean, const Skills& stressed) {
+Resiliency resiliency(const OutcomeKind& kind, const Skills& clean, const Skills& stressed) {
   Resiliency result;
-  const double chance = has_several_outputs(task) ? 0.5 : 0;
+  const double chance = kind.has_several_outputs ? 0.5 : 0;
   for (size_t label = 0; label < clean.size(); ++label) {
     Statistic& kept = result.by_label.emplace_back(derive(
         {clean[label], stressed[label]}, [](auto skill) { return skill[0] > 0 ? skill[1] / skill[0] : kMissing; }));
@@ -57,9 +49,9 @@ Resiliency resiliency(Task task, const Skills& clean, const Skills& stressed) {
   return result;
 }
 
-Effect count_crossings(const Scored& clean, const Scored& stressed, size_t patients) {
+Effect count_crossings(const OutcomeKind& kind, const Scored& clean, const Scored& stressed, size_t patients) {
   Effect effect{.patients = patients};
-  if (!makes_decisions(clean)) return effect;
+  if (!kind.makes_decisions(clean)) return effect;
   double changed = 0;
   double raised = 0;
   double missed = 0;
@@ -70,10 +62,10 @@ Effect count_crossings(const Scored& clean, const Scored& stressed, size_t patie
     missed += clean.flagged.front()[row] * clean.truth.front()[row];
   }
   effect.decisions_changed = changed;
-  if (has_several_outputs(clean.task)) return effect;
+  if (kind.has_several_outputs) return effect;
   effect.newly_flagged = raised;
   effect.no_longer_flagged = changed - raised;
-  if (clean.task == Task::binary) effect.events_no_longer_flagged = missed;
+  if (kind.predicts_risks) effect.events_no_longer_flagged = missed;
   return effect;
 }
 
@@ -86,7 +78,7 @@ Effect with_changes(Effect effect, const Study& study, const Measured& clean, co
   effect.primary = study.estimate(stressed.at(primary.name));
   effect.primary_change = change(primary);
   effect.verdict = verdict_on(study.estimate(improvement(primary, stressed.at(primary.name), clean.at(primary.name))));
-  if (const Metric* calibration = calibration_metric(study.task())) {
+  if (const Metric* calibration = study.kind().metrics().calibration) {
     effect.calibration = study.estimate(stressed.at(calibration->name));
     effect.calibration_change = change(*calibration);
   }

@@ -5,23 +5,17 @@
 
 namespace wardcheck {
 
-// AUROC, or R² for regression.
-const Metric& skill_metric(Task task);
-
-// O/E, or the mean error for regression. Null for a task with several outputs.
-const Metric* calibration_metric(Task task);
-
 // What the stress scores read: skill, calibration and the primary metric.
 Metrics stress_metrics(const Study& study);
 
 // A model's skill on each output.
 using Skills = std::vector<const Statistic*>;
 
-Skills skills_of(Task task, const ModelMeasurements& measured);
+Skills skills_of(const OutcomeKind& kind, const ModelMeasurements& measured);
 
 // Asks for `metrics`, and with `by_label` for each label's AUROC.
-ModelMeasurements measure_version(Resampler& resampler, const SharedScored& scored, const Metrics& metrics,
-                                  bool by_label);
+ModelMeasurements measure_version(const OutcomeKind& kind, Resampler& resampler, const SharedScored& scored,
+                                  const Metrics& metrics, bool by_label);
 
 struct Resiliency {
   Statistic overall;
@@ -30,7 +24,7 @@ struct Resiliency {
 };
 
 // Stressed over clean, never clamped. A label at or below chance is skipped, and so is a regression model with R² <= 0.
-Resiliency resiliency(Task task, const Skills& clean, const Skills& stressed);
+Resiliency resiliency(const OutcomeKind& kind, const Skills& clean, const Skills& stressed);
 
 // Changes are stressed minus clean.
 struct Effect {
@@ -48,12 +42,8 @@ struct Effect {
 };
 
 // Only the counts of patients.
-Effect count_crossings(const Scored& clean, const Scored& stressed, size_t patients);
+Effect count_crossings(const OutcomeKind& kind, const Scored& clean, const Scored& stressed, size_t patients);
 
 Effect with_changes(Effect effect, const Study& study, const Measured& clean, const Measured& stressed);
-
-inline bool makes_decisions(const Scored& scored) {
-  return scored.task == Task::multiclass || !std::isnan(scored.thresholds.front());
-}
 
 }  // namespace wardcheck

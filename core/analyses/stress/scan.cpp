@@ -43,7 +43,7 @@ class Round {
       if (trial.with_blackout) add_blackout(trial, passes);
       if (study_->settings.jitter_draws > 0) add_jitter(trial, passes);
     }
-    return std::make_unique<ScoreStage>(study_->models, study_->task(), std::move(passes), study_->notices);
+    return std::make_unique<ScoreStage>(study_->models, study_->kind(), std::move(passes), study_->notices);
   }
 
   void measure(Steps& steps, const Receiver& receive) {
@@ -58,7 +58,7 @@ class Round {
     for (size_t model = 0; model < clean_.size(); ++model) {
       if (study_->models[model].feeds.empty()) continue;
       const ModelMeasurements clean =
-          measure_version(resamplers_.front(), clean_[model], stress_metrics(*study_), true);
+          measure_version(study_->kind(), resamplers_.front(), clean_[model], stress_metrics(*study_), true);
       for (const Trial& trial : trials_) {
         if (study_->models[model].feed_of(trial.feature) == nullptr) continue;
         finishers_.emplace_back(
@@ -83,10 +83,10 @@ class Round {
     }
     passes.push_back({blacked_out(sample_, {trial.feature}).variant, [this, &trial](ScoresByModel scores) {
                         for (size_t model = 0; model < scores.size(); ++model) {
-                          trial.blackout.push_back(
-                              scores[model].empty()
-                                  ? nullptr
-                                  : std::make_shared<Scored>(rescored(*clean_[model], std::move(scores[model]))));
+                          trial.blackout.push_back(scores[model].empty()
+                                                       ? nullptr
+                                                       : std::make_shared<Scored>(study_->kind().rescored(
+                                                             *clean_[model], std::move(scores[model]))));
                         }
                       }});
   }
@@ -95,7 +95,7 @@ class Round {
     const Noise noise = noise_for(*study_, trial.feature, trial.scale);
     trial.jitter_status = noise.status;
     if (noise.status != kEvaluated) return;
-    for (const SharedScored& clean : clean_) trial.jitter.emplace_back(clean);
+    for (const SharedScored& clean : clean_) trial.jitter.emplace_back(study_->kind(), clean);
     for (size_t draw = 0; draw < whole(study_->settings.jitter_draws); ++draw) {
       passes.push_back({jittered(sample_, trial.feature, noise.sd, study_->seed(), draw).variant,
                         [&trial](const ScoresByModel& scores) {
@@ -107,16 +107,16 @@ class Round {
 
   // Any mask at any rate is a mix of the clean scores and the fully blacked-out ones.
   Pending<std::vector<BandPoint>> request_rates(size_t model, const SharedScored& blackout) {
-    const Task task = study_->task();
+    const OutcomeKind& kind = study_->kind();
     Doubles rates;
     for (size_t i = 0; i <= kRates; ++i) rates.push_back(share(i, kRates));
     std::vector<const Measured*> by_output;
     for (size_t output = 0; output < blackout->labels(); ++output) {
-      Request request{clean_[model], {&skill_metric(task)}};
-      if (has_several_outputs(task)) request.label = output;
+      Request request{clean_[model], {kind.metrics().skill}};
+      if (kind.has_several_outputs) request.label = output;
       by_output.push_back(&resamplers_.back().mix(request, blackout, rates));
     }
-    return [this, task, rates, by_output] {
+    return [this, &kind, rates, by_output] {
       const auto skills_at = [&](size_t rate) {
         Skills skills;
         for (const Measured* output : by_output) skills.push_back(&(*output)[rate].second);
@@ -124,7 +124,7 @@ class Round {
       };
       std::vector<BandPoint> curve;
       for (size_t i = 0; i < rates.size(); ++i) {
-        const Estimate kept = study_->estimate(resiliency(task, skills_at(0), skills_at(i)).overall);
+        const Estimate kept = study_->estimate(resiliency(kind, skills_at(0), skills_at(i)).overall);
         if (kept.exists()) curve.push_back(band_point(rates[i], kept));
       }
       return curve;
@@ -144,11 +144,11 @@ class Round {
     if (trial.blackout.empty()) return of_jitter;
     const SharedScored& blackout = trial.blackout[model];
     return [&study, clean, of_jitter, by_rate = request_rates(model, blackout),
-            crossings = count_crossings(*clean_[model], *blackout, blackout->size()),
-            stressed = measure_version(resamplers_.front(), blackout, stress_metrics(study), true)] {
+            crossings = count_crossings(study.kind(), *clean_[model], *blackout, blackout->size()),
+            stressed = measure_version(study_->kind(), resamplers_.front(), blackout, stress_metrics(study), true)] {
       ScannedInput input = of_jitter();
       input.resiliency = study.estimate(
-          resiliency(study.task(), skills_of(study.task(), clean), skills_of(study.task(), stressed)).overall);
+          resiliency(study.kind(), skills_of(study.kind(), clean), skills_of(study.kind(), stressed)).overall);
       input.effect = with_changes(crossings, study, *clean.overall, *stressed.overall);
       input.by_rate = by_rate();
       return input;

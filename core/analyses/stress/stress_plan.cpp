@@ -78,7 +78,7 @@ void plan_flipper(Study& study, StressPlan& plan) {
     refuse({Cause::past_limit, "stress.flipper_pairs"}, "The flipper paths would have more than ", limits::kRows,
            " rows, which is the limit. Use fewer pairs (--flipper-pairs) or steps (--flipper-steps).");
   }
-  if (study.task() == Task::regression && std::isnan(settings.threshold)) {
+  if (!study.kind().predicts_risks && std::isnan(settings.threshold)) {
     notify(study.notices, StressNotice::no_cutoff,
            "Flipper is skipped: a regression model has no decision until you give a cutoff (--threshold).");
     return;
@@ -88,7 +88,7 @@ void plan_flipper(Study& study, StressPlan& plan) {
   if (plan.flipper) return;
   plan.flipper_status = "one_class";
   notify(study.notices, StressNotice::no_flipper_pairs, "Flipper is skipped: it needs patients ",
-         study.task() == Task::regression ? "on both sides of the cutoff (--threshold)." : "with different outcomes.");
+         !study.kind().predicts_risks ? "on both sides of the cutoff (--threshold)." : "with different outcomes.");
 }
 
 }  // namespace

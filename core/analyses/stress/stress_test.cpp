@@ -16,22 +16,22 @@ struct Scores {
   }
 };
 
-void add_blackout(Scores& scores, Task task, const ModelMeasurements& clean, const ModelMeasurements* blackout) {
+void add_blackout(Scores& scores, const OutcomeKind& kind, const ModelMeasurements& clean,
+                  const ModelMeasurements* blackout) {
   const Resiliency kept =
-      blackout == nullptr ? Resiliency{} : resiliency(task, skills_of(task, clean), skills_of(task, *blackout));
+      blackout == nullptr ? Resiliency{} : resiliency(kind, skills_of(kind, clean), skills_of(kind, *blackout));
   scores.overall.add("resiliency", kept.overall);
-  if (has_several_outputs(task)) scores.overall.add("worst_label_resiliency", kept.worst_label);
+  if (kind.has_several_outputs) scores.overall.add("worst_label_resiliency", kept.worst_label);
   scores.add_by_label("resiliency", kept.by_label, kept.overall);
-  if (task != Task::regression) return;
-  for (const std::string_view name : {"r2", "rmse"}) {
-    scores.overall.add(concat("blackout_", name), blackout == nullptr ? Statistic{} : blackout->overall->at(name));
-  }
+  for (const Metric* metric : kind.metrics().under_blackout)
+    scores.overall.add(concat("blackout_", metric->name),
+                       blackout == nullptr ? Statistic{} : blackout->overall->at(metric->name));
 }
 
-void add_jitter(Scores& scores, Task task, const JitterScores& jitter) {
+void add_jitter(Scores& scores, const OutcomeKind& kind, const JitterScores& jitter) {
   scores.overall.add("jitter_stability", jitter.stability);
   scores.overall.add("decision_flip_rate", jitter.decision_flip_rate);
-  if (!has_several_outputs(task)) scores.overall.add("jitter_prediction_sd", jitter.prediction_sd);
+  if (!kind.has_several_outputs) scores.overall.add("jitter_prediction_sd", jitter.prediction_sd);
   scores.add_by_label("jitter_stability", jitter.stability_by_label, jitter.stability);
 }
 
@@ -48,13 +48,13 @@ Columns flipper_values(const FlipperGrid& grid, const Walks& walks, size_t label
   return values;
 }
 
-void add_flipper(Scores& scores, Task task, const Measured* means, std::string_view if_absent) {
+void add_flipper(Scores& scores, const OutcomeKind& kind, const Measured* means, std::string_view if_absent) {
   const auto mean = [&](size_t position) {
     return means == nullptr ? Statistic{.status = if_absent} : (*means)[position].second;
   };
   scores.overall.add("flipper_stability", mean(0));
   scores.overall.add("flipper_never_flipped", mean(1));
-  if (task == Task::multiclass) scores.overall.add("flipper_detour_rate", mean(2));
+  if (!kind.decides_by_threshold) scores.overall.add("flipper_detour_rate", mean(2));
   for (size_t label = 0; label < scores.by_label.size(); ++label) {
     const Statistic about = mean(3 + (2 * label));
     const Statistic flips = mean(4 + (2 * label));
@@ -63,8 +63,8 @@ void add_flipper(Scores& scores, Task task, const Measured* means, std::string_v
   }
 }
 
-std::vector<Point> roc_of(const SharedScored* scored) {
-  if (scored == nullptr || (*scored)->task != Task::binary) return {};
+std::vector<Point> roc_of(const OutcomeKind& kind, const SharedScored* scored) {
+  if (scored == nullptr || !kind.gives_one_risk()) return {};
   return roc_curve(Thresholds((*scored)->truth.front(), (*scored)->scores.front(), true));
 }
 
@@ -80,8 +80,10 @@ std::vector<Spread> jitter_spread(const Scored& clean, const Scored& draw) {
   return spread_along(before, after, 20);
 }
 
-StressCurves curves_of(const Scored& clean, const StressedScores& stressed, const StressPlan& plan) {
-  StressCurves curves{roc_of(stressed.versions.find("blackout")), roc_of(stressed.versions.find("total_blackout"))};
+StressCurves curves_of(const OutcomeKind& kind, const Scored& clean, const StressedScores& stressed,
+                       const StressPlan& plan) {
+  StressCurves curves{roc_of(kind, stressed.versions.find("blackout")),
+                      roc_of(kind, stressed.versions.find("total_blackout"))};
   if (const SharedScored* draw = stressed.versions.find("jitter")) curves.jitter_spread = jitter_spread(clean, **draw);
   if (!stressed.walks || !plan.flipper) return curves;
   constexpr double kMostSteps = 50;
@@ -103,7 +105,8 @@ StressCurves curves_of(const Scored& clean, const StressedScores& stressed, cons
 }  // namespace
 
 StressTest::StressTest(const Study& study, StressPlan plan) : study_(&study), plan_(std::move(plan)) {
-  for (const SharedScored& clean : study.current.scored) scores_.push_back({.jitter = JitterSpread(clean)});
+  for (const SharedScored& clean : study.current.scored)
+    scores_.push_back({.jitter = JitterSpread(study.kind(), clean)});
 }
 
 Pass StressTest::pass(const Variant& variant, Receiver receive) const {
@@ -116,8 +119,8 @@ Pass StressTest::pass(const Variant& variant, Receiver receive) const {
 
 void StressTest::keep(std::string_view name, size_t model, const Perturbation& perturbation, const Columns& scores) {
   const Scored& clean = *study_->current.scored[model];
-  scores_[model].versions.add(
-      name, std::make_shared<Scored>(rescored(clean, overlaid_scores(clean.scores, perturbation, scores))));
+  scores_[model].versions.add(name, std::make_shared<Scored>(study_->kind().rescored(
+                                        clean, overlaid_scores(clean.scores, perturbation, scores))));
 }
 
 std::vector<Pass> StressTest::passes() {
@@ -145,7 +148,7 @@ std::vector<Pass> StressTest::passes() {
   }
   if (plan_.flipper) {
     passes.push_back(pass(plan_.flipper->variant, [this, &grid = *plan_.flipper](size_t model, const Columns& scores) {
-      scores_[model].walks = walk(grid, study_->task(), scores, study_->models[model].thresholds);
+      scores_[model].walks = walk(grid, study_->kind(), scores, study_->models[model].thresholds);
     }));
   }
   return passes;
@@ -159,17 +162,18 @@ size_t StressTest::patients_in(std::string_view version) const {
 Pending<StressResult> StressTest::measure(size_t model, Measurements& measurements,
                                           std::deque<Resampler>& resamplers) const {
   const Study& study = *study_;
-  const Task task = study.task();
+  const OutcomeKind& kind = study.kind();
   const StressedScores& stressed = scores_[model];
   const bool ran = study.models[model].can_be_stressed();
-  const size_t labels = has_several_outputs(task) ? study.current.outcome.labels.size() : 0;
+  const size_t labels = kind.has_several_outputs ? study.current.outcome.labels.size() : 0;
 
   Named<ModelMeasurements> versions;
   for (const auto& [name, scored] : stressed.versions) {
     Metrics metrics = stress_metrics(study);
-    if (const Metric* rmse = find_metric(task, "rmse"); rmse != nullptr && rmse != study.primary)
-      metrics.push_back(rmse);
-    versions.add(name, measure_version(measurements.resampler(), scored, metrics, name == "blackout"));
+    for (const Metric* metric : kind.metrics().under_blackout) {
+      if (!includes(metrics, metric)) metrics.push_back(metric);
+    }
+    versions.add(name, measure_version(kind, measurements.resampler(), scored, metrics, name == "blackout"));
   }
   Pending<JitterScores> jitter = [this, ran] {
     return no_jitter_scores(ran ? std::string_view(plan_.jitter_status) : "not_run");
@@ -182,17 +186,17 @@ Pending<StressResult> StressTest::measure(size_t model, Measurements& measuremen
     flipper = &pairs.average(std::make_shared<Columns>(flipper_values(*plan_.flipper, *stressed.walks, labels)));
   }
 
-  return [=, this, &study, &stressed, &clean = measurements.of(model)] {
+  return [=, this, &kind, &study, &stressed, &clean = measurements.of(model)] {
     Scores scores{.by_label = std::vector<Measured>(labels)};
-    add_blackout(scores, task, clean, versions.find("blackout"));
-    add_jitter(scores, task, jitter());
-    add_flipper(scores, task, flipper, ran ? std::string_view(plan_.flipper_status) : "not_run");
+    add_blackout(scores, kind, clean, versions.find("blackout"));
+    add_jitter(scores, kind, jitter());
+    add_flipper(scores, kind, flipper, ran ? std::string_view(plan_.flipper_status) : "not_run");
     const Scored& clean_scores = *study.current.scored[model];
     StressResult result{.stress = estimates(study, scores.overall),
-                        .stress_curves = curves_of(clean_scores, stressed, plan_)};
+                        .stress_curves = curves_of(kind, clean_scores, stressed, plan_)};
     for (const Measured& label : scores.by_label) result.stress_by_label.push_back(estimates(study, label));
     for (const auto& [name, measured] : versions) {
-      const Effect crossings = count_crossings(clean_scores, *stressed.versions.at(name), patients_in(name));
+      const Effect crossings = count_crossings(kind, clean_scores, *stressed.versions.at(name), patients_in(name));
       result.stress_effects.add(name, with_changes(crossings, study, *clean.overall, *measured.overall));
     }
     return result;

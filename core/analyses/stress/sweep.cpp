@@ -23,12 +23,13 @@ size_t output_that_moves_most(const std::vector<Columns>& by_point) {
 Sweep describe_sweep(const Study& study, size_t model, const Doubles& values, const std::vector<Columns>& by_point) {
   const Scored& clean = *study.current.scored[model];
   const size_t output = output_that_moves_most(by_point);
-  Sweep sweep{.output = study.current.outcome.output_names()[output], .patients = by_point.front().front().size()};
+  Sweep sweep{.output = study.kind().output_names(study.current.outcome.labels)[output],
+              .patients = by_point.front().front().size()};
   std::vector<std::vector<Flags>> decisions;
   for (size_t i = 0; i < values.size(); ++i) {
     sweep.points.push_back({spread_at(values[i], by_point[i][output])});
-    if (!makes_decisions(clean)) continue;
-    const Flags& flagged = decisions.emplace_back(decide(clean.task, by_point[i], clean.thresholds))[output];
+    if (!study.kind().makes_decisions(clean)) continue;
+    const Flags& flagged = decisions.emplace_back(study.kind().decide(by_point[i], clean.thresholds))[output];
     sweep.points.back().flag_rate = share(std::ranges::count(flagged, 1), sweep.patients);
   }
   if (decisions.empty()) return sweep;
@@ -74,7 +75,7 @@ void schedule_sweep(Study& study, const std::string& feature, const Perturbation
                             (*answers)[model].push_back(std::move(scores[model]));
                         }});
     }
-    return std::make_unique<ScoreStage>(study.models, study.task(), std::move(passes), study.notices);
+    return std::make_unique<ScoreStage>(study.models, study.kind(), std::move(passes), study.notices);
   });
   steps.then("", 0, [=, &study, &sweeps] {
     sweeps.assign(study.models.size(), std::nullopt);

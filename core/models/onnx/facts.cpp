@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/json.h"
+#include "outcomes/kinds.h"
 
 namespace wardcheck {
 namespace {
@@ -94,6 +95,8 @@ Contract read_contract(std::string file, std::string_view text) {
   if (!json.is_object())
     refuse({Cause::invalid_document, "", contract.file}, contract.file,
            " is not a model's contract: it must be a JSON object.");
+  const std::string task = fold(text_at(json, "task_type"));
+  contract.kind = kind_named(task == "binary_classification" ? "binary" : task);
   const auto given = [&](std::string_view path, std::string_view kind, auto fits) -> const Json& {
     const Json& value = at_path(json, path);
     if (!value.is_null() && !fits(value))
@@ -101,12 +104,11 @@ Contract read_contract(std::string file, std::string_view text) {
     return value;
   };
   const auto is_names = [](const Json& value) { return scalar_texts(value).has_value(); };
-  const auto is_task = [](const Json& value) {
-    return value.is_string() && task_named(fold(value.get<std::string>()));
-  };
+
   const auto is_number = [](const Json& value) { return value.is_number(); };
 
-  given("task_type", "binary, multiclass, multilabel or regression", is_task);
+  given("task_type", "binary, multiclass, multilabel or regression",
+        [&](const Json& /*value*/) { return contract.kind != nullptr; });
   given("input.feature_order", "a list of column names", is_names);
   given("output.classes", "a list of class names", is_names);
   given("output.name", "an output's name", [](const Json& value) { return value.is_string(); });
@@ -116,9 +118,8 @@ Contract read_contract(std::string file, std::string_view text) {
   contract.absent_sentinel = number_at(json, "input.absent_sentinel");
   contract.output_name = text_at(json, "output.name");
   contract.classes = texts_at(json, "output.classes");
-  contract.task = task_named(fold(text_at(json, "task_type")));
-  if (fold(text_at(json, "task_type")) == "classification" && contract.classes.size() > 2)
-    contract.task = Task::multiclass;
+  if (task == "classification" && contract.classes.size() > 2)
+    contract.kind = kind_with_classes(contract.classes.size());
 
   const Json& thresholds = given("output.thresholds", "a number from 0 to 1 for each label", [&](const Json& value) {
     if (value.is_object() &&

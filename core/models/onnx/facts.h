@@ -4,9 +4,10 @@
 #include <optional>
 
 #include "base/json_fwd.h"
-#include "base/task.h"
+
 #include "base/text.h"
 #include "base/types.h"
+#include "outcomes/outcome.h"
 
 namespace wardcheck {
 
@@ -32,7 +33,7 @@ ModelFacts read_model_facts(std::string file, const Json& graph);
 
 struct Contract {
   std::string file;
-  std::optional<Task> task;
+  const OutcomeKind* kind = nullptr;
   Strings feature_order;
   double absent_sentinel = kMissing;
   std::string output_name;

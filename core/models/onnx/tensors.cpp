@@ -55,18 +55,11 @@ bool clamp_probability(double& score) {
 }
 
 // Where in a row of the answer each label's score is.
-Rows positions_in_row(const Model& model, Task task, size_t width) {
-  const size_t labels = model.output_of.size();
-  if (task == Task::binary && width <= 2) return {width == 1 ? 0 : model.output_of.front()};
-  if (width == labels) return model.output_of;
-  if (task == Task::multilabel && width == 2 * labels) {
-    Rows positions = model.output_of;
-    for (uint32_t& position : positions) position = (2 * position) + 1;
-    return positions;
-  }
+AnswerLayout layout_of(const Model& model, const OutcomeKind& kind, size_t width) {
+  if (auto layout = kind.layout(model.outputs, width)) return std::move(*layout);
   refuse({Cause::bad_scores, "input.task_type"}, model.name, " gives ", counted(width, "score"),
-         " for each patient, but this ", task_name(task), " study needs ",
-         task == Task::binary ? "1 or 2" : concat(labels),
+         " for each patient, but this ", kind.name, " study needs ",
+         kind.gives_one_risk() ? "1 or 2" : concat(model.outputs.output_of.size()),
          ". Check the task (--task), the outcome and the classes (--class-labels).");
 }
 
@@ -147,18 +140,16 @@ size_t answer_width(const Model& model, size_t values, size_t rows) {
   return values / rows;
 }
 
-void read_answer(const Model& model, Task task, const Variant& variant, size_t begin, std::span<const double> answer,
-                 size_t rows, Columns& scores) {
+void read_answer(const Model& model, const OutcomeKind& kind, const Variant& variant, size_t begin,
+                 std::span<const double> answer, size_t rows, Columns& scores) {
   const size_t width = answer_width(model, answer.size(), rows);
-  const Rows positions = positions_in_row(model, task, width);
-  const bool inverted = task == Task::binary && width == 1 && model.lone_output_is_negative;
-  const bool exclusive = task == Task::multiclass || (task == Task::binary && width == 2);
+  const auto [positions, exclusive, inverted] = layout_of(model, kind, width);
   for (size_t row = 0; row < rows; ++row) {
     const auto given = answer.subspan(row * width, width);
     double sum = 0;
     for (double score : given) {
       if (!std::isfinite(score)) refuse_not_finite(model, variant, begin + row, score);
-      if (task != Task::regression && !clamp_probability(score)) {
+      if (kind.predicts_risks && !clamp_probability(score)) {
         refuse({Cause::bad_scores, "input.task_type"}, model.name, " answered ", rounded(score), " for ",
                variant.describe(begin + row),
                ", which is no probability. It likely gives logits or raw margins: export it with a final sigmoid or "
@@ -173,13 +164,14 @@ void read_answer(const Model& model, Task task, const Variant& variant, size_t b
              ". It may lack a final softmax, or be a multilabel model.");
     }
     for (size_t label = 0; label < positions.size(); ++label) {
-      const double score = task == Task::regression ? given[0] : std::clamp(given[positions[label]], 0.0, 1.0);
+      const double score = !kind.predicts_risks ? given[0] : std::clamp(given[positions[label]], 0.0, 1.0);
       scores[label][begin + row] = inverted ? 1 - score : score;
     }
   }
 }
 
-ColumnScores read_score_columns(const Model& model, Task task, const Variant& variant, double scale, Notices& notices) {
+ColumnScores read_score_columns(const Model& model, const OutcomeKind& kind, const Variant& variant, double scale,
+                                Notices& notices) {
   const Table& table = *variant.table;
   ColumnScores read;
   for (const auto& name : model.score_columns) {
@@ -201,7 +193,7 @@ ColumnScores read_score_columns(const Model& model, Task task, const Variant& va
       refuse({Cause::incomplete_rows, "", table.name()}, variant.describe(absent - scores.begin()),
              " has a missing prediction in column ", in_quotes(name), ". Fill it in.");
     }
-    if (task == Task::regression) continue;
+    if (!kind.predicts_risks) continue;
     const auto outside = std::ranges::find_if_not(scores, [](double score) { return clamp_probability(score); });
     if (outside == scores.end()) {
       std::ranges::for_each(scores, clamp_probability);
@@ -217,7 +209,8 @@ ColumnScores read_score_columns(const Model& model, Task task, const Variant& va
              ", which is no probability. If these are percentages, divide the scores by 100 (--score-scale).");
     }
   }
-  const bool exclusive = task == Task::multiclass || (task == Task::binary && read.scores.size() == 2);
+  const auto layout = kind.layout(model.outputs, read.scores.size());
+  const bool exclusive = !kind.decides_by_threshold || (layout && layout->sums_to_one);
   for (size_t row = 0; exclusive && row < variant.size(); ++row) {
     double sum = 0;
     for (const Doubles& scores : read.scores) sum += scores[row];
@@ -227,7 +220,7 @@ ColumnScores read_score_columns(const Model& model, Task task, const Variant& va
              ", not 1. Check that there is a column for every class.");
     }
   }
-  read.scores = gather(read.scores, positions_in_row(model, task, read.scores.size()));
+  read.scores = gather(read.scores, layout_of(model, kind, read.scores.size()).positions);
   return read;
 }
 

@@ -28,8 +28,8 @@ bool can_be_missing(const Model& model, std::string_view column);
 size_t answer_width(const Model& model, size_t values, size_t rows);
 
 // Picks each label's score out of a row-major `answer`, checks it, and writes it into `scores` from `begin` on.
-void read_answer(const Model& model, Task task, const Variant& variant, size_t begin, std::span<const double> answer,
-                 size_t rows, Columns& scores);
+void read_answer(const Model& model, const OutcomeKind& kind, const Variant& variant, size_t begin,
+                 std::span<const double> answer, size_t rows, Columns& scores);
 
 struct ColumnScores {
   Columns scores;
@@ -37,6 +37,7 @@ struct ColumnScores {
 };
 
 // Scores that are already in a table. A binary score outside 0..1 only ranks; other classifiers' are refused.
-ColumnScores read_score_columns(const Model& model, Task task, const Variant& variant, double scale, Notices& notices);
+ColumnScores read_score_columns(const Model& model, const OutcomeKind& kind, const Variant& variant, double scale,
+                                Notices& notices);
 
 }  // namespace wardcheck

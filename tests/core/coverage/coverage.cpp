@@ -4,6 +4,8 @@
 #include <numbers>
 #include <random>
 
+#include "outcomes/binary/binary.h"
+#include "outcomes/regression/regression.h"
 #include "uncertainty/resampler.h"
 
 namespace wardcheck {
@@ -76,7 +78,7 @@ Truth integrate(Curve population) {
 }
 
 struct Sample {
-  Task task = Task::binary;
+  const OutcomeKind* kind = &binary_kind();
   Doubles truth;
   Doubles scores;
   Rows cluster_of;
@@ -94,7 +96,7 @@ Sample draw_cohort(Draws& draws, Curve population) {
 
 // Errors have mean 1.5 and standard deviation 2, so the RMSE is 2.5.
 Sample draw_measurements(Draws& draws) {
-  Sample sample{.task = Task::regression};
+  Sample sample{.kind = &regression_kind()};
   for (size_t i = 0; i < kPatients; ++i) {
     sample.truth.push_back(50 + (10 * draws.normal()));
     sample.scores.push_back(sample.truth.back() + 1.5 + (2 * draws.normal()));
@@ -128,11 +130,9 @@ Measured measure(const Sample& sample, std::initializer_list<std::string_view> n
                 .size = sample.truth.size(),
                 .options = {.seed = seed},
                 .cluster_of = sample.cluster_of};
-  if (sample.task == Task::binary) {
-    for (const double outcome : sample.truth) design.class_of.push_back(outcome == 1 ? 1 : 0);
-  }
-  Request request{std::make_shared<Scored>(make_scored(sample.task, {sample.truth}, {sample.scores}, {kThreshold}))};
-  for (const auto name : names) request.metrics.push_back(find_metric(sample.task, name));
+  design.class_of = sample.kind->strata({sample.truth});
+  Request request{std::make_shared<Scored>(sample.kind->scored({sample.truth}, {sample.scores}, {kThreshold}))};
+  for (const auto name : names) request.metrics.push_back(find_metric(sample.kind->metrics().all, name));
   Resampler resampler(std::move(design));
   const Measured& measured = resampler.measure(std::move(request));
   Steps steps;

@@ -1,0 +1,94 @@
+#include "outcomes/classes.h"
+
+#include <map>
+#include <unordered_set>
+
+#include "table/number.h"
+
+namespace wardcheck {
+
+std::string class_key(std::string_view text) {
+  std::string key = fold(text);
+  if (key == "yes") return "1";
+  if (key == "no") return "0";
+  const NumberReadings number = read_number(key);
+  const double value = std::isnan(number.with_point) ? number.with_comma : number.with_point;
+  return std::isnan(value) ? key : number_text(value);
+}
+
+std::optional<size_t> find_class(const Strings& labels, std::string_view label) {
+  const auto found = std::ranges::find(labels, class_key(label), class_key);
+  return found == labels.end() ? std::nullopt : std::optional<size_t>(found - labels.begin());
+}
+
+Strings classes_named_by(const Strings& columns, const Strings& values) {
+  Strings labels;
+  for (const auto& column : columns) {
+    const std::string name = fold(column);
+    const auto ends_name = [&](const std::string& value) {
+      const std::string word = fold(value);
+      if (!name.ends_with(word)) return false;
+      const size_t start = name.size() - word.size();
+      return start == 0 || !(is_letter(name[start - 1]) || is_digit(name[start - 1]));
+    };
+    if (std::ranges::count_if(values, ends_name) != 1) return {};
+    labels.push_back(*std::ranges::find_if(values, ends_name));
+  }
+  return count_distinct(labels) == columns.size() ? labels : Strings{};
+}
+
+Strings distinct_outcomes(const OutcomeCells& cells, size_t most) {
+  std::unordered_set<std::string_view> seen;
+  std::map<std::string, std::string> by_key;
+  for (size_t i = 0; i < cells.rows.size() && by_key.size() <= most; ++i) {
+    if (seen.insert(cells.text(i)).second) by_key.try_emplace(class_key(cells.text(i)), cells.text(i));
+  }
+  Strings values;
+  for (const auto& [key, spelling] : by_key) values.push_back(spelling);
+  return values;
+}
+
+bool all_among(const Strings& values, const Strings& labels) {
+  return std::ranges::all_of(values, [&](const auto& value) { return find_class(labels, value).has_value(); });
+}
+
+Rows positions_by_name(const Strings& names, const Strings& labels) {
+  Rows positions;
+  for (const auto& label : labels) {
+    if (const auto found = find_class(names, label)) positions.push_back(*found);
+  }
+  return positions;
+}
+
+bool counts_from_zero(const Strings& classes) {
+  for (size_t i = 0; i < classes.size(); ++i) {
+    if (class_key(classes[i]) != concat(i)) return false;
+  }
+  return true;
+}
+
+Rows read_classes(const OutcomeColumns& outcome, const OutcomeCells& cells, const Strings& labels) {
+  std::map<std::string_view, uint32_t> known;
+  Rows classes;
+  for (size_t i = 0; i < cells.rows.size(); ++i) {
+    const auto text = cells.text(i);
+    auto found = known.find(text);
+    if (found == known.end()) {
+      const auto index = find_class(labels, text);
+      if (!index) {
+        refuse({Cause::bad_cell, kLabelsSetting, cells.table->name()}, outcome.place_of_patient(i), " has the outcome ",
+               in_quotes(text), " in column ", in_quotes(cells.column->name()), ", which is none of the classes ",
+               quoted_list(labels), ". Correct it, or change the classes (--class-labels) or the task (--task).");
+      }
+      found = known.emplace(text, *index).first;
+    }
+    classes.push_back(found->second);
+  }
+  return classes;
+}
+
+Doubles indicator_of(const Rows& classes, size_t wanted) {
+  return collect(classes, [wanted](uint32_t own) { return own == wanted ? 1.0 : 0.0; });
+}
+
+}  // namespace wardcheck

@@ -1,0 +1,79 @@
+#include "outcomes/kinds.h"
+
+#include "outcomes/binary/binary.h"
+#include "outcomes/classes.h"
+#include "outcomes/multiclass/multiclass.h"
+#include "outcomes/multilabel/multilabel.h"
+#include "outcomes/regression/regression.h"
+#include "table/number.h"
+
+namespace wardcheck {
+namespace {
+
+bool all_numbers(const Strings& values, bool whole_only) {
+  return std::ranges::all_of(values, [&](const auto& value) {
+    const double number = plain_number(class_key(value));
+    return whole_only ? number == std::trunc(number) : !std::isnan(number);
+  });
+}
+
+TaskChoice infer_task(const OutcomeColumns& outcome, const TaskHints& hints) {
+  if (hints.given != nullptr) return {hints.given, "the settings"};
+  if (outcome.columns.size() > 1) return {&multilabel_kind(), "the outcome columns"};
+  if (hints.declared != nullptr) return {hints.declared, hints.declared_by};
+  if (const auto* kind = kind_with_classes(std::max(hints.classes.given.size(), hints.classes.score_columns.size())))
+    return {kind, "the classes"};
+  constexpr size_t kFewValues = 10;
+  const OutcomeCells& cells = outcome.columns.front();
+  const Strings values = distinct_outcomes(cells, kFewValues);
+  if (all_among(values, {"0", "1"})) return {&binary_kind(), "the outcome"};
+  const bool numbers = cells.table->numbers(*cells.column).observed > 0;
+  if (values.size() <= 2 && !(numbers && hints.predicts_values && (values.size() == 1 || !all_numbers(values, true)))) {
+    return {&binary_kind(), "the outcome"};
+  }
+  // A 0/1 outcome with a stray 2 or 9 must not pass for a measurement.
+  if (!numbers || (values.size() <= kFewValues &&
+                   (!all_numbers(values, false) || (all_numbers(values, true) && !hints.predicts_values)))) {
+    refuse({Cause::ambiguous, "input.task_type", cells.table->name()}, cells.place(), " has the values ",
+           quoted_list(values), ", so the task is unclear. ",
+           "If there should be two classes, correct the others; else set the task (--task). Multiclass needs a score "
+           "for each class.");
+  }
+  return {&regression_kind(), "the outcome"};
+}
+
+}  // namespace
+
+const std::vector<const OutcomeKind*>& outcome_kinds() {
+  static const std::vector kKinds{&binary_kind(), &multiclass_kind(), &multilabel_kind(), &regression_kind()};
+  return kKinds;
+}
+
+const OutcomeKind* kind_named(std::string_view name) {
+  for (const OutcomeKind* kind : outcome_kinds()) {
+    if (!name.empty() && (kind->name == name || kind->alias == name)) return kind;
+  }
+  return nullptr;
+}
+
+const OutcomeKind* kind_with_classes(size_t count) {
+  if (count < 2) return nullptr;
+  return count == 2 ? &binary_kind() : &multiclass_kind();
+}
+
+TaskChoice choose_task(const OutcomeColumns& outcome, const TaskHints& hints, Notices& notices) {
+  TaskChoice choice = infer_task(outcome, hints);
+  const OutcomeKind& kind = *choice.kind;
+  if (kind.has_column_per_label != (outcome.columns.size() > 1)) {
+    refuse({Cause::invalid_setting, "input.target_column"}, "The task is ", kind.name, " (from ", choice.source,
+           "), which needs ",
+           kind.has_column_per_label ? "an outcome column (--target) for each label" : "one outcome column (--target)",
+           ", not ", outcome.columns.size(), ".");
+  }
+  if (hints.given == nullptr)
+    notify(notices, OutcomeNotice::task_inferred, "The task is taken to be ", kind.name, ", from ", choice.source, ".");
+  choice.labels = kind.choose_labels(outcome, hints.classes, notices);
+  return choice;
+}
+
+}  // namespace wardcheck

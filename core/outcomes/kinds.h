@@ -1,0 +1,31 @@
+// The list of the kinds of outcome, and the choice among them. A study's kind is called its task.
+#pragma once
+
+#include "outcomes/outcome_kind.h"
+
+namespace wardcheck {
+
+const std::vector<const OutcomeKind*>& outcome_kinds();
+// By its name or its alias. Null if there is none.
+const OutcomeKind* kind_named(std::string_view name);
+// The kind with this many classes, or null for fewer than two.
+const OutcomeKind* kind_with_classes(size_t count);
+
+struct TaskHints {
+  const OutcomeKind* given = nullptr;     // by the settings
+  const OutcomeKind* declared = nullptr;  // by the models
+  std::string declared_by;                // "the contract" or "the model"
+  bool predicts_values = false;           // some model is known to give other than chances
+  ClassHints classes;
+};
+
+struct TaskChoice {
+  const OutcomeKind* kind = nullptr;
+  std::string source;
+  Strings labels;
+};
+
+// Refuses when the task, or which class is positive, is unclear.
+TaskChoice choose_task(const OutcomeColumns& outcome, const TaskHints& hints, Notices& notices);
+
+}  // namespace wardcheck

@@ -1,0 +1,29 @@
+#include "outcomes/outcome_kind.h"
+
+#include "outcomes/classes.h"
+
+namespace wardcheck {
+
+const Strings& DeclaredOutputs::classes() const {
+  return own_classes.empty() || (!listed_classes.empty() && counts_from_zero(own_classes)) ? listed_classes
+                                                                                           : own_classes;
+}
+
+bool OutcomeKind::makes_decisions(const Scored& scored) const {
+  return !decides_by_threshold || !std::isnan(scored.thresholds.front());
+}
+
+std::vector<Flags> OutcomeKind::decide(const Columns& scores, std::span<const double> thresholds) const {
+  return decides_by_threshold ? flag_by_threshold(scores, thresholds) : flag_top_class(scores);
+}
+
+Scored OutcomeKind::scored(Columns truth, Columns scores, Doubles thresholds, bool probabilities) const {
+  auto flagged = decide(scores, thresholds);
+  return {std::move(truth), std::move(scores), std::move(flagged), std::move(thresholds), probabilities};
+}
+
+Scored OutcomeKind::rescored(const Scored& before, Columns scores) const {
+  return scored(before.truth, std::move(scores), before.thresholds, before.probabilities);
+}
+
+}  // namespace wardcheck

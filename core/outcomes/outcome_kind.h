@@ -1,0 +1,158 @@
+// All that depends on the kind of outcome. Each kind has a folder here and a line in kinds.cpp, and the rest of the
+// core puts its questions to this interface.
+#pragma once
+
+#include "metrics/metric.h"
+#include "metrics/sample_size.h"
+#include "outcomes/curves.h"
+#include "outcomes/outcome.h"
+#include "uncertainty/estimate.h"
+
+namespace wardcheck {
+
+// A yes or no with no default, so that a kind which leaves it out does not compile.
+class Answer {
+ public:
+  constexpr Answer(bool yes) : yes_(yes) {}
+  constexpr operator bool() const { return yes_; }
+
+ private:
+  bool yes_;
+};
+
+struct Traits {
+  std::string_view name;
+  std::string_view alias;       // another name that a setting or a contract may use
+  Answer has_column_per_label;  // the outcome is read from several columns
+  Answer has_strata;            // each patient is in one class, within which resamples can be drawn
+  Answer predicts_risks;        // scores are chances, where otherwise they are in the outcome's units
+  Answer has_several_outputs;   // a model gives a score for each class or label
+  Answer decides_by_threshold;  // where otherwise the decision is the class with the top score
+};
+
+struct KindMetrics {
+  Metrics all;       // the first is the default primary metric
+  Metrics key;       // those that a summary shows
+  Metrics by_label;  // for each output against the rest, if there are several
+  // What a stress may take away, measured on each output.
+  const Metric* skill;
+  // Whether the scores are right on average. Null if no one number says so.
+  const Metric* calibration;
+  // Those that are reported under a blackout as they are, beside the share of skill that is kept.
+  Metrics under_blackout;
+};
+
+// What the settings and the models say of the classes.
+struct ClassHints {
+  Strings given;
+  Strings score_columns;  // of a model with a column for each class
+  std::vector<Strings> of_models;
+  bool any_order = false;  // there is no model whose outputs must be matched
+};
+
+// What a model says of its own outputs.
+struct DeclaredOutputs {
+  std::string model;
+  Strings own_classes;     // stored in the model
+  Strings listed_classes;  // listed beside it, as in a contract
+  std::optional<uint32_t> positive_index;
+  bool order_is_hidden = false;  // the user cannot see the outputs, as they can see columns
+
+  // A model's own 0, 1, 2 are only placeholders if the list has words for them.
+  [[nodiscard]] const Strings& classes() const;
+};
+
+// How the user put the study's labels in order.
+enum class LabelOrder : uint8_t { not_at_all, by_name, by_output };
+
+struct OutputMap {
+  Rows output_of;  // for each column of truth, the output that predicts it
+  bool lone_output_is_negative = false;
+};
+
+// How to read a row of a model's answer.
+struct AnswerLayout {
+  Rows positions;  // of each output's score
+  bool sums_to_one = false;
+  bool inverted = false;
+};
+
+struct EventCounts {
+  double events = kMissing;  // only if there is one kind of event
+  double fewest = 0;         // of the events and the non-events of any output
+};
+
+// One model's results on one cohort, so far.
+struct Appraisal {
+  std::string model;
+  std::string file;
+  const Scored& scored;
+  Strings output_names;
+  const Named<Estimate>& metrics;
+  std::span<const uint32_t> cluster_of;
+  size_t independent_rows;
+  double level;
+};
+
+// What is drawn or tabled beside the metrics. A kind leaves empty what it does not have.
+struct Figures {
+  std::optional<OperatingPoint> at_threshold;
+  std::optional<SampleSize> sample_size;
+  Columns confusion;  // a row for each true class
+  std::vector<RiskCurves> risk_curves;
+  std::optional<ValueCurves> value_curves;
+};
+
+// The sorts of count that published metrics can give back.
+enum class Count : uint8_t { outcome_class, confusion, score_by_outcome, outcome_value };
+
+// A way to sort the patients into cells, of which a small one could identify someone.
+struct CountTable {
+  Count count;
+  std::function<std::pair<double, double>(uint32_t row)> cell_of;
+  // The cells can be worked back only where each of these takes few values.
+  std::vector<const Doubles*> if_few_values;
+};
+
+class OutcomeKind : public Traits {
+ public:
+  explicit OutcomeKind(const Traits& traits) : Traits(traits) {}
+  OutcomeKind(const OutcomeKind&) = delete;
+  OutcomeKind& operator=(const OutcomeKind&) = delete;
+  virtual ~OutcomeKind() = default;
+
+  // Reading the outcome. Both refuse what they would have to guess.
+  [[nodiscard]] virtual Strings choose_labels(const OutcomeColumns& outcome, const ClassHints& hints,
+                                              Notices& notices) const = 0;
+  [[nodiscard]] virtual Columns read_truth(const OutcomeColumns& outcome, const Strings& labels) const = 0;
+
+  // Describing it. The strata are empty unless `has_strata`, and the counts are empty for a measurement.
+  [[nodiscard]] virtual Strings output_names(const Strings& labels) const = 0;
+  [[nodiscard]] virtual Rows strata(const Columns& truth) const = 0;
+  [[nodiscard]] virtual std::vector<Level> count_classes(const Outcome& outcome) const = 0;
+  [[nodiscard]] virtual EventCounts count_events(const Columns& truth, const Rows& rows) const = 0;
+  [[nodiscard]] virtual std::string describe(const Outcome& outcome, size_t row) const = 0;
+
+  // Reading a model's answer. The layout is absent if a row of `width` scores cannot be an answer for this kind.
+  [[nodiscard]] virtual OutputMap match_outputs(const DeclaredOutputs& declared, const Strings& labels,
+                                                LabelOrder order, Notices& notices) const = 0;
+  [[nodiscard]] virtual std::optional<AnswerLayout> layout(const OutputMap& outputs, size_t width) const = 0;
+
+  // Measuring a model.
+  [[nodiscard]] virtual const KindMetrics& metrics() const = 0;
+  [[nodiscard]] virtual Doubles losses(const Scored& scored) const = 0;
+  [[nodiscard]] virtual Figures figures(const Appraisal& appraisal, Notices& notices) const = 0;
+
+  // Releasing the results. `scored` must outlive the tables.
+  [[nodiscard]] virtual std::vector<CountTable> count_tables(const Scored& scored) const = 0;
+
+  // The rest follows from the traits.
+  [[nodiscard]] bool gives_one_risk() const { return predicts_risks && !has_several_outputs; }
+  [[nodiscard]] bool makes_decisions(const Scored& scored) const;
+  [[nodiscard]] std::vector<Flags> decide(const Columns& scores, std::span<const double> thresholds) const;
+  [[nodiscard]] Scored scored(Columns truth, Columns scores, Doubles thresholds, bool probabilities = true) const;
+  // The same patients and thresholds with other scores.
+  [[nodiscard]] Scored rescored(const Scored& before, Columns scores) const;
+};
+
+}  // namespace wardcheck
