@@ -58,6 +58,10 @@ double number_at(const Json& json, std::string_view path) {
   return value.is_number() ? value.get<double>() : kMissing;
 }
 
+Strings texts_at(const Json& json, std::string_view path) {
+  return scalar_texts(at_path(json, path)).value_or(Strings{});
+}
+
 Json whole_if_possible(double value) {
   return std::abs(value) < 1e16 && value == std::trunc(value) ? Json(static_cast<int64_t>(value)) : Json(value);
 }

@@ -5,11 +5,11 @@ namespace wardcheck {
 void Steps::then(std::string label, double weight, std::function<void()> work) {
   stage(std::move(label), weight, [work = std::move(work)] {
     work();
-    return nullptr;
+    return Stage{};
   });
 }
 
-void Steps::stage(std::string label, double weight, std::function<std::unique_ptr<Stage>()> work) {
+void Steps::stage(std::string label, double weight, std::function<Stage()> work) {
   added_.push_back({std::move(label), weight, std::move(work)});
 }
 
@@ -22,7 +22,7 @@ void Steps::enqueue_added(double share) {
 }
 
 bool Steps::advance() {
-  stage_.reset();
+  stage_ = {};
   done_ += current_;
   enqueue_added(1);
   if (waiting_.empty()) return false;

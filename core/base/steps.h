@@ -1,35 +1,30 @@
 // Long work as a queue of short steps, so that the caller can show progress and stop between any two.
 //
-// The core never calls the model runtime or a thread. A step that needs them returns a Stage: independent jobs that the
-// caller runs anywhere and hands back in job order, before it takes the next step.
+// A step may return a Stage. The caller finishes its jobs before it takes the next step.
 #pragma once
 
 #include <deque>
 #include <functional>
-#include <memory>
+
 #include <string>
 #include <vector>
 
-namespace wardcheck {
+#include "base/jobs.h"
 
-class Stage {
- public:
-  virtual ~Stage() = default;
-  [[nodiscard]] virtual size_t jobs() const = 0;
-};
+namespace wardcheck {
 
 class Steps {
  public:
   // Steps added from inside a step come before those already waiting, and divide its share of the progress by `weight`.
   // An empty label keeps the one before.
   void then(std::string label, double weight, std::function<void()> work);
-  void stage(std::string label, double weight, std::function<std::unique_ptr<Stage>()> work);
+  void stage(std::string label, double weight, std::function<Stage()> work);
 
   // Takes one step. False when none is left.
   bool advance();
 
-  // What the last step returned, or null.
-  [[nodiscard]] Stage* current_stage() const { return stage_.get(); }
+  // What the last step returned. It has no jobs if the step did all its work itself.
+  Stage& current_stage() { return stage_; }
   [[nodiscard]] const std::string& label() const { return label_; }
 
   // The shares of all the work that lie before the last step, and in it.
@@ -40,14 +35,14 @@ class Steps {
   struct Step {
     std::string label;
     double share;
-    std::function<std::unique_ptr<Stage>()> work;
+    std::function<Stage()> work;
   };
 
   void enqueue_added(double share);
 
   std::deque<Step> waiting_;
   std::vector<Step> added_;
-  std::unique_ptr<Stage> stage_;
+  Stage stage_;
   std::string label_;
   double done_ = 0;
   double current_ = 0;

@@ -1,5 +1,6 @@
 #include "files/workspace.h"
 
+#include "models/contract.h"
 #include "pasteur/bundle.h"
 
 namespace wardcheck {
@@ -68,13 +69,6 @@ std::pair<std::string, std::string> split_supplied(const std::string& entry) {
   const size_t equals = entry.find_first_of("=/\\");
   if (equals == std::string::npos || entry[equals] != '=') return {"", entry};
   return {entry.substr(0, equals), entry.substr(equals + 1)};
-}
-
-Strings contract_paths(const ModelSettings& model) {
-  if (!model.contract.empty()) return {model.contract};
-  if (model.path.empty()) return {};
-  const std::string folder = model.path.substr(0, model.path.size() - file_name(model.path).size());
-  return {concat(folder, file_stem(model.path), ".metadata.json"), folder + "metadata.json"};
 }
 
 std::vector<Need> needed_files(const Settings& settings, const Strings& bundle_files) {

@@ -4,10 +4,19 @@
 #include <map>
 #include <memory>
 
-#include "models/onnx/facts.h"
-#include "report/report.h"
+#include <memory>
+
+#include "study/settings.h"
 
 namespace wardcheck {
+
+struct ModelFacts;
+
+struct InputFile {
+  std::string role;
+  std::string name;
+  std::string sha256;
+};
 
 struct File {
   std::shared_ptr<const Table> table;
@@ -39,9 +48,6 @@ struct Need {
 
 // Refuses a bundle that lacks a part that the study asks for.
 std::vector<Need> needed_files(const Settings& settings, const Strings& bundle_files);
-
-// Where a model's contract may be, in order of preference.
-Strings contract_paths(const ModelSettings& model);
 
 std::string in_bundle(const Settings& settings, std::string_view file);
 

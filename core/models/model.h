@@ -1,65 +1,53 @@
-// A source of predictions, fitted to a study: which columns feed it, and which of its outputs is which label.
+// A source of predictions as a study uses it: its scorer, the columns that feed it, and which output is which label.
 #pragma once
 
-#include "models/onnx/facts.h"
+#include "models/contract.h"
+#include "models/scorer.h"
 #include "outcomes/kinds.h"
-#include "study/settings.h"
 
 namespace wardcheck {
 
-WARDCHECK_ENUM(ColumnNotice, scores_already_fractions, ranking_score)
+struct Model;
 
-WARDCHECK_ENUM(OnnxNotice, feature_order_assumed, features_not_used, outcome_is_input, nan_reached_trees,
-               percent_read_as_fraction, sentinel_in_input, input_always_missing)
-
-// One input of an ONNX model and the columns that fill it.
-struct Feed {
-  std::string input;
-  std::string type;
-  Strings columns;
-  bool flat = false;  // [N], not [N, 1]
+// A line in the list of scorers.
+struct ScorerKind {
+  std::string_view name;
+  bool can_be_stressed;  // it can score rows that have been changed
+  // The study's models of this kind, not yet fitted.
+  std::vector<Model> (*gather)(const Settings& settings, const Workspace& workspace);
 };
 
 struct Model {
-  enum class Source : uint8_t { onnx, columns, supplied };
-
-  Source source = Source::onnx;
+  std::shared_ptr<const Scorer> scorer;
   std::string name;
-  std::string setting;  // "models.0.", to blame in a refusal
+  std::string setting = "model_defaults.";  // where its own settings are, to blame in a refusal
   ModelSettings settings;
   Contract contract;
+  double fill = kMissing;  // sent in place of a missing number
+  const ScorerKind* source = nullptr;
 
-  const ModelFacts* facts = nullptr;
-  const TensorFacts* output = nullptr;
+  // These are settled by fit_model.
+  const OutcomeKind* kind = nullptr;
   std::vector<Feed> feeds;
-  size_t fixed_batch = 0;  // 0 if any number of rows will do
-  double fill = kMissing;
-
-  // A table of scores other than the cohort's, and the columns to take.
-  const Table* table = nullptr;
-  Strings score_columns;
-
   OutputMap outputs;
-
   Doubles thresholds;
   bool threshold_is_default = false;
 
-  [[nodiscard]] bool can_be_stressed() const { return source != Source::columns; }
+  [[nodiscard]] bool can_be_stressed() const { return source->can_be_stressed; }
   [[nodiscard]] Strings input_columns() const;
   [[nodiscard]] const Feed* feed_of(std::string_view column) const;
+  // How to read a row of `width` scores. Refuses a width that the task cannot use.
+  [[nodiscard]] AnswerLayout layout(size_t width) const;
 };
 
-// Chooses the output that holds the scores, or refuses.
-Model onnx_model(const ModelFacts& facts, Contract contract, ModelSettings settings, std::string setting);
-
-// Refuses models that disagree on the task.
+// What the models say of the task. Refuses contracts that disagree.
 TaskHints task_hints(const std::vector<Model>& models);
 
-// Decides which column fills each input. `roles` (ID and outcome) are never inputs; `spare` only if the count needs
-// them.
-void bind_inputs(Model& model, const Table& table, const Strings& roles, const Strings& spare, Notices& notices);
+// Chooses the inputs, matches the outputs to the labels, and settles the thresholds. `threshold` is the study's.
+void fit_model(Model& model, const Cohorts& cohorts, const Outcome& outcome, LabelOrder order, double threshold,
+               Notices& notices);
 
-// Matches outputs to labels, by name where there are names, and settles the thresholds.
-void bind_outputs(Model& model, const Outcome& outcome, const Settings& settings, Notices& notices);
+// Puts back a score that float32's rounding has taken just past 0 or 1. False for one that is further out.
+bool clamp_probability(double& score);
 
 }  // namespace wardcheck

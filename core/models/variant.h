@@ -23,6 +23,7 @@ struct Variant {
   Doubles t;
 
   [[nodiscard]] size_t size() const { return rows->size(); }
+  [[nodiscard]] bool is_clean() const { return name == "clean"; }
   [[nodiscard]] bool alters(std::string_view column) const { return std::ranges::count(altered, column) > 0; }
 
   // The values at positions from `begin` on. A `discrete` column takes the nearer end of a path.

@@ -1,6 +1,7 @@
 #include "pasteur/predictions.h"
 
 #include "models/scoring.h"
+#include "models/supplied/supplied.h"
 
 namespace wardcheck {
 namespace {
@@ -65,17 +66,10 @@ Sheet patients_sheet(const Study& study, const Perturbation* perturbation, const
 
 }  // namespace
 
-bool holds_predictions(std::string_view column) {
-  const bool is_key = column == bundle::kId || column == bundle::kOrdinal || column == "variant_name";
-  return !is_key && !column.starts_with("label") && column != "target" && column != "all_agree";
-}
-
 void schedule_predictions(Study& study, const StressPlan& plan, Steps& steps, const Outbox& outbox) {
   const auto score = [&](const Variant& variant, std::function<Sheet(const ScoresByModel&)> make) {
     const Pass pass{variant, [outbox, make = std::move(make)](const ScoresByModel& scores) { outbox(make(scores)); }};
-    steps.stage("", 1, [&study, pass] {
-      return std::make_unique<ScoreStage>(study.models, study.kind(), std::vector{pass}, study.notices);
-    });
+    steps.stage("", 1, [&study, pass] { return score_passes(study.models, std::vector{pass}, study.notices); });
   };
   steps.then("Writing the predictions", 1, [&study, outbox] { outbox(patients_sheet(study, nullptr, {})); });
   for (const Perturbation* perturbation : plan.perturbations()) {

@@ -8,7 +8,4 @@ namespace wardcheck {
 // The variants are scored again, one at a time, since a study does not keep every draw.
 void schedule_predictions(Study& study, const StressPlan& plan, Steps& steps, const Outbox& outbox);
 
-// Whether a column of that file holds scores.
-bool holds_predictions(std::string_view column);
-
 }  // namespace wardcheck

@@ -13,7 +13,7 @@ Variant variant_of(const Study& study, const Table& table, std::shared_ptr<const
     for (const Feed& feed : model.feeds) {
       for (const auto& name : feed.columns) {
         const Column& column = table.column(name, kSetting);
-        if (feed.type != "string") std::ignore = table.checked_numbers(column, *rows);
+        if (!feed.is_text()) std::ignore = table.checked_numbers(column, *rows);
       }
     }
   }

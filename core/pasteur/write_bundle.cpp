@@ -18,8 +18,8 @@ SheetColumn cells_of(const Study& study, const Variant& variant, const std::stri
               !(variant.table->numbers(column).observed == 0 && variant.table->numbers(column).unread.empty());
   for (const Model& model : study.models) {
     const Feed* const feed = model.feed_of(name);
-    discrete = discrete || (feed != nullptr && !feed->type.starts_with("float"));
-    text = text || (feed != nullptr && feed->type == "string");
+    discrete = discrete || (feed != nullptr && !feed->is_float());
+    text = text || (feed != nullptr && feed->is_text());
   }
   SheetColumn cells{column.name(), text ? "text" : "double"};
   for (size_t i = 0; text && i < variant.size(); ++i) cells.texts.emplace_back(variant.text(column, i));

@@ -12,12 +12,6 @@
 
 namespace wardcheck {
 
-struct InputFile {
-  std::string role;
-  std::string name;
-  std::string sha256;
-};
-
 struct ModelReport : Performance, StressResult {
   std::string name;
   std::string source;  // "onnx", "columns" or "supplied"

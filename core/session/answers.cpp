@@ -19,10 +19,6 @@ WARDCHECK_JSON(LessonResult, controls, numbers, statuses, curves, histograms, gr
 
 namespace {
 
-Strings texts_at(const Json& json, std::string_view path) {
-  return scalar_texts(at_path(json, path)).value_or(Strings{});
-}
-
 Verification verify(const Json& request) {
   return verify_receipt(text_at(request, "name"), text_at(request, "text"), at_path(request, "trust_store"),
                         {text_at(request, "digest"), at_path(request, "signature_matches") == true,

@@ -3,6 +3,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "models/onnx/facts.h"
 #include "models/scorers.h"
 #include "report/json_forms.h"
 #include "table/date.h"

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "models/columns/columns.h"
 #include "report/findings.h"
 
 namespace wardcheck {
@@ -25,21 +26,16 @@ void Run::score(ScoredCohort& cohort, Steps& steps) {
   steps.stage("Scoring the patients", infers ? 2 : 0.2, [this, &cohort] {
     const Pass pass{cohort.unaltered(),
                     [this, &cohort](ScoresByModel scores) { keep_scores(cohort, std::move(scores)); }};
-    return std::make_unique<ScoreStage>(study().models, study().kind(), std::vector{pass}, study().notices);
+    return score_passes(study().models, std::vector{pass}, study().notices);
   });
 }
 
 void Run::keep_scores(ScoredCohort& cohort, ScoresByModel scores) {
   for (size_t i = 0; i < scores.size(); ++i) {
     const Model& model = study().models[i];
-    ColumnScores read{std::move(scores[i])};
-    if (model.source == Model::Source::columns) {
-      const ScoredCohort& source = model.table != nullptr && prepared_.second_table ? *prepared_.second_table : cohort;
-      read =
-          read_score_columns(model, study().kind(), source.unaltered(), study().settings.score_scale, study().notices);
-    }
+    const bool probabilities = !model.kind->predicts_risks || are_probabilities(scores[i]);
     cohort.scored.push_back(std::make_shared<Scored>(
-        study().kind().scored(cohort.outcome.truth, std::move(read.scores), model.thresholds, read.probabilities)));
+        model.kind->scored(cohort.outcome.truth, std::move(scores[i]), model.thresholds, probabilities)));
   }
 }
 
@@ -138,15 +134,14 @@ void Run::describe(const Cohort& cohort, CohortTable& table, Steps& steps) {
 }
 
 void Run::finish_report() {
-  static constexpr std::array kSources{"onnx", "columns", "supplied"};
   const Study& s = study();
   const Workspace& workspace = prepared_.workspace;
   for (size_t i = 0; i < s.models.size(); ++i) {
     const Model& model = s.models[i];
     ModelReport& about = report_.models[i];
     about.name = model.name;
-    about.source = kSources[static_cast<size_t>(model.source)];
-    if (model.source == Model::Source::onnx) about.sha256 = workspace.files.at(model.settings.path).sha256;
+    about.source = model.source->name;
+    about.sha256 = model.scorer->claims().sha256;
     about.inputs = model.feeds;
     about.null_fill = model.fill;
     about.thresholds = model.thresholds;
@@ -201,7 +196,7 @@ void Run::schedule(Steps& steps) {
     stress_ = std::make_unique<StressTest>(s, prepared_.stress_plan());
   });
   steps.stage("Stressing the inputs", infers && !settings.feature.empty() ? 2 + (2 * settings.jitter_draws) : 0.2,
-              [this, &s] { return std::make_unique<ScoreStage>(s.models, s.kind(), stress_->passes(), s.notices); });
+              [this, &s] { return score_passes(s.models, stress_->passes(), s.notices); });
   if (settings.scan && infers) {
     const double passes = static_cast<double>(s.input_columns().size()) * (1 + settings.jitter_draws);
     steps.then("Scanning every input", 3 * passes * std::min(1.0, share(kScanRows, s.current.size())),

@@ -1,5 +1,6 @@
 #include "session/session.h"
 
+#include "models/onnx/facts.h"
 #include "pasteur/predictions.h"
 #include "report/json_forms.h"
 #include "session/answers.h"

@@ -2,7 +2,7 @@
 
 #include "base/json.h"
 #include "base/limits.h"
-#include "models/onnx/tensors.h"
+#include "models/columns/columns.h"
 #include "models/scorers.h"
 #include "outcomes/classes.h"
 #include "pasteur/bundle.h"
@@ -46,6 +46,13 @@ Prepared::Prepared(Workspace files, const Settings& settings, Purpose purpose)
   const Settings& s = study.settings;
   if (purpose == Purpose::evaluate || !s.models.empty()) study.models = gather_models(workspace, s);
 
+  if (!s.compare_path.empty() && (study.models.size() != 1 || study.models.front().can_be_stressed() ||
+                                  !s.reference_path.empty() || s.per_id == "max")) {
+    refuse({Cause::invalid_setting, "input.compare_path"},
+           "Comparing two tables takes one model's scores from each, with no ONNX model, reference or highest score "
+           "per ID. ",
+           "For more, put the score columns in one table.");
+  }
   const CohortSource source = source_for(workspace.table(s.path), purpose);
   ScoredCohort& cohort = study.current = {select_cohort(source, s, study.notices)};
   cohort.outcome.kind = outcome_kinds().front();
@@ -64,8 +71,7 @@ Prepared::Prepared(Workspace files, const Settings& settings, Purpose purpose)
   cohort.outcome = {choice.kind, choice.labels, choice.kind->read_truth(cohort.outcome_columns(), choice.labels)};
 
   if (!s.reference_path.empty()) study.reference = matching_cohort(source, s.reference_path);
-  if (!s.compare_path.empty())
-    require_same_patients(cohort, second_table.emplace(matching_cohort(source, s.compare_path)));
+  if (!s.compare_path.empty()) add_second_table(source);
   fit_models();
   if (purpose == Purpose::simulate) return;
   choose_metrics();
@@ -140,10 +146,7 @@ CohortSource Prepared::source_for(const Table& table, Purpose purpose) {
   const bool may_lack_outcome =
       purpose == Purpose::simulate && source.outcomes == nullptr && table.find("target") == nullptr;
   if (source.targets.empty() && !may_lack_outcome) source.targets = {"target"};
-  for (const Model& model : study.models) {
-    if (model.source == Model::Source::columns && model.table == nullptr)
-      append(source.score_columns, model.score_columns);
-  }
+  for (const Model& model : study.models) append(source.score_columns, model.scorer->claims().score_columns);
   return source;
 }
 
@@ -178,6 +181,16 @@ ScoredCohort Prepared::matching_cohort(CohortSource source, const std::string& p
   return cohort;
 }
 
+void Prepared::add_second_table(const CohortSource& source) {
+  const Settings& s = study.settings;
+  const ScoredCohort second = matching_cohort(source, s.compare_path);
+  require_same_patients(study.current, second);
+  study.models.push_back(in_second_table(study.models.front(), s, second.unaltered()));
+  study.models.front().name = file_stem(s.path);
+  study.models.back().name = file_stem(s.compare_path);
+  make_names_unique(study.models);
+}
+
 Strings Prepared::role_columns() const {
   const Cohort& cohort = study.current;
   Strings roles;
@@ -193,24 +206,15 @@ void Prepared::fit_models() {
   const Settings& s = study.settings;
   Strings spare{s.cluster_column, s.split_column};
   for (const Model& model : study.models) {
-    append(spare, model.score_columns);
+    append(spare, model.scorer->claims().score_columns);
     spare.push_back(model.settings.parity_column);
   }
   std::erase(spare, "");
-  for (Model& model : study.models) {
-    if (model.source == Model::Source::onnx) {
-      bind_inputs(model, *study.current.table, role_columns(), spare, study.notices);
-      check_inputs(model, *study.current.table, study.current.rows, study.notices);
-      if (study.reference) check_inputs(model, *study.reference->table, study.reference->rows, study.notices);
-    }
-    bind_outputs(model, study.current.outcome, s, study.notices);
-    const bool lone_output = !study.kind().has_several_outputs;
-    if (model.source == Model::Source::supplied && lone_output &&
-        model.score_columns.size() > (study.kind().predicts_risks ? 2 : 1)) {
-      refuse({Cause::ambiguous, "bundle.predictions", model.table->name()}, model.table->name(),
-             " has the score columns ", quoted_list(model.score_columns), ". Pick one with NAME=FILE (--predictions).");
-    }
-  }
+  Cohorts cohorts{{study.current.unaltered()}, role_columns(), spare};
+  if (study.reference) cohorts.rows.push_back(study.reference->unaltered());
+  LabelOrder order = s.class_labels.empty() ? LabelOrder::not_at_all : LabelOrder::by_name;
+  if (!s.group_ids.empty()) order = LabelOrder::by_output;
+  for (Model& model : study.models) fit_model(model, cohorts, study.current.outcome, order, s.threshold, study.notices);
   if (s.per_id == "max" && study.kind().has_several_outputs) {
     refuse({Cause::invalid_setting, "input.per_id"},
            "A model with several outputs has no one highest score. Keep the first or last row of each ID (--per-id).");

@@ -28,7 +28,7 @@ class Prepared {
   Workspace workspace;
   Settings given;
   Study study;
-  std::optional<ScoredCohort> second_table;
+
   std::vector<QualityRule> quality_rules;
 
  private:
@@ -36,6 +36,7 @@ class Prepared {
   [[nodiscard]] CohortSource source_for(const Table& table, Purpose purpose);
   void use_groups(CohortSource& source);
   ScoredCohort matching_cohort(CohortSource source, const std::string& path);
+  void add_second_table(const CohortSource& source);
   void fit_models();
   void choose_metrics();
   void check_memory() const;

@@ -8,9 +8,9 @@
 namespace wardcheck {
 namespace {
 
-// About 50 ms of work, and a plan of about 35 MB, which each worker holds with twice as much again in rankings and
-// fits.
+// A job of this many cells takes about 50 ms.
 constexpr size_t kCellsPerJob = 8'000'000;
+// A plan of this many is about 35 MB. Each worker holds it, and twice as much again in rankings and fits.
 constexpr size_t kCellsPerPlan = 2'000'000;
 
 uint32_t entry_or_zero(const Rows& values, size_t row) { return values.empty() ? 0 : values[row]; }
@@ -63,29 +63,29 @@ void set_point(Statistic& statistic, const Metric& metric, const Scored& scored,
   statistic.status = applies(metric, scored) ? metric.reason_undefined(tally) : "not_a_probability";
 }
 
-}  // namespace
-
-ResampleStage::ResampleStage(const Plan& plan, std::vector<Statistic*> outputs, size_t resamples)
-    : plan_(encode(plan)), outputs_(std::move(outputs)), resamples_(resamples) {
+// `outputs` receive the plan's outputs, in order.
+Stage stage_of(const Plan& plan, std::vector<Statistic*> outputs, size_t resamples) {
   size_t cells = plan.size;
   for (const Series& series : plan.series) {
     cells += 200 + (series.size * std::max<size_t>(1, series.scored.labels()) * (1 + series.mixes.size()));
   }
-  // Many jobs, so that the workers finish together.
-  per_job_ = std::clamp<size_t>(kCellsPerJob / cells, 1, std::max<size_t>(1, resamples / 16));
-  for (Statistic* output : outputs_) output->replicates.resize(resamples);
-}
-
-std::pair<size_t, size_t> ResampleStage::replicates_of(size_t job) const {
-  return {job * per_job_, std::min(resamples_, (job + 1) * per_job_)};
-}
-
-void ResampleStage::accept(size_t job, std::span<const double> values) {
-  for (size_t i = 0; i < values.size(); ++i) {
-    outputs_[i % outputs_.size()]->replicates[(job * per_job_) + (i / outputs_.size())] =
-        std::isfinite(values[i]) ? values[i] : kMissing;
+  // Even small work is split into many jobs, so that the workers finish together.
+  const size_t per_job = std::clamp<size_t>(kCellsPerJob / cells, 1, std::max<size_t>(1, resamples / 16));
+  for (Statistic* output : outputs) output->replicates.resize(resamples);
+  const auto shared = std::make_shared<const std::vector<Statistic*>>(std::move(outputs));
+  Stage stage{.plan = encode(plan)};
+  for (size_t first = 0; first < resamples; first += per_job) {
+    const auto accept = [shared, first](std::span<const double> values) {
+      const size_t count = shared->size();
+      for (size_t i = 0; i < values.size(); ++i)
+        (*shared)[i % count]->replicates[first + (i / count)] = std::isfinite(values[i]) ? values[i] : kMissing;
+    };
+    stage.jobs.push_back({[=] { return Replicates{first, std::min(resamples, first + per_job)}; }, accept});
   }
+  return stage;
 }
+
+}  // namespace
 
 Resampler::Resampler(Design design) : design_(std::move(design)), order_(design_.size) {
   const size_t classes = design_.class_of.empty() ? 1 : std::ranges::max(design_.class_of) + 1;
@@ -201,7 +201,7 @@ bool Resampler::takes_part(const Entry& entry, bool stratified) const {
                              [&](const Metric* metric) { return resamples_metric(entry, *metric, stratified); });
 }
 
-std::unique_ptr<Stage> Resampler::resample(std::span<Entry* const> entries, bool stratified) const {
+Stage Resampler::resample(std::span<Entry* const> entries, bool stratified) const {
   Plan plan{.seed = design_.options.seed,
             .purpose = design_.purpose,
             .size = static_cast<uint32_t>(design_.size),
@@ -234,7 +234,7 @@ std::unique_ptr<Stage> Resampler::resample(std::span<Entry* const> entries, bool
   std::string_view method = stratified ? "stratified_percentile_bootstrap" : "percentile_bootstrap";
   if (!design_.cluster_of.empty()) method = "cluster_percentile_bootstrap";
   for (Statistic* output : outputs) output->method = method;
-  return std::make_unique<ResampleStage>(plan, std::move(outputs), design_.options.resamples);
+  return stage_of(plan, std::move(outputs), design_.options.resamples);
 }
 
 double Resampler::work() const {
@@ -269,14 +269,14 @@ void Resampler::schedule(Steps& steps) {
   }
 }
 
-void run_here(Steps& steps) {
+void run_here(Steps& steps, const std::function<Doubles(const Batch&)>& score) {
   while (steps.advance()) {
-    auto* const stage = dynamic_cast<ResampleStage*>(steps.current_stage());
-    if (stage == nullptr) continue;
-    Replicator replicator(decode_plan(stage->take_plan()));
-    for (size_t job = 0; job < stage->jobs(); ++job) {
-      const auto [first, last] = stage->replicates_of(job);
-      stage->accept(job, replicator.run(first, last));
+    const Stage& stage = steps.current_stage();
+    Replicator replicator(stage.plan.empty() ? Plan{} : decode_plan(stage.plan));
+    for (const Job& job : stage.jobs) {
+      const auto order = job.order();
+      const auto* const range = std::get_if<Replicates>(&order);
+      job.accept(range == nullptr ? score(std::get<Batch>(order)) : replicator.run(range->first, range->last));
     }
   }
 }

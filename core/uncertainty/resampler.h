@@ -3,6 +3,8 @@
 // Ask first, then `schedule`: the references that the asking calls return are filled in as the steps run.
 #pragma once
 
+#include <memory>
+
 #include "base/steps.h"
 #include "uncertainty/estimate.h"
 #include "uncertainty/plan.h"
@@ -38,23 +40,6 @@ struct Request {
   std::optional<size_t> group;  // all rows if absent
   std::optional<size_t> label;  // this label against the rest
   bool paired = false;          // resample even the metrics that have a formula, to combine them with others
-};
-
-class ResampleStage : public Stage {
- public:
-  // `outputs` receive the plan's outputs in order.
-  ResampleStage(const Plan& plan, std::vector<Statistic*> outputs, size_t resamples);
-
-  [[nodiscard]] size_t jobs() const override { return (resamples_ + per_job_ - 1) / per_job_; }
-  [[nodiscard]] std::vector<uint8_t> take_plan() { return std::move(plan_); }
-  [[nodiscard]] std::pair<size_t, size_t> replicates_of(size_t job) const;
-  void accept(size_t job, std::span<const double> values);
-
- private:
-  std::vector<uint8_t> plan_;
-  std::vector<Statistic*> outputs_;
-  size_t resamples_;
-  size_t per_job_;
 };
 
 class Resampler {
@@ -95,7 +80,7 @@ class Resampler {
   [[nodiscard]] bool resamples_metric(const Entry& entry, const Metric& metric, bool stratified) const;
   [[nodiscard]] bool takes_part(const Entry& entry, bool stratified) const;
   void measure_points(Entry& entry) const;
-  std::unique_ptr<Stage> resample(std::span<Entry* const> entries, bool stratified) const;
+  [[nodiscard]] Stage resample(std::span<Entry* const> entries, bool stratified) const;
 
   Design design_;
   Rows order_;  // by group, then class, so that groups and strata are stretches
@@ -103,7 +88,7 @@ class Resampler {
   std::deque<Entry> entries_;
 };
 
-// Takes every step in this thread. For work that scores no model.
-void run_here(Steps& steps);
+// Takes every step in this thread. Without `score`, no step may need the model runtime.
+void run_here(Steps& steps, const std::function<Doubles(const Batch&)>& score = {});
 
 }  // namespace wardcheck

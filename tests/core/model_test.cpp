@@ -1,5 +1,6 @@
-#include "models/model.h"
 #include "fixtures.h"
+#include "models/onnx/inputs.h"
+#include "models/scorers.h"
 #include "support.h"
 
 namespace wardcheck::test {
@@ -19,20 +20,29 @@ Bound bound(std::vector<TensorFacts> inputs, std::string_view header, Strings fe
   const ModelFacts facts{"m.onnx", std::move(inputs), {tensor("p", 1)}};
   Model model = onnx_model(facts, std::move(contract), {.path = "m.onnx", .features = std::move(features)}, "");
   Notices notices;
-  bind_inputs(model, csv(concat(header, "\n", join(Strings(split(header, ',').size(), "1"), ","))), {"id", "y"}, spare,
-              notices);
+  const Table table = csv(concat(header, "\n", join(Strings(split(header, ',').size(), "1"), ",")));
+  model.feeds = match_inputs(model, facts, {{{.table = &table}}, {"id", "y"}, spare}, notices);
   return {model.input_columns(), codes_of(notices)};
 }
 
-// Its pointers into the facts are not to be followed.
+// Gives the codes of the notices.
+Strings fit(Model& model, Task task, const Strings& labels, const Settings& settings) {
+  const Table table = csv("x\n1\n");
+  const Cohorts cohorts{{{.table = &table, .rows = std::make_shared<Rows>(all_rows(1))}}};
+  const Outcome outcome{&kind_of(task), labels, Columns(kind_of(task).output_names(labels).size())};
+  Notices notices;
+  fit_model(model, cohorts, outcome, settings.class_labels.empty() ? LabelOrder::not_at_all : LabelOrder::by_name,
+            settings.threshold, notices);
+  return codes_of(notices);
+}
+
+// The model's scorer must not be used, since the facts are gone.
 Model with_outputs(Strings classes, Task task, const Strings& labels, Contract contract = {}, ModelSettings own = {},
                    const Settings& settings = {}) {
   const ModelFacts facts{"m.onnx", {tensor("X", 1)}, {tensor("p", kMissing, std::move(classes))}};
   own.path = "m.onnx";
   Model model = onnx_model(facts, std::move(contract), std::move(own), "");
-  Notices notices;
-  bind_outputs(model, {&kind_of(task), labels, Columns(kind_of(task).has_several_outputs ? labels.size() : 1)},
-               settings, notices);
+  fit(model, task, labels, settings);
   return model;
 }
 
@@ -119,11 +129,8 @@ TEST_CASE("Listed columns replace a per-column model's namesakes, or are said to
 
 TEST_CASE("Score columns whose names give another order of the classes are refused", "[model]") {
   const auto bind = [](Strings columns, Task task, const Strings& labels) {
-    Model model{.source = Model::Source::columns, .score_columns = std::move(columns)};
-    Notices notices;
-    bind_outputs(model, {&kind_of(task), labels, Columns(task == Task::binary ? 1 : labels.size())},
-                 {.class_labels = labels}, notices);
-    return codes_of(notices);
+    Model model = gather_models({}, {.class_score_columns = std::move(columns)}).front();
+    return fit(model, task, labels, {.class_labels = labels});
   };
   for (const Task task : {Task::multiclass, Task::multilabel}) {
     CHECK(bind({"p_low", "p_mid", "p_high"}, task, {"low", "mid", "high"}).empty());
@@ -135,8 +142,13 @@ TEST_CASE("Score columns whose names give another order of the classes are refus
 
 TEST_CASE("The output with the scores is found, or its absence explained", "[model]") {
   const auto chosen = [](std::vector<TensorFacts> outputs, std::string named = "") {
-    const ModelFacts facts{"m.onnx", {}, std::move(outputs)};
-    return onnx_model(facts, {.file = "m.json", .output_name = std::move(named)}, {}, "").output->name;
+    const ModelFacts facts{"m.onnx", {tensor("X", 1)}, std::move(outputs)};
+    Model model = onnx_model(facts, {.file = "m.json", .output_name = std::move(named)}, {}, "");
+    fit(model, Task::binary, {"0", "1"}, {});
+    const Table table = csv("x\n1\n");
+    const Variant rows{.table = &table, .rows = std::make_shared<Rows>(all_rows(1))};
+    Notices notices;
+    return std::get<Batch>(model.scorer->score(model, {&rows}, notices).jobs.at(0).order()).output;
   };
   const TensorFacts label{"label", "int64"};
   CHECK(chosen({label, tensor("logits", 2), tensor("Probabilities", 2)}) == "Probabilities");

@@ -2,32 +2,21 @@
 
 #include <cstring>
 
-#include "models/scoring.h"
 #include "session/session.h"
 
 namespace wardcheck::test {
 namespace {
 
-void score(ScoreStage& stage, const std::map<std::string, Predict>& models) {
-  for (size_t job = 0; job < stage.jobs(); ++job) {
-    const Tensor& tensor = stage.tensors(job).front();
-    Doubles inputs(tensor.feed->columns.size());
-    const size_t row_bytes = inputs.size() * sizeof(double);
-    Doubles answer;
-    for (size_t row = 0; row < stage.job(job).rows(); ++row) {
-      std::memcpy(inputs.data(), &tensor.bytes.at(row * row_bytes), row_bytes);
-      append(answer, models.at(stage.model_of(job).name)(inputs));
-    }
-    stage.accept(job, answer);
+Doubles score(const Batch& batch, const Predict& predict) {
+  const Tensor& tensor = batch.tensors.front();
+  Doubles inputs(tensor.width);
+  const size_t row_bytes = inputs.size() * sizeof(double);
+  Doubles answer;
+  for (size_t row = 0; row < batch.rows; ++row) {
+    std::memcpy(inputs.data(), &tensor.bytes.at(row * row_bytes), row_bytes);
+    append(answer, predict(inputs));
   }
-}
-
-void resample(ResampleStage& stage) {
-  Replicator replicator(decode_plan(stage.take_plan()));
-  for (size_t job = 0; job < stage.jobs(); ++job) {
-    const auto [first, last] = stage.replicates_of(job);
-    stage.accept(job, replicator.run(first, last));
-  }
+  return answer;
 }
 
 }  // namespace
@@ -69,11 +58,7 @@ Fixture OpenStudy::ask(std::string_view question, std::string_view request) {
 
 std::vector<Sheet> OpenStudy::work(std::string_view name, std::string_view request) {
   session_->start(name, concat("{", request, "}"));
-  while (session_->steps().advance()) {
-    Stage* const stage = session_->steps().current_stage();
-    if (auto* const scoring = dynamic_cast<ScoreStage*>(stage)) score(*scoring, models_);
-    if (auto* const resampling = dynamic_cast<ResampleStage*>(stage)) resample(*resampling);
-  }
+  run_here(session_->steps(), [&](const Batch& batch) { return score(batch, models_.at(file_stem(batch.model))); });
   return {session_->outbox().begin(), session_->outbox().end()};
 }
 

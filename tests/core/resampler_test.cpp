@@ -91,14 +91,12 @@ TEST_CASE("Replicates are the same however jobs are cut, and in whichever order 
   Steps steps;
   scattered.schedule(steps);
   while (steps.advance()) {
-    auto* const stage = dynamic_cast<ResampleStage*>(steps.current_stage());
-    if (stage == nullptr) continue;
-    const auto plan = stage->take_plan();
-    for (size_t job = stage->jobs(); job-- > 0;) {
+    const Stage& stage = steps.current_stage();
+    for (size_t job = stage.jobs.size(); job-- > 0;) {
       Doubles values;
-      const auto [first, last] = stage->replicates_of(job);
-      for (size_t one = first; one < last; ++one) append(values, Replicator(decode_plan(plan)).run(one, one + 1));
-      stage->accept(job, values);
+      const auto [first, last] = std::get<Replicates>(stage.jobs[job].order());
+      for (size_t one = first; one < last; ++one) append(values, Replicator(decode_plan(stage.plan)).run(one, one + 1));
+      stage.jobs[job].accept(values);
     }
   }
   for (size_t i = 0; i < expected.size(); ++i) {

@@ -1,5 +1,8 @@
 #include <cstring>
 
+#include "models/columns/columns.h"
+#include "models/onnx/tensors.h"
+#include "models/scorers.h"
 #include "models/scoring.h"
 #include "support.h"
 
@@ -8,23 +11,31 @@ namespace {
 
 // A model of one input "X" that takes `columns`, over all rows of a table.
 struct Rig {
-  Rig(std::string_view text, std::string type, Strings columns)
+  Rig(std::string_view text, std::string type, Strings columns, double fixed_rows = kMissing)
       : table(csv(text)),
-        model{.name = "m", .facts = &facts, .feeds = {{"X", std::move(type), std::move(columns)}}, .outputs = {{1}}},
+        facts{.inputs = {{"X", type, Doubles{fixed_rows, kMissing}}}, .outputs = {{"p", "float32"}}},
+        model(onnx_model(facts, {}, {.name = "m"}, "")),
         variant{
-            .table = &table, .id_column = table.find("id"), .rows = std::make_shared<Rows>(all_rows(table.size()))} {}
+            .table = &table, .id_column = table.find("id"), .rows = std::make_shared<Rows>(all_rows(table.size()))} {
+    model.kind = &kind_of(Task::binary);
+    model.feeds = {{"X", std::move(type), std::move(columns)}};
+    model.outputs = {{1}};
+  }
 
-  Tensor tensor(size_t begin = 0) { return make_tensors(model, variant, begin, variant.size() - begin, notices).at(0); }
+  Tensor tensor(size_t begin = 0) {
+    return make_tensors(model, facts, variant, begin, variant.size() - begin, notices).at(0);
+  }
 
-  Columns answer(Task task, const Doubles& values) const {
+  Columns answer(Task task, const Doubles& values) {
+    model.kind = &kind_of(task);
     Columns scores(model.outputs.output_of.size(), Doubles(variant.size()));
-    read_answer(model, kind_of(task), variant, 0, values, variant.size(), scores);
+    read_answer(model, variant, 0, values, variant.size(), scores);
     return scores;
   }
 
-  ColumnScores scores(Task task, Strings columns, double scale = 1) {
-    model.score_columns = std::move(columns);
-    return read_score_columns(model, kind_of(task), variant, scale, notices);
+  Columns scores(Task task, const Strings& columns, double scale = 1) {
+    model.kind = &kind_of(task);
+    return read_score_columns(model, columns, variant, scale, notices);
   }
 
   Table table;
@@ -39,6 +50,11 @@ Doubles values_of(const Tensor& tensor) {
   std::vector<Number> numbers(tensor.bytes.size() / sizeof(Number));
   std::memcpy(numbers.data(), tensor.bytes.data(), tensor.bytes.size());
   return {numbers.begin(), numbers.end()};
+}
+
+// Answers each batch with its own input.
+void echo(const Stage& stage) {
+  for (const Job& job : stage.jobs) job.accept(values_of<double>(std::get<Batch>(job.order()).tensors.at(0)));
 }
 
 constexpr std::string_view kTwo = "id,age,bmi,ward\na,70,0.1,ICU\nb,50,,\n";
@@ -73,30 +89,31 @@ TEST_CASE("A missing number is sent as the fill value, else the sentinel, else N
 
 TEST_CASE("A whole-number input refuses fractions and missing values", "[tensors]") {
   Rig rig(kTwo, "int64", {"bmi"});
-  CHECK(REFUSAL(check_inputs(rig.model, rig.table, Rows{0, 1}, rig.notices)) ==
+  CHECK(REFUSAL(check_inputs(rig.model, rig.model.feeds, rig.table, Rows{0, 1}, rig.notices)) ==
         "[features] m takes \"bmi\" as a whole number, but cohort.csv has 0.1 at line 2. Check that it is the right "
         "column, in the right unit.");
   CHECK(REFUSAL(rig.tensor(1)) ==
         "[null_fill] m takes \"bmi\" as a whole number, which cannot be NaN, and it is missing for cohort.csv, line 3 "
         "(ID \"b\"). "
         "Set a fill value (--null-fill), or absent_sentinel in the contract.");
-  CHECK_FALSE(can_be_missing(rig.model, "bmi"));
+  CHECK_FALSE(rig.model.scorer->takes_missing(rig.model, "bmi"));
 }
 
 TEST_CASE("Inputs with percent signs or no values raise notices, and words are refused", "[tensors]") {
   Rig rig("spo2,lactate,ward\n97%,NA,ICU\n", "float32", {"spo2", "lactate"});
-  check_inputs(rig.model, rig.table, Rows{0}, rig.notices);
+  check_inputs(rig.model, rig.model.feeds, rig.table, Rows{0}, rig.notices);
   CHECK(codes_of(rig.notices) == Strings{"percent_read_as_fraction", "input_always_missing"});
   rig.model.feeds[0].columns = {"ward"};
-  CHECK(REFUSAL(check_inputs(rig.model, rig.table, Rows{0}, rig.notices)).contains("has \"ICU\" (1 time)"));
+  CHECK(REFUSAL(check_inputs(rig.model, rig.model.feeds, rig.table, Rows{0}, rig.notices))
+            .contains("has \"ICU\" (1 time)"));
 }
 
 TEST_CASE("An input that already holds the contract's sentinel raises a notice", "[tensors]") {
   Rig rig("bmi\n21\n-999\n", "float32", {"bmi"});
   rig.model.contract.absent_sentinel = -999;
-  check_inputs(rig.model, rig.table, Rows{0}, rig.notices);
+  check_inputs(rig.model, rig.model.feeds, rig.table, Rows{0}, rig.notices);
   CHECK(rig.notices.empty());
-  check_inputs(rig.model, rig.table, Rows{0, 1}, rig.notices);
+  check_inputs(rig.model, rig.model.feeds, rig.table, Rows{0, 1}, rig.notices);
   CHECK(codes_of(rig.notices) == Strings{"sentinel_in_input"});
 }
 
@@ -135,7 +152,7 @@ TEST_CASE("Each label's score is picked out of the answer", "[tensors]") {
 }
 
 TEST_CASE("An answer that is no probability is refused with the likely cause", "[tensors]") {
-  const Rig rig(kTwo, "float32", {"age"});
+  Rig rig(kTwo, "float32", {"age"});
   CHECK(REFUSAL(rig.answer(Task::binary, {0.5, kMissing})) ==
         "[null_fill] m answered NaN for cohort.csv, line 3 (ID \"b\"). Most models do so when an input is missing. Set "
         "a fill value "
@@ -154,20 +171,20 @@ TEST_CASE("An answer that is no probability is refused with the likely cause", "
 
 TEST_CASE("A score column outside 0 to 1 only ranks, unless it is scaled", "[tensors]") {
   Rig rig("p\n25\n100\n", "float32", {});
-  const ColumnScores scaled = rig.scores(Task::binary, {"p"}, 100);
-  CHECK(scaled.scores == Columns{{0.25, 1}});
-  CHECK(scaled.probabilities);
+  const Columns scaled = rig.scores(Task::binary, {"p"}, 100);
+  CHECK(scaled == Columns{{0.25, 1}});
+  CHECK(are_probabilities(scaled));
   CHECK(rig.notices.empty());
-  const ColumnScores points = rig.scores(Task::binary, {"p"});
-  CHECK(points.scores == Columns{{25, 100}});
-  CHECK_FALSE(points.probabilities);
+  const Columns points = rig.scores(Task::binary, {"p"});
+  CHECK(points == Columns{{25, 100}});
+  CHECK_FALSE(are_probabilities(points));
   CHECK(codes_of(rig.notices) == Strings{"ranking_score"});
 }
 
 TEST_CASE("Class columns may be rounded, but must be probabilities that sum to 1", "[tensors]") {
   Rig rig("a,b,c,d,e\n0.33,0.33,0.33,0.32,33\n", "float32", {});
   rig.model.outputs.output_of = {0, 1, 2};
-  CHECK(rig.scores(Task::multiclass, {"a", "b", "c"}).scores == Columns{{0.33}, {0.33}, {0.33}});
+  CHECK(rig.scores(Task::multiclass, {"a", "b", "c"}) == Columns{{0.33}, {0.33}, {0.33}});
   CHECK(REFUSAL(rig.scores(Task::multiclass, {"a", "b", "d"})) ==
         "[input.prediction_columns] cohort.csv, line 2 has class probabilities that sum to 0.98, not 1. Check that "
         "there is a column for every class.");
@@ -180,17 +197,15 @@ TEST_CASE("Batches come back as each pass's scores, and an untouched model is no
   std::string text = "p,other\n";
   Doubles expected;
   for (size_t row = 0; row < kRows; ++row) text += concat(expected.emplace_back(share(row, 2048)), ",1\n");
-  Rig rig(text, "float64", {"p"});
-  rig.model.fixed_batch = 1;
+  Rig rig(text, "float64", {"p"}, 1);
   Variant elsewhere = rig.variant;
   elsewhere.altered = {"other"};
   std::vector<ScoresByModel> results;
   const auto keep = [&](ScoresByModel scores) { results.push_back(std::move(scores)); };
   const std::vector models{rig.model};
-  ScoreStage stage(models, kind_of(Task::binary), {{elsewhere, keep}, {rig.variant, keep}, {elsewhere, keep}},
-                   rig.notices);
-  REQUIRE(stage.jobs() > 1);
-  for (size_t job = 0; job < stage.jobs(); ++job) stage.accept(job, values_of<double>(stage.tensors(job).at(0)));
+  const Stage stage = score_passes(models, {{elsewhere, keep}, {rig.variant, keep}, {elsewhere, keep}}, rig.notices);
+  REQUIRE(stage.jobs.size() > 1);
+  echo(stage);
   REQUIRE(results.size() == 3);
   CHECK(results[0].at(0).empty());
   CHECK(results[1].at(0) == Columns{expected});
@@ -217,22 +232,24 @@ TEST_CASE("Passes that share a batch each get their own scores, in order", "[sco
                       }});
   }
   const std::vector models(2, rig.model);
-  ScoreStage stage(models, kind_of(Task::binary), passes, rig.notices);
-  REQUIRE(stage.job(0).passes.size() > 1);
-  for (size_t job = 0; job < stage.jobs(); ++job) stage.accept(job, values_of<double>(stage.tensors(job).at(0)));
+  const Stage stage = score_passes(models, passes, rig.notices);
+  REQUIRE(stage.jobs.size() < kPasses);
+  echo(stage);
   CHECK(finished == kPasses);
 }
 
 TEST_CASE("Supplied predictions are found by variant and ID", "[scoring]") {
   Rig rig(kTwo, "float32", {});
   const auto look_up = [&](std::string_view rows) {
-    const Table table = csv(concat("variant_name,source_row_id,p\n", rows), {}, "scores.csv");
-    const std::vector models{
-        Model{.source = Model::Source::supplied, .table = &table, .score_columns = {"p"}, .outputs = {{1}}}};
+    Workspace workspace;
+    workspace.files["scores.csv"].table =
+        std::make_shared<Table>(csv(concat("variant_name,source_row_id,p\n", rows), {}, "scores.csv"));
+    std::vector<Model> models =
+        gather_models(workspace, {.bundle_root = "bundle", .supplied_predictions = {"scores.csv"}});
+    models.front().kind = rig.model.kind;
+    models.front().outputs = rig.model.outputs;
     Columns found;
-    const ScoreStage stage(models, kind_of(Task::binary),
-                           {{rig.variant, [&](ScoresByModel scores) { found = std::move(scores.at(0)); }}},
-                           rig.notices);
+    score_passes(models, {{rig.variant, [&](ScoresByModel scores) { found = std::move(scores.at(0)); }}}, rig.notices);
     return found;
   };
   CHECK(look_up("clean,b,0.2\njitter,a,0.9\nclean,a,0.1\n") == Columns{{0.1, 0.2}});

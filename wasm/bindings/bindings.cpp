@@ -3,7 +3,7 @@
 #include <emscripten/val.h>
 
 #include "base/json.h"
-#include "models/scoring.h"
+
 #include "session/session.h"
 
 namespace wardcheck {
@@ -44,61 +44,51 @@ val guarded(Call call) {
 
 Doubles doubles(const val& array) { return emscripten::convertJSArrayToNumberVector<double>(array); }
 
-template <typename Kind>
-Kind& stage(Session& session) {
-  return dynamic_cast<Kind&>(*session.steps().current_stage());
-}
-
 val advance(Session& session) {
   return guarded([&] {
     Steps& steps = session.steps();
     if (!steps.advance()) return val::null();
-    Stage* const current = steps.current_stage();
+    Stage& stage = steps.current_stage();
     val step = object({{"label", val(steps.label())},
                        {"done", val(steps.share_done())},
                        {"share", val(steps.share_current())},
-                       {"jobs", val(current == nullptr ? 0 : current->jobs())}});
-    if (auto* resampling = dynamic_cast<ResampleStage*>(current))
-      step.set("plan", typed_array(resampling->take_plan()));
+                       {"jobs", val(stage.jobs.size())}});
+    if (!stage.plan.empty()) step.set("plan", typed_array(std::exchange(stage.plan, {})));
     return step;
   });
 }
 
-val score_job(Session& session, size_t index) {
-  return guarded([&] {
-    auto& scoring = stage<ScoreStage>(session);
-    const Model& model = scoring.model_of(index);
-    val tensors = val::array();
-    for (const Tensor& tensor : scoring.tensors(index)) {
-      const Feed& feed = *tensor.feed;
-      tensors.call<void>(
-          "push", object({{"name", val(feed.input)},
-                          {"type", val(feed.type)},
-                          {"width", val(feed.columns.size())},
-                          {"flat", val(feed.flat)},
-                          {"data", feed.type == "string" ? val::array(tensor.texts) : typed_array(tensor.bytes)}}));
-    }
-    return object({{"model", val(model.settings.path)},
-                   {"output", val(model.output->name)},
-                   {"rows", val(scoring.job(index).rows())},
-                   {"batch", val(model.fixed_batch)},
-                   {"tensors", tensors}});
-  });
+val tagged(const Batch& batch) {
+  val tensors = val::array();
+  for (const Tensor& tensor : batch.tensors) {
+    tensors.call<void>(
+        "push", object({{"name", val(tensor.input)},
+                        {"type", val(tensor.type)},
+                        {"width", val(tensor.width)},
+                        {"flat", val(tensor.flat)},
+                        {"data", tensor.type == "string" ? val::array(tensor.texts) : typed_array(tensor.bytes)}}));
+  }
+  return object({{"kind", val("score")},
+                 {"model", val(batch.model)},
+                 {"output", val(batch.output)},
+                 {"rows", val(batch.rows)},
+                 {"batch", val(batch.fixed_rows)},
+                 {"tensors", tensors}});
 }
 
-val resample_job(Session& session, size_t index) {
+val tagged(const Replicates& range) {
+  return object({{"kind", val("resample")}, {"first", val(range.first)}, {"last", val(range.last)}});
+}
+
+val job(Session& session, size_t index) {
   return guarded([&] {
-    const auto [first, last] = stage<ResampleStage>(session).replicates_of(index);
-    return object({{"first", val(first)}, {"last", val(last)}});
+    return std::visit([](const auto& order) { return tagged(order); },
+                      session.steps().current_stage().jobs.at(index).order());
   });
 }
 
 val accept(Session& session, size_t index, const val& values) {
-  return guarded([&] {
-    if (auto* scoring = dynamic_cast<ScoreStage*>(session.steps().current_stage()))
-      return scoring->accept(index, doubles(values));
-    stage<ResampleStage>(session).accept(index, doubles(values));
-  });
+  return guarded([&] { session.steps().current_stage().jobs.at(index).accept(doubles(values)); });
 }
 
 // As CSV text, or else as columns.
@@ -164,8 +154,7 @@ EMSCRIPTEN_BINDINGS(core) {
       .function("ask", ask)
       .function("start", start)
       .function("advance", advance)
-      .function("scoreJob", score_job)
-      .function("resampleJob", resample_job)
+      .function("job", job)
       .function("accept", accept)
       .function("takeSheet", take_sheet)
       .function("addText", add_text)

@@ -27,11 +27,12 @@ export interface Step {
   done: number;
   share: number;
   jobs: number;
-  /** Present if the jobs are resamples; else they are batches to score. */
+  /** What a worker needs before it can resample. */
   plan?: Uint8Array;
 }
 
 export interface ScoreJob {
+  kind: "score";
   model: string;
   output: string;
   rows: number;
@@ -41,6 +42,7 @@ export interface ScoreJob {
 }
 
 export interface ResampleJob {
+  kind: "resample";
   first: number;
   last: number;
 }
@@ -79,12 +81,8 @@ export class Core {
     return unwrap(this.#session.advance());
   }
 
-  scoreJob(index: number): ScoreJob {
-    return unwrap(this.#session.scoreJob(index));
-  }
-
-  resampleJob(index: number): ResampleJob {
-    return unwrap(this.#session.resampleJob(index));
+  job(index: number): ScoreJob | ResampleJob {
+    return unwrap(this.#session.job(index));
   }
 
   accept(index: number, values: Float64Array): void {

@@ -19,7 +19,7 @@ double tolerance_for(const Doubles& originals, const OutcomeKind& kind) {
 
 std::optional<Parity> check_parity(Study& study, size_t model) {
   const Model& checked = study.models[model];
-  if (checked.settings.parity_column.empty() || checked.source != Model::Source::onnx) return std::nullopt;
+  if (checked.settings.parity_column.empty()) return std::nullopt;
   const Cohort& cohort = study.current;
   const std::string setting = checked.setting + "parity_column";
   const Column& column = cohort.table->column(checked.settings.parity_column, setting);

@@ -61,7 +61,7 @@ std::optional<Doubles> numeric_feature(const Study& study, const std::string& fe
   bool fed = false;
   for (const Model& model : study.models) {
     const Feed* const feed = model.feed_of(column.name());
-    if (feed != nullptr && feed->type == "string") return std::nullopt;
+    if (feed != nullptr && feed->is_text()) return std::nullopt;
     fed = fed || feed != nullptr;
   }
   if (!fed && !cohort.table->is_numeric(column)) return std::nullopt;

@@ -37,13 +37,13 @@ class Round {
       clean_.push_back(std::make_shared<Scored>(subset(*scored, *sample_.positions)));
   }
 
-  std::unique_ptr<Stage> score() {
+  Stage score() {
     std::vector<Pass> passes;
     for (Trial& trial : trials_) {
       if (trial.with_blackout) add_blackout(trial, passes);
       if (study_->settings.jitter_draws > 0) add_jitter(trial, passes);
     }
-    return std::make_unique<ScoreStage>(study_->models, study_->kind(), std::move(passes), study_->notices);
+    return score_passes(study_->models, std::move(passes), study_->notices);
   }
 
   void measure(Steps& steps, const Receiver& receive) {
@@ -74,7 +74,7 @@ class Round {
 
  private:
   void add_blackout(Trial& trial, std::vector<Pass>& passes) {
-    const auto can_lose_it = [&](const Model& model) { return can_be_missing(model, trial.feature); };
+    const auto can_lose_it = [&](const Model& model) { return model.scorer->takes_missing(model, trial.feature); };
     if (!std::ranges::all_of(study_->models, can_lose_it)) {
       notify(study_->notices, StressNotice::cannot_be_missing, in_quotes(trial.feature),
              " goes to a model as a whole number, which cannot be missing. ",

@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "metrics/describe.h"
-#include "models/onnx/tensors.h"
+
 #include "study/setting_table.h"
 
 namespace wardcheck {
@@ -47,7 +47,7 @@ void plan_jitter(Study& study, const Perturbation& everyone, StressPlan& plan) {
   }
   for (const Model& model : study.models) {
     const Feed* const feed = model.feed_of(plan.feature);
-    if (feed == nullptr || is_float(*feed)) continue;
+    if (feed == nullptr || feed->is_float()) continue;
     notify(study.notices, StressNotice::jitter_rounded, model.name, " takes ", in_quotes(plan.feature),
            " as a whole number, so the noise is rounded, and noise well under 0.5 changes nothing.");
   }

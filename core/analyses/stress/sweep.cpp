@@ -75,7 +75,7 @@ void schedule_sweep(Study& study, const std::string& feature, const Perturbation
                             (*answers)[model].push_back(std::move(scores[model]));
                         }});
     }
-    return std::make_unique<ScoreStage>(study.models, study.kind(), std::move(passes), study.notices);
+    return score_passes(study.models, std::move(passes), study.notices);
   });
   steps.then("", 0, [=, &study, &sweeps] {
     sweeps.assign(study.models.size(), std::nullopt);

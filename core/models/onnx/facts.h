@@ -1,4 +1,4 @@
-// What an ONNX file and its contract say of a model, before any cohort is in sight.
+// What an ONNX file says of its model, before it meets any cohort.
 #pragma once
 
 #include <optional>
@@ -7,7 +7,6 @@
 
 #include "base/text.h"
 #include "base/types.h"
-#include "outcomes/outcome.h"
 
 namespace wardcheck {
 
@@ -24,24 +23,11 @@ struct ModelFacts {
   std::vector<TensorFacts> inputs;
   std::vector<TensorFacts> outputs;
   Strings operators;
-  // The inputs from which NaN gets to a scikit-learn tree ensemble that has lost its routing of missing values.
+  // skl2onnx drops the way that trees learnt to route missing values. NaN in these inputs reaches such trees.
   Strings inputs_with_lost_routing;
 };
 
 // From the engine's account of the graph. Refuses a model whose inputs are not a table's rows.
 ModelFacts read_model_facts(std::string file, const Json& graph);
-
-struct Contract {
-  std::string file;
-  const OutcomeKind* kind = nullptr;
-  Strings feature_order;
-  double absent_sentinel = kMissing;
-  std::string output_name;
-  Strings classes;
-  Doubles thresholds;
-};
-
-// Unknown keys are ignored; a known key of the wrong type is refused.
-Contract read_contract(std::string file, std::string_view text);
 
 }  // namespace wardcheck

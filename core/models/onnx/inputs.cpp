@@ -1,7 +1,6 @@
-// Matching a table's columns to a model's inputs.
-#include <cmath>
+#include "models/onnx/inputs.h"
 
-#include "models/model.h"
+#include <cmath>
 
 namespace wardcheck {
 namespace {
@@ -72,9 +71,9 @@ Strings columns_in_file_order(const Model& model, const Table& table, const Stri
   return names;
 }
 
-Strings columns_by_input_name(const Model& model, const Table& table) {
+Strings columns_by_input_name(const Model& model, const std::vector<TensorFacts>& inputs, const Table& table) {
   Strings names;
-  for (const TensorFacts& input : model.facts->inputs) {
+  for (const TensorFacts& input : inputs) {
     const Column* const column = width_of(input, false) <= 1 ? column_for_input(table, model, input.name) : nullptr;
     if (column == nullptr) break;
     names.push_back(column->name());
@@ -89,7 +88,8 @@ Strings columns_by_input_name(const Model& model, const Table& table) {
          ". Rename one, or list the input columns (--features) in the order of the model's inputs.");
 }
 
-// Whether the list is of this model's inputs with another column for some of them. It may be meant for another model.
+// Whether the list keeps some of this model's own inputs and puts other columns in place of the rest. Any other list
+// may be meant for another of the study's models.
 bool replaces_some(const Table& table, const Strings& listed, const Strings& by_name) {
   if (listed.size() != by_name.size()) return false;
   size_t kept = 0;
@@ -103,14 +103,14 @@ bool replaces_some(const Table& table, const Strings& listed, const Strings& by_
   return kept > 0 && replaced > 0;
 }
 
-Strings choose_columns(const Model& model, const Table& table, const Strings& roles, const Strings& spare, size_t width,
+Strings choose_columns(const Model& model, const std::vector<TensorFacts>& inputs, const Cohorts& cohorts, size_t width,
                        Notices& notices) {
-  const auto& inputs = model.facts->inputs;
+  const Table& table = *cohorts.rows.front().table;
   const bool from_flag = !model.settings.features.empty();
   const Strings& listed = from_flag ? model.settings.features : model.contract.feature_order;
   Strings by_name;
   // A lone tensor called "X" is not the column called "x".
-  if (inputs.size() > 1 || (width == 1 && listed.empty())) by_name = columns_by_input_name(model, table);
+  if (inputs.size() > 1 || (width == 1 && listed.empty())) by_name = columns_by_input_name(model, inputs, table);
   if (by_name.size() == inputs.size() && !(from_flag && replaces_some(table, listed, by_name))) {
     const auto is_listed = [&](const std::string& name) { return std::ranges::count(listed, fold(name), fold) > 0; };
     if (from_flag && !std::ranges::all_of(by_name, is_listed)) {
@@ -120,7 +120,7 @@ Strings choose_columns(const Model& model, const Table& table, const Strings& ro
     return by_name;
   }
   if (listed.empty() && inputs.size() > 1) refuse_unmatched_input(model, table, inputs[by_name.size()]);
-  if (listed.empty()) return columns_in_file_order(model, table, roles, spare, width, notices);
+  if (listed.empty()) return columns_in_file_order(model, table, cohorts.roles, cohorts.spare, width, notices);
   if (width != 0 && listed.size() != width) {
     refuse({Cause::invalid_setting, model.setting + "features"}, model.name, " takes ", counted(width, "input"),
            ", but ", from_flag ? "the list of input columns (--features)" : model.contract.file, " has ", listed.size(),
@@ -143,8 +143,9 @@ Strings choose_columns(const Model& model, const Table& table, const Strings& ro
 
 }  // namespace
 
-void bind_inputs(Model& model, const Table& table, const Strings& roles, const Strings& spare, Notices& notices) {
-  const auto& inputs = model.facts->inputs;
+std::vector<Feed> match_inputs(const Model& model, const ModelFacts& facts, const Cohorts& cohorts, Notices& notices) {
+  const Table& table = *cohorts.rows.front().table;
+  const auto& inputs = facts.inputs;
   const std::string& wanted = model.settings.input_name;
   if (!wanted.empty() && std::ranges::count(inputs, wanted, &TensorFacts::name) == 0) {
     refuse({Cause::invalid_setting, model.setting + "input_name"}, model.name, " has no input named ",
@@ -157,7 +158,7 @@ void bind_inputs(Model& model, const Table& table, const Strings& roles, const S
   };
   size_t width = 0;
   for (const TensorFacts& input : inputs) width += own_width(input);
-  const Strings columns = choose_columns(model, table, roles, spare, width, notices);
+  const Strings columns = choose_columns(model, inputs, cohorts, width, notices);
   if (columns.empty())
     refuse({Cause::missing_column, model.setting + "features", table.name()}, table.name(),
            " has no column to give to ", model.name, ".");
@@ -166,19 +167,19 @@ void bind_inputs(Model& model, const Table& table, const Strings& roles, const S
       refuse({Cause::invalid_setting, model.setting + "features"}, model.name, " would get column ", in_quotes(name),
              " twice. List each input column once.");
     }
-    if (std::ranges::any_of(roles, [&](const auto& role) { return table.find(role) == table.find(name); })) {
+    if (std::ranges::any_of(cohorts.roles, [&](const auto& role) { return table.find(role) == table.find(name); })) {
       notify(notices, OnnxNotice::outcome_is_input, "Column ", in_quotes(name),
              " is the ID or the outcome, and also an input of ", model.name, ".");
     }
   }
-  model.feeds.clear();
+  std::vector<Feed> feeds;
   auto next = columns.begin();
   for (const TensorFacts& input : inputs) {
     const auto end = lone ? columns.end() : next + static_cast<std::ptrdiff_t>(own_width(input));
-    model.feeds.push_back({input.name, input.type, Strings(next, end), input.shape && input.shape->size() == 1});
+    feeds.push_back({input.name, input.type, Strings(next, end)});
     next = end;
-    if (input.shape && !std::isnan(input.shape->front())) model.fixed_batch = static_cast<size_t>(input.shape->front());
   }
+  return feeds;
 }
 
 }  // namespace wardcheck

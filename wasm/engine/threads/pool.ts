@@ -1,4 +1,4 @@
-import type { Core, Step } from "../core.ts";
+import type { Core, ResampleJob, ScoreJob, Step } from "../core.ts";
 import { release } from "../memory.ts";
 import type { RunnableModel } from "../onnx/graph.ts";
 import type { Work } from "../work.ts";
@@ -118,8 +118,8 @@ export class Pool {
     }
   }
 
-  async #score(member: Member, core: Core, index: number): Promise<Float64Array> {
-    const job = core.scoreJob(index);
+  async #run(member: Member, job: ScoreJob | ResampleJob): Promise<Float64Array> {
+    if (job.kind === "resample") return member.call("resample", job);
     const moved = job.tensors.flatMap(({ data }) => (Array.isArray(data) ? [] : [data.buffer as ArrayBuffer]));
     return this.#orReplace(
       member,
@@ -138,10 +138,7 @@ export class Pool {
       await ready;
       while (!stopped && sent < jobs) {
         const index = sent++;
-        answers.set(
-          index,
-          await (plan ? member.call("resample", core.resampleJob(index)) : this.#score(member, core, index)),
-        );
+        answers.set(index, await this.#run(member, core.job(index)));
         for (let next = answers.get(accepted); next && !stopped; next = answers.get(accepted)) {
           answers.delete(accepted);
           core.accept(accepted++, next);

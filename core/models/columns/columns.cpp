@@ -1,0 +1,153 @@
+#include "models/columns/columns.h"
+
+#include "outcomes/classes.h"
+#include "table/number.h"
+
+namespace wardcheck {
+namespace {
+
+class ColumnScorer final : public Scorer {
+ public:
+  ColumnScorer(Strings columns, double scale, std::optional<Variant> own_rows = {})
+      : columns_(std::move(columns)), scale_(scale), own_rows_(std::move(own_rows)) {}
+
+  [[nodiscard]] Claims claims() const override { return {.score_columns = columns_}; }
+
+  [[nodiscard]] std::vector<Feed> choose_inputs(const Model& /*model*/, const Cohorts& /*cohorts*/,
+                                                Notices& /*notices*/) const override {
+    return {};
+  }
+
+  // Columns are matched to classes by position. Names that suggest another order most likely mean a mistake.
+  void check_outputs(const Model& model, const Strings& labels, Notices& notices) const override {
+    const Strings named = classes_named_by(columns_, labels);
+    if (named.size() < 2 || named.size() != labels.size()) return;
+    if (gather(named, model.outputs.output_of) == model.kind->output_names(labels)) return;
+    const std::string message = concat("The score columns ", quoted_list(columns_), " are taken for ",
+                                       quoted_list(labels), ", in that order, but their names say otherwise. ",
+                                       "List the columns (--prediction-columns) in the order of the classes.");
+    // Only words are conclusive, since the 0 of p_0 may be a position and not a class.
+    if (std::ranges::any_of(named, [](const auto& label) { return std::isnan(plain_number(label)); }))
+      refuse({Cause::mismatch, "input.prediction_columns"}, message);
+    notify(notices, OutcomeNotice::class_order_assumed, message);
+  }
+
+  [[nodiscard]] bool takes_missing(const Model& /*model*/, std::string_view /*column*/) const override { return true; }
+
+  [[nodiscard]] Scoring score(const Model& model, std::vector<const Variant*> variants,
+                              Notices& notices) const override {
+    return {.take = [this, &model, variants, &notices](size_t i) {
+      return read_score_columns(model, columns_, own_rows_.value_or(*variants[i]), scale_, notices);
+    }};
+  }
+
+ private:
+  Strings columns_;
+  double scale_;
+  std::optional<Variant> own_rows_;
+};
+
+Model column_model(const Settings& settings, std::string name, Strings columns) {
+  Model model{.scorer = std::make_shared<ColumnScorer>(std::move(columns), settings.score_scale),
+              .name = std::move(name),
+              .source = &kScoreColumns};
+  model.settings.positive_class_index = settings.model_defaults.positive_class_index;
+  if (const double* own = settings.column_thresholds.find(model.name)) model.settings.threshold = *own;
+  return model;
+}
+
+// p_low and p_high give "prediction"; forest_low and forest_high give "forest".
+std::string shared_name(const Strings& columns) {
+  std::string prefix = columns.front();
+  for (const auto& column : columns) prefix.erase(std::ranges::mismatch(prefix, column).in1, prefix.end());
+  prefix.resize(prefix.find_last_of("_- .") + 1);
+  prefix.resize(prefix.find_last_not_of("_- .") + 1);
+  return prefix.size() > 1 ? prefix : "prediction";
+}
+
+std::vector<Model> gather_columns(const Settings& settings, const Workspace& /*workspace*/) {
+  std::vector<Model> models;
+  for (const auto& column : settings.score_columns) models.push_back(column_model(settings, column, {column}));
+  if (const Strings& columns = settings.class_score_columns; !columns.empty())
+    models.push_back(column_model(settings, shared_name(columns), columns));
+  return models;
+}
+
+}  // namespace
+
+const ScorerKind kScoreColumns{.name = "columns", .can_be_stressed = false, .gather = gather_columns};
+
+Model default_column_model(const Settings& settings) { return column_model(settings, "prediction", {"prediction"}); }
+
+void check_column_thresholds(const Settings& settings, const std::vector<Model>& models) {
+  for (const auto& [name, threshold] : settings.column_thresholds) {
+    if (std::ranges::count(models, name, &Model::name) == 0)
+      refuse({Cause::invalid_setting, "evaluation.column_thresholds"}, "There is a threshold for ", in_quotes(name),
+             ", which is not a score column.");
+  }
+}
+
+Model in_second_table(Model model, const Settings& settings, Variant rows) {
+  model.scorer =
+      std::make_shared<ColumnScorer>(model.scorer->claims().score_columns, settings.score_scale, std::move(rows));
+  return model;
+}
+
+Columns read_score_columns(const Model& model, const Strings& names, const Variant& variant, double scale,
+                           Notices& notices) {
+  const Table& table = *variant.table;
+  const OutcomeKind& kind = *model.kind;
+  Columns read;
+  for (const auto& name : names) {
+    const Column& column = table.column(name, "input.prediction_column");
+    Doubles& scores = read.emplace_back(gather(table.checked_numbers(column, *variant.rows), *variant.rows));
+    if (scale != 1 && table.numbers(column).percent) {
+      refuse({Cause::invalid_setting, "input.score_scale", table.name(), {{"input.score_scale", ""}}}, table.name(),
+             ", column ", in_quotes(name),
+             " has % signs, so 12% is read as 0.12 already. Leave out the division (--score-scale).");
+    }
+    if (scale > 1 && std::ranges::all_of(scores, [](double score) { return score >= 0 && score <= 1; })) {
+      notify(notices, ColumnNotice::scores_already_fractions, "Column ", in_quotes(name), " is divided by ", scale,
+             " (--score-scale), though all its scores are from 0 to 1. A spreadsheet shows 0.12 as 12%: check that "
+             "they need it.");
+    }
+    for (double& score : scores) score /= scale;
+    if (const auto absent = std::ranges::find_if(scores, [](double score) { return std::isnan(score); });
+        absent != scores.end()) {
+      refuse({Cause::incomplete_rows, "", table.name()}, variant.describe(absent - scores.begin()),
+             " has a missing prediction in column ", in_quotes(name), ". Fill it in.");
+    }
+    if (!kind.predicts_risks) continue;
+    const auto outside = std::ranges::find_if_not(scores, [](double score) { return clamp_probability(score); });
+    if (outside == scores.end()) {
+      std::ranges::for_each(scores, clamp_probability);
+    } else if (names.size() == 1) {
+      notify(
+          notices, ColumnNotice::ranking_score, model.name,
+          " has scores outside 0 to 1, so it is taken to rank patients, not to give risks. ",
+          "Calibration and net benefit need risks. If it is a percentage, divide the scores by 100 (--score-scale).");
+    } else {
+      refuse({Cause::bad_scores, "input.score_scale", table.name()}, variant.describe(outside - scores.begin()),
+             " has ", rounded(*outside), " in column ", in_quotes(name),
+             ", which is no probability. If these are percentages, divide the scores by 100 (--score-scale).");
+    }
+  }
+  const auto layout = kind.layout(model.outputs, read.size());
+  const bool exclusive = !kind.decides_by_threshold || (layout && layout->sums_to_one);
+  for (size_t row = 0; exclusive && row < variant.size(); ++row) {
+    double sum = 0;
+    for (const Doubles& scores : read) sum += scores[row];
+    if (std::abs(sum - 1) > 1e-2 + 1e-9) {
+      refuse({Cause::bad_scores, "input.prediction_columns", table.name()}, variant.describe(row),
+             " has class probabilities that sum to ", rounded(sum),
+             ", not 1. Check that there is a column for every class.");
+    }
+  }
+  return gather(read, model.layout(read.size()).positions);
+}
+
+bool are_probabilities(const Columns& scores) {
+  return std::ranges::none_of(scores.front(), [](double score) { return score < 0 || score > 1; });
+}
+
+}  // namespace wardcheck

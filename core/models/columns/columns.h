@@ -1,0 +1,25 @@
+// Scores that are already in the cohort's table, or in a second table of the same patients.
+#pragma once
+
+#include "models/model.h"
+
+namespace wardcheck {
+
+WARDCHECK_ENUM(ColumnNotice, scores_already_fractions, ranking_score)
+
+extern const ScorerKind kScoreColumns;
+
+// The model of a study that names none: the column "prediction".
+Model default_column_model(const Settings& settings);
+// Refuses a threshold for a column that is none of the models.
+void check_column_thresholds(const Settings& settings, const std::vector<Model>& models);
+// The same model with its scores taken from `rows` of another table, which are in the cohort's order.
+Model in_second_table(Model model, const Settings& settings, Variant rows);
+
+// A lone column outside 0 to 1 is taken to rank patients. Several such columns are refused.
+Columns read_score_columns(const Model& model, const Strings& names, const Variant& variant, double scale,
+                           Notices& notices);
+// False if the scores only rank.
+bool are_probabilities(const Columns& scores);
+
+}  // namespace wardcheck

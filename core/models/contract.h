@@ -1,0 +1,26 @@
+// A contract is a JSON file beside a model that says what the model takes and gives.
+#pragma once
+
+#include "files/workspace.h"
+#include "outcomes/outcome.h"
+
+namespace wardcheck {
+
+struct Contract {
+  std::string file;
+  const OutcomeKind* kind = nullptr;
+  Strings feature_order;
+  double absent_sentinel = kMissing;
+  std::string output_name;
+  Strings classes;
+  Doubles thresholds;
+};
+
+// Unknown keys are ignored; a known key of the wrong type is refused.
+Contract read_contract(std::string file, std::string_view text);
+// Where a model's contract may be, in order of preference.
+Strings contract_paths(const ModelSettings& model);
+// Empty if the model has none.
+Contract find_contract(const Workspace& workspace, const ModelSettings& model);
+
+}  // namespace wardcheck

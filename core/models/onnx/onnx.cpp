@@ -1,0 +1,182 @@
+#include "models/onnx/onnx.h"
+
+#include "models/onnx/inputs.h"
+#include "models/onnx/tensors.h"
+#include "outcomes/multilabel/multilabel.h"
+
+namespace wardcheck {
+namespace {
+
+bool holds_scores(const TensorFacts& output) { return output.type == "float32" || output.type == "float64"; }
+
+const TensorFacts& choose_output(const ModelFacts& facts, const Contract& contract) {
+  Strings names;
+  std::vector<const TensorFacts*> candidates;
+  for (const TensorFacts& output : facts.outputs) {
+    names.push_back(output.name);
+    if (holds_scores(output) && (contract.output_name.empty() || contract.output_name == output.name))
+      candidates.push_back(&output);
+  }
+  if (candidates.size() > 1)
+    std::erase_if(candidates, [](const auto* output) { return !fold(output->name).contains("prob"); });
+  if (candidates.size() == 1) return *candidates.front();
+  if (!contract.output_name.empty()) {
+    refuse({Cause::mismatch, "", contract.file}, contract.file, " names the output ", in_quotes(contract.output_name),
+           ", but ", facts.file, " has no scores by that name. Its outputs are ", quoted_list(names), ".");
+  }
+  if (std::ranges::none_of(facts.outputs, holds_scores)) {
+    refuse({Cause::unfit_model, "", facts.file}, facts.file, " gives only labels (", quoted_list(names),
+           "), and no scores. Export it with its probabilities.");
+  }
+  refuse({Cause::ambiguous, "", facts.file}, facts.file, " has several outputs: ", quoted_list(names),
+         ". Name the one with the scores as output.name in a contract (--contract).");
+}
+
+// Puts `part`'s rows in every `stride`-th row of `all`, from row `first` on.
+template <typename Values>
+void spread_rows(const Values& part, size_t rows, size_t first, size_t stride, Values& all) {
+  const size_t width = part.size() / rows;
+  all.resize(part.size() * stride);
+  for (size_t row = 0; row < rows; ++row)
+    std::copy_n(part.data() + (row * width), width, all.data() + (((row * stride) + first) * width));
+}
+
+class OnnxScorer final : public Scorer {
+ public:
+  OnnxScorer(const ModelFacts& facts, const Contract& contract, std::string sha256)
+      : facts_(&facts),
+        output_(&choose_output(facts, contract)),
+        listed_classes_(contract.classes.size()),
+        sha256_(std::move(sha256)) {
+    for (const TensorFacts& input : facts.inputs) {
+      if (input.shape && !std::isnan(input.shape->front())) fixed_rows_ = static_cast<size_t>(input.shape->front());
+    }
+  }
+
+  [[nodiscard]] Claims claims() const override {
+    return {.is_self_described = true,
+            .apparent_kind = apparent_kind(),
+            .classes = output_->classes,
+            .predicts_values =
+                std::ranges::any_of(facts_->operators, [](const auto& name) { return name.ends_with("Regressor"); }),
+            .sha256 = sha256_};
+  }
+
+  [[nodiscard]] std::vector<Feed> choose_inputs(const Model& model, const Cohorts& cohorts,
+                                                Notices& notices) const override {
+    std::vector<Feed> feeds = match_inputs(model, *facts_, cohorts, notices);
+    for (const Variant& cohort : cohorts.rows) check_inputs(model, feeds, *cohort.table, *cohort.rows, notices);
+    return feeds;
+  }
+
+  // Exporters often declare the wrong shape, so only the answers themselves are checked.
+  void check_outputs(const Model& /*model*/, const Strings& /*labels*/, Notices& /*notices*/) const override {}
+
+  [[nodiscard]] bool takes_missing(const Model& model, std::string_view column) const override {
+    const Feed* const feed = model.feed_of(column);
+    return feed == nullptr || feed->is_float() || feed->is_text() || !std::isnan(model.fill);
+  }
+
+  [[nodiscard]] Scoring score(const Model& model, std::vector<const Variant*> variants,
+                              Notices& notices) const override {
+    const size_t rows = variants.front()->size();
+    const size_t per_job = std::max<size_t>(1, batch_rows(model) / variants.size());
+    const auto work = std::make_shared<Work>(&model, variants, std::vector<Columns>(variants.size()), &notices);
+    Scoring scoring{.take = [work](size_t i) { return std::move(work->scores[i]); }};
+    for (size_t begin = 0; begin < rows; begin += per_job) {
+      const size_t patients = std::min(per_job, rows - begin);
+      scoring.jobs.push_back({[=, this] { return make_batch(*work, begin, patients); },
+                              [=](std::span<const double> answer) { read_batch(*work, begin, patients, answer); }});
+    }
+    return scoring;
+  }
+
+ private:
+  struct Work {
+    const Model* model;
+    std::vector<const Variant*> variants;
+    std::vector<Columns> scores;  // for each variant
+    Notices* notices;
+  };
+
+  // Null for a lone column, which may be a risk or a measurement.
+  [[nodiscard]] const OutcomeKind* apparent_kind() const {
+    if (output_->parts > 1) return &multilabel_kind();
+    size_t classes = std::max(output_->classes.size(), listed_classes_);
+    if (const auto& shape = output_->shape; classes == 0 && shape && shape->size() == 2 && shape->back() > 1)
+      classes = static_cast<size_t>(shape->back());
+    return kind_with_classes(classes);
+  }
+
+  [[nodiscard]] size_t batch_rows(const Model& model) const {
+    constexpr size_t kBestRows = 8192;
+    constexpr size_t kMostCells = 2'000'000;
+    // A model with a small fixed batch runs many times for each job, so its jobs get fewer rows.
+    const size_t rows = std::min(fixed_rows_ == 0 ? kBestRows : 512 * fixed_rows_, kBestRows);
+    return std::clamp<size_t>(kMostCells / model.input_columns().size(), 1, rows);
+  }
+
+  // A patient's variants stand side by side. They take nearly the same way through a tree, so the processor can
+  // predict its branches.
+  [[nodiscard]] Batch make_batch(const Work& work, size_t begin, size_t patients) const {
+    const size_t stride = work.variants.size();
+    Batch batch{work.model->settings.path, output_->name, patients * stride, fixed_rows_};
+    for (size_t i = 0; i < stride; ++i) {
+      const std::vector<Tensor> parts =
+          make_tensors(*work.model, *facts_, *work.variants[i], begin, patients, *work.notices);
+      for (size_t input = 0; input < parts.size(); ++input) {
+        const Tensor& part = parts[input];
+        if (i == 0) batch.tensors.push_back({part.input, part.type, part.width, part.flat});
+        spread_rows(part.bytes, patients, i, stride, batch.tensors[input].bytes);
+        spread_rows(part.texts, patients, i, stride, batch.tensors[input].texts);
+      }
+    }
+    return batch;
+  }
+
+  static void read_batch(Work& work, size_t begin, size_t patients, std::span<const double> answer) {
+    const size_t stride = work.variants.size();
+    const size_t width = answer_width(*work.model, answer.size(), patients * stride);
+    Doubles own(patients * width);
+    for (size_t i = 0; i < stride; ++i) {
+      for (size_t cell = 0; cell < own.size(); ++cell)
+        own[cell] = answer[((((cell / width) * stride) + i) * width) + (cell % width)];
+      Columns& scores = work.scores[i];
+      if (scores.empty()) scores.assign(work.model->outputs.output_of.size(), Doubles(work.variants[i]->size()));
+      read_answer(*work.model, *work.variants[i], begin, own, patients, scores);
+    }
+  }
+
+  const ModelFacts* facts_;
+  const TensorFacts* output_;
+  size_t listed_classes_;
+  std::string sha256_;
+  size_t fixed_rows_ = 0;
+};
+
+std::vector<Model> gather_onnx(const Settings& settings, const Workspace& workspace) {
+  std::vector<Model> models;
+  for (const ModelSettings& own : settings.models) {
+    models.push_back(onnx_model(workspace.model(own.path), find_contract(workspace, own), own,
+                                concat("models.", models.size(), "."), workspace.files.at(own.path).sha256));
+  }
+  return models;
+}
+
+}  // namespace
+
+const ScorerKind kOnnx{.name = "onnx", .can_be_stressed = true, .gather = gather_onnx};
+
+Model onnx_model(const ModelFacts& facts, Contract contract, ModelSettings settings, std::string setting,
+                 std::string sha256) {
+  const double fill = std::isnan(settings.null_fill) ? contract.absent_sentinel : settings.null_fill;
+  return {.scorer = std::make_shared<OnnxScorer>(facts, contract, std::move(sha256)),
+          .name = settings.name.empty() ? file_stem(settings.path) : settings.name,
+          .setting = std::move(setting),
+          .settings = std::move(settings),
+          .contract = std::move(contract),
+          .fill = fill,
+          .source = &kOnnx};
+}
+
+}  // namespace wardcheck

@@ -1,0 +1,18 @@
+// An ONNX model, which the engine runs. The core makes its input tensors and checks its answers.
+#pragma once
+
+#include "models/model.h"
+#include "models/onnx/facts.h"
+
+namespace wardcheck {
+
+WARDCHECK_ENUM(OnnxNotice, feature_order_assumed, features_not_used, outcome_is_input, nan_reached_trees,
+               percent_read_as_fraction, sentinel_in_input, input_always_missing)
+
+extern const ScorerKind kOnnx;
+
+// Chooses the output that holds the scores, or refuses. `facts` must outlive the model.
+Model onnx_model(const ModelFacts& facts, Contract contract, ModelSettings settings, std::string setting,
+                 std::string sha256 = "");
+
+}  // namespace wardcheck
