@@ -24,12 +24,6 @@ struct nlohmann::adl_serializer<wardcheck::Named<T>> {
   }
 };
 
-// Writes the listed members of a struct under their own names.
-#define WARDCHECK_JSON(Type, ...)                                            \
-  inline void to_json(Json& nlohmann_json_j, const Type& nlohmann_json_t) {  \
-    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, __VA_ARGS__)) \
-  }
-
 namespace wardcheck {
 
 template <HasFields Struct>

@@ -76,6 +76,9 @@ size_t count_distinct(std::vector<Value> values) {
   return std::ranges::unique(values).begin() - values.begin();
 }
 
+// For a number that is known to be a count or a position.
+constexpr size_t whole(double number) { return static_cast<size_t>(number); }
+
 // kMissing when there is nothing to divide by.
 constexpr double ratio(double part, double whole) { return whole == 0 ? kMissing : part / whole; }
 constexpr double share(size_t part, size_t whole) {

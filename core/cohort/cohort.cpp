@@ -44,16 +44,16 @@ void refuse_false_twin(const Cohort& cohort, size_t i) {
   }
 }
 
-void settle_repeated_ids(Cohort& cohort, const std::string& per_id) {
+void settle_repeated_ids(Cohort& cohort, std::optional<PerId> per_id) {
   Rows kept;
   for (uint32_t i = 0; i < cohort.size(); ++i) {
     const bool repeats = i > 0 && same_id(cohort, i - 1, i);
     if (repeats) refuse_false_twin(cohort, i);
-    if (!repeats || per_id == "max") {
+    if (!repeats || per_id == PerId::max) {
       kept.push_back(i);
-    } else if (per_id == "last") {
+    } else if (per_id == PerId::last) {
       kept.back() = i;
-    } else if (per_id.empty()) {
+    } else if (!per_id) {
       const Table& table = *cohort.table;
       refuse({Cause::repeated_id, "input.per_id", table.name(), {{"input.per_id", "first"}, {"input.per_id", "last"}}},
              table.name(), " has the duplicate ID ", in_quotes(cohort.id(i)), ", at ", table.place(cohort.rows[i - 1]),
@@ -66,10 +66,10 @@ void settle_repeated_ids(Cohort& cohort, const std::string& per_id) {
 }
 
 template <typename Predicate>
-void require_complete(Cohort& cohort, const Settings& settings, const std::string& what, Predicate is_missing) {
+void require_complete(Cohort& cohort, const CohortOptions& options, const std::string& what, Predicate is_missing) {
   Rows kept = all_rows(cohort.size());
   std::erase_if(kept, is_missing);
-  if (kept.size() < cohort.size() && !settings.exclude_incomplete) {
+  if (kept.size() < cohort.size() && !options.exclude_incomplete) {
     Rows absent = all_rows(cohort.size());
     std::erase_if(absent, std::not_fn(is_missing));
     const uint32_t first = std::ranges::min(absent, {}, [&](uint32_t i) { return cohort.rows[i]; });
@@ -134,9 +134,9 @@ void Cohort::keep(const Rows& positions, const std::string& reason) {
   if (!cluster_of.empty()) number_clusters(*this, gather(cluster_names, gather(cluster_of, positions)));
 }
 
-const Column* find_id_column(const Table& table, const Settings& settings, bool needed) {
-  if (!settings.id_column.empty()) return &table.column(settings.id_column, "input.sample_id_column");
-  const Column* const usual = table.find("sample_id");
+const Column* find_id_column(const Table& table, const CohortOptions& options, bool needed) {
+  if (!options.id_column.empty()) return &table.column(options.id_column, "input.sample_id_column");
+  const Column* const usual = table.find(kUsualId);
   if (usual == nullptr && needed) {
     refuse({Cause::invalid_setting, "input.sample_id_column", table.name()}, table.name(),
            " needs an ID column for this study, and has none named \"sample_id\". ",
@@ -145,24 +145,22 @@ const Column* find_id_column(const Table& table, const Settings& settings, bool 
   return usual;
 }
 
-Cohort select_cohort(const CohortSource& source, const Settings& settings, Notices& notices) {
+Cohort select_cohort(const CohortSource& source, const CohortOptions& options, Notices& notices) {
   const Table& table = *source.table;
-  const bool needs_id =
-      source.needs_id || settings.require_id || !settings.per_id.empty() || source.outcomes != nullptr;
-  Cohort cohort{
-      .table = &table, .id_column = find_id_column(table, settings, needs_id), .rows = all_rows(table.size())};
-  for (const auto& test : settings.where) {
+  const bool needs_id = source.needs_id || options.require_id || options.per_id || source.outcomes != nullptr;
+  Cohort cohort{.table = &table, .id_column = find_id_column(table, options, needs_id), .rows = all_rows(table.size())};
+  for (const auto& test : options.where) {
     apply_filter(table, test, cohort.rows, cohort.exclusions);
     if (cohort.rows.empty())
       refuse({Cause::no_rows, "input.where", table.name()}, "No row of ", table.name(), " passes the filter ",
              in_quotes(test), ". Change or remove it.");
   }
   if (cohort.id_column != nullptr) order_by_id(cohort);
-  if (cohort.id_column != nullptr && settings.per_id.empty()) settle_repeated_ids(cohort, "");
+  if (cohort.id_column != nullptr && !options.per_id) settle_repeated_ids(cohort, std::nullopt);
 
   if (source.outcomes != nullptr) {
     cohort.outcome_cells =
-        join_outcomes(cohort, *source.outcomes, source.targets, settings, notices, source.outcomes_id);
+        join_outcomes(cohort, *source.outcomes, source.targets, options, notices, source.outcomes_id);
   }
   for (size_t i = 0; i < source.targets.size(); ++i) {
     if (source.outcomes == nullptr) {
@@ -175,21 +173,21 @@ Cohort select_cohort(const CohortSource& source, const Settings& settings, Notic
       return text.empty() || (text.size() > 1 && means_missing(text) && fold(text) != "none") || text == "." ||
              cells.table->is_listed_missing(text);
     };
-    require_complete(cohort, settings, concat("outcome in column ", in_quotes(cells.column->name())), is_missing);
+    require_complete(cohort, options, concat("outcome in column ", in_quotes(cells.column->name())), is_missing);
   }
   for (const auto& name : source.score_columns) {
-    if (name == "prediction" && settings.score_columns.empty() && table.find(name) == nullptr) {
+    if (source.scores_by_default && table.find(name) == nullptr) {
       refuse({Cause::missing_column, "input.prediction_column", table.name()}, table.name(),
              " has no column \"prediction\", and no other scores were given. ",
              "Choose the column of scores (--prediction-column), or add an ONNX model (--model).");
     }
     const Column& column = table.column(name, "input.prediction_column");
     const auto scores = table.checked_numbers(column, cohort.rows);
-    require_complete(cohort, settings, concat("prediction in column ", in_quotes(column.name())),
+    require_complete(cohort, options, concat("prediction in column ", in_quotes(column.name())),
                      [&](uint32_t i) { return std::isnan(scores[cohort.rows[i]]); });
   }
-  if (!settings.per_id.empty()) settle_repeated_ids(cohort, settings.per_id);
-  if (!settings.cluster_column.empty()) read_clusters(cohort, settings.cluster_column);
+  if (options.per_id) settle_repeated_ids(cohort, options.per_id);
+  if (!options.cluster_column.empty()) read_clusters(cohort, options.cluster_column);
   return cohort;
 }
 

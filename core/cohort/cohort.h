@@ -2,9 +2,9 @@
 #pragma once
 
 #include "cohort/filter.h"
+#include "cohort/options.h"
 #include "cohort/spelling.h"
 #include "outcomes/outcome.h"
-#include "study/settings.h"
 
 namespace wardcheck {
 
@@ -39,20 +39,21 @@ inline bool id_before(std::string_view a, std::string_view b) {
 }
 
 // Null if there is none and none is needed.
-const Column* find_id_column(const Table& table, const Settings& settings, bool needed);
+const Column* find_id_column(const Table& table, const CohortOptions& options, bool needed);
 
 struct CohortSource {
   const Table* table = nullptr;
   const Table* outcomes = nullptr;  // if the outcome is in a second table
   Strings targets;
   Strings score_columns;
+  bool scores_by_default = false;  // the user named no model and no column of scores
   bool needs_id = false;
   std::string outcomes_id;  // the ID column of `outcomes`, if it has another name
 };
 
 // Applies the filters, the join and the one-row-per-ID rule, and checks IDs and completeness. `outcome` is left empty.
 // With --per-id max an ID's rows all stay until they have been scored.
-Cohort select_cohort(const CohortSource& source, const Settings& settings, Notices& notices);
+Cohort select_cohort(const CohortSource& source, const CohortOptions& options, Notices& notices);
 
 // For --per-id max: keeps the row with each ID's highest score, and gives the positions kept.
 Rows keep_highest_per_id(Cohort& cohort, std::span<const double> scores);

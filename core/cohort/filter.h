@@ -8,6 +8,7 @@ namespace wardcheck {
 struct Exclusion {
   std::string reason;
   size_t n = 0;
+  WARDCHECK_FIELDS(Exclusion, reason, n)
 };
 
 using Exclusions = std::vector<Exclusion>;

@@ -26,7 +26,7 @@ void refuse_near_misses(const Cohort& cohort, const Rows& rows, const Table& out
 }  // namespace
 
 std::vector<OutcomeCells> join_outcomes(const Cohort& cohort, const Table& outcomes, const Strings& targets,
-                                        const Settings& settings, Notices& notices, std::string_view their_id) {
+                                        const CohortOptions& options, Notices& notices, std::string_view their_id) {
   const Column& ids = their_id.empty() ? outcomes.column(cohort.id_column->name(), "input.sample_id_column")
                                        : outcomes.column(their_id, "bundle.targets_id_column");
   std::vector<OutcomeCells> joined;
@@ -35,7 +35,7 @@ std::vector<OutcomeCells> join_outcomes(const Cohort& cohort, const Table& outco
       refuse({Cause::wrong_kind_of_file, "input.outcomes_path", outcomes.name()}, outcomes.name(),
              " lists IDs alone. Add a column ", in_quotes(target), " with the outcome of those patients, such as 1.");
     }
-    joined.push_back({&outcomes, &outcomes.column(target, "input.target_column"), {}, settings.absent_outcome});
+    joined.push_back({&outcomes, &outcomes.column(target, "input.target_column"), {}, options.absent_outcome});
   }
   std::unordered_map<std::string_view, uint32_t> row_of;
   for (uint32_t row = 0; row < outcomes.size(); ++row) {
@@ -68,14 +68,14 @@ std::vector<OutcomeCells> join_outcomes(const Cohort& cohort, const Table& outco
            in_quotes(cohort.id(0)), ", is in ", outcomes.name(), ", which has IDs such as ", in_quotes(ids.text(0)),
            ". Check that both use the same kind of ID.");
   }
-  if (absent > 0 && settings.absent_outcome.empty() && !settings.exclude_incomplete) {
+  if (absent > 0 && options.absent_outcome.empty() && !options.exclude_incomplete) {
     refuse({Cause::incomplete_rows, "input.absent_outcome", outcomes.name(), {{"input.exclude_incomplete", true}}},
            cohort.place(std::ranges::find(rows, OutcomeCells::kAbsent) - rows.begin()), " is not in ", outcomes.name(),
            " (", counted(absent, "row"), " in all). If that table lists only those with the event, ",
            "say what the others get (--absent-outcome); else leave out incomplete rows (--exclude-incomplete).");
   }
   // With a reference, each cohort lacks the other's IDs as a matter of course.
-  if (!unmatched.empty() && settings.reference_path.empty()) {
+  if (!unmatched.empty() && options.reference_path.empty()) {
     notify(notices, CohortNotice::outcomes_unmatched, outcomes.name(), " has ", counted(unmatched.size(), "ID"),
            " that ", cohort.table->name(), " lacks. Their outcomes are not used.");
   }

@@ -6,7 +6,7 @@
 
 #include <memory>
 
-#include "study/settings.h"
+#include "table/table.h"
 
 namespace wardcheck {
 
@@ -16,6 +16,7 @@ struct InputFile {
   std::string role;
   std::string name;
   std::string sha256;
+  WARDCHECK_FIELDS(InputFile, role, name, sha256)
 };
 
 struct File {
@@ -36,22 +37,17 @@ struct Workspace {
   [[nodiscard]] const ModelFacts& model(const std::string& path) const;
 };
 
+WARDCHECK_ENUM(NeedKind, table, model, document)
+
 // A file that the engine is to read.
 struct Need {
   std::string path;
   std::string role;
   std::string setting;
-  std::string kind = "table";  // or "model", or "document"
-  bool like_the_cohort = false;
+  NeedKind kind = NeedKind::table;
+  bool like_the_cohort = false;  // the cohort's separator and header row apply to it
   bool optional = false;
+  WARDCHECK_FIELDS(Need, path, role, setting, kind, like_the_cohort, optional)
 };
-
-// Refuses a bundle that lacks a part that the study asks for.
-std::vector<Need> needed_files(const Settings& settings, const Strings& bundle_files);
-
-std::string in_bundle(const Settings& settings, std::string_view file);
-
-// [NAME=]FILE as a name, which may be empty, and a path.
-std::pair<std::string, std::string> split_supplied(const std::string& entry);
 
 }  // namespace wardcheck

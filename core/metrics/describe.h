@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "base/names.h"
 #include "base/types.h"
 
 namespace wardcheck {
@@ -34,18 +35,20 @@ struct Histogram {
   double low = 0;
   double high = 1;
   Doubles counts;
+  WARDCHECK_FIELDS(Histogram, low, high, counts)
 };
 
 Histogram histogram(std::span<const double> values, double low, double high, size_t bins);
 
 // The 10th, 50th and 90th percentiles of y at one x.
 struct Spread {
-  double x = kMissing;
-  double low = kMissing;
-  double median = kMissing;
-  double high = kMissing;
-  double mean = kMissing;
+  double x = 0;
+  double low = 0;
+  double median = 0;
+  double high = 0;
+  double mean = 0;
   size_t n = 0;
+  WARDCHECK_FIELDS(Spread, x, low, median, high, mean, n)
 };
 
 Spread spread_at(double x, std::span<const double> y);

@@ -2,6 +2,7 @@
 // for log O/E and the calibration slope, and 0.1 for AUROC. A size that cannot be worked out is kMissing.
 #pragma once
 
+#include "base/names.h"
 #include "metrics/scored.h"
 
 namespace wardcheck {
@@ -12,6 +13,7 @@ struct SampleSize {
   double for_auroc = kMissing;
   double required = kMissing;  // the largest
   bool enough = false;
+  WARDCHECK_FIELDS(SampleSize, for_oe_ratio, for_calibration_slope, for_auroc, required, enough)
 };
 
 // `independent_rows` is the number of clusters, if there are any.

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "base/names.h"
 #include "metrics/calibration.h"
 #include "metrics/ranks.h"
 #include "metrics/scored.h"
@@ -35,6 +36,7 @@ struct Confusion {
   [[nodiscard]] double events() const { return tp + fn; }
   [[nodiscard]] double flagged() const { return tp + fp; }
   [[nodiscard]] double total() const { return tp + fp + fn + tn; }
+  WARDCHECK_FIELDS(Confusion, tp, fp, fn, tn)
 };
 
 struct LabelTally : Confusion {

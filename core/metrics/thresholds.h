@@ -6,7 +6,7 @@
 namespace wardcheck {
 
 struct OperatingPoint {
-  double threshold = kMissing;
+  double threshold = 0;
   Confusion counts;
   double sensitivity = kMissing;
   double specificity = kMissing;
@@ -21,6 +21,9 @@ struct OperatingPoint {
   double found_per_thousand = 0;
   double missed_per_thousand = 0;
   size_t near_threshold = 0;  // within 1e-6, where float32 may have moved a patient across
+  WARDCHECK_FIELDS(OperatingPoint, threshold, counts, sensitivity, specificity, ppv, npv, flag_rate,
+                   flagged_per_event_found, net_benefit, net_benefit_treat_all, flagged_per_thousand,
+                   found_per_thousand, missed_per_thousand, near_threshold)
 };
 
 class Thresholds {

@@ -16,6 +16,14 @@ std::string with_nan_quoted(std::string_view contract) {
   return text;
 }
 
+// In order of preference.
+Strings contract_paths(const ModelOptions& model) {
+  if (!model.contract.empty()) return {model.contract};
+  if (model.path.empty()) return {};
+  const std::string folder = model.path.substr(0, model.path.size() - file_name(model.path).size());
+  return {concat(folder, file_stem(model.path), ".metadata.json"), folder + "metadata.json"};
+}
+
 }  // namespace
 
 Contract read_contract(std::string file, std::string_view text) {
@@ -67,14 +75,17 @@ Contract read_contract(std::string file, std::string_view text) {
   return contract;
 }
 
-Strings contract_paths(const ModelSettings& model) {
-  if (!model.contract.empty()) return {model.contract};
-  if (model.path.empty()) return {};
-  const std::string folder = model.path.substr(0, model.path.size() - file_name(model.path).size());
-  return {concat(folder, file_stem(model.path), ".metadata.json"), folder + "metadata.json"};
+std::vector<Need> contract_needs(const ModelOptions& model, const std::string& setting) {
+  return collect(contract_paths(model), [&](const std::string& path) {
+    return Need{.path = path,
+                .role = "contract",
+                .setting = setting + "contract",
+                .kind = NeedKind::document,
+                .optional = model.contract.empty()};
+  });
 }
 
-Contract find_contract(const Workspace& workspace, const ModelSettings& model) {
+Contract find_contract(const Workspace& workspace, const ModelOptions& model) {
   for (const auto& path : contract_paths(model)) {
     if (const File* file = workspace.find(path)) return read_contract(file_name(path), file->text);
   }

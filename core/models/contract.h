@@ -2,6 +2,7 @@
 #pragma once
 
 #include "files/workspace.h"
+#include "models/options.h"
 #include "outcomes/outcome.h"
 
 namespace wardcheck {
@@ -18,9 +19,9 @@ struct Contract {
 
 // Unknown keys are ignored; a known key of the wrong type is refused.
 Contract read_contract(std::string file, std::string_view text);
-// Where a model's contract may be, in order of preference.
-Strings contract_paths(const ModelSettings& model);
+// The files that may be a model's contract. `setting` is where the model's own settings are.
+std::vector<Need> contract_needs(const ModelOptions& model, const std::string& setting);
 // Empty if the model has none.
-Contract find_contract(const Workspace& workspace, const ModelSettings& model);
+Contract find_contract(const Workspace& workspace, const ModelOptions& model);
 
 }  // namespace wardcheck

@@ -7,16 +7,15 @@ namespace {
 
 DeclaredOutputs declared_outputs(const Model& model) {
   const Claims claims = model.scorer->claims();
-  const double index = model.settings.positive_class_index;
-  return {model.name, claims.classes, model.contract.classes,
-          std::isnan(index) ? std::nullopt : std::optional(static_cast<uint32_t>(index)), claims.is_self_described};
+
+  return {model.name, claims.classes, model.contract.classes, model.options.positive_class_index,
+          claims.is_self_described};
 }
 
-void settle_thresholds(Model& model, const Outcome& outcome, double threshold) {
-  if (!std::isnan(model.settings.threshold)) threshold = model.settings.threshold;
-  model.threshold_is_default =
-      std::isnan(threshold) && outcome.kind->predicts_risks && outcome.kind->decides_by_threshold;
-  if (model.threshold_is_default) threshold = 0.5;
+void settle_thresholds(Model& model, const Outcome& outcome, std::optional<double> given) {
+  if (model.options.threshold) given = model.options.threshold;
+  model.threshold_is_default = !given && outcome.kind->predicts_risks && outcome.kind->decides_by_threshold;
+  const double threshold = given.value_or(model.threshold_is_default ? 0.5 : kMissing);
   model.thresholds.assign(outcome.truth.size(), outcome.kind->decides_by_threshold ? threshold : kMissing);
   if (!outcome.kind->has_column_per_label || model.contract.thresholds.empty()) return;
   if (model.contract.thresholds.size() != outcome.labels.size()) {
@@ -75,8 +74,8 @@ TaskHints task_hints(const std::vector<Model>& models) {
   return hints;
 }
 
-void fit_model(Model& model, const Cohorts& cohorts, const Outcome& outcome, LabelOrder order, double threshold,
-               Notices& notices) {
+void fit_model(Model& model, const Cohorts& cohorts, const Outcome& outcome, LabelOrder order,
+               std::optional<double> threshold, Notices& notices) {
   const OutcomeKind& kind = *(model.kind = outcome.kind);
   model.feeds = model.scorer->choose_inputs(model, cohorts, notices);
   const OutcomeKind& declared = model.contract.kind == nullptr ? kind : *model.contract.kind;

@@ -13,7 +13,10 @@ struct Model;
 struct ScorerKind {
   std::string_view name;
   bool can_be_stressed;  // it can score rows that have been changed
-  // The study's models of this kind, not yet fitted.
+  OptionGroup options;
+  // The files that the engine must read for the study's models of this kind.
+  std::vector<Need> (*needs)(const Settings& settings);
+  // Those models, not yet fitted.
   std::vector<Model> (*gather)(const Settings& settings, const Workspace& workspace);
 };
 
@@ -21,7 +24,7 @@ struct Model {
   std::shared_ptr<const Scorer> scorer;
   std::string name;
   std::string setting = "model_defaults.";  // where its own settings are, to blame in a refusal
-  ModelSettings settings;
+  ModelOptions options;
   Contract contract;
   double fill = kMissing;  // sent in place of a missing number
   const ScorerKind* source = nullptr;
@@ -44,8 +47,8 @@ struct Model {
 TaskHints task_hints(const std::vector<Model>& models);
 
 // Chooses the inputs, matches the outputs to the labels, and settles the thresholds. `threshold` is the study's.
-void fit_model(Model& model, const Cohorts& cohorts, const Outcome& outcome, LabelOrder order, double threshold,
-               Notices& notices);
+void fit_model(Model& model, const Cohorts& cohorts, const Outcome& outcome, LabelOrder order,
+               std::optional<double> threshold, Notices& notices);
 
 // Puts back a score that float32's rounding has taken just past 0 or 1. False for one that is further out.
 bool clamp_probability(double& score);

@@ -18,6 +18,7 @@ struct Feed {
 
   [[nodiscard]] bool is_text() const { return type == "string"; }
   [[nodiscard]] bool is_float() const { return type.starts_with("float"); }
+  WARDCHECK_FIELDS(Feed, input, type, columns)
 };
 
 // What a scorer can say of itself before it meets a cohort.

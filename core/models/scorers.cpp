@@ -7,7 +7,7 @@
 namespace wardcheck {
 
 std::span<const ScorerKind* const> scorer_kinds() {
-  static constexpr std::array kKinds{&kOnnx, &kScoreColumns, &kSuppliedScores};
+  static const std::array kKinds{&onnx_scorer(), &column_scorer(), &supplied_scorer()};
   return kKinds;
 }
 

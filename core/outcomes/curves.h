@@ -9,21 +9,24 @@
 namespace wardcheck {
 
 struct Point {
-  double x = kMissing;
-  double y = kMissing;
+  double x = 0;
+  double y = 0;
+  WARDCHECK_FIELDS(Point, x, y)
 };
 
 struct BandPoint {
-  double x = kMissing;
-  double y = kMissing;
+  double x = 0;
+  double y = 0;
   double lower = kMissing;
   double upper = kMissing;
+  WARDCHECK_FIELDS(BandPoint, x, y, lower, upper)
 };
 
 struct BenefitPoint {
-  double threshold = kMissing;
+  double threshold = 0;
   double model = kMissing;
   double treat_all = kMissing;
+  WARDCHECK_FIELDS(BenefitPoint, threshold, model, treat_all)
 };
 
 // For one binary outcome. A curve that does not exist is empty.
@@ -37,12 +40,15 @@ struct RiskCurves {
   std::vector<BandPoint> calibration_groups;
   Histogram events;
   Histogram non_events;
+  WARDCHECK_FIELDS(RiskCurves, label, roc, precision_recall, decision, calibration_status, calibration,
+                   calibration_groups, events, non_events)
 };
 
 struct ValueCurves {
   std::vector<Spread> observed;  // along the predictions
   std::vector<Spread> residuals;
   Histogram errors;
+  WARDCHECK_FIELDS(ValueCurves, observed, residuals, errors)
 };
 
 std::vector<Point> roc_curve(const Thresholds& thresholds);

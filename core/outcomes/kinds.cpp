@@ -42,7 +42,29 @@ TaskChoice infer_task(const OutcomeColumns& outcome, const TaskHints& hints) {
   return {&regression_kind(), "the outcome"};
 }
 
+Strings task_names() {
+  Strings names;
+  for (const OutcomeKind* kind : outcome_kinds()) {
+    names.emplace_back(kind->name);
+    if (!kind->alias.empty()) names.emplace_back(kind->alias);
+  }
+  return names;
+}
+
 }  // namespace
+
+SettingTable TaskOptions::settings() {
+  return {
+      {"input.task_type",
+       "--task --task-type <task>",
+       &TaskOptions::task,
+       "Task",
+       "Default: from the contract, the model and the outcome.",
+       {.choices = task_names()}},
+      {"input.class_labels", "--class-labels <label...>", &TaskOptions::class_labels, "Classes",
+       "In the order of the model's outputs; for binary, negative then positive."},
+  };
+}
 
 const std::vector<const OutcomeKind*>& outcome_kinds() {
   static const std::vector kKinds{&binary_kind(), &multiclass_kind(), &multilabel_kind(), &regression_kind()};

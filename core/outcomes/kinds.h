@@ -5,11 +5,23 @@
 
 namespace wardcheck {
 
+struct TaskName : std::string {
+  static constexpr Declaration kDeclaration{"Task"};
+};
+
 const std::vector<const OutcomeKind*>& outcome_kinds();
 // By its name or its alias. Null if there is none.
 const OutcomeKind* kind_named(std::string_view name);
 // The kind with this many classes, or null for fewer than two.
 const OutcomeKind* kind_with_classes(size_t count);
+
+struct TaskOptions {
+  std::string task;
+  Strings class_labels;
+
+  static SettingTable settings();
+  void check(const Settings& /*settings*/) const { check_class_count(class_labels); }
+};
 
 struct TaskHints {
   const OutcomeKind* given = nullptr;     // by the settings

@@ -43,6 +43,7 @@ struct Outcome {
 struct Level {
   std::string label;
   size_t n = 0;
+  WARDCHECK_FIELDS(Level, label, n)
 };
 
 }  // namespace wardcheck

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "analyses/stress/stress_plan.h"
+#include "study/draft.h"
 #include "table/sheet.h"
 
 namespace wardcheck {
@@ -30,10 +31,10 @@ struct BundleTables {
 };
 
 // Refuses tables whose rows are not the clean ones, and a flipper grid made for another task, outcome or cutoff.
-StressPlan read_bundle(const Study& study, const BundleTables& tables);
+StressPlan read_bundle(const Setup& study, const Cohort& cohort, const BundleTables& tables);
 
 // Sends each table of the bundle, with the patients in the order of their file.
-void schedule_bundle(const Study& study, const StressPlan& plan, const Strings& features, Steps& steps,
+void schedule_bundle(const Draft& study, const StressPlan& plan, const Strings& features, Steps& steps,
                      const Outbox& outbox);
 
 // The positions of the cohort, in the order of its file.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "outcomes/outcome_kind.h"
-#include "study/settings.h"
 
 namespace wardcheck {
 

@@ -66,10 +66,11 @@ Sheet patients_sheet(const Study& study, const Perturbation* perturbation, const
 
 }  // namespace
 
-void schedule_predictions(Study& study, const StressPlan& plan, Steps& steps, const Outbox& outbox) {
+void schedule_predictions(const Study& study, const StressPlan& plan, Steps& steps, const Outbox& outbox,
+                          Notices& notices) {
   const auto score = [&](const Variant& variant, std::function<Sheet(const ScoresByModel&)> make) {
     const Pass pass{variant, [outbox, make = std::move(make)](const ScoresByModel& scores) { outbox(make(scores)); }};
-    steps.stage("", 1, [&study, pass] { return score_passes(study.models, std::vector{pass}, study.notices); });
+    steps.stage("", 1, [&study, &notices, pass] { return score_passes(study.models, std::vector{pass}, notices); });
   };
   steps.then("Writing the predictions", 1, [&study, outbox] { outbox(patients_sheet(study, nullptr, {})); });
   for (const Perturbation* perturbation : plan.perturbations()) {

@@ -6,6 +6,7 @@
 namespace wardcheck {
 
 // The variants are scored again, one at a time, since a study does not keep every draw.
-void schedule_predictions(Study& study, const StressPlan& plan, Steps& steps, const Outbox& outbox);
+void schedule_predictions(const Study& study, const StressPlan& plan, Steps& steps, const Outbox& outbox,
+                          Notices& notices);
 
 }  // namespace wardcheck

@@ -8,7 +8,7 @@ namespace {
 constexpr std::string_view kSetting = "bundle.root";
 constexpr std::string_view kRemake = " Make the bundle again with this study's task, groups and cutoff.";
 
-Variant variant_of(const Study& study, const Table& table, std::shared_ptr<const Rows> rows) {
+Variant variant_of(const Setup& study, const Table& table, std::shared_ptr<const Rows> rows) {
   for (const Model& model : study.models) {
     for (const Feed& feed : model.feeds) {
       for (const auto& name : feed.columns) {
@@ -23,8 +23,7 @@ Variant variant_of(const Study& study, const Table& table, std::shared_ptr<const
           .rows = std::move(rows)};
 }
 
-Perturbation perturbation_of(const Study& study, const Table& table) {
-  const Cohort& clean = study.current;
+Perturbation perturbation_of(const Setup& study, const Cohort& clean, const Table& table) {
   if (table.size() != clean.table->size()) {
     refuse({Cause::mismatch, kSetting, table.name()}, table.name(), " has ", counted(table.size(), "row"), ", but ",
            clean.table->name(), " has ", clean.table->size(), ". Rows match by position, so make the bundle again.");
@@ -42,10 +41,10 @@ Perturbation perturbation_of(const Study& study, const Table& table) {
 
 class FlipperReader {
  public:
-  FlipperReader(const Study& study, const Table& table)
-      : study_(&study), table_(&table), rows_(all_rows(table.size())) {
-    position_of_.assign(study.current.table->size(), OutcomeCells::kAbsent);
-    for (uint32_t i = 0; i < study.current.size(); ++i) position_of_[study.current.rows[i]] = i;
+  FlipperReader(const Setup& study, const Cohort& cohort, const Table& table)
+      : study_(&study), cohort_(&cohort), table_(&table), rows_(all_rows(table.size())) {
+    position_of_.assign(cohort.table->size(), OutcomeCells::kAbsent);
+    for (uint32_t i = 0; i < cohort.size(); ++i) position_of_[cohort.rows[i]] = i;
   }
 
   FlipperGrid read() {
@@ -99,7 +98,7 @@ class FlipperReader {
   }
 
   [[nodiscard]] Pair read_pair(uint32_t row) const {
-    const Outcome& outcome = study_->current.outcome;
+    const Outcome& outcome = cohort_->outcome;
     Pair pair{position_of_[index_below(position_of_.size(), "source_a_row", row)],
               position_of_[index_below(position_of_.size(), "source_b_row", row)]};
     if (pair.a == OutcomeCells::kAbsent || pair.b == OutcomeCells::kAbsent) {
@@ -137,7 +136,8 @@ class FlipperReader {
     }
   }
 
-  const Study* study_;
+  const Setup* study_;
+  const Cohort* cohort_;
   const Table* table_;
   Rows rows_;
   Rows position_of_;
@@ -145,11 +145,11 @@ class FlipperReader {
 
 }  // namespace
 
-StressPlan read_bundle(const Study& study, const BundleTables& tables) {
+StressPlan read_bundle(const Setup& study, const Cohort& cohort, const BundleTables& tables) {
   StressPlan plan;
-  if (tables.blackout != nullptr) plan.blackout = perturbation_of(study, *tables.blackout);
-  for (const Table* draw : tables.jitter) plan.jitter.push_back(perturbation_of(study, *draw));
-  if (tables.flipper != nullptr) plan.flipper = FlipperReader(study, *tables.flipper).read();
+  if (tables.blackout != nullptr) plan.blackout = perturbation_of(study, cohort, *tables.blackout);
+  for (const Table* draw : tables.jitter) plan.jitter.push_back(perturbation_of(study, cohort, *draw));
+  if (tables.flipper != nullptr) plan.flipper = FlipperReader(study, cohort, *tables.flipper).read();
   return plan;
 }
 

@@ -1,6 +1,9 @@
+#include "pasteur/result.h"
+
+#include "analyses/performance/performance.h"
+#include "analyses/stress/stress.h"
 #include "base/json.h"
 #include "pasteur/bundle.h"
-#include "report/report.h"
 
 namespace wardcheck {
 namespace {
@@ -10,17 +13,22 @@ double value_of(const Estimates& estimates, std::string_view name) {
   return found == nullptr ? kMissing : found->estimate;
 }
 
+const Estimates& metrics_of(const ModelReport& model) { return model.parts.at<Performance>().metrics; }
+const Estimates& stress_of(const ModelReport& model) { return model.parts.at<StressResult>().stress; }
+
 Json multi_section(const Report& report, const ModelReport& model) {
-  Json json{{"task", report.kind->name}, {"roc_auc_micro", value_of(model.metrics, "micro_auroc")}};
+  Json json{{"task", report.kind->name}, {"roc_auc_micro", value_of(metrics_of(model), "micro_auroc")}};
   for (const auto* name : {"worst_label_resiliency", "decision_flip_rate", "flipper_never_flipped"})
-    json[name] = value_of(model.stress, name);
-  if (const double detours = value_of(model.stress, "flipper_detour_rate"); !std::isnan(detours))
+    json[name] = value_of(stress_of(model), name);
+  if (const double detours = value_of(stress_of(model), "flipper_detour_rate"); !std::isnan(detours))
     json["flipper_detour_rate"] = detours;
-  json["excluded_labels"] = model.excluded_labels;
-  for (size_t i = 0; i < model.per_label.size(); ++i) {
-    const Estimates& stress = model.stress_by_label[i];
-    json["per_label"].push_back({{"label", model.per_label[i].first},
-                                 {"roc_auc", value_of(model.per_label[i].second, "auroc")},
+  const auto& performance = model.parts.at<Performance>();
+  json["excluded_labels"] = performance.excluded_labels;
+  const Named<Estimates> stress_by_label = model.parts.at<StressResult>().per_label.value_or(Named<Estimates>{});
+  for (const auto& [label, metrics] : performance.per_label.value_or(Named<Estimates>{})) {
+    const Estimates& stress = stress_by_label.at(label);
+    json["per_label"].push_back({{"label", label},
+                                 {"roc_auc", value_of(metrics, "auroc")},
                                  {"resiliency", value_of(stress, "resiliency")},
                                  {"jitter_stability", std::fmin(value_of(stress, "jitter_stability"), 1.0)},
                                  {"flipper_stability", value_of(stress, "flipper_stability")}});
@@ -34,9 +42,9 @@ Json regression_section(const Report& report, const ModelReport& model) {
             {"n_rows", report.cohort.n},
             {"target_sd", report.cohort.columns.front().sd * std::sqrt((n - 1) / n)}};
   for (const auto* name : {"blackout_rmse", "blackout_r2", "jitter_prediction_sd"})
-    json[name] = value_of(model.stress, name);
+    json[name] = value_of(stress_of(model), name);
   json.update({{"flip_threshold", model.thresholds.front()},
-               {"flipper_never_flipped", value_of(model.stress, "flipper_never_flipped")}});
+               {"flipper_never_flipped", value_of(stress_of(model), "flipper_never_flipped")}});
   return json;
 }
 
@@ -50,17 +58,17 @@ Json pasteur_json(const Report& report, const ModelReport& model, const Stamp& s
              " is Pasteur's neutral value.");
     return std::isnan(value) ? neutral : value;
   };
-  const auto score = [&](std::string_view name) { return or_neutral(name, value_of(model.stress, name), 1); };
+  const auto score = [&](std::string_view name) { return or_neutral(name, value_of(stress_of(model), name), 1); };
   const bool regression = !report.kind->predicts_risks;
   Json json;
   if (regression) {
-    for (const auto* name : {"rmse", "mae", "r2"}) json["baselines"][name] = value_of(model.metrics, name);
+    for (const auto* name : {"rmse", "mae", "r2"}) json["baselines"][name] = value_of(metrics_of(model), name);
   } else {
     json["baselines"]["roc_auc"] =
-        or_neutral("roc_auc", value_of(model.metrics, report.kind->metrics().all.front()->name), 0.5);
+        or_neutral("roc_auc", value_of(metrics_of(model), report.kind->metrics().all.front()->name), 0.5);
   }
   json["evaluations"]["metric_invariant"] = {{"jitter_stability", score("jitter_stability")},
-                                             {"flipper_stability", value_of(model.stress, "flipper_stability")}};
+                                             {"flipper_stability", value_of(stress_of(model), "flipper_stability")}};
   json["evaluations"]["metric_based"][regression ? "r2" : "roc_auc"] = {
       {"resiliency", score("resiliency")}, {"generalizability", score("generalizability")}};
   if (report.kind->has_several_outputs) json["multi"] = multi_section(report, model);

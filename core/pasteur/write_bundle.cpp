@@ -11,7 +11,7 @@ Doubles counting(size_t count) {
   return numbers;
 }
 
-SheetColumn cells_of(const Study& study, const Variant& variant, const std::string& name) {
+SheetColumn cells_of(const Draft& study, const Variant& variant, const std::string& name) {
   const Column& column = variant.table->column(name, "");
   bool discrete = false;
   bool text = !variant.table->is_numeric(column) &&
@@ -30,9 +30,9 @@ SheetColumn cells_of(const Study& study, const Variant& variant, const std::stri
   return cells;
 }
 
-Sheet patients_sheet(const Study& study, const Strings& features, std::string file, const Perturbation* perturbation) {
-  const ScoredCohort& cohort = study.current;
-  const Variant clean = cohort.unaltered();
+Sheet patients_sheet(const Draft& study, const Strings& features, std::string file, const Perturbation* perturbation) {
+  const Cohort& cohort = study.current;
+  const Variant clean = unaltered(cohort);
   Sheet sheet{std::move(file)};
   sheet.add(std::string(bundle::kId), ids_of(cohort));
   for (const auto& feature : features) {
@@ -47,7 +47,7 @@ Sheet patients_sheet(const Study& study, const Strings& features, std::string fi
   return sheet;
 }
 
-Sheet flipper_sheet(const Study& study, const Strings& features, const FlipperGrid& grid) {
+Sheet flipper_sheet(const Draft& study, const Strings& features, const FlipperGrid& grid) {
   const Outcome& outcome = study.current.outcome;
   const Rows order = file_order(study.current);
   Doubles written_at(order.size());
@@ -126,7 +126,7 @@ Strings ids_of(const FlipperGrid& grid) {
   return ids;
 }
 
-void schedule_bundle(const Study& study, const StressPlan& plan, const Strings& features, Steps& steps,
+void schedule_bundle(const Draft& study, const StressPlan& plan, const Strings& features, Steps& steps,
                      const Outbox& outbox) {
   const auto write = [&](std::function<Sheet()> make) {
     steps.then("Writing the bundle", 1, [outbox, make = std::move(make)] { outbox(make()); });

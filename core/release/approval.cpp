@@ -5,7 +5,8 @@ namespace {
 
 Metrics measured_metrics(const Report& report, const ModelReport& model) {
   Metrics metrics;
-  for (const auto& [name, estimate] : model.metrics) metrics.push_back(find_metric(report.kind->metrics().all, name));
+  for (const auto& [name, estimate] : model.parts.at<Performance>().metrics)
+    metrics.push_back(find_metric(report.kind->metrics().all, name));
   return metrics;
 }
 
@@ -102,9 +103,9 @@ std::string why_no_diagnostics(const DegradationSummary& summary, const ReleaseP
 
 }  // namespace
 
-Approval approve(const Report& report, const ModelReport& model, const Census& census, const ReleasePolicy& policy) {
-  Approval approval{.perturbed = !std::isnan(report.study.epsilon) && report.study.privacy_mode != "none",
-                    .quality_gate = policy.include_quality_gate};
+Approval approve(const Report& report, const ModelReport& model, const Census& census, const ReleasePolicy& policy,
+                 bool perturbed) {
+  Approval approval{.perturbed = perturbed, .quality_gate = policy.include_quality_gate};
   Approver approver(policy, approval);
   Metrics metrics = measured_metrics(report, model);
   // These are read off the calibration curve, and the largest gap is one patient's.
@@ -112,8 +113,8 @@ Approval approve(const Report& report, const ModelReport& model, const Census& c
   approval.metrics = approver.safe_metrics(metrics, {&census.current.whole}, "");
 
   std::vector cohorts{&census.current};
-  if (model.drift && census.reference) {
-    if (const std::string why = why_no_diagnostics(model.drift->degradation_summary, policy, approval.perturbed);
+  if (const auto* drift = model.parts.find<Drift>(); drift != nullptr && census.reference) {
+    if (const std::string why = why_no_diagnostics(drift->degradation_summary, policy, approval.perturbed);
         !why.empty()) {
       approver.withhold("The change since the reference", why);
     } else {
@@ -128,7 +129,7 @@ Approval approve(const Report& report, const ModelReport& model, const Census& c
                       "They use clean metrics, which would undo the noise.");
   for (const auto& [column, labels] : approval.perturbed ? Named<Strings>{} : policy.slices)
     approver.approve_partition(column, labels, cohorts, approval.metrics);
-  for (const auto& [column, slices] : model.slices) {
+  for (const auto& [column, slices] : model.parts.at<Performance>().slices) {
     if (policy.slices.find(column) == nullptr)
       approver.withhold(concat("Subgroups by ", column), "The policy does not approve them.");
   }
@@ -139,7 +140,7 @@ Approval approve(const Report& report, const ModelReport& model, const Census& c
 
 Approval approve_everything(const Report& report, const ModelReport& model) {
   Approval approval{measured_metrics(report, model)};
-  for (const auto& [column, slices] : model.slices) {
+  for (const auto& [column, slices] : model.parts.at<Performance>().slices) {
     ApprovedPartition& partition =
         approval.partitions.emplace_back(ApprovedPartition{column, {}, approval.metrics, true});
     for (const auto& [label, slice] : slices) partition.labels.push_back(label);

@@ -1,6 +1,7 @@
 // The allow-list: which parts of a model's results may be written. Whatever it does not name stays here.
 #pragma once
 
+#include "analyses/drift/drift.h"
 #include "release/census.h"
 #include "release/policy.h"
 #include "report/report.h"
@@ -28,7 +29,8 @@ struct Approval {
   std::vector<Withheld> withheld;
 };
 
-Approval approve(const Report& report, const ModelReport& model, const Census& census, const ReleasePolicy& policy);
+Approval approve(const Report& report, const ModelReport& model, const Census& census, const ReleasePolicy& policy,
+                 bool perturbed);
 
 // For the receipt that stays at the site.
 Approval approve_everything(const Report& report, const ModelReport& model);

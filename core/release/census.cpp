@@ -80,7 +80,7 @@ FeatureCounts count_feature(const Cohort& cohort, const Feature& feature) {
   return {count_units(cohort, observed), smallest_cell(cohort, everyone, cell_of)};
 }
 
-CohortCounts count_cohort(const Study& study, const ScoredCohort& cohort, size_t model) {
+CohortCounts count_cohort(const Study& study, const DriftOptions& drift, const ScoredCohort& cohort, size_t model) {
   const Counter counter(cohort, *cohort.scored[model]);
   CohortCounts counts{counter.count(all_rows(cohort.size()))};
   for (const Grouping& grouping : cohort.groupings) {
@@ -99,16 +99,16 @@ CohortCounts count_cohort(const Study& study, const ScoredCohort& cohort, size_t
     counts.remainders.add(grouping.name, known == 0 ? counts.whole : counter.count(remainder));
   }
   if (!study.reference) return counts;
-  for (const auto& [name, feature] : features_of(study, cohort, model))
+  for (const auto& [name, feature] : features_of(drift, cohort, model))
     counts.features.add(name, count_feature(cohort, feature));
   return counts;
 }
 
 }  // namespace
 
-Census take_census(const Study& study, size_t model) {
-  Census census{count_cohort(study, study.current, model)};
-  if (study.reference) census.reference = count_cohort(study, *study.reference, model);
+Census take_census(const Study& study, const DriftOptions& drift, size_t model) {
+  Census census{count_cohort(study, drift, study.current, model)};
+  if (study.reference) census.reference = count_cohort(study, drift, *study.reference, model);
   return census;
 }
 

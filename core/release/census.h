@@ -1,6 +1,7 @@
 // The smallest counts behind a model's results, which decide what may leave. With clusters, counts are of clusters.
 #pragma once
 
+#include "analyses/drift/options.h"
 #include "study/study.h"
 
 namespace wardcheck {
@@ -34,6 +35,6 @@ struct Census {
   std::optional<CohortCounts> reference;
 };
 
-Census take_census(const Study& study, size_t model);
+Census take_census(const Study& study, const DriftOptions& drift, size_t model);
 
 }  // namespace wardcheck

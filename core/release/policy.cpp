@@ -84,8 +84,29 @@ void read_key(const std::string& key, const Json& value, P& policy) {
 
 }  // namespace
 
-ReleasePolicy read_release_policy(const Json& policy) {
-  // A file that could not be read arrives as the reason.
+SettingTable ReleaseOptions::settings() {
+  return {
+      {"release", "--release-policy <file>", &ReleaseOptions::policy, "Release policy",
+       "A release-policy/v1. Without one, nothing is public."},
+      {"privacy.release_model", "--release-model <name>", &ReleaseOptions::model, "Model to share",
+       "A receipt describes one model. Default: the first."},
+      {"privacy.mode", "", &ReleaseOptions::mode, "Privacy mode", ""},
+      {"privacy.epsilon", "--perturb-epsilon <number>", &ReleaseOptions::epsilon, "Add noise, with epsilon",
+       "Laplace noise on the public metrics. It is no formal guarantee.", kPositive},
+      {"privacy.sensitivity", "--perturb-sensitivity <number>", &ReleaseOptions::sensitivity,
+       "Sensitivity of the noise", "The noise's scale is this over epsilon.", kPositive},
+  };
+}
+
+void ReleaseOptions::check(const Settings& /*settings*/) const {
+  if (mode == PrivacyMode::metric_perturbation && !epsilon)
+    refuse({Cause::invalid_setting, "privacy.epsilon"},
+           "Perturbing the public metrics needs an epsilon (--perturb-epsilon).");
+}
+
+ReleasePolicy read_release_policy(const Document& document) {
+  const Json policy = document.json.empty() ? Json() : Json::parse(document.json);
+  // When the command cannot read a policy file, it sends the reason in the place of the policy.
   if (policy.is_string())
     refuse({Cause::invalid_document, "release"},
            "The release policy is not a mapping of keys to values: ", policy.get<std::string>());

@@ -2,10 +2,24 @@
 #pragma once
 
 #include "base/json_fwd.h"
-#include "base/text.h"
-#include "base/types.h"
+#include "base/settings.h"
 
 namespace wardcheck {
+
+WARDCHECK_ENUM(PrivacyMode, none, metric_perturbation)
+
+// These can change after a run, with no need to run again.
+struct ReleaseOptions {
+  Document policy;
+  std::string model;
+  std::optional<PrivacyMode> mode;
+  std::optional<double> epsilon;
+  double sensitivity = 1;
+
+  static SettingTable settings();
+  void check(const Settings& settings) const;
+  [[nodiscard]] bool adds_noise() const { return epsilon && mode != PrivacyMode::none; }
+};
 
 struct ReleasePolicy {
   std::string id;
@@ -26,6 +40,6 @@ struct ReleasePolicy {
 };
 
 // Refuses an unknown key, and any value of the wrong type.
-ReleasePolicy read_release_policy(const Json& policy);
+ReleasePolicy read_release_policy(const Document& policy);
 
 }  // namespace wardcheck

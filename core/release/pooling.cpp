@@ -1,8 +1,9 @@
 #include "release/pooling.h"
 
+#include "analyses/measurements.h"
+#include "base/json.h"
 #include "release/canonical.h"
 #include "release/random_effects.h"
-#include "report/json_forms.h"
 #include "table/date.h"
 
 namespace wardcheck {

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/json_fwd.h"
+#include "base/names.h"
 
 namespace wardcheck {
 
@@ -24,6 +25,7 @@ struct Challenge {
   std::string payload;
   std::string signature;
   std::string public_key;
+  WARDCHECK_FIELDS(Challenge, payload, signature, public_key)
 };
 
 struct Verification {
@@ -33,6 +35,7 @@ struct Verification {
   std::string reason;
   std::string explanation;
   std::string signer_id;
+  WARDCHECK_FIELDS(Verification, valid, hash_valid, signature_valid, reason, explanation, signer_id)
 };
 
 struct Evidence {

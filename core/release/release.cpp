@@ -1,10 +1,11 @@
 #include "release/release.h"
 
+#include "analyses/audit/audit.h"
+#include "base/json.h"
 #include "release/canonical.h"
 #include "release/ledger.h"
 #include "release/receipt.h"
 #include "release/summary.h"
-#include "report/json_forms.h"
 
 namespace wardcheck {
 namespace {
@@ -14,8 +15,10 @@ constexpr const char* kLedgerObjects = "changed_repeated_release_requires_review
 Json envelope(std::string_view scope, const std::string& id, const Stamp& stamp, const ModelReport& model,
               const Json& evaluation) {
   Json audits = Json::array();
-  if (const auto& audit = model.membership_audit)
-    audits.push_back({{"type", "membership_inference"}, {"status", audit->status}, {"risk_level", audit->risk_level}});
+  if (const auto* part = model.parts.find<AuditPart>())
+    audits.push_back({{"type", "membership_inference"},
+                      {"status", name_of(part->membership_audit.status)},
+                      {"risk_level", name_of(part->membership_audit.risk_level)}});
   return {{"schema_version", kReceiptSchema},
           {"receipt_id", id},
           {"created_at", stamp.created_at},
@@ -38,58 +41,63 @@ Json input_schema(const ModelReport& model) {
 
 }  // namespace
 
-size_t released_model(const Settings& settings, const Strings& names) {
-  if (settings.release_model.empty()) return 0;
-  const auto found = std::ranges::find(names, settings.release_model);
+size_t released_model(const ReleaseOptions& options, const std::vector<Model>& models) {
+  const Strings names = collect(models, &Model::name);
+  if (options.model.empty()) return 0;
+  const auto found = std::ranges::find(names, options.model);
   if (found == names.end()) {
-    refuse({Cause::invalid_setting, "privacy.release_model"}, "The study has no model ",
-           in_quotes(settings.release_model), " to share (--release-model). Its models are ", quoted_list(names), ".");
+    refuse({Cause::invalid_setting, "privacy.release_model"}, "The study has no model ", in_quotes(options.model),
+           " to share (--release-model). Its models are ", quoted_list(names), ".");
   }
   return found - names.begin();
 }
 
-Release::Release(const Report& report, size_t model, const Census& census, const Json& policy,
+Release::Release(const Report& report, size_t model, const Census& census, const ReleaseOptions& options,
                  std::span<const double> uniforms)
-    : report_(&report), model_(&report.models.at(model)) {
+    : report_(&report), model_(&report.models.at(model)), options_(options) {
   try {
-    policy_ = read_release_policy(policy);
+    policy_ = read_release_policy(options.policy);
   } catch (const Refusal& fault) {
-    block("needs_review", "invalid_policy", fault.what());
+    block(Decision::needs_review, "invalid_policy", fault.what());
     return;
   }
-  const Approval approval = approve(report, *model_, census, policy_);
+  const Approval approval = approve(report, *model_, census, policy_, options.adds_noise());
   perturbed_ = approval.perturbed;
-  decision_ = {"allow", {"explicit_policy_passed"}, "The policy allows this release.", approval.withheld};
+  decision_ = {Decision::allow, {"explicit_policy_passed"}, "The policy allows this release.", approval.withheld};
   decide(census, approval);
-  if (allowed()) evaluation_ = json_text(write_evaluation(report, *model_, approval, uniforms));
+  if (allowed())
+    evaluation_ = json_text(
+        write_evaluation(report, *model_, approval, options.sensitivity / options.epsilon.value_or(1), uniforms));
 }
 
-void Release::block(std::string decision, std::string code, std::string explanation) {
-  decision_ = {std::move(decision), {std::move(code)}, explanation, {{"Everything", explanation}}};
+void Release::block(Decision decision, std::string code, std::string explanation) {
+  decision_ = {decision, {std::move(code)}, explanation, {{"Everything", explanation}}};
 }
 
 void Release::decide(const Census& census, const Approval& approval) {
-  const auto& audit = model_->membership_audit;
+  const auto* const part = model_->parts.find<AuditPart>();
+  const MembershipAudit* const audit = part == nullptr ? nullptr : &part->membership_audit;
   const auto too_small = [&](const CohortCounts& cohort) {
     return cohort.whole.size < std::max(policy_.min_samples, policy_.min_cell_size) ||
            cohort.whole.smallest(Count::outcome_class) < policy_.min_cell_size;
   };
   if (!policy_.enabled) {
-    block("deny", "release_disabled", "The policy is not enabled.");
-  } else if (audit && audit->status == "fail") {
-    block("deny", "upstream_release_gate_not_passed",
-          concat("The privacy gate failed: the membership risk is ", audit->risk_level, "."));
-  } else if (report_->quality_gate && report_->quality_gate->status != "pass" && !policy_.include_quality_gate) {
-    block("deny", "upstream_release_gate_not_passed",
+    block(Decision::deny, "release_disabled", "The policy is not enabled.");
+  } else if (audit && audit->status == AuditStatus::fail) {
+    block(Decision::deny, "upstream_release_gate_not_passed",
+          concat("The privacy gate failed: the membership risk is ", name_of(audit->risk_level), "."));
+  } else if (report_->quality_gate && report_->quality_gate->status != GateStatus::pass &&
+             !policy_.include_quality_gate) {
+    block(Decision::deny, "upstream_release_gate_not_passed",
           "The quality gate did not pass. A policy with include_quality_gate lets the result out, marked as such.");
   } else if (policy_.require_privacy_audit && (!audit || policy_.include_degradation)) {
-    block("needs_review", "required_privacy_evidence_missing",
+    block(Decision::needs_review, "required_privacy_evidence_missing",
           policy_.include_degradation
               ? "The policy requires a membership audit, and none can cover the reference cohort."
               : "The policy requires a membership audit, and none ran. Mark the training rows (--split-column), or "
                 "have the requirement reviewed.");
   } else if (too_small(census.current) || (approval.diagnostics && census.reference && too_small(*census.reference))) {
-    block("needs_review", "invalid_candidate_or_insufficient_counts",
+    block(Decision::needs_review, "invalid_candidate_or_insufficient_counts",
           concat("A cohort has fewer than ", std::max(policy_.min_samples, policy_.min_cell_size),
                  " patients, or an outcome class with fewer than ", policy_.min_cell_size, "."));
   }
@@ -103,7 +111,7 @@ std::string Release::enter_in_ledger(const std::optional<std::string>& ledger, c
   try {
     const auto recorded = record_release(ledger.value_or(empty_ledger()), policy_, digest, now);
     if (recorded) return *recorded;
-    block("needs_review", kLedgerObjects, recorded.error());
+    block(Decision::needs_review, kLedgerObjects, recorded.error());
   } catch (const Refusal& fault) {
     withdraw(concat(fault.what(), " Restore it from a copy: without it, earlier releases cannot be checked."));
   }
@@ -116,7 +124,7 @@ void Release::try_another_ledger() {
 
 void Release::withdraw(std::string explanation) {
   before_withdrawal_ = decision_;
-  block("needs_review", kLedgerObjects, std::move(explanation));
+  block(Decision::needs_review, kLedgerObjects, std::move(explanation));
   decision_.reason_codes.emplace_back("ledger_unusable");
 }
 
@@ -125,15 +133,15 @@ std::string Release::public_receipt(const std::string& id, const Stamp& stamp) c
   Json receipt = envelope("shareable", id, stamp, *model_, Json::parse(evaluation_));
   Json& body = receipt["shareable"];
   body["benchmark"] = policy_.public_benchmark;
-  body["privacy"]["release"] = {{"decision", decision_.decision},
+  body["privacy"]["release"] = {{"decision", name_of(decision_.decision)},
                                 {"reason_codes", decision_.reason_codes},
                                 {"policy_id", policy_.id},
                                 {"min_samples", policy_.min_samples},
                                 {"min_cell_size", policy_.min_cell_size}};
   if (perturbed_) {
     body["privacy"]["mechanism"] = {{"mode", "metric_perturbation"},
-                                    {"epsilon", report_->study.epsilon},
-                                    {"sensitivity", report_->study.sensitivity},
+                                    {"epsilon", options_.epsilon},
+                                    {"sensitivity", options_.sensitivity},
                                     {"formal_guarantee", false}};
   }
   if (policy_.include_model_digest && !model_->sha256.empty()) body["provenance"]["model_sha256"] = model_->sha256;
@@ -143,12 +151,12 @@ std::string Release::public_receipt(const std::string& id, const Stamp& stamp) c
 
 std::string local_receipt(const Report& report, size_t model, const std::string& id, const Stamp& stamp) {
   const ModelReport& described = report.models.at(model);
-  Json evaluation = write_evaluation(report, described, approve_everything(report, described), {});
-  if (described.drift) evaluation["degradation_summary"] = described.drift->degradation_summary;
+  Json evaluation = write_evaluation(report, described, approve_everything(report, described), 0, {});
+  if (const auto* drift = described.parts.find<Drift>()) evaluation["degradation_summary"] = drift->degradation_summary;
   if (report.quality_gate) evaluation["quality_gate"] = *report.quality_gate;
   Json receipt = envelope("local", id, stamp, described, evaluation);
-  receipt["shareable"]["privacy"]["release"] = report.release;
-  receipt["local"] = {{"model", described.name}, {"study", write_settings(report.study)}, {"inputs", report.inputs}};
+  receipt["shareable"]["privacy"]["release"] = std::optional<ReleaseDecision>(report.release);
+  receipt["local"] = {{"model", described.name}, {"study", Json::parse(report.study.json)}, {"inputs", report.inputs}};
   return json_text(receipt);
 }
 

@@ -5,17 +5,17 @@
 
 namespace wardcheck {
 
-// The model that a receipt describes. Refuses a name that is none of `names`.
-size_t released_model(const Settings& settings, const Strings& names);
+// The model that a receipt describes. Refuses a name that is none of theirs.
+size_t released_model(const ReleaseOptions& options, const std::vector<Model>& models);
 
 class Release {
  public:
   // Decides all that the ledger does not. `uniforms` are as for write_evaluation.
-  Release(const Report& report, size_t model, const Census& census, const Json& policy,
+  Release(const Report& report, size_t model, const Census& census, const ReleaseOptions& options,
           std::span<const double> uniforms);
 
   [[nodiscard]] const ReleaseDecision& decision() const { return decision_; }
-  [[nodiscard]] bool allowed() const { return decision_.decision == "allow"; }
+  [[nodiscard]] bool allowed() const { return decision_.decision == Decision::allow; }
 
   // The public `evaluation` in canonical form, whose digest the ledger keeps. Empty unless allowed.
   [[nodiscard]] std::string evaluation() const;
@@ -35,10 +35,11 @@ class Release {
 
  private:
   void decide(const Census& census, const Approval& approval);
-  void block(std::string decision, std::string code, std::string explanation);
+  void block(Decision decision, std::string code, std::string explanation);
 
   const Report* report_;
   const ModelReport* model_;
+  ReleaseOptions options_;
   ReleasePolicy policy_;
   ReleaseDecision decision_;
   std::optional<ReleaseDecision> before_withdrawal_;

@@ -1,6 +1,6 @@
 #include "release/summary.h"
 
-#include "report/json_forms.h"
+#include "base/json.h"
 #include "report/quality_gate.h"
 
 namespace wardcheck {
@@ -23,7 +23,7 @@ Json intervals_of(const Report& report, const Estimates& estimates, const Metric
     intervals[metric->name] = {
         {"estimate", one->estimate}, {"lower", one->lower}, {"upper", one->upper}, {"status", one->interval_status}};
   }
-  return {{"confidence_level", report.study.confidence_level}, {"metrics", intervals}};
+  return {{"confidence_level", report.confidence_level}, {"metrics", intervals}};
 }
 
 void add_laplace_noise(Json& values, double scale, std::span<const double> uniforms) {
@@ -83,34 +83,38 @@ Json public_gate(const QualityGate& gate, const ModelReport& model, const Approv
     const bool published =
         rule.rule.starts_with("metric.") && std::ranges::count(approval.metrics, rule.metric, &Metric::name) > 0;
     if (approval.perturbed || !(published || rule.rule == "min_samples")) continue;
-    rules.push_back({{"rule", rule.rule}, {"status", rule.status}, {"value", rule.value}, {"bound", rule.bound}});
+    rules.push_back(
+        {{"rule", rule.rule}, {"status", name_of(rule.status)}, {"value", rule.value}, {"bound", rule.bound}});
   }
-  return {{"status", worst_status(own)}, {"rules", rules}};
+  return {{"status", name_of(worst_status(own))}, {"rules", rules}};
 }
 
 }  // namespace
 
-Json write_evaluation(const Report& report, const ModelReport& model, const Approval& approval,
+Json write_evaluation(const Report& report, const ModelReport& model, const Approval& approval, double noise_scale,
                       std::span<const double> uniforms) {
+  const auto* const drift = model.parts.find<Drift>();
   Json json{{"task_type", report.kind->name},
             {"sample_counts", {{"n_samples", report.cohort.n}}},
-            {"threshold", report.kind->gives_one_risk() ? model.thresholds.front() : kMissing},
-            {"metrics", values_of(model.metrics, approval.metrics)},
-            {"uncertainty", intervals_of(report, model.metrics, approval.perturbed ? Metrics{} : approval.metrics)},
+            {"threshold", report.kind->gives_one_risk() ? model.thresholds.front() : std::nullopt},
+            {"metrics", values_of(model.parts.at<Performance>().metrics, approval.metrics)},
+            {"uncertainty", intervals_of(report, model.parts.at<Performance>().metrics,
+                                         approval.perturbed ? Metrics{} : approval.metrics)},
             {"slices", Json::object()}};
   for (const ApprovedPartition& partition : approval.partitions) {
     for (const auto& label : partition.labels) {
-      const Slice& slice = model.slices.at(partition.column).at(label);
+      const Slice& slice = model.parts.at<Performance>().slices.at(partition.column).at(label);
       Json& cell = json["slices"][partition.column][label] = {{"n", slice.n},
                                                               {"metrics", values_of(slice.metrics, partition.metrics)}};
       if (partition.intervals) cell["uncertainty"] = intervals_of(report, slice.metrics, partition.metrics);
     }
   }
-  if (approval.perturbed) add_laplace_noise(json["metrics"], report.study.sensitivity / report.study.epsilon, uniforms);
-  if (model.drift && approval.perturbed) json["degradation_summary"] = {{"status", "withheld_metric_basis_mismatch"}};
-  if (model.drift && approval.diagnostics)
+  if (approval.perturbed) add_laplace_noise(json["metrics"], noise_scale, uniforms);
+  if (drift != nullptr && approval.perturbed)
+    json["degradation_summary"] = {{"status", "withheld_metric_basis_mismatch"}};
+  if (drift != nullptr && approval.diagnostics)
     json["degradation_summary"] =
-        public_diagnostics(model.drift->degradation_summary, *approval.diagnostics, approval.partitions);
+        public_diagnostics(drift->degradation_summary, *approval.diagnostics, approval.partitions);
   if (report.quality_gate && approval.quality_gate)
     json["quality_gate"] = public_gate(*report.quality_gate, model, approval);
   return json;

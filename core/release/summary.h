@@ -7,7 +7,7 @@ namespace wardcheck {
 
 // `uniforms` are secure random numbers in (0, 1), one for each metric; they become Laplace noise if the approval is
 // perturbed.
-Json write_evaluation(const Report& report, const ModelReport& model, const Approval& approval,
+Json write_evaluation(const Report& report, const ModelReport& model, const Approval& approval, double noise_scale,
                       std::span<const double> uniforms);
 
 }  // namespace wardcheck

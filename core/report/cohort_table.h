@@ -17,6 +17,7 @@ struct ColumnSummary {
   double upper_quartile = kMissing;
   size_t categories = 0;
   std::vector<Level> levels;  // none if there are so many that they might be names
+  WARDCHECK_FIELDS(ColumnSummary, name, missing, mean, sd, lower_quartile, median, upper_quartile, categories, levels)
 };
 
 struct CohortTable {
@@ -26,6 +27,7 @@ struct CohortTable {
   Exclusions exclusions;
   std::vector<Level> classes;
   std::vector<ColumnSummary> columns;
+  WARDCHECK_FIELDS(CohortTable, file, n, clusters, exclusions, classes, columns)
 };
 
 // With the outcome, and no other column yet.

@@ -1,6 +1,9 @@
 #include "report/quality_gate.h"
 
+#include "analyses/drift/drift.h"
+#include "analyses/stress/stress.h"
 #include "base/json.h"
+#include "report/report.h"
 
 namespace wardcheck {
 namespace {
@@ -66,7 +69,8 @@ void read_slice_rules(Rules& rules, const Json& slices) {
 }
 
 GateRule judge(const QualityRule& rule, const Estimate* evidence) {
-  GateRule result{rule.path, "", "investigate", rule.metric, kMissing, rule.limit, "this study does not measure it"};
+  GateRule result{rule.path, "",         GateStatus::investigate,         rule.metric,
+                  kMissing,  rule.limit, "this study does not measure it"};
   if (evidence == nullptr) return result;
   result.value = evidence->estimate;
   if (rule.bound.contains("_ci_")) result.value = rule.bound.ends_with("lower") ? evidence->lower : evidence->upper;
@@ -74,17 +78,17 @@ GateRule judge(const QualityRule& rule, const Estimate* evidence) {
     result.note = evidence->exists() ? "no interval: " + evidence->interval_status : evidence->status;
     return result;
   }
-  result.status =
-      (rule.bound.starts_with("min") ? result.value >= rule.limit : result.value <= rule.limit) ? "pass" : "fail";
+  result.status = (rule.bound.starts_with("min") ? result.value >= rule.limit : result.value <= rule.limit)
+                      ? GateStatus::pass
+                      : GateStatus::fail;
   result.note = "";
   return result;
 }
 
 // Subgroups under the study's minimum size are left out, as the study asked.
-GateRule judge_worst_slice(const QualityRule& rule, const ModelReport& model) {
+GateRule judge_worst_slice(const QualityRule& rule, const Performance& model) {
   const auto badness = [&](const GateRule& one) {
-    return std::tuple{one.status == "fail", one.status == "investigate",
-                      std::fmax(rule.bound == "min" ? -one.value : one.value, -HUGE_VAL)};
+    return std::tuple{one.status, std::fmax(rule.bound == "min" ? -one.value : one.value, -HUGE_VAL)};
   };
   std::optional<GateRule> worst;
   for (const auto& [column, slices] : model.slices) {
@@ -100,28 +104,38 @@ GateRule judge_worst_slice(const QualityRule& rule, const ModelReport& model) {
 
 GateRule judge_model(const QualityRule& rule, const Report& report, const ModelReport& model) {
   const Estimate size{.estimate = static_cast<double>(report.cohort.n)};
-  const auto* const column = model.slices.find(rule.column);
+  const auto& performance = model.parts.at<Performance>();
+  const auto* const drift = model.parts.find<Drift>();
+  const auto* const column = performance.slices.find(rule.column);
   const Slice* const slice = column == nullptr ? nullptr : column->find(rule.label);
   switch (rule.scope) {
     case Scope::cohort_size:
       return judge(rule, &size);
     case Scope::metric:
-      return judge(rule, model.metrics.find(rule.metric));
+      return judge(rule, performance.metrics.find(rule.metric));
     case Scope::worst_slice:
-      return judge_worst_slice(rule, model);
+      return judge_worst_slice(rule, performance);
     case Scope::critical_slice:
       return judge(rule, slice == nullptr ? nullptr : slice->metrics.find(rule.metric));
     case Scope::degradation:
-      return judge(rule, model.drift ? model.drift->changes.overall.find(rule.metric) : nullptr);
+      return judge(rule, drift == nullptr ? nullptr : drift->changes.overall.find(rule.metric));
     case Scope::stress:
-      return judge(rule, model.stress.find(rule.metric));
+      return judge(rule, model.parts.at<StressResult>().stress.find(rule.metric));
   }
   std::unreachable();
 }
 
 }  // namespace
 
-Rules read_quality_policy(const Json& policy) {
+SettingTable GateOptions::settings() {
+  return {
+      {"quality_gate", "--quality-policy <file>", &GateOptions::policy, "Quality gate", "A quality-policy/v1."},
+  };
+}
+
+Rules read_quality_policy(const Document& document) {
+  if (document.json.empty()) return {};
+  const Json policy = Json::parse(document.json);
   if (text_at(policy, "schema_version") != "quality-policy/v1")
     refuse_policy("must be a mapping whose schema_version is quality-policy/v1.");
   Rules rules;
@@ -149,11 +163,8 @@ Rules read_quality_policy(const Json& policy) {
   return rules;
 }
 
-std::string worst_status(const std::vector<GateRule>& rules) {
-  for (const auto* status : {"fail", "investigate"}) {
-    if (std::ranges::count(rules, status, &GateRule::status) > 0) return status;
-  }
-  return "pass";
+GateStatus worst_status(const std::vector<GateRule>& rules) {
+  return rules.empty() ? GateStatus::pass : std::ranges::max(rules, {}, &GateRule::status).status;
 }
 
 QualityGate apply_quality_gate(const Rules& rules, const Report& report) {

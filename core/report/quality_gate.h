@@ -1,9 +1,37 @@
 // quality-policy/v1: inclusive bounds that every model must meet.
 #pragma once
 
-#include "report/report.h"
+#include "base/json_fwd.h"
+#include "base/settings.h"
 
 namespace wardcheck {
+
+struct Report;
+
+struct GateOptions {
+  Document policy;
+
+  static SettingTable settings();
+};
+
+WARDCHECK_ENUM(GateStatus, pass, investigate, fail)
+
+struct GateRule {
+  std::string rule;  // its path in the policy
+  std::string model;
+  GateStatus status{};
+  std::string metric;
+  double value = kMissing;
+  double bound = 0;
+  std::string note;
+  WARDCHECK_FIELDS(GateRule, rule, model, status, metric, value, bound, note)
+};
+
+struct QualityGate {
+  GateStatus status{};
+  std::vector<GateRule> rules;
+  WARDCHECK_FIELDS(QualityGate, status, rules)
+};
 
 struct QualityRule {
   enum class Scope : uint8_t { cohort_size, metric, worst_slice, critical_slice, degradation, stress };
@@ -17,12 +45,11 @@ struct QualityRule {
   std::string label;
 };
 
-// Refuses an unknown key, a bound that is no number, and a policy with no rule.
-std::vector<QualityRule> read_quality_policy(const Json& policy);
+// Refuses an unknown key, a bound that is no number, and a policy with no rule. With no policy, there are no rules.
+std::vector<QualityRule> read_quality_policy(const Document& policy);
 
 QualityGate apply_quality_gate(const std::vector<QualityRule>& rules, const Report& report);
 
-// "fail", else "investigate", else "pass".
-std::string worst_status(const std::vector<GateRule>& rules);
+GateStatus worst_status(const std::vector<GateRule>& rules);
 
 }  // namespace wardcheck

@@ -1,114 +1,106 @@
 // The report: plain data, of which every view is a function. It holds no patient's row.
 #pragma once
 
-#include "analyses/audit/audit.h"
-#include "analyses/comparison/comparison.h"
-#include "analyses/drift/drift.h"
-#include "analyses/parity/parity.h"
-#include "analyses/stress/scan.h"
-#include "analyses/stress/stress_test.h"
-#include "analyses/stress/sweep.h"
+#include "analyses/conclusions.h"
 #include "report/cohort_table.h"
+#include "report/quality_gate.h"
+#include "study/study.h"
+#include "study/study_format.h"
 
 namespace wardcheck {
 
-struct ModelReport : Performance, StressResult {
+struct AboutOptions {
+  std::string project;
+  std::string intended_use;
+  std::string care_setting;
+  std::string outcome_definition;
+  Strings metadata_columns;
+
+  static SettingTable settings();
+};
+
+struct ScorerName : std::string {
+  static constexpr Declaration kDeclaration{"ScorerName"};
+};
+
+struct ModelReport {
   std::string name;
-  std::string source;  // "onnx", "columns" or "supplied"
-  std::string sha256;  // of an ONNX file
+  ScorerName source;
   std::vector<Feed> inputs;
   double null_fill = kMissing;
-  Doubles thresholds;
+  std::vector<std::optional<double>> thresholds;
   bool threshold_is_default = false;
   bool probabilities = true;
-  Named<ScannedInput> scan;
-  std::optional<Sweep> sweep;
-  std::optional<Parity> parity;
-  std::optional<MembershipAudit> membership_audit;
-  std::optional<Drift> drift;
+  Parts parts;
+  std::string sha256;  // of the model's file, if it has one
+  WARDCHECK_FIELDS(ModelReport, name, source, inputs, null_fill, thresholds, threshold_is_default, probabilities, parts)
 };
 
 struct Subgrouping {
   std::string column;
   Strings labels;  // of both cohorts, in reading order
   bool over_time = false;
-};
-
-// What was perturbed, where the settings do not say.
-struct StressFacts {
-  std::string feature;
-  double jitter_sd = kMissing;
-  size_t jitter_draws = 0;
-  size_t flipper_pairs = 0;
-  size_t scan_rows = 0;
-};
-
-// A sentence for the summary, in code: the views word it.
-struct Finding {
-  std::string question;  // "trust", "good", "holds", "compare" or "changed"
-  std::string code;
-  std::string tone;  // "good", "bad", "unsure" or "plain"
-  std::string model;
-  std::string subject;  // a metric, an input or a column
-  std::string detail;   // a label, or the other model
-  Estimate value;
-};
-
-struct GateRule {
-  std::string rule;  // its path in the policy
-  std::string model;
-  std::string status;
-  std::string metric;
-  double value = kMissing;
-  double bound = kMissing;
-  std::string note;
-};
-
-struct QualityGate {
-  std::string status;
-  std::vector<GateRule> rules;
+  WARDCHECK_FIELDS(Subgrouping, column, labels, over_time)
 };
 
 struct Withheld {
   std::string what;
   std::string why;
+  WARDCHECK_FIELDS(Withheld, what, why)
 };
 
+WARDCHECK_ENUM(Decision, allow, deny, needs_review)
+
 struct ReleaseDecision {
-  std::string decision;
+  Decision decision = Decision::deny;
   Strings reason_codes;
   std::string explanation;
   std::vector<Withheld> withheld;
+  WARDCHECK_FIELDS(ReleaseDecision, decision, reason_codes, explanation, withheld)
 };
 
-struct Report {
-  Settings study;
-  const OutcomeKind* kind = nullptr;
-  std::string task_source;
-  Strings labels;
-  std::string primary_metric;
-  std::vector<InputFile> inputs;
-  Notices notices;
-  CohortTable cohort;
-  std::optional<CohortTable> reference_cohort;
-  std::vector<Subgrouping> subgroups;
-  StressFacts stressed;
-  std::vector<ModelReport> models;
-  std::vector<Comparison> comparisons;
-  std::vector<Finding> findings;
-  std::optional<QualityGate> quality_gate;
-  std::optional<ReleaseDecision> release;
-};
-
-// When a document was made, and by which version. The core has no clock.
+// When a document was made, and by which version. The core has no clock, so the engine says.
 struct Stamp {
   std::string version;
   std::string created_at;
 };
 
-Json report_json(const Report& report, const Stamp& stamp);
+// Findings that belong to no one analysis.
+WARDCHECK_ENUM(StudyFinding, gate_pass, gate_fail, gate_investigate, primary_needs_threshold)
 
-// The result of `evaluate TYPE`, with Pasteur's neutral values where nothing was measured.
-Json pasteur_json(const Report& report, const ModelReport& model, const Stamp& stamp);
+struct Report {
+  static constexpr std::string_view schema_version = "wardcheck-report/v1";
+  std::string version;
+  std::string created_at;
+  TaskName task;
+  std::string task_source;
+  Strings labels;
+  std::string primary_metric;
+  size_t n_samples = 0;
+  Exclusions exclusions;
+  StudyDocument study;
+  std::vector<InputFile> inputs;
+  Notices notices;
+  std::vector<Finding> findings;
+  CohortTable cohort;
+  std::vector<Subgrouping> subgroups;
+  Parts parts;
+  std::vector<ModelReport> models;
+  Omittable<CohortTable> reference_cohort;
+  Omittable<QualityGate> quality_gate;
+  Omittable<ReleaseDecision> release;
+  WARDCHECK_FIELDS(Report, schema_version, version, created_at, task, task_source, labels, primary_metric, n_samples,
+                   exclusions, study, inputs, notices, findings, cohort, subgroups, parts, models, reference_cohort,
+                   quality_gate, release)
+
+  const OutcomeKind* kind = nullptr;
+  double confidence_level = kMissing;
+};
+
+// All that the study says of itself, before any analysis. The cohort tables are filled in by the steps.
+void start_report(const Study& study, const Settings& settings, const std::vector<Need>& needs, Report& report,
+                  Steps& steps);
+// Applies the gate, and settles which of the analyses' findings stand.
+void finish_report(const std::vector<QualityRule>& rules, Report& report);
 
 }  // namespace wardcheck

@@ -4,18 +4,12 @@
 #include "files/workspace.h"
 #include "release/policy.h"
 #include "release/pooling.h"
-#include "report/json_forms.h"
 #include "session/catalogue.h"
+#include "session/settings.h"
 #include "table/file_kind.h"
 #include "teaching/lesson.h"
 
 namespace wardcheck {
-
-WARDCHECK_JSON(Need, path, role, setting, kind, like_the_cohort, optional)
-WARDCHECK_JSON(Challenge, payload, signature, public_key)
-WARDCHECK_JSON(Verification, valid, hash_valid, signature_valid, reason, explanation, signer_id)
-WARDCHECK_JSON(Control, name, positions, value)
-WARDCHECK_JSON(LessonResult, controls, numbers, statuses, curves, histograms, grid)
 
 namespace {
 
@@ -34,8 +28,9 @@ Json pool(const Json& request) {
 }
 
 Json list_needs(const Json& request) {
-  const Settings settings = read_settings(request.at("study"));
-  return {{"study", write_settings(settings)}, {"needs", needed_files(settings, texts_at(request, "bundle_files"))}};
+  const Settings settings = study_format().read({{json_text(request.at("study"))}});
+  return {{"study", Json::parse(study_format().write(settings).json)},
+          {"needs", needed_files(settings, texts_at(request, "bundle_files"))}};
 }
 
 Json recognise(const Json& request) {
@@ -62,12 +57,13 @@ Json lesson(const Json& request) {
 Json answer(std::string_view question, const Json& request) {
   const auto text = [&](std::string_view key) { return text_at(request, key); };
   if (question == "catalogue") return catalogue();
-  if (question == "settings") return write_settings(read_settings(request.at("study")));
+  if (question == "settings")
+    return Json::parse(study_format().write(study_format().read({{json_text(request.at("study"))}})).json);
   if (question == "needs") return list_needs(request);
   if (question == "parse") return parse_json(text("text"), text("name"));
   if (question == "recognise") return recognise(request);
   if (question == "check_size") return check_size(request);
-  if (question == "check_policy") return read_release_policy(request.at("policy")).id;
+  if (question == "check_policy") return read_release_policy({json_text(request.at("policy"))}).id;
   if (question == "challenge") return challenge_receipt(text("name"), text("text"), at_path(request, "trust_store"));
   if (question == "verify") return verify(request);
   if (question == "state_signer") return state_signer(text("text"), text("signer_id"), text("key_id"), text("now"));

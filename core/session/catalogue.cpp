@@ -4,8 +4,9 @@
 
 #include "base/json.h"
 #include "base/limits.h"
+#include "models/options.h"
 #include "outcomes/kinds.h"
-#include "study/settings.h"
+#include "session/settings.h"
 
 namespace wardcheck {
 namespace {
@@ -74,10 +75,23 @@ Json describe(const std::vector<Metric>& metrics) {
   return described;
 }
 
+Json describe(const SettingTable& table) {
+  static constexpr std::array kTypes{"text", "number", "switch", "list", "document", "numbers", "groups"};
+  return collect(table, [](const Setting& setting) {
+    return Json{{"path", setting.path},
+                {"flags", setting.flags},
+                {"type", kTypes[setting.member.initial.index()]},
+                {"default", setting_json(setting.member.initial)},
+                {"label", setting.label},
+                {"help", setting.help},
+                {"choices", setting.choices()}};
+  });
+}
+
 }  // namespace
 
 Json catalogue() {
-  return {{"settings", describe_settings()},
+  return {{"settings", {{"study", describe(study_format().table())}, {"model", describe(ModelOptions::settings())}}},
           {"metrics", describe(all_metrics())},
           {"stress", describe(stress_scores())},
           {"document_depth", limits::kDocumentDepth}};

@@ -3,9 +3,11 @@
 #include <set>
 #include <unordered_set>
 
+#include "base/json.h"
+#include "models/columns/columns.h"
 #include "models/onnx/facts.h"
 #include "models/scorers.h"
-#include "report/json_forms.h"
+#include "pasteur/adapter.h"
 #include "table/date.h"
 
 namespace wardcheck {
@@ -133,12 +135,15 @@ void schedule_table_preview(const Table& table, Steps& steps, Json& preview) {
 }
 
 Json propose_roles(const Workspace& workspace, const Settings& settings) {
-  const Table& table = workspace.table(settings.path);
-  Strings taken = settings.targets;
-  append(taken, settings.score_columns);
-  taken.push_back(settings.id_column);
+  const auto cohort = settings.get<CohortOptions>();
+  const auto columns = settings.get<ColumnOptions>();
+  const Table& table = workspace.table(cohort.path);
+  Strings taken = cohort.targets;
+  append(taken, columns.score_columns);
+  taken.push_back(cohort.id_column);
   Strings classes;
-  for (const ModelSettings& model : settings.models) {
+  for (const SettingValues& values : settings.models) {
+    const auto model = values.get<ModelOptions>();
     const Contract contract = find_contract(workspace, model);
     append(taken, contract.feature_order);
     for (const TensorFacts& input : workspace.model(model.path).inputs) taken.push_back(input.name);
@@ -152,7 +157,7 @@ Json propose_roles(const Workspace& workspace, const Settings& settings) {
   const auto names_an_id = [](const Column& column) {
     return mentions(column, {" id ", "patientid ", " mrn ", " patient ", " encounter ", " subject ", " record "});
   };
-  if (settings.id_column.empty()) {
+  if (cohort.id_column.empty()) {
     Strings ids =
         proposer.take([&](const Column& column) { return names_an_id(column) && share_distinct(table, column) == 1; });
     // An ID that repeats is still the ID: the user must say what to do about it.
@@ -161,7 +166,7 @@ Json propose_roles(const Workspace& workspace, const Settings& settings) {
           [&](const Column& column) { return names_an_id(column) && share_distinct(table, column) > 0.1; });
     propose("input.sample_id_column", ids, false);
   }
-  if (settings.cluster_column.empty()) {
+  if (cohort.cluster_column.empty()) {
     propose("uncertainty.cluster_column", proposer.take([&](const Column& column) {
       if (!mentions(column, {" patient id ", "patientid ", " patient n", " mrn ", " subject id ", " person id "}))
         return false;
@@ -170,7 +175,7 @@ Json propose_roles(const Workspace& workspace, const Settings& settings) {
     }),
             false);
   }
-  if (settings.models.empty() && settings.score_columns.empty() && settings.class_score_columns.empty()) {
+  if (settings.models.empty() && columns.score_columns.empty() && columns.class_score_columns.empty()) {
     propose("input.prediction_column",
             proposer.take(
                 [&](const Column& column) {
@@ -180,7 +185,7 @@ Json propose_roles(const Workspace& workspace, const Settings& settings) {
                 5),
             true);
   }
-  if (settings.targets.empty() && settings.outcomes_path.empty() && settings.labels_path.empty()) {
+  if (cohort.targets.empty() && cohort.outcomes_path.empty() && settings.get<BundleOptions>().labels_path.empty()) {
     const bool labels_are_columns =
         !classes.empty() && std::ranges::all_of(classes, [&](const auto& name) { return table.find(name) != nullptr; });
     propose("input.target_column", labels_are_columns ? classes : propose_outcome(table, proposer), true);
@@ -188,8 +193,10 @@ Json propose_roles(const Workspace& workspace, const Settings& settings) {
   return proposal;
 }
 
-Json describe_study(const Prepared& prepared) {
-  const Study& study = prepared.study;
+Json describe_study(const CheckedDraft& checked) {
+  const Draft& study = checked.draft;
+  Notices notices = checked.notices;
+  append(notices, checked.foreseen);
   Json models = Json::array();
   for (const Model& model : study.models)
     models.push_back({{"name", model.name}, {"inputs", model.feeds}, {"contract", model.contract.file}});
@@ -203,7 +210,7 @@ Json describe_study(const Prepared& prepared) {
           {"exclusions", study.current.exclusions},
           {"models", models},
           {"input_columns", study.input_columns()},
-          {"notices", study.notices}};
+          {"notices", notices}};
 }
 
 }  // namespace wardcheck

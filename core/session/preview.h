@@ -1,7 +1,7 @@
 // What the page shows before a run: how a table was read, likely roles for its columns, and what a study would take.
 #pragma once
 
-#include "study/draft.h"
+#include "session/run.h"
 
 namespace wardcheck {
 
@@ -11,6 +11,6 @@ void schedule_table_preview(const Table& table, Steps& steps, Json& preview);
 // The settings that look right, for those that the study leaves unset. Only a proposal: the user confirms it.
 Json propose_roles(const Workspace& workspace, const Settings& settings);
 
-Json describe_study(const Prepared& prepared);
+Json describe_study(const CheckedDraft& checked);
 
 }  // namespace wardcheck

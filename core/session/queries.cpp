@@ -2,8 +2,9 @@
 
 #include <ranges>
 
+#include "analyses/stress/stress.h"
+#include "base/json.h"
 #include "outcomes/classification.h"
-#include "report/json_forms.h"
 
 namespace wardcheck {
 namespace {
@@ -80,13 +81,13 @@ class PatientList {
 }  // namespace
 
 const Thresholds& Queries::thresholds(size_t model, size_t output) {
-  const Scored& scored = *run_->study().current.scored[model];
+  const Scored& scored = *run_->study->current.scored[model];
   return sorted_.try_emplace({model, output}, scored.truth[output], scored.scores[output], scored.probabilities)
       .first->second;
 }
 
 Json Queries::threshold(const Json& request) {
-  const Study& study = run_->study();
+  const Study& study = *run_->study;
   if (!study.kind().predicts_risks) refuse({Cause::invalid_request}, "A regression study has no threshold to explore.");
   const size_t model = index_at(request, "model", study.models.size());
   const size_t output = index_at(request, "output", study.current.outcome.truth.size());
@@ -105,9 +106,9 @@ Json Queries::threshold(const Json& request) {
 }
 
 Json Queries::patients(const Json& request) const {
-  const Study& study = run_->study();
+  const Study& study = *run_->study;
   const size_t model = index_at(request, "model", study.models.size());
-  const PatientList list(study, model, run_->stress().scores(model));
+  const PatientList list(study, model, run_->kept.at<KeptStress>()->scores(model));
   const std::string sort = text_at(request, "sort");
   const double direction = at_path(request, "ascending") == true ? 1 : -1;
   const bool only_disagreeing = at_path(request, "disagreeing") == true;
@@ -131,16 +132,16 @@ Json Queries::patients(const Json& request) const {
 
 Json Queries::paths(const Json& request) const {
   constexpr size_t kShown = 40;
-  const auto& walks = run_->stress().scores(index_at(request, "model", run_->study().models.size())).walks;
-  const auto& grid = run_->stress().plan().flipper;
+  const auto& walks = run_->kept.at<KeptStress>()->scores(index_at(request, "model", run_->study->models.size())).walks;
+  const auto& grid = run_->kept.at<KeptStress>()->plan().flipper;
   Json paths = Json::array();
   if (!walks || !grid) return paths;
   for (size_t i = 0; i < std::min(kShown, grid->pairs.size()); ++i) {
     const Pair& pair = grid->pairs[i];
     std::vector<Point> points;
     for (size_t step = pair.begin; step < pair.end; ++step) points.push_back({grid->t[step], walks->margin[step]});
-    paths.push_back({{"from", run_->study().current.id(pair.a)},
-                     {"to", run_->study().current.id(pair.b)},
+    paths.push_back({{"from", run_->study->current.id(pair.a)},
+                     {"to", run_->study->current.id(pair.b)},
                      {"flips", walks->never_flipped[i] == 0},
                      {"points", points}});
   }
@@ -148,11 +149,11 @@ Json Queries::paths(const Json& request) const {
 }
 
 void Queries::schedule_sweep(const Json& request, Steps& steps, Json& answer) {
-  Study& study = run_->study();
+  const Study& study = *run_->study;
   const auto position = static_cast<uint32_t>(index_at(request, "position", study.current.size()));
   const std::string feature = study.current.table->column(text_at(request, "feature"), "stress.feature").name();
   const auto sweeps = std::make_shared<Sweeps>();
-  wardcheck::schedule_sweep(study, feature, select_patients(study.current, {position}), steps, *sweeps);
+  wardcheck::schedule_sweep(study, feature, select_patients(study.current, {position}), steps, *sweeps, run_->notices);
   steps.then("", 0, [sweeps, &answer] { answer = *sweeps; });
 }
 

@@ -1,36 +1,32 @@
-// One run of a study, from scoring to the report. It stays open afterwards, for questions about patients.
+// One run of a study, from its files to its report.
 #pragma once
 
+#include "report/report.h"
 #include "study/draft.h"
 
 namespace wardcheck {
 
-class Run {
- public:
-  Run(Workspace workspace, const Settings& settings)
-      : prepared_(std::move(workspace), settings, Prepared::Purpose::evaluate) {}
-
-  // The report is whole once the steps are done.
-  void schedule(Steps& steps);
-
-  Study& study() { return prepared_.study; }
-  Report& report() { return report_; }
-  [[nodiscard]] const StressTest& stress() const { return *stress_; }
-
- private:
-  void score(ScoredCohort& cohort, Steps& steps);
-  void keep_scores(ScoredCohort& cohort, ScoresByModel scores);
-  void check_thresholds();
-  void narrow(ScoredCohort& cohort);
-  void analyse(Steps& steps);
-  void describe(const Cohort& cohort, CohortTable& table, Steps& steps);
-  void finish_report();
-
-  Prepared prepared_;
-  Report report_;
-  std::unique_ptr<StressTest> stress_;
-  ScanResults scans_;
-  Sweeps sweeps_;
+struct CheckedDraft {
+  Draft draft;
+  std::vector<QualityRule> quality_rules;
+  Notices notices;
+  Notices foreseen;  // those that the analyses expect to give, which a run leaves them to give in their turn
 };
+
+// Refuses all that can be refused without scoring a patient.
+CheckedDraft check_study(const Workspace& files, const Settings& settings);
+
+// It stays open afterwards, for questions about patients and for a release.
+struct Run {
+  Settings settings;
+  std::shared_ptr<const Study> study;
+  Report report;
+  Parts kept;
+  Notices notices;
+};
+
+// The last of the steps hands the finished run to `done`.
+void schedule_run(const Workspace& files, const Settings& settings, Steps& steps,
+                  std::function<void(std::shared_ptr<Run>)> done);
 
 }  // namespace wardcheck

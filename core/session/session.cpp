@@ -1,21 +1,21 @@
 #include "session/session.h"
 
+#include "analyses/audit/audit.h"
+#include "base/json.h"
 #include "models/onnx/facts.h"
 #include "pasteur/predictions.h"
-#include "report/json_forms.h"
+#include "pasteur/result.h"
+#include "pasteur/simulate.h"
 #include "session/answers.h"
 #include "session/preview.h"
+#include "session/settings.h"
 
 namespace wardcheck {
 namespace {
 
 Stamp stamp_of(const Json& request) { return {text_at(request, "version"), text_at(request, "now")}; }
 
-size_t model_to_share(const Report& report) {
-  Strings names;
-  for (const ModelReport& model : report.models) names.push_back(model.name);
-  return released_model(report.study, names);
-}
+size_t model_to_share(const Run& run) { return released_model(run.settings.get<ReleaseOptions>(), run.study->models); }
 
 }  // namespace
 
@@ -44,9 +44,9 @@ Json Session::answer_about_files(std::string_view question, const Json& request)
   if (question == "stop") {
     stop();
   } else if (question == "begin_table") {
-    intake_ = std::make_unique<TableIntake>(
-        text_at(request, "name"), text_at(request, "format"),
-        read_options(read_settings(request.at("study")), at_path(request, "like_the_cohort") == true));
+    intake_ = std::make_unique<TableIntake>(text_at(request, "name"), text_at(request, "format"),
+                                            read_options(study_format().read({{json_text(request.at("study"))}}),
+                                                         at_path(request, "like_the_cohort") == true));
   } else if (question == "add_rows") {
     intake_->add_rows(request.at("rows"));
   } else if (question == "end_table") {
@@ -68,11 +68,9 @@ Json Session::answer_about_files(std::string_view question, const Json& request)
   } else if (question == "set_bundle_files") {
     workspace_.bundle_files = request.at("files").get<Strings>();
   } else if (question == "propose") {
-    return propose_roles(workspace_, read_settings(request.at("study")));
+    return propose_roles(workspace_, study_format().read({{json_text(request.at("study"))}}));
   } else if (question == "check") {
-    Prepared prepared(workspace_, read_settings(request.at("study")), Prepared::Purpose::evaluate);
-    std::ignore = prepared.stress_plan();
-    return describe_study(prepared);
+    return describe_study(check_study(workspace_, study_format().read({{json_text(request.at("study"))}})));
   } else {
     return answer_about_results(question, request);
   }
@@ -80,12 +78,17 @@ Json Session::answer_about_files(std::string_view question, const Json& request)
 }
 
 Json Session::answer_about_results(std::string_view question, const Json& request) {
-  if (question == "report") return report_json(results().run->report(), stamp_of(request));
+  if (question == "report") {
+    Report& report = results().run->report;
+    report.version = text_at(request, "version");
+    report.created_at = text_at(request, "now");
+    return report;
+  }
   if (question == "threshold") return results().queries.threshold(request);
   if (question == "patients") return results().queries.patients(request);
   if (question == "paths") return results().queries.paths(request);
   if (question != "pasteur") return answer_about_release(question, request);
-  const Report& report = results().run->report();
+  const Report& report = results().run->report;
   Json evaluations = Json::array();
   for (const ModelReport& model : report.models)
     evaluations.push_back(
@@ -95,26 +98,31 @@ Json Session::answer_about_results(std::string_view question, const Json& reques
 
 Json Session::answer_about_release(std::string_view question, const Json& request) {
   if (question == "local_receipt") {
-    const Report& report = results().run->report();
-    return local_receipt(report, model_to_share(report), text_at(request, "id"), stamp_of(request));
+    const Report& report = results().run->report;
+    return local_receipt(report, model_to_share(*results().run), text_at(request, "id"), stamp_of(request));
   }
   if (!question.ends_with("_release")) return answer(question, request);
-  Report& report = results().run->report();
+  Report& report = results().run->report;
   std::optional<Release>& release = results().release;
   if (question == "propose_release") {
     release.reset();
-    const Settings sharing = read_settings(request.at("study"));
-    Settings& study = report.study;
-    if (sharing.max_privacy_risk != study.max_privacy_risk) {
+    const Settings sharing = study_format().read({{json_text(request.at("study"))}});
+    Run& run = *results().run;
+    if (sharing.get<AuditOptions>().max_risk != run.settings.get<AuditOptions>().max_risk) {
       refuse({Cause::invalid_setting, "privacy.max_risk"},
              "The audit was judged against another highest membership risk (--max-privacy-risk). Run the study again.");
     }
-    std::tie(study.release, study.release_model, study.privacy_mode, study.epsilon, study.sensitivity) =
-        std::tie(sharing.release, sharing.release_model, sharing.privacy_mode, sharing.epsilon, sharing.sensitivity);
-    const size_t model = model_to_share(report);
+    for (const Setting& setting : ReleaseOptions::settings()) {
+      const std::string path(setting.path);
+      run.settings.given.erase(path);
+      if (sharing.given.contains(path)) run.settings.given[path] = sharing.given.at(path);
+    }
+    report.study = study_format().write(run.settings);
+    const size_t model = model_to_share(run);
     auto& censuses = results().censuses;
-    if (!censuses.contains(model)) censuses.emplace(model, take_census(results().run->study(), model));
-    release.emplace(report, model, censuses.at(model), at_path(request, "study.release"),
+    if (!censuses.contains(model))
+      censuses.emplace(model, take_census(*run.study, run.settings.get<DriftOptions>(), model));
+    release.emplace(report, model, censuses.at(model), run.settings.get<ReleaseOptions>(),
                     request.at("uniforms").get<Doubles>());
   }
   if (!release) refuse({Cause::invalid_request}, "No release has been proposed.");
@@ -132,47 +140,25 @@ Json Session::answer_about_release(std::string_view question, const Json& reques
           {"receipt", ledger.empty() ? "" : release->public_receipt(text_at(request, "id"), stamp_of(request))}};
 }
 
-void Session::start_run(const Settings& settings) {
-  results_.reset();
-  const auto run = std::make_shared<std::unique_ptr<Run>>();
-  steps_.then("Making the cohort", 1, [this, run, settings] {
-    *run = std::make_unique<Run>(workspace_, settings);
-    (*run)->schedule(steps_);
-  });
-  steps_.then("", 0, [this, run] { results_ = std::make_unique<Results>(std::move(*run)); });
-}
-
-void Session::start_bundle(const Settings& settings) {
-  if (!settings.bundle_root.empty() || settings.per_id == "max")
-    refuse({Cause::invalid_setting}, "A bundle is made from a cohort table with one row for each ID.");
-  const auto prepared = std::make_shared<Prepared>(workspace_, settings, Prepared::Purpose::simulate);
-  const Strings features = prepared->bundle_features();
-  const auto plan = std::make_shared<StressPlan>(prepared->stress_plan());
-  if (settings.feature.empty())
-    notify(prepared->study.notices, PasteurNotice::no_feature,
-           "The bundle has no blackout or jitter, since no input was chosen (--feature).");
-  schedule_bundle(prepared->study, *plan, features, steps_,
-                  [this](Sheet sheet) { outbox_.push_back(std::move(sheet)); });
-  steps_.then("", 0, [this, prepared, plan] {
-    *result_ = {{"record", prepared->bundle_record()}, {"notices", prepared->study.notices}};
-  });
-}
-
 void Session::start(std::string_view work, std::string_view request_text) {
   stop();
   const Json request = parse_json(request_text, "The study");
   if (work == "run") {
-    start_run(read_settings(request.at("study")));
+    results_.reset();
+    schedule_run(workspace_, study_format().read({{json_text(request.at("study"))}}), steps_,
+                 [this](std::shared_ptr<Run> run) { results_ = std::make_unique<Results>(std::move(run)); });
   } else if (work == "bundle") {
-    start_bundle(read_settings(request.at("study")));
+    *result_ = schedule_simulation(workspace_, study_format().read({{json_text(request.at("study"))}}), steps_,
+                                   [this](Sheet sheet) { outbox_.push_back(std::move(sheet)); });
   } else if (work == "table") {
     schedule_table_preview(workspace_.table(text_at(request, "path")), steps_, *result_);
   } else if (work == "sweep") {
     results().queries.schedule_sweep(request, steps_, *result_);
   } else if (work == "predictions") {
     Run& run = *results().run;
-    schedule_predictions(run.study(), run.stress().plan(), steps_,
-                         [this](Sheet sheet) { outbox_.push_back(std::move(sheet)); });
+    schedule_predictions(
+        *run.study, run.kept.at<KeptStress>()->plan(), steps_,
+        [this](Sheet sheet) { outbox_.push_back(std::move(sheet)); }, run.notices);
   } else {
     throw std::invalid_argument(concat("unknown work ", work));
   }

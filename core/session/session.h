@@ -31,9 +31,9 @@ class Session {
  private:
   // The last finished run.
   struct Results {
-    explicit Results(std::unique_ptr<Run> finished) : run(std::move(finished)), queries(*run) {}
+    explicit Results(std::shared_ptr<Run> finished) : run(std::move(finished)), queries(*run) {}
 
-    std::unique_ptr<Run> run;
+    std::shared_ptr<Run> run;
     Queries queries;
     std::map<size_t, Census> censuses;
     std::optional<Release> release;
@@ -42,8 +42,7 @@ class Session {
   Json answer_about_files(std::string_view question, const Json& request);
   Json answer_about_results(std::string_view question, const Json& request);
   Json answer_about_release(std::string_view question, const Json& request);
-  void start_run(const Settings& settings);
-  void start_bundle(const Settings& settings);
+
   void stop();
   Results& results();
 

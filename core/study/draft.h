@@ -1,48 +1,43 @@
-// From files and settings to a study that is ready to score. All that can be refused without scoring is refused here.
+// From files and settings to cohorts and fitted models. What can be refused without scoring is refused here.
 #pragma once
 
-#include "files/workspace.h"
-#include "pasteur/groups.h"
-#include "report/quality_gate.h"
+#include "study/study.h"
 
 namespace wardcheck {
 
-class Prepared {
- public:
-  // To write a bundle, a study needs no model, and may have no outcome.
-  enum class Purpose : uint8_t { evaluate, simulate };
+struct EvaluationOptions {
+  std::optional<double> threshold;
+  std::string primary_metric;
+  Strings metrics;
 
-  Prepared(Workspace files, const Settings& settings, Purpose purpose);
-  Prepared(const Prepared&) = delete;
-  Prepared& operator=(const Prepared&) = delete;
-
-  // From the bundle if there is one, else from the settings.
-  [[nodiscard]] StressPlan stress_plan();
-
-  // The columns that a bundle of this study holds.
-  [[nodiscard]] Strings bundle_features() const;
-
-  // What bundle.json says of this study.
-  [[nodiscard]] Json bundle_record() const;
-
-  Workspace workspace;
-  Settings given;
-  Study study;
-
-  std::vector<QualityRule> quality_rules;
-
- private:
-  void adopt_bundle();
-  [[nodiscard]] CohortSource source_for(const Table& table, Purpose purpose);
-  void use_groups(CohortSource& source);
-  ScoredCohort matching_cohort(CohortSource source, const std::string& path);
-  void add_second_table(const CohortSource& source);
-  void fit_models();
-  void choose_metrics();
-  void check_memory() const;
-  [[nodiscard]] Strings role_columns() const;
-
-  std::optional<GroupOutcomes> groups_;
+  static SettingTable settings();
 };
+
+// All that makes a draft. It starts out as the settings say, and an adapter for another tool's files may then change
+// it.
+struct Recipe {
+  // A study that is only to be perturbed needs no model, and so takes none by default.
+  Recipe(Workspace workspace, const Settings& given, bool needs_model);
+
+  Settings settings;
+  Workspace files;
+  std::vector<Model> models;
+  CohortOptions cohort;
+  TaskOptions task;
+  EvaluationOptions evaluation;
+  std::string outcomes_id;        // the ID column of the outcomes table, if it is not named as the cohort's is
+  Strings other_roles;            // columns that are never a model's input, besides the ID and the outcome
+  bool labels_by_output = false;  // the labels are in the order of the models' outputs
+};
+
+struct Draft : Setup {
+  CohortOptions options;
+  Cohort current;
+  std::optional<Cohort> reference;
+  Strings role_columns;  // the ID and the outcome
+};
+
+// With no outcome column, as a study that is only to be perturbed may have, it stops once the rows are chosen.
+Draft make_draft(Recipe recipe, Notices& notices);
 
 }  // namespace wardcheck

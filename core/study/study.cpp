@@ -2,28 +2,15 @@
 
 namespace wardcheck {
 
-Variant ScoredCohort::unaltered() const {
-  return {.table = table, .id_column = id_column, .rows = std::make_shared<Rows>(rows)};
-}
-
-IntervalOptions Study::interval_options() const {
-  return {.enabled = settings.uncertainty,
-          .level = settings.confidence_level,
-          .resamples = whole(settings.resamples),
-          .min_samples = whole(settings.min_samples),
-          .seed = seed(),
-          .stratify = settings.sampling == "stratified"};
-}
-
-Design Study::design(const Cohort& cohort, std::string purpose) const {
+Design Setup::design(const Cohort& cohort, std::string purpose) const {
   return {.purpose = std::move(purpose),
           .size = cohort.size(),
-          .options = interval_options(),
+          .options = intervals,
           .class_of = kind().strata(cohort.outcome.truth),
           .cluster_of = cohort.cluster_of};
 }
 
-Strings Study::input_columns() const {
+Strings Setup::input_columns() const {
   Strings columns;
   for (const Model& model : models) {
     for (const auto& column : model.input_columns()) {
@@ -33,14 +20,25 @@ Strings Study::input_columns() const {
   return columns;
 }
 
-Statistic improvement(const Metric& metric, const Statistic& first, const Statistic& second) {
-  return derive({&first, &second},
-                [&](auto values) { return metric.goodness(values[0]) - metric.goodness(values[1]); });
+Metrics Setup::stress_metrics() const {
+  Metrics wanted{primary};
+  if (kind().has_several_outputs) return wanted;
+  for (const Metric* metric : {kind().metrics().skill, kind().metrics().calibration}) {
+    if (metric != nullptr && metric != primary) wanted.push_back(metric);
+  }
+  return wanted;
 }
 
-std::string verdict_on(const Estimate& gain, double margin) {
-  if (gain.lower > margin) return "better";
-  return gain.upper < -margin ? "worse" : "inconclusive";
+const Metric& Setup::metric_named(const std::string& name, std::string_view setting) const {
+  const Metrics& all = kind().metrics().all;
+  if (const Metric* metric = find_metric(all, fold(name))) return *metric;
+  refuse({Cause::invalid_setting, setting}, "A ", kind().name, " study has no metric ", in_quotes(name),
+         ". Its metrics are ", join(collect(all, [](const Metric* metric) { return std::string(metric->name); }), ", "),
+         ".");
+}
+
+Variant unaltered(const Cohort& cohort) {
+  return {.table = cohort.table, .id_column = cohort.id_column, .rows = std::make_shared<Rows>(cohort.rows)};
 }
 
 }  // namespace wardcheck

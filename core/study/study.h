@@ -1,53 +1,54 @@
-// A study once its files are understood: what every analysis starts from.
+// A study once its files are understood and its patients scored: what every analysis starts from.
 #pragma once
 
 #include "cohort/grouping.h"
 #include "models/model.h"
-#include "models/variant.h"
 #include "uncertainty/resampler.h"
 
 namespace wardcheck {
 
-WARDCHECK_ENUM(StudyNotice, default_threshold, threshold_out_of_range)
-
-struct ScoredCohort : Cohort {
-  std::vector<SharedScored> scored;  // by model
-  std::vector<Grouping> groupings;
-
-  // Its rows as they are, for a model to score.
-  [[nodiscard]] Variant unaltered() const;
-};
-
-struct Study {
-  Settings settings;
+// What a draft and a finished study have in common.
+struct Setup {
+  Workspace files;  // which the models and the cohorts point into
   std::vector<Model> models;
+  const OutcomeKind* outcome_kind = nullptr;
   std::string task_source;
-  ScoredCohort current;
-  std::optional<ScoredCohort> reference;
   Metrics metrics;
   const Metric* primary = nullptr;
-  Notices notices;
+  std::optional<double> threshold;  // a model may have its own instead
+  IntervalOptions intervals;
+  SubgroupOptions subgroups;
 
-  [[nodiscard]] const OutcomeKind& kind() const { return *current.outcome.kind; }
-  [[nodiscard]] uint64_t seed() const { return static_cast<uint64_t>(settings.seed); }
-  [[nodiscard]] Estimate estimate(const Statistic& statistic) const {
-    return to_estimate(statistic, settings.confidence_level);
-  }
-  [[nodiscard]] IntervalOptions interval_options() const;
+  [[nodiscard]] const OutcomeKind& kind() const { return *outcome_kind; }
+  [[nodiscard]] uint64_t seed() const { return intervals.seed; }
+  [[nodiscard]] Estimate estimate(const Statistic& statistic) const { return to_estimate(statistic, intervals.level); }
   [[nodiscard]] Design design(const Cohort& cohort, std::string purpose) const;
-
   // Every column that feeds a model, once.
   [[nodiscard]] Strings input_columns() const;
+  [[nodiscard]] bool can_be_stressed() const { return std::ranges::any_of(models, &Model::can_be_stressed); }
+  // What is measured on changed rows: the primary metric, and for a lone output its skill and its calibration.
+  [[nodiscard]] Metrics stress_metrics() const;
+  // Refuses a name that is none of the task's metrics, blaming `setting`.
+  [[nodiscard]] const Metric& metric_named(const std::string& name, std::string_view setting) const;
 };
 
-// An analysis asks its resamplers first. What it returns may be called once they have run.
-template <typename Result>
-using Pending = std::function<Result()>;
+WARDCHECK_ENUM(CohortRole, current, reference)
 
-// How much better `first` is than `second`, in the metric's own units.
-Statistic improvement(const Metric& metric, const Statistic& first, const Statistic& second);
+struct ScoredCohort : Cohort {
+  CohortRole role = CohortRole::current;
+  std::vector<SharedScored> scored;  // by model
+  std::vector<Grouping> groupings;
+  // By model, the training rows, which have been set aside. Empty if the study marks none.
+  std::vector<Scored> training;
+};
 
-// "better" or "worse" if the whole interval of an improvement lies beyond `margin`, else "inconclusive".
-std::string verdict_on(const Estimate& gain, double margin = 0);
+// It is only ever reached as a constant: no analysis can change what another sees.
+struct Study : Setup {
+  ScoredCohort current;
+  std::optional<ScoredCohort> reference;
+};
+
+// A cohort's rows as they are, for a model to score.
+Variant unaltered(const Cohort& cohort);
 
 }  // namespace wardcheck

@@ -25,7 +25,7 @@ void GridReader::add_row(std::span<const Cell> cells, size_t line) {
   if (std::ranges::all_of(cells, [](const Cell& cell) { return cell.text.empty(); })) return;
   if (!columns_.empty()) {
     store(cells, line);
-  } else if (line < options_.header_row) {
+  } else if (line < options_.header_row.value_or(0)) {
     ++reading_.title_rows;
   } else {
     check_table_size(name_, 0, static_cast<double>(cells.size()));
@@ -77,7 +77,7 @@ size_t GridReader::find_header() const {
 }
 
 void GridReader::release_held_rows() {
-  const size_t header = options_.header_row > 0 ? 0 : find_header();
+  const size_t header = options_.header_row ? 0 : find_header();
   reading_.header_row = held_[header].line;
   reading_.title_rows += header;
   for (const auto& name : held_[header].texts) {
@@ -125,9 +125,8 @@ void GridReader::refuse_totals_row() const {
 
 Table GridReader::finish() {
   if (columns_.empty() && held_.empty()) {
-    refuse(
-        {Cause::no_rows, options_.header_row > 0 ? "input.header_row" : "", name_}, name_, " is empty",
-        options_.header_row > 0 ? " from the header row (--header-row) on." : ". Export it again with the data in it.");
+    refuse({Cause::no_rows, options_.header_row ? "input.header_row" : "", name_}, name_, " is empty",
+           options_.header_row ? " from the header row (--header-row) on." : ". Export it again with the data in it.");
   }
   if (columns_.empty()) release_held_rows();
   refuse_totals_row();

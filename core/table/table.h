@@ -4,20 +4,24 @@
 #include <map>
 #include <optional>
 
-#include "base/refusal.h"
+#include "base/settings.h"
 #include "table/column.h"
 
 namespace wardcheck {
 
-// What the user said about reading a file. Empty and 0 mean "work it out".
+// What the user said about reading a file. What is left empty is worked out.
 struct ReadOptions {
+  std::string encoding = "utf-8";
+  std::string sheet;
   std::string separator;
-  size_t header_row = 0;
+  std::optional<size_t> header_row;
   std::string decimal_mark;
   std::string date_order;
   Strings missing_values;
   Strings text_columns;
-  Strings expected_names;  // They tell the header from a title of as many cells.
+  Strings expected_names;  // these tell the header from a title with as many cells
+
+  static SettingTable settings();
 };
 
 // How a file was in fact read.

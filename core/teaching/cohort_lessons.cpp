@@ -42,7 +42,7 @@ LessonResult shift_case_mix(const Choices& choices) {
     const Change change = change_between(mae, measure_once(mae, before), measure_once(mae, after), kPracticalDays);
     result.curves.add(name, {{0, change.reference}, {1, change.current}});
     result.numbers.add(name, change.degradation);
-    result.statuses.add(name, change.status);
+    result.statuses.add(name, name_of(change.status));
   };
   compare("total", last.stays, now.stays);
   for (size_t unit = 0; unit < now.units.labels.size(); ++unit) {
@@ -97,15 +97,12 @@ LessonResult resample_cohorts(const Choices& choices) {
 
 // Three clinics, in each of which one patient in three has the outcome.
 Study clinics_of(size_t island_size) {
-  Study study;
-  Grouping& clinics = study.current.groupings.emplace_back(Grouping{"clinic", {"City", "Harbour", "Island"}});
+  Grouping clinics{"clinic", {"City", "Harbour", "Island"}};
   uint32_t clinic = 0;
   for (const size_t size : {size_t{600}, size_t{360}, island_size})
     clinics.group_of.resize(clinics.group_of.size() + size, clinic++);
   const auto scored = std::make_shared<const Scored>(sample_of("clinics", clinics.group_of.size(), 3));
-  static_cast<Cohort&>(study.current) = binary_cohort(scored->truth.front());
-  study.current.scored = {scored};
-  return study;
+  return {{}, {binary_cohort(scored->truth.front()), CohortRole::current, {scored}, {clinics}}};
 }
 
 // The grid has the patients and events of each clinic, then of all, then of all less the two large clinics.
@@ -131,12 +128,15 @@ LessonResult publish_clinics(const Choices& choices) {
 
   ReleasePolicy policy{.min_cell_size = whole(choices.at("min_cell_size")), .include_slice_inference = true};
   policy.slices.add(clinics.name, clinics.labels);
+  Performance performance;
+  for (const char* metric : {"auroc", "sensitivity"}) performance.metrics.add(metric);
   ModelReport model;
-  for (const char* metric : {"auroc", "sensitivity"}) model.metrics.add(metric);
-  const Approval approval = approve(Report{.kind = &binary_kind()}, model, take_census(study, 0), policy);
+  model.parts.add(performance);
+  const Approval approval = approve(Report{.kind = &binary_kind()}, model, take_census(study, {}, 0), policy, false);
   const char* released = "nothing";
   if (!approval.partitions.empty())
-    released = approval.partitions.front().metrics.size() == model.metrics.size() ? "everything" : "threshold_free";
+    released =
+        approval.partitions.front().metrics.size() == performance.metrics.size() ? "everything" : "threshold_free";
   result.statuses.add("released", released);
   return result;
 }

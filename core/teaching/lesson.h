@@ -12,6 +12,7 @@ struct Control {
   std::string_view name;
   Doubles positions;
   double value = 0;
+  WARDCHECK_FIELDS(Control, name, positions, value)
 };
 
 struct LessonResult {
@@ -21,6 +22,7 @@ struct LessonResult {
   Named<std::vector<BandPoint>> curves;
   Named<Histogram> histograms;
   Columns grid;
+  WARDCHECK_FIELDS(LessonResult, controls, numbers, statuses, curves, histograms, grid)
 };
 
 // The value of each control.

@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 
+#include "base/names.h"
 #include "uncertainty/formulas.h"
 
 namespace wardcheck {
@@ -18,6 +19,7 @@ struct Estimate {
 
   [[nodiscard]] bool exists() const { return status == kEvaluated; }
   [[nodiscard]] bool has_interval() const { return interval_status == kEvaluated; }
+  WARDCHECK_FIELDS(Estimate, estimate, lower, upper, method, status, interval_status)
 };
 
 Estimate no_estimate(std::string_view reason);

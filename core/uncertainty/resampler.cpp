@@ -190,8 +190,8 @@ bool Resampler::resamples_metric(const Entry& entry, const Metric& metric, bool 
   if (!applies(metric, *entry.request.scored) || (has_formula(metric, clustered) && !entry.request.paired))
     return false;
   if (entry.second && !applies(metric, *entry.second)) return false;
-  return stratified == (metric.interval == IntervalKind::stratifiable && design_.options.stratify && !clustered &&
-                        !design_.class_of.empty());
+  return stratified == (metric.interval == IntervalKind::stratifiable &&
+                        design_.options.sampling == Sampling::stratified && !clustered && !design_.class_of.empty());
 }
 
 bool Resampler::takes_part(const Entry& entry, bool stratified) const {

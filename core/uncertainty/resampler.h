@@ -7,18 +7,10 @@
 
 #include "base/steps.h"
 #include "uncertainty/estimate.h"
+#include "uncertainty/interval_options.h"
 #include "uncertainty/plan.h"
 
 namespace wardcheck {
-
-struct IntervalOptions {
-  bool enabled = true;
-  double level = 0.95;
-  size_t resamples = 1000;
-  size_t min_samples = 20;
-  uint64_t seed = 42;
-  bool stratify = true;
-};
 
 // Each list has an entry per row, or is empty.
 struct Design {

@@ -17,7 +17,7 @@ struct Joined {
   Strings notices;
 };
 
-Joined joined(std::string_view events, const Settings& settings = {}) {
+Joined joined(std::string_view events, const CohortOptions& settings = {}) {
   const Table table = csv("sample_id,age\n003,80\n001,9\n002,50\n");
   const Table outcomes = csv(concat("y,sample_id\n", events), {}, "events.csv");
   Notices notices;
@@ -58,7 +58,7 @@ TEST_CASE("An empty or duplicate ID is refused with its lines", "[cohort]") {
 }
 
 TEST_CASE("Rows that share a rounded or missing ID are never merged into one patient", "[cohort]") {
-  for (const char* rule : {"first", "last", "max"}) {
+  for (const PerId rule : {PerId::first, PerId::last, PerId::max}) {
     CHECK(REFUSAL(cohort_of(csv("sample_id,y\n1.2E+11,1\n1.2E+11,0\n"), {.per_id = rule})).contains("has rounded"));
     CHECK(REFUSAL(cohort_of(csv("sample_id,y\n1,1\nNA,0\nNA,1\n"), {.per_id = rule})).contains("only means missing"));
   }
@@ -75,9 +75,9 @@ TEST_CASE("An incomplete row is refused, or left out and counted", "[cohort]") {
       REFUSAL(cohort_of(table)) ==
       "[input.exclude_incomplete] cohort.csv, line 2 (ID \"d\") has a missing outcome in column \"y\" (2 rows in all). "
       "Fill it in, or leave out incomplete rows (--exclude-incomplete).");
-  CHECK(REFUSAL(cohort_of(table, {.score_columns = {"p"}, .where = {"y!="}}))
+  CHECK(REFUSAL(cohort_of(table, {.where = {"y!="}}, {"p"}))
             .contains("line 3 (ID \"c\") has a missing prediction in column \"p\""));
-  const Cohort cohort = cohort_of(table, {.score_columns = {"p"}, .exclude_incomplete = true});
+  const Cohort cohort = cohort_of(table, {.exclude_incomplete = true}, {"p"});
   CHECK(ids_of(cohort) == Strings{"b"});
   CHECK(reasons_of(cohort.exclusions) ==
         Strings{"2: missing outcome in column \"y\"", "1: missing prediction in column \"p\""});
@@ -92,12 +92,12 @@ TEST_CASE("Among words None is an outcome, and NA is not", "[cohort]") {
 
 TEST_CASE("One row of each ID is kept: the first, the last or the highest", "[cohort]") {
   const Table table = csv("sample_id,y,p\nb,0,0.1\na,1,0.5\nb,0,0.9\na,1,0.5\nb,0,0.2\n");
-  CHECK(cohort_of(table, {.per_id = "first"}).rows == Rows{1, 0});
-  const Cohort last = cohort_of(table, {.per_id = "last"});
+  CHECK(cohort_of(table, {.per_id = PerId::first}).rows == Rows{1, 0});
+  const Cohort last = cohort_of(table, {.per_id = PerId::last});
   CHECK(last.rows == Rows{3, 4});
   CHECK(last.outcome_cells[0].rows == Rows{3, 4});
   CHECK(reasons_of(last.exclusions) == Strings{"3: another row of the same ID was kept"});
-  Cohort highest = cohort_of(table, {.per_id = "max"});
+  Cohort highest = cohort_of(table, {.per_id = PerId::max});
   keep_highest_per_id(highest, gather(numbers_of(table, "p"), highest.rows));
   CHECK(highest.rows == Rows{1, 2});
 }
@@ -114,7 +114,7 @@ TEST_CASE("Clusters are numbered without gaps, also after rows are left out", "[
 }
 
 TEST_CASE("Two cohorts overlap if they share one ID or one cluster", "[cohort]") {
-  const Settings settings{.cluster_column = "patient"};
+  const CohortOptions settings{.cluster_column = "patient"};
   const Table first = csv("sample_id,patient,y\n10,x,0\n9,y,1\n");
   const Table same_id = csv("sample_id,patient,y\n1,v,0\n10,w,1\n");
   const Table same_patient = csv("sample_id,patient,y\n010,v,0\n8,y,1\n");
@@ -147,7 +147,7 @@ TEST_CASE("A patient who is not listed gets the absent outcome, is left out, or 
 }
 
 TEST_CASE("IDs that were respelt, or are of another kind, never pass for patients without the event", "[join]") {
-  const Settings settings{.absent_outcome = "0"};
+  const CohortOptions settings{.absent_outcome = "0"};
   CHECK(REFUSAL(joined("1,001\n1,2.0\n", settings)) ==
         "[input.outcomes_path] cohort.csv, line 4 (ID \"002\") is not in events.csv, which has \"2.0\". "
         "IDs are matched as text: write them the same way in both files.");

@@ -25,8 +25,13 @@ Bound bound(std::vector<TensorFacts> inputs, std::string_view header, Strings fe
   return {model.input_columns(), codes_of(notices)};
 }
 
+struct Given {
+  Strings class_labels;
+  std::optional<double> threshold;
+};
+
 // Gives the codes of the notices.
-Strings fit(Model& model, Task task, const Strings& labels, const Settings& settings) {
+Strings fit(Model& model, Task task, const Strings& labels, const Given& settings) {
   const Table table = csv("x\n1\n");
   const Cohorts cohorts{{{.table = &table, .rows = std::make_shared<Rows>(all_rows(1))}}};
   const Outcome outcome{&kind_of(task), labels, Columns(kind_of(task).output_names(labels).size())};
@@ -37,8 +42,8 @@ Strings fit(Model& model, Task task, const Strings& labels, const Settings& sett
 }
 
 // The model's scorer must not be used, since the facts are gone.
-Model with_outputs(Strings classes, Task task, const Strings& labels, Contract contract = {}, ModelSettings own = {},
-                   const Settings& settings = {}) {
+Model with_outputs(Strings classes, Task task, const Strings& labels, Contract contract = {}, ModelOptions own = {},
+                   const Given& settings = {}) {
   const ModelFacts facts{"m.onnx", {tensor("X", 1)}, {tensor("p", kMissing, std::move(classes))}};
   own.path = "m.onnx";
   Model model = onnx_model(facts, std::move(contract), std::move(own), "");
@@ -129,7 +134,7 @@ TEST_CASE("Listed columns replace a per-column model's namesakes, or are said to
 
 TEST_CASE("Score columns whose names give another order of the classes are refused", "[model]") {
   const auto bind = [](Strings columns, Task task, const Strings& labels) {
-    Model model = gather_models({}, {.class_score_columns = std::move(columns)}).front();
+    Model model = gather_models({}, {{{{"input.prediction_columns", std::move(columns)}}}}).front();
     return fit(model, task, labels, {.class_labels = labels});
   };
   for (const Task task : {Task::multiclass, Task::multilabel}) {

@@ -5,14 +5,21 @@
 namespace wardcheck::test {
 namespace {
 
+struct Given {
+  Strings targets;
+  std::string task;
+  Strings class_labels;
+  Strings class_score_columns;
+};
+
 struct Read : Outcome {
   Strings notices;
   [[nodiscard]] Rows class_of() const { return kind->strata(truth); }
 };
 
-Read read_table(std::string_view text, const Settings& settings, TaskHints hints = {}) {
+Read read_table(std::string_view text, const Given& settings, TaskHints hints = {}) {
   const Table table = csv(text, {.separator = "semicolon"});
-  const Cohort cohort = cohort_of(table, settings);
+  const Cohort cohort = cohort_of(table, {.targets = settings.targets});
   Notices notices;
   hints.given = kind_named(settings.task);
   hints.classes.given = settings.class_labels;
@@ -21,7 +28,7 @@ Read read_table(std::string_view text, const Settings& settings, TaskHints hints
   return {{kind, labels, kind->read_truth(cohort.outcome_columns(), labels)}, codes_of(notices)};
 }
 
-Read read(const Strings& cells, const Settings& settings = {}, const TaskHints& hints = {}) {
+Read read(const Strings& cells, const Given& settings = {}, const TaskHints& hints = {}) {
   return read_table("y\n" + join(cells, "\n"), settings, hints);
 }
 

@@ -151,7 +151,7 @@ TEST_CASE("Stratifying freezes the event rate, but never for the clinical measur
   CHECK(count_distinct(stratified.at("accuracy").replicates) == 1);
   for (const char* name : {"brier", "net_benefit", "average_precision"})
     CHECK(moments(stratified.at(name).replicates).sd() > 0.02);
-  design.options.stratify = false;
+  design.options.sampling = Sampling::rows;
   CHECK(moments(measure_all(scored, design).at("accuracy").replicates).sd() > 0.02);
 }
 

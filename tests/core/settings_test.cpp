@@ -1,21 +1,25 @@
+#include "session/settings.h"
 #include "base/json.h"
-#include "study/setting_table.h"
+#include "study/draft.h"
 #include "support.h"
 
 namespace wardcheck::test {
 namespace {
 
-Settings settings_from(std::string_view study) { return read_settings(parse_json(study, "study.json")); }
+Settings settings_from(std::string_view study) {
+  return study_format().read({{json_text(parse_json(study, "study.json"))}});
+}
+Json written(const Settings& settings) { return Json::parse(study_format().write(settings).json); }
 
 // A valid value that is not the default.
-Json other_value(const Setting<Settings>& setting) {
-  if (!setting.choices.empty()) return setting.choices.back();
-  if (const auto* member = std::get_if<bool Settings::*>(&setting.member)) return !(Settings{}.**member);
-  if (std::holds_alternative<double Settings::*>(setting.member)) return setting.limits.whole ? 7 : 0.75;
-  if (std::holds_alternative<Strings Settings::*>(setting.member)) return Strings{"a", "b"};
-  if (std::holds_alternative<std::string Settings::*>(setting.member)) return concat("own ", setting.path);
-  if (std::holds_alternative<SliceGroups Settings::*>(setting.member))
-    return Json::parse(R"({"site": {"north": ["a", "b"]}})");
+Json other_value(const Setting& setting) {
+  const SettingValue& initial = setting.member.initial;
+  if (!setting.choices().empty()) return setting.choices().back();
+  if (const auto* on = std::get_if<bool>(&initial)) return !*on;
+  if (std::holds_alternative<double>(initial)) return setting.member.whole ? 7 : 0.75;
+  if (std::holds_alternative<Strings>(initial)) return Strings{"a", "b"};
+  if (std::holds_alternative<std::string>(initial)) return concat("own ", setting.path);
+  if (std::holds_alternative<SliceGroups>(initial)) return Json::parse(R"({"site": {"north": ["a", "b"]}})");
   return Json::parse(R"({"auroc": 0.25})");
 }
 
@@ -24,48 +28,48 @@ Json other_value(const Setting<Settings>& setting) {
 TEST_CASE("An empty study has the documented defaults", "[settings]") {
   const Settings settings = settings_from(
       R"({"input": null, "evaluation": {"threshold": ""}, "task": "predictions", "report": {}, "audit": {}})");
-  CHECK(settings.confidence_level == 0.95);
-  CHECK(settings.resamples == 1000);
-  CHECK(settings.sampling == "stratified");
-  CHECK(std::isnan(settings.threshold));
+  const auto intervals = settings.get<IntervalOptions>();
+  CHECK(intervals.level == 0.95);
+  CHECK(intervals.resamples == 1000);
+  CHECK(intervals.sampling == Sampling::stratified);
+  CHECK_FALSE(settings.get<EvaluationOptions>().threshold);
 }
 
 TEST_CASE("Values are read in the forms that YAML and flags give them", "[settings]") {
   const Settings settings =
       settings_from(R"({"input": {"target_column": "died", "class_labels": [false, 1.0, "x"], "task_type": " Binary"},
                                      "evaluation": {"threshold": "1/8"}, "uncertainty": {"resamples": "200", "seed": 9007199254740991}})");
-  CHECK(settings.targets == Strings{"died"});
-  CHECK(settings.class_labels == Strings{"false", "1", "x"});
-  CHECK(settings.task == "binary");
-  CHECK(settings.threshold == 0.125);
-  CHECK(settings.resamples == 200);
-  CHECK(settings.seed == 9007199254740991.0);
+  CHECK(settings.get<CohortOptions>().targets == Strings{"died"});
+  CHECK(settings.get<TaskOptions>().class_labels == Strings{"false", "1", "x"});
+  CHECK(settings.get<TaskOptions>().task == "binary");
+  CHECK(settings.get<EvaluationOptions>().threshold == 0.125);
+  CHECK(settings.get<IntervalOptions>().resamples == 200);
+  CHECK(settings.get<IntervalOptions>().seed == 9007199254740991U);
+  CHECK(settings_from(R"({"input": {"per_id": "Last"}})").get<CohortOptions>().per_id == PerId::last);
 }
 
 TEST_CASE("Each setting is written back as it was read", "[settings]") {
-  for (const auto& setting : study_settings()) {
+  for (const auto& setting : study_format().table()) {
     CAPTURE(setting.path);
     Json study = Json::parse(R"({"stress": {"feature": "f"}, "input": {"outcomes_path": "o"},
                                  "diagnostics": {"reference_path": "r"}, "privacy": {"epsilon": 1}})");
     Json* place = &study;
     for (const auto& key : split(setting.path, '.')) place = &(*place)[key];
     *place = other_value(setting);
-    const Json written = write_settings(read_settings(study));
-    CHECK((at_path(written, setting.path) == other_value(setting)));
-    CHECK(json_text(write_settings(read_settings(written))) == json_text(written));
+    const Json once = written(settings_from(json_text(study)));
+    CHECK((at_path(once, setting.path) == other_value(setting)));
+    CHECK(json_text(written(settings_from(json_text(once)))) == json_text(once));
   }
-  CHECK_FALSE(write_settings({}).contains("bundle"));
+  CHECK_FALSE(written({}).contains("bundle"));
 }
 
-TEST_CASE("No two settings share a path, a flag or a member", "[settings]") {
+TEST_CASE("No two settings share a path or a flag", "[settings]") {
   Strings names;
-  for (const auto& setting : study_settings()) {
-    CAPTURE(setting.path);
-    CHECK(std::ranges::count(study_settings(), setting.member, &Setting<Settings>::member) == 1);
+  for (const auto& setting : study_format().table()) {
     names.emplace_back(setting.path);
     append(names, split(setting.flags, ' '));
   }
-  for (const auto& setting : model_settings()) append(names, split(setting.flags, ' '));
+  for (const auto& setting : ModelOptions::settings()) append(names, split(setting.flags, ' '));
   std::erase_if(names, [](const std::string& name) { return name.empty() || name.starts_with('<'); });
   CHECK(count_distinct(names) == names.size());
 }
@@ -73,11 +77,11 @@ TEST_CASE("No two settings share a path, a flag or a member", "[settings]") {
 TEST_CASE("A model's own settings replace the defaults for models, and survive writing", "[settings]") {
   const Settings first = settings_from(
       R"({"model_defaults": {"null_fill": -1}, "models": ["a.onnx", {"path": "b.onnx", "null_fill": 0}]})");
-  for (const Settings& settings : {first, read_settings(write_settings(first))}) {
+  for (const Settings& settings : {first, study_format().read(study_format().write(first))}) {
     REQUIRE(settings.models.size() == 2);
-    CHECK(settings.models[0].path == "a.onnx");
-    CHECK(settings.models[0].null_fill == -1);
-    CHECK(settings.models[1].null_fill == 0);
+    CHECK(settings.models[0].get<ModelOptions>().path == "a.onnx");
+    CHECK(settings.models[0].get<ModelOptions>().null_fill == -1);
+    CHECK(settings.models[1].get<ModelOptions>().null_fill == 0);
   }
 }
 
@@ -139,7 +143,7 @@ TEST_CASE("The separator and header row apply only to files like the cohort", "[
       settings_from(R"({"input": {"separator": "tab", "header_row": 3, "decimal_mark": "comma"}})");
   CHECK(read_options(settings, true).header_row == 3);
   CHECK(read_options(settings, true).separator == "tab");
-  CHECK(read_options(settings, false).header_row == 0);
+  CHECK(read_options(settings, false).header_row == std::nullopt);
   CHECK(read_options(settings, false).separator.empty());
   CHECK(read_options(settings, false).decimal_mark == "comma");
 }

@@ -31,12 +31,12 @@ Doubles numbers_of(const Table& table, std::string_view column) {
   return {values.begin(), values.end()};
 }
 
-Cohort cohort_of(const Table& table, const Settings& settings) {
+Cohort cohort_of(const Table& table, const CohortOptions& options, Strings score_columns) {
   Notices notices;
   return select_cohort({.table = &table,
-                        .targets = settings.targets.empty() ? Strings{"y"} : settings.targets,
-                        .score_columns = settings.score_columns},
-                       settings, notices);
+                        .targets = options.targets.empty() ? Strings{"y"} : options.targets,
+                        .score_columns = std::move(score_columns)},
+                       options, notices);
 }
 
 std::string refusal_of(const std::function<void()>& work) {

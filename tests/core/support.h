@@ -25,7 +25,7 @@ Strings texts_of(const Table& table, std::string_view column);
 Doubles numbers_of(const Table& table, std::string_view column);
 
 // The outcome is the column "y". `table` must outlive the result.
-Cohort cohort_of(const Table& table, const Settings& settings = {});
+Cohort cohort_of(const Table& table, const CohortOptions& options = {}, Strings score_columns = {});
 
 // "[setting] message", or "not refused".
 std::string refusal_of(const std::function<void()>& work);

@@ -245,7 +245,7 @@ TEST_CASE("Supplied predictions are found by variant and ID", "[scoring]") {
     workspace.files["scores.csv"].table =
         std::make_shared<Table>(csv(concat("variant_name,source_row_id,p\n", rows), {}, "scores.csv"));
     std::vector<Model> models =
-        gather_models(workspace, {.bundle_root = "bundle", .supplied_predictions = {"scores.csv"}});
+        gather_models(workspace, {{{{"bundle.root", "bundle"}, {"bundle.predictions", Strings{"scores.csv"}}}}});
     models.front().kind = rig.model.kind;
     models.front().outputs = rig.model.outputs;
     Columns found;

@@ -1,30 +1,38 @@
-// Could someone tell from a model's errors who was in its training set?
+// Could someone tell from a model's errors who was in its training set? This is the loss-threshold attack of Yeom and
+// colleagues (IEEE CSF 2018), at its best threshold.
 #pragma once
 
-#include "study/study.h"
+#include "analyses/analysis.h"
 
 namespace wardcheck {
 
+WARDCHECK_ENUM(AuditFinding, membership_risk)
 WARDCHECK_ENUM(AuditNotice, audit_needs_risks, audit_groups_small)
+WARDCHECK_ENUM(RiskLevel, low, moderate, high)
+WARDCHECK_ENUM(AuditStatus, pass, fail)
+
+struct AuditOptions {
+  RiskLevel max_risk = RiskLevel::moderate;
+
+  static SettingTable settings();
+};
 
 struct MembershipAudit {
   size_t n_members = 0;
   size_t n_others = 0;
-  double member_advantage = kMissing;  // the KS distance between the two groups' losses
-  double attack_auc = kMissing;
-  std::string risk_level;
-  std::string status;           // of the privacy gate: "pass" or "fail"
-  double by_chance = kMissing;  // the advantage that groups this small exceed one time in twenty, with no leak
+  double member_advantage = 0;  // the KS distance between the two groups' losses
+  double attack_auc = 0;
+  RiskLevel risk_level{};
+  AuditStatus status{};  // of the privacy gate
+  double by_chance = 0;  // the advantage that groups this small exceed one time in twenty, with no leak
+  WARDCHECK_FIELDS(MembershipAudit, n_members, n_others, member_advantage, attack_auc, risk_level, status, by_chance)
 };
 
-// 1 for each training row. Refuses any other word.
-Doubles read_membership(const Cohort& cohort, const Column& split);
+struct AuditPart {
+  MembershipAudit membership_audit;
+  WARDCHECK_FIELDS(AuditPart, membership_audit)
+};
 
-MembershipAudit audit_membership(const Doubles& losses, const Doubles& is_member, std::string_view highest_risk);
-
-// Audits each model, if the study has a split column, and gives the positions of the rows that are not training rows.
-Rows audit_models(Study& study, std::vector<std::optional<MembershipAudit>>& audits);
-
-Rows held_out_rows(const Doubles& is_member);
+AnalysisKind audit_analysis();
 
 }  // namespace wardcheck

@@ -21,7 +21,7 @@ double delong_p(const Scored& a, const Scored& b, double difference) {
   return error == 0 && difference == 0 ? 1 : normal_two_sided_p(ratio(difference, error));
 }
 
-// (E + 1) / (B + 1), where E swaps differ at least as much as the models do.
+// p is (E + 1) / (B + 1), where E of the B swaps differ at least as much as the models do.
 double permutation_p(const Metric& metric, const Measured& swapped, double difference) {
   const Statistic differences = improvement(metric, swapped.front().second, swapped.back().second);
   if (differences.valid_replicates() == 0) return kMissing;
@@ -31,7 +31,8 @@ double permutation_p(const Metric& metric, const Measured& swapped, double diffe
   return share(extreme + 1, differences.valid_replicates() + 1);
 }
 
-Comparison compare(const Study& study, const Measurements& measurements, const ModelPair& pair) {
+Comparison compare(const Study& study, const ComparisonOptions& options, const Measurements& measurements,
+                   const ModelPair& pair) {
   Comparison comparison{study.models[pair.a].name, study.models[pair.b].name};
   for (const Metric* metric : study.metrics) {
     if (!metric->comparable()) continue;
@@ -39,7 +40,7 @@ Comparison compare(const Study& study, const Measurements& measurements, const M
     const Statistic& b = measurements.of(pair.b).overall->at(metric->name);
     Difference& difference =
         comparison.metrics.add(metric->name, {study.estimate(improvement(*metric, a, b)), a.point, b.point});
-    if (!difference.exists() || !study.settings.uncertainty) continue;
+    if (!difference.exists() || !study.intervals.enabled) continue;
     if (gets_delong(study, *metric)) {
       difference.p_value = delong_p(*study.current.scored[pair.a], *study.current.scored[pair.b], difference.estimate);
       difference.test = "delong";
@@ -50,12 +51,10 @@ Comparison compare(const Study& study, const Measurements& measurements, const M
     if (std::isnan(difference.p_value)) difference.test = "none";
   }
   const Difference& primary = comparison.metrics.at(study.primary->name);
-  comparison.verdict = verdict_on(primary, study.settings.practical_threshold);
-  if (comparison.verdict != "inconclusive")
-    comparison.verdict = comparison.verdict == "better" ? "a_better" : "b_better";
-  if (const double margin = study.settings.noninferiority_margin; !std::isnan(margin) && primary.has_interval()) {
-    comparison.a_noninferior = primary.lower >= -margin;
-  }
+  comparison.verdict = code_for(verdict_on(primary, options.practical_threshold), PairVerdict::a_better,
+                                PairVerdict::b_better, PairVerdict::inconclusive);
+  if (options.noninferiority_margin && primary.has_interval())
+    comparison.a_noninferior = primary.lower >= -*options.noninferiority_margin;
   return comparison;
 }
 
@@ -68,30 +67,79 @@ void adjust_for_several_pairs(std::vector<Comparison>& comparisons) {
   }
 }
 
-}  // namespace
-
-Pending<std::vector<Comparison>> compare_models(const Study& study, const Measurements& measurements,
-                                                std::deque<Resampler>& resamplers) {
-  Resampler* swaps = nullptr;
-  if (study.models.size() > 1 && !gets_delong(study, *study.primary)) {
-    Design design = study.design(study.current, "swaps");
-    design.swaps = true;
-    swaps = &resamplers.emplace_back(std::move(design));
+void find_in_comparison(const Comparison& pair, const std::string& primary, Conclusions& conclusions) {
+  using Code = ComparisonFinding;
+  const Estimate& difference = pair.metrics.at(primary);
+  if (!difference.exists()) return;
+  const auto find = [&](Code code, Tone tone) {
+    conclusions.find({Question::compare, code, tone, primary, pair.b, difference, pair.a});
+  };
+  if (pair.verdict == PairVerdict::inconclusive) {
+    find(Code::inconclusive, Tone::unsure);
+  } else {
+    find(pair.verdict == PairVerdict::a_better ? Code::a_better : Code::b_better, Tone::plain);
   }
-  const auto& scored = study.current.scored;
-  std::vector<ModelPair> pairs;
-  for (size_t a = 0; a < scored.size(); ++a) {
-    for (size_t b = a + 1; b < scored.size(); ++b) {
-      pairs.push_back({a, b, swaps == nullptr ? nullptr : &swaps->mix({scored[a], {study.primary}}, scored[b], {0.5})});
+  if (pair.a_noninferior) find(*pair.a_noninferior ? Code::noninferior : Code::not_shown_noninferior, Tone::plain);
+}
+
+class ModelComparison final : public Analysis {
+ public:
+  ModelComparison(const Study& study, ComparisonOptions options) : study_(&study), options_(options) {}
+
+  void schedule(Steps& /*steps*/, Resampling& resampling) override {
+    const Study& study = *study_;
+    measurements_ = &resampling.current;
+    Resampler* swaps = nullptr;
+    if (study.models.size() > 1 && !gets_delong(study, *study.primary)) {
+      Design design = study.design(study.current, "swaps");
+      design.swaps = true;
+      swaps = &resampling.others.emplace_back(std::move(design));
+    }
+    const auto& scored = study.current.scored;
+
+    for (size_t a = 0; a < scored.size(); ++a) {
+      for (size_t b = a + 1; b < scored.size(); ++b) {
+        pairs_.push_back(
+            {a, b, swaps == nullptr ? nullptr : &swaps->mix({scored[a], {study.primary}}, scored[b], {0.5})});
+      }
     }
   }
-  return [&study, &measurements, pairs] {
-    std::vector<Comparison> comparisons;
-    comparisons.reserve(pairs.size());
-    for (const ModelPair& pair : pairs) comparisons.push_back(compare(study, measurements, pair));
+
+  void conclude(size_t /*model*/, Conclusions& /*conclusions*/) override {}
+
+  void conclude(Conclusions& conclusions) override {
+    auto comparisons =
+        collect(pairs_, [&](const ModelPair& pair) { return compare(*study_, options_, *measurements_, pair); });
     adjust_for_several_pairs(comparisons);
-    return comparisons;
+    for (const Comparison& pair : comparisons)
+      find_in_comparison(pair, std::string(study_->primary->name), conclusions);
+    conclusions.report.add(ComparisonPart{std::move(comparisons)});
+  }
+
+ private:
+  const Study* study_;
+  ComparisonOptions options_;
+  const Measurements* measurements_ = nullptr;
+  std::vector<ModelPair> pairs_;
+};
+
+}  // namespace
+
+SettingTable ComparisonOptions::settings() {
+  return {
+      {"evaluation.practical_threshold", "--practical-threshold <number>", &ComparisonOptions::practical_threshold,
+       "Difference that matters", "One model is better only if it leads by more than this.", kNotNegative},
+      {"evaluation.noninferiority_margin", "--noninferiority-margin <number>",
+       &ComparisonOptions::noninferiority_margin, "Non-inferiority margin",
+       "How far a model may trail and still be good enough.", kNotNegative},
   };
+}
+
+AnalysisKind comparison_analysis() {
+  return {.options = option_group<ComparisonOptions>(),
+          .start = [](const Study& study, const Settings& settings, Notices& /*notices*/) {
+            return std::make_unique<ModelComparison>(study, settings.get<ComparisonOptions>());
+          }};
 }
 
 }  // namespace wardcheck

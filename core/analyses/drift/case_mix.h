@@ -12,6 +12,7 @@ struct CaseMix {
   double composition = kMissing;  // R to R'
   double within = kMissing;       // R' to C'
   double new_groups = kMissing;   // C' to C
+  WARDCHECK_FIELDS(CaseMix, composition, within, new_groups)
 };
 
 CaseMix split_by_case_mix(const Metric& metric, const Scored& reference, const Grouping& old_groups,

@@ -3,17 +3,17 @@
 namespace wardcheck {
 namespace {
 
-DeltaUncertainty describe_uncertainty(const Study& study, const Cohort& reference) {
-  const IntervalOptions options = study.interval_options();
-  const bool stratified = options.stratify && study.kind().has_strata;
+DeltaUncertainty describe_uncertainty(const Study& study, bool declared_independent, const Cohort& reference) {
+  const IntervalOptions& options = study.intervals;
+  const bool stratified = options.sampling == Sampling::stratified && study.kind().has_strata;
   const char* const by_rows = stratified ? "stratified_by_target" : "iid_rows";
   return {.enabled = options.enabled,
           .confidence_level = options.level,
           .resamples = options.resamples,
           .seed = options.seed,
           .min_samples = options.min_samples,
-          .include_slices = study.settings.slice_uncertainty,
-          .independent_cohorts_declared = study.settings.independent_cohorts,
+          .include_slices = study.intervals.include_slices,
+          .independent_cohorts_declared = declared_independent,
           .overlapping_sample_ids = share_ids(reference, study.current) || share_clusters(reference, study.current),
           .sampling = study.current.cluster_of.empty() ? by_rows : "independent_clusters"};
 }
@@ -31,15 +31,21 @@ ChangeInterval interval_of(const Study& study, const DeltaUncertainty& design, b
   return {estimate.interval_status, estimate.lower, estimate.upper, estimate.estimate, degradation.valid_replicates()};
 }
 
-Named<Change> changes(const Study& study, const DeltaUncertainty& design, bool of_slice, const Measured& before,
-                      const Measured& after) {
+double practical_threshold(const Study& study, const DriftOptions& options, const Metric& metric) {
+  if (&metric == study.primary && options.degradation_threshold) return *options.degradation_threshold;
+  const double* const given = options.practical_thresholds.find(metric.name);
+  return given == nullptr ? 0 : *given;
+}
+
+Named<Change> changes(const Study& study, const DriftOptions& options, const DeltaUncertainty& design, bool of_slice,
+                      const Measured& before, const Measured& after) {
   Named<Change> all;
   for (const Metric* metric : study.metrics) {
     if (!metric->comparable()) continue;
     const Statistic& then = before.at(metric->name);
     const Statistic& now = after.at(metric->name);
-    Change& change =
-        all.add(metric->name, change_between(*metric, then.point, now.point, practical_threshold(study, *metric)));
+    Change& change = all.add(
+        metric->name, change_between(*metric, then.point, now.point, practical_threshold(study, options, *metric)));
     change.interval = interval_of(study, design, of_slice, *metric, then, now);
   }
   return all;
@@ -47,20 +53,18 @@ Named<Change> changes(const Study& study, const DeltaUncertainty& design, bool o
 
 }  // namespace
 
-double practical_threshold(const Study& study, const Metric& metric) {
-  if (&metric == study.primary && !std::isnan(study.settings.degradation_threshold))
-    return study.settings.degradation_threshold;
-  const double* const given = study.settings.practical_thresholds.find(metric.name);
-  return given == nullptr ? 0 : *given;
-}
-
 Change change_between(const Metric& metric, double reference, double current, double threshold) {
   const double degradation = metric.goodness(reference) - metric.goodness(current) + 0.0;
-  Change change{reference, current,           current - reference, degradation, ratio(degradation, std::abs(reference)),
-                threshold, "within_threshold"};
-  if (degradation > threshold) change.status = "degraded";
-  if (degradation < -threshold) change.status = "improved";
-  if (std::isnan(degradation)) change.status = "undefined";
+  Change change{reference,
+                current,
+                current - reference,
+                degradation,
+                ratio(degradation, std::abs(reference)),
+                threshold,
+                ChangeStatus::within_threshold};
+  if (degradation > threshold) change.status = ChangeStatus::degraded;
+  if (degradation < -threshold) change.status = ChangeStatus::improved;
+  if (std::isnan(degradation)) change.status = ChangeStatus::undefined;
   return change;
 }
 
@@ -68,7 +72,7 @@ SliceChange slice_shares(const DegradationSummary& summary, size_t n_reference, 
   SliceChange slice{n_reference, n_current, share(n_reference, summary.n_reference),
                     share(n_current, summary.n_current)};
   slice.prevalence_change = slice.prevalence_current - slice.prevalence_reference;
-  // 0.4 - 0.3 does not exceed 0.1.
+  // The margin keeps rounding from making 0.4 - 0.3 exceed 0.1.
   slice.material_prevalence_change = std::abs(slice.prevalence_change) > summary.prevalence_threshold + 1e-14;
   return slice;
 }
@@ -86,14 +90,14 @@ std::vector<RankedSlice> rank_slices(const DegradationSummary& summary) {
   return ranked;
 }
 
-DegradationSummary summarise_degradation(const Study& study, const ScoredCohort& reference,
+DegradationSummary summarise_degradation(const Study& study, const DriftOptions& options, const ScoredCohort& reference,
                                          const ModelMeasurements& before, const ModelMeasurements& after) {
   DegradationSummary summary{.metric = std::string(study.primary->name),
                              .n_reference = reference.size(),
                              .n_current = study.current.size(),
-                             .prevalence_threshold = study.settings.prevalence_threshold,
-                             .uncertainty = describe_uncertainty(study, reference)};
-  summary.overall = changes(study, summary.uncertainty, false, *before.overall, *after.overall);
+                             .prevalence_threshold = options.prevalence_threshold,
+                             .uncertainty = describe_uncertainty(study, options.independent_cohorts, reference)};
+  summary.overall = changes(study, options, summary.uncertainty, false, *before.overall, *after.overall);
   for (size_t i = 0; i < reference.groupings.size(); ++i) {
     const Grouping& old_groups = reference.groupings[i];
     const Grouping& new_groups = study.current.groupings[i];
@@ -111,7 +115,8 @@ DegradationSummary summarise_degradation(const Study& study, const ScoredCohort&
         slice.status = "skipped_min_slice_size";
       } else {
         slice.status = kEvaluated;
-        slice.metrics = changes(study, summary.uncertainty, true, *before.by_group[i][*then], *after.by_group[i][*now]);
+        slice.metrics =
+            changes(study, options, summary.uncertainty, true, *before.by_group[i][*then], *after.by_group[i][*now]);
       }
     }
   }

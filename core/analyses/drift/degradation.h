@@ -1,6 +1,7 @@
 // degradation-summary/v1. Positive degradation always means that the current cohort is worse.
 #pragma once
 
+#include "analyses/conclusions.h"
 #include "analyses/drift/distributions.h"
 #include "analyses/measurements.h"
 
@@ -10,9 +11,12 @@ struct ChangeInterval {
   std::string status = "disabled";
   double lower = kMissing;
   double upper = kMissing;
-  double estimate = kMissing;
-  std::optional<size_t> valid_resamples;  // if it ran
+  Omittable<double> estimate;  // these two only if it ran
+  Omittable<size_t> valid_resamples;
+  WARDCHECK_FIELDS(ChangeInterval, status, lower, upper, estimate, valid_resamples)
 };
+
+WARDCHECK_ENUM(ChangeStatus, degraded, improved, within_threshold, undefined)
 
 struct Change {
   double reference = kMissing;
@@ -21,33 +25,38 @@ struct Change {
   double degradation = kMissing;
   double relative_degradation = kMissing;
   double practical_threshold = 0;
-  std::string status;
+  ChangeStatus status{};
   ChangeInterval interval;
+  WARDCHECK_FIELDS(Change, reference, current, raw_delta_current_minus_reference, degradation, relative_degradation,
+                   practical_threshold, status, interval)
 };
 
 struct SliceChange {
   size_t n_reference = 0;
   size_t n_current = 0;
-  double prevalence_reference = kMissing;
-  double prevalence_current = kMissing;
-  double prevalence_change = kMissing;
+  double prevalence_reference = 0;
+  double prevalence_current = 0;
+  double prevalence_change = 0;
   bool material_prevalence_change = false;
   std::string status;
   Named<Change> metrics;
+  WARDCHECK_FIELDS(SliceChange, n_reference, n_current, prevalence_reference, prevalence_current, prevalence_change,
+                   material_prevalence_change, status, metrics)
 };
 
 struct RankedSlice {
   std::string column;
   std::string value;
-  double degradation = kMissing;
-  std::string status;
+  double degradation = 0;
+  ChangeStatus status{};
+  WARDCHECK_FIELDS(RankedSlice, column, value, degradation, status)
 };
 
 struct DeltaUncertainty {
-  std::string schema_version = "cohort-delta-uncertainty/v1";
-  std::string method = "independent_percentile_bootstrap";
+  static constexpr std::string_view schema_version = "cohort-delta-uncertainty/v1";
+  static constexpr std::string_view method = "independent_percentile_bootstrap";
   bool enabled = false;
-  double confidence_level = kMissing;
+  double confidence_level = 0;
   size_t resamples = 0;
   uint64_t seed = 0;
   size_t min_samples = 0;
@@ -56,16 +65,18 @@ struct DeltaUncertainty {
   bool overlapping_sample_ids = false;
   bool ids_nearly_match = false;  // for the release gate, and not part of the format
   std::string sampling;
+  WARDCHECK_FIELDS(DeltaUncertainty, schema_version, method, enabled, confidence_level, resamples, seed, min_samples,
+                   include_slices, independent_cohorts_declared, overlapping_sample_ids, sampling)
 };
 
 struct DegradationSummary {
-  std::string schema_version = "degradation-summary/v1";
-  std::string metric_basis = "clean_metrics";
+  static constexpr std::string_view schema_version = "degradation-summary/v1";
+  static constexpr std::string_view metric_basis = "clean_metrics";
   std::string metric;
   size_t n_reference = 0;
   size_t n_current = 0;
   double prevalence_threshold = 0;
-  Strings limitations{
+  static inline const Strings limitations{
       "Changes are descriptive: they do not show what caused them.",
       "A steady total can hide a worse subgroup, and a harder case mix can worsen the total while every subgroup is "
       "steady.",
@@ -78,9 +89,9 @@ struct DegradationSummary {
   std::vector<RankedSlice> ranked_slices;
   Named<Distribution> distributions;
   DeltaUncertainty uncertainty;
+  WARDCHECK_FIELDS(DegradationSummary, schema_version, metric_basis, metric, n_reference, n_current,
+                   prevalence_threshold, limitations, overall, slices, ranked_slices, distributions, uncertainty)
 };
-
-double practical_threshold(const Study& study, const Metric& metric);
 
 // With no interval yet.
 Change change_between(const Metric& metric, double reference, double current, double threshold);
@@ -92,7 +103,7 @@ SliceChange slice_shares(const DegradationSummary& summary, size_t n_reference, 
 std::vector<RankedSlice> rank_slices(const DegradationSummary& summary);
 
 // All but the distributions. The measurements must have run.
-DegradationSummary summarise_degradation(const Study& study, const ScoredCohort& reference,
+DegradationSummary summarise_degradation(const Study& study, const DriftOptions& options, const ScoredCohort& reference,
                                          const ModelMeasurements& before, const ModelMeasurements& after);
 
 }  // namespace wardcheck

@@ -34,8 +34,15 @@ Doubles shares_of(Doubles counts, size_t total) {
 Overlay compare_numbers(const Feature& reference, const Feature& current, Distribution& result) {
   const Doubles before = sorted_observed(reference.values);
   const Doubles after = sorted_observed(current.values);
-  result.standardized_mean_change = ratio(result.current.mean - result.reference.mean, result.reference.sd());
+  const Moments then = moments(reference.values);
+  const Moments now = moments(current.values);
+  result.mean_reference = then.mean;
+  result.mean_current = now.mean;
+  result.std_reference = then.sd();
+  result.std_current = now.sd();
+  result.standardized_mean_change = ratio(now.mean - then.mean, then.sd());
   result.ks_distance = ks_distance(before, after);
+  if (result.status != kEvaluated) return {};
   const double low = std::min(quantile(before, 0.002), quantile(after, 0.002));
   const Histogram drawn = histogram(before, low, std::max(quantile(before, 0.998), quantile(after, 0.998)), kBins);
   return {low,
@@ -46,6 +53,9 @@ Overlay compare_numbers(const Feature& reference, const Feature& current, Distri
 }
 
 Overlay compare_categories(const Feature& reference, const Feature& current, Distribution& result) {
+  result.min_observed_cell.emplace();
+  result.total_variation_distance = kMissing;
+  if (result.status != kEvaluated) return {};
   std::map<std::string_view, std::array<size_t, 2>> counts;
   for (const size_t cohort : {0, 1}) {
     const Feature& feature = cohort == 0 ? reference : current;
@@ -54,17 +64,20 @@ Overlay compare_categories(const Feature& reference, const Feature& current, Dis
     }
   }
   std::vector<std::tuple<double, std::string_view, double, double>> commonest;
-  result.total_variation_distance = 0;
+  double distance = 0;
+  size_t smallest = SIZE_MAX;
   for (const auto& [label, count] : counts) {
-    const double before = share(count[0], result.reference.n);
-    const double after = share(count[1], result.current.n);
-    result.total_variation_distance += std::abs(before - after) / 2;
+    const double before = share(count[0], result.n_reference - result.missing_reference);
+    const double after = share(count[1], result.n_current - result.missing_current);
+    distance += std::abs(before - after) / 2;
     for (const size_t cell : count) {
-      if (cell > 0) result.min_observed_cell = std::fmin(result.min_observed_cell, static_cast<double>(cell));
+      if (cell > 0) smallest = std::min(smallest, cell);
     }
-    // A category of a handful of patients may be a name.
+    // A category of only a handful of patients is not drawn, since its label may be someone's name.
     if (count[0] + count[1] >= 5) commonest.emplace_back(-std::max(before, after), label, before, after);
   }
+  result.min_observed_cell.emplace(smallest);
+  result.total_variation_distance = distance;
   std::ranges::sort(commonest);
   commonest.resize(std::min(commonest.size(), kCategoriesDrawn));
   Overlay overlay;
@@ -78,7 +91,7 @@ Overlay compare_categories(const Feature& reference, const Feature& current, Dis
 
 }  // namespace
 
-Named<Feature> features_of(const Study& study, const ScoredCohort& cohort, size_t model) {
+Named<Feature> features_of(const DriftOptions& options, const ScoredCohort& cohort, size_t model) {
   Named<Feature> features;
   const Outcome& outcome = cohort.outcome;
   if (const Rows classes = outcome.kind->strata(outcome.truth); !classes.empty()) {
@@ -91,29 +104,27 @@ Named<Feature> features_of(const Study& study, const ScoredCohort& cohort, size_
     return features.find(name) == nullptr ? name : name + " (column)";
   };
   const Table& table = *cohort.table;
-  for (const auto& name : study.settings.numeric_metadata) {
+  for (const auto& name : options.numeric_metadata) {
     const auto numbers = table.checked_numbers(table.column(name, "diagnostics.numeric_metadata"), cohort.rows);
     features.add(unique(name), {true, gather(numbers, cohort.rows)});
   }
-  for (const auto& name : study.settings.categorical_metadata) {
+  for (const auto& name : options.categorical_metadata) {
     features.add(unique(name), categorical_column(cohort, table.column(name, "diagnostics.categorical_metadata")));
   }
   return features;
 }
 
 std::pair<Distribution, Overlay> compare_distributions(const Feature& reference, const Feature& current) {
-  Distribution result{.numeric = current.numeric,
-                      .status = "not_testable",
+  const size_t observed_then = moments(reference.values).n;
+  const size_t observed_now = moments(current.values).n;
+  Distribution result{.type = current.numeric ? DistributionType::numeric : DistributionType::categorical,
+                      .status = std::string(observed_then == 0 || observed_now == 0 ? "not_testable" : kEvaluated),
                       .n_reference = reference.values.size(),
                       .n_current = current.values.size(),
-                      .reference = moments(reference.values),
-                      .current = moments(current.values)};
-  result.missing_reference = result.n_reference - result.reference.n;
-  result.missing_current = result.n_current - result.current.n;
-  if (result.reference.n == 0 || result.current.n == 0) return {result, {}};
-  result.status = kEvaluated;
+                      .missing_reference = reference.values.size() - observed_then,
+                      .missing_current = current.values.size() - observed_now};
   Overlay overlay =
-      result.numeric ? compare_numbers(reference, current, result) : compare_categories(reference, current, result);
+      current.numeric ? compare_numbers(reference, current, result) : compare_categories(reference, current, result);
   return {result, std::move(overlay)};
 }
 

@@ -5,13 +5,11 @@
 namespace wardcheck {
 namespace {
 
-using JointIntervals = ByMetricAndSlice<Estimate>;
-
 // The reference's rows and then the current ones, with one number for a patient who is in both.
-Design joint_design(const Study& study, const Cohort& reference) {
-  Design design{"both cohorts", reference.size() + study.current.size(), study.interval_options()};
+Design joint_design(const Study& study, const ScoredCohort& reference) {
+  Design design{"both cohorts", reference.size() + study.current.size(), study.intervals};
   std::unordered_map<std::string_view, uint32_t> numbers;
-  for (const Cohort* cohort : {&reference, static_cast<const Cohort*>(&study.current)}) {
+  for (const Cohort* cohort : {&reference, &study.current}) {
     for (const uint32_t cluster : cohort->cluster_of) {
       design.cluster_of.push_back(numbers.try_emplace(cohort->cluster_names[cluster], numbers.size()).first->second);
     }
@@ -42,7 +40,7 @@ Pending<JointIntervals> request_joint_intervals(const Study& study, const Scored
   design.group_of.resize(design.size, 1);
   const Pending<Estimates> overall = request_joint(study, resamplers.emplace_back(design), both, 0, 1);
   Named<Named<Pending<Estimates>>> slices;
-  for (size_t i = 0; study.settings.slice_uncertainty && i < reference.groupings.size(); ++i) {
+  for (size_t i = 0; study.intervals.include_slices && i < reference.groupings.size(); ++i) {
     const Grouping& old_groups = reference.groupings[i];
     const Grouping& new_groups = study.current.groupings[i];
     const auto offset = static_cast<uint32_t>(old_groups.labels.size());
@@ -54,7 +52,7 @@ Pending<JointIntervals> request_joint_intervals(const Study& study, const Scored
     const std::vector<Rows> new_members = new_groups.members();
     for (size_t now = 0; now < new_members.size(); ++now) {
       const auto then = old_groups.find(new_groups.labels[now]);
-      if (!then || std::min(old_members[*then].size(), new_members[now].size()) < whole(study.settings.min_slice_size))
+      if (!then || std::min(old_members[*then].size(), new_members[now].size()) < study.subgroups.min_slice_size)
         continue;
       column.add(new_groups.labels[now], request_joint(study, resampler, both, *then, offset + now));
     }
@@ -86,10 +84,9 @@ Named<JudgedChange> judge(const Named<Change>& changes, const Estimates* joint, 
   return judged;
 }
 
-ByMetricAndSlice<JudgedChange> judge_all(const Drift& drift, const Performance& current) {
+JudgedChanges judge_all(const Drift& drift, const Performance& current) {
   const JointIntervals* const joint = drift.joint_intervals ? &*drift.joint_intervals : nullptr;
-  ByMetricAndSlice<JudgedChange> judged{
-      judge(drift.degradation_summary.overall, joint == nullptr ? nullptr : &joint->overall, false)};
+  JudgedChanges judged{judge(drift.degradation_summary.overall, joint == nullptr ? nullptr : &joint->overall, false)};
   for (const auto& [name, slices] : drift.degradation_summary.slices) {
     auto& column = judged.slices.add(name);
     const auto* const joint_column = joint == nullptr ? nullptr : joint->slices.find(name);
@@ -104,41 +101,86 @@ ByMetricAndSlice<JudgedChange> judge_all(const Drift& drift, const Performance& 
   return judged;
 }
 
-}  // namespace
+class DriftAnalysis final : public Analysis {
+ public:
+  DriftAnalysis(const Study& study, const ScoredCohort& reference, DriftOptions options, Notices& notices)
+      : study_(&study), reference_(&reference), options_(std::move(options)), notices_(&notices) {}
 
-std::function<Drift(const Performance&)> diagnose_drift(Study& study, const ScoredCohort& reference, size_t model,
-                                                        Measurements& before, const Measurements& after,
-                                                        std::deque<Resampler>& resamplers) {
-  Pending<JointIntervals> joint;
-  if (share_clusters(reference, study.current)) joint = request_joint_intervals(study, reference, model, resamplers);
-  return [&study, &reference, &before, &after, model, joint,
-          performance = measure_performance(study, reference, model, before)](const Performance& current) {
-    Drift drift{.degradation_summary = summarise_degradation(study, reference, before.of(model), after.of(model)),
-                .reference = performance()};
+  void schedule(Steps& /*steps*/, Resampling& resampling) override {
+    before_ = &resampling.of(*reference_);
+    after_ = &resampling.current;
+    const bool patients_return = share_clusters(*reference_, study_->current);
+    for (size_t model = 0; model < study_->models.size(); ++model) {
+      on_reference_.push_back(measure_performance(*study_, *reference_, model, *before_, *notices_));
+      if (patients_return) joint_.push_back(request_joint_intervals(*study_, *reference_, model, resampling.others));
+    }
+  }
+
+  void conclude(size_t model, Conclusions& conclusions) override {
+    conclusions.report.add(diagnose(model, conclusions.report.at<Performance>()));
+    find_in_drift(*study_, model, conclusions.report.at<Drift>(), conclusions);
+  }
+
+  void conclude(Conclusions& /*conclusions*/) override {}
+
+ private:
+  [[nodiscard]] Drift diagnose(size_t model, const Performance& current) const {
+    const Study& study = *study_;
+    const ScoredCohort& reference = *reference_;
+    Drift drift{
+        .degradation_summary = summarise_degradation(study, options_, reference, before_->of(model), after_->of(model)),
+        .reference = on_reference_[model]()};
+    // The released format has this key for the reference even when there is only one output.
+    if (!drift.reference.per_label) drift.reference.per_label.emplace();
     if (const auto twin = find_respelt_patient(reference, study.current)) {
       drift.degradation_summary.uncertainty.ids_nearly_match = true;
-      notify(study.notices, DriftNotice::ids_nearly_match, "The reference has the ID ", in_quotes(twin->first),
+      notify(*notices_, DriftNotice::ids_nearly_match, "The reference has the ID ", in_quotes(twin->first),
              " and the cohort has ", in_quotes(twin->second),
              ". They count as different patients. If they are one, the intervals for a change are wrong: spell the IDs "
              "alike.");
     }
-    if (joint) drift.joint_intervals = joint();
+    if (!joint_.empty()) drift.joint_intervals = joint_[model]();
     drift.changes = judge_all(drift, current);
     for (size_t i = 0; i < reference.groupings.size(); ++i) {
       const Grouping& groups = study.current.groupings[i];
-      note_respelt_labels(groups.name, reference.groupings[i].labels, groups.labels, study.notices);
+      note_respelt_labels(groups.name, reference.groupings[i].labels, groups.labels, *notices_);
       drift.case_mix.add(groups.name, split_by_case_mix(*study.primary, *reference.scored[model],
                                                         reference.groupings[i], *study.current.scored[model], groups));
     }
-    const Named<Feature> old_features = features_of(study, reference, model);
-    for (const auto& [name, feature] : features_of(study, study.current, model)) {
-      note_respelt_labels(name, old_features.at(name).labels, feature.labels, study.notices);
+    const Named<Feature> old_features = features_of(options_, reference, model);
+    for (const auto& [name, feature] : features_of(options_, study.current, model)) {
+      note_respelt_labels(name, old_features.at(name).labels, feature.labels, *notices_);
       auto [distribution, overlay] = compare_distributions(old_features.at(name), feature);
       drift.degradation_summary.distributions.add(name, std::move(distribution));
       drift.overlays.add(name, std::move(overlay));
     }
     return drift;
-  };
+  }
+
+  const Study* study_;
+  const ScoredCohort* reference_;
+  DriftOptions options_;
+  Notices* notices_;
+  Measurements* before_ = nullptr;
+  Measurements* after_ = nullptr;
+  std::vector<Pending<Performance>> on_reference_;
+  std::vector<Pending<JointIntervals>> joint_;  // empty unless some patients are in both cohorts
+};
+
+}  // namespace
+
+AnalysisKind drift_analysis() {
+  return {.options = option_group<DriftOptions>(),
+          .check =
+              [](const Draft& draft, const Settings& settings, Notices& /*notices*/) {
+                for (const auto& [name, threshold] : settings.get<DriftOptions>().practical_thresholds)
+                  std::ignore = draft.metric_named(name, "diagnostics.practical_thresholds");
+                return Cost{};
+              },
+          .start = [](const Study& study, const Settings& settings, Notices& notices) -> std::unique_ptr<Analysis> {
+            if (!study.reference) return nullptr;
+            return std::make_unique<DriftAnalysis>(study, *study.reference, settings.get<DriftOptions>(), notices);
+          }};
 }
 
 }  // namespace wardcheck

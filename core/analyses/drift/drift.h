@@ -7,33 +7,43 @@
 
 namespace wardcheck {
 
+WARDCHECK_ENUM(DriftFinding, drift_better, drift_worse, drift_inconclusive, drift_without_interval, group_worse,
+               hidden_group_worse, mostly_case_mix, new_groups, missing_share_changed)
 WARDCHECK_ENUM(DriftNotice, ids_nearly_match)
 
 // A degradation with the interval that applies to it, and what that interval allows us to say.
 struct JudgedChange : Estimate {
-  std::string verdict = "inconclusive";
+  Verdict verdict = Verdict::inconclusive;
   bool few_events = false;
+  WARDCHECK_FIELDS(JudgedChange, estimate, lower, upper, method, status, interval_status, verdict, few_events)
 };
 
-template <typename Value>
-struct ByMetricAndSlice {
-  Named<Value> overall;
-  Named<Named<Named<Value>>> slices;  // column, label, metric
+// In both, `slices` goes by column, then label, then metric.
+struct JointIntervals {
+  Estimates overall;
+  Named<Named<Estimates>> slices;
+  WARDCHECK_FIELDS(JointIntervals, overall, slices)
+};
+
+struct JudgedChanges {
+  Named<JudgedChange> overall;
+  Named<Named<Named<JudgedChange>>> slices;
+  WARDCHECK_FIELDS(JudgedChanges, overall, slices)
 };
 
 struct Drift {
   DegradationSummary degradation_summary;
   Named<CaseMix> case_mix;
   // When patients return, their clusters are resampled in both cohorts at once.
-  std::optional<ByMetricAndSlice<Estimate>> joint_intervals;
-  ByMetricAndSlice<JudgedChange> changes;
+  Omittable<JointIntervals> joint_intervals;
+  JudgedChanges changes;
   Named<Overlay> overlays;
   Performance reference;
+  WARDCHECK_FIELDS(Drift, degradation_summary, case_mix, joint_intervals, changes, overlays, reference)
 };
 
-// The result takes the model's performance on the current cohort. Joint intervals add to `resamplers`.
-std::function<Drift(const Performance&)> diagnose_drift(Study& study, const ScoredCohort& reference, size_t model,
-                                                        Measurements& before, const Measurements& after,
-                                                        std::deque<Resampler>& resamplers);
+void find_in_drift(const Study& study, size_t model, const Drift& drift, Conclusions& conclusions);
+
+AnalysisKind drift_analysis();
 
 }  // namespace wardcheck

@@ -67,22 +67,39 @@ Pending<std::optional<Benefit>> measure_benefit(const Study& study, const Model&
   };
 }
 
+class PerformanceAnalysis final : public Analysis {
+ public:
+  PerformanceAnalysis(const Study& study, Notices& notices) : study_(&study), notices_(&notices) {}
+
+  void schedule(Steps& /*steps*/, Resampling& resampling) override {
+    for (size_t model = 0; model < study_->models.size(); ++model)
+      pending_.push_back(measure_performance(*study_, study_->current, model, resampling.current, *notices_));
+  }
+
+  void conclude(size_t model, Conclusions& conclusions) override {
+    conclusions.report.add(pending_[model]());
+    find_in_performance(*study_, model, conclusions.report.at<Performance>(), conclusions);
+  }
+
+  void conclude(Conclusions& /*conclusions*/) override {}
+
+ private:
+  const Study* study_;
+  Notices* notices_;
+  std::vector<Pending<Performance>> pending_;
+};
+
 }  // namespace
 
-Estimates estimates(const Study& study, const Measured& measured) {
-  Estimates all;
-  for (const auto& [name, statistic] : measured) all.add(name, study.estimate(statistic));
-  return all;
-}
-
-Pending<Performance> measure_performance(Study& study, const ScoredCohort& cohort, size_t model,
-                                         Measurements& measurements) {
+Pending<Performance> measure_performance(const Study& study, const ScoredCohort& cohort, size_t model,
+                                         Measurements& measurements, Notices& notices) {
   const Scored& scored = *cohort.scored[model];
   auto benefit = measure_benefit(study, study.models[model], scored, measurements.resampler());
-  return [&study, &cohort, &scored, &measured = measurements.of(model), model, benefit] {
+  return [&study, &notices, &cohort, &scored, &measured = measurements.of(model), model, benefit] {
     const Estimates metrics = estimates(study, *measured.overall);
     const Strings labels = study.kind().output_names(cohort.outcome.labels);
-    const std::string name = concat(study.models[model].name, &cohort == &study.current ? "" : " on the reference");
+    const std::string name =
+        concat(study.models[model].name, cohort.role == CohortRole::current ? "" : " on the reference");
     const Appraisal appraisal{name,
                               cohort.table->name(),
                               scored,
@@ -90,21 +107,29 @@ Pending<Performance> measure_performance(Study& study, const ScoredCohort& cohor
                               metrics,
                               cohort.cluster_of,
                               cohort.independent_rows(),
-                              study.settings.confidence_level};
-    Performance performance{study.kind().figures(appraisal, study.notices), metrics};
+                              study.intervals.level};
+    Performance performance{study.kind().figures(appraisal, notices), metrics};
     performance.slices = slices_of(study, cohort, model, measured);
     performance.benefit = benefit();
+    Named<Estimates> per_label;
     for (size_t label = 0; label < measured.by_label.size(); ++label) {
-      const Estimates& own = performance.per_label.add(labels[label], estimates(study, *measured.by_label[label]));
+      const Estimates& own = per_label.add(labels[label], estimates(study, *measured.by_label[label]));
       if (!own.at("auroc").exists()) performance.excluded_labels.push_back(labels[label]);
     }
+    if (!per_label.empty()) performance.per_label = per_label;
     if (!performance.excluded_labels.empty()) {
-      notify(study.notices, PerformanceNotice::labels_excluded, quoted_list(performance.excluded_labels), " of ",
+      notify(notices, PerformanceNotice::labels_excluded, quoted_list(performance.excluded_labels), " of ",
              cohort.table->name(),
              " cannot have an AUROC, since every patient or none has it. The macro average leaves it out.");
     }
     return performance;
   };
+}
+
+AnalysisKind performance_analysis() {
+  return {.start = [](const Study& study, const Settings& /*settings*/, Notices& notices) {
+    return std::make_unique<PerformanceAnalysis>(study, notices);
+  }};
 }
 
 }  // namespace wardcheck

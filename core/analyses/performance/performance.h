@@ -1,15 +1,15 @@
 // How good one model is on one cohort.
 #pragma once
 
-#include "analyses/measurements.h"
+#include "analyses/analysis.h"
 
 namespace wardcheck {
 
+WARDCHECK_ENUM(PerformanceFinding, primary_metric, no_primary_metric, not_shown_above_chance, worse_than_chance,
+               risks_too_high, risks_too_low, predictions_too_high, predictions_too_low, average_not_shown_off,
+               too_extreme, too_timid, runs_backwards, weakest_label, label_miscalibrated, at_threshold,
+               net_benefit_better, net_benefit_worse, net_benefit_inconclusive, subgroup_worse, cohort_too_small)
 WARDCHECK_ENUM(PerformanceNotice, labels_excluded)
-
-using Estimates = Named<Estimate>;
-
-Estimates estimates(const Study& study, const Measured& measured);
 
 struct Slice {
   size_t n = 0;
@@ -19,26 +19,34 @@ struct Slice {
   size_t missing_an_input = 0;
   bool few_events = false;  // under 20 events or non-events, in some class
   Estimate gap;             // how much better the primary metric is here than in the whole cohort
-  std::string verdict = "inconclusive";
+  Verdict verdict = Verdict::inconclusive;
+  WARDCHECK_FIELDS(Slice, n, status, metrics, events, missing_an_input, few_events, gap, verdict)
 };
 
 // Net benefit beyond the better of treating everyone and treating no one.
 struct Benefit {
   std::string best_without_model;
-  double treat_all = kMissing;
+  double treat_all = 0;
   Estimate gain;
+  WARDCHECK_FIELDS(Benefit, best_without_model, treat_all, gain)
 };
 
 struct Performance : Figures {
   Estimates metrics;
-  Named<Estimates> per_label;
+  Omittable<Named<Estimates>> per_label;  // if there are several outputs
   Strings excluded_labels;
   Named<Named<Slice>> slices;
 
   std::optional<Benefit> benefit;
+  WARDCHECK_FIELDS(Performance, metrics, per_label, excluded_labels, slices, at_threshold, benefit, sample_size,
+                   confusion, risk_curves, value_curves)
 };
 
-Pending<Performance> measure_performance(Study& study, const ScoredCohort& cohort, size_t model,
-                                         Measurements& measurements);
+Pending<Performance> measure_performance(const Study& study, const ScoredCohort& cohort, size_t model,
+                                         Measurements& measurements, Notices& notices);
+
+void find_in_performance(const Study& study, size_t model, const Performance& performance, Conclusions& conclusions);
+
+AnalysisKind performance_analysis();
 
 }  // namespace wardcheck

@@ -1,7 +1,7 @@
 // How far each patient's score moves across draws of noise. Draws are added as they arrive and then forgotten.
 #pragma once
 
-#include "study/study.h"
+#include "analyses/measurements.h"
 
 namespace wardcheck {
 

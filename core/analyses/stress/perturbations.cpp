@@ -55,8 +55,7 @@ Columns overlaid_scores(Columns clean, const Perturbation& perturbation, const C
   return clean;
 }
 
-std::optional<Doubles> numeric_feature(const Study& study, const std::string& feature) {
-  const Cohort& cohort = study.current;
+std::optional<Doubles> numeric_feature(const Setup& study, const Cohort& cohort, const std::string& feature) {
   const Column& column = cohort.table->column(feature, "stress.feature");
   bool fed = false;
   for (const Model& model : study.models) {

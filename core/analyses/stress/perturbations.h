@@ -36,6 +36,6 @@ Values overlaid(Values clean, const Perturbation& perturbation, const Values& ch
 Columns overlaid_scores(Columns clean, const Perturbation& perturbation, const Columns& changed);
 
 // The feature's value for each patient, or none if it is text.
-std::optional<Doubles> numeric_feature(const Study& study, const std::string& feature);
+std::optional<Doubles> numeric_feature(const Setup& study, const Cohort& cohort, const std::string& feature);
 
 }  // namespace wardcheck

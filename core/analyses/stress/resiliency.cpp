@@ -4,15 +4,6 @@
 
 namespace wardcheck {
 
-Metrics stress_metrics(const Study& study) {
-  Metrics metrics{study.primary};
-  if (study.kind().has_several_outputs) return metrics;
-  for (const Metric* metric : {study.kind().metrics().skill, study.kind().metrics().calibration}) {
-    if (metric != study.primary) metrics.push_back(metric);
-  }
-  return metrics;
-}
-
 Skills skills_of(const OutcomeKind& kind, const ModelMeasurements& measured) {
   Skills skills;
   for (const Measured* one : kind.has_several_outputs ? measured.by_label : std::vector{measured.overall}) {

@@ -1,12 +1,10 @@
 // The share of a model's skill that survives a change, and what the change does to patients.
 #pragma once
 
+#include "analyses/conclusions.h"
 #include "analyses/measurements.h"
 
 namespace wardcheck {
-
-// What the stress scores read: skill, calibration and the primary metric.
-Metrics stress_metrics(const Study& study);
 
 // A model's skill on each output.
 using Skills = std::vector<const Statistic*>;
@@ -26,12 +24,17 @@ struct Resiliency {
 // Stressed over clean, never clamped. A label at or below chance is skipped, and so is a regression model with R² <= 0.
 Resiliency resiliency(const OutcomeKind& kind, const Skills& clean, const Skills& stressed);
 
+// Written where nothing was measured.
+struct NoVerdict : std::string {
+  static constexpr Declaration kDeclaration{"\"\""};
+};
+
 // Changes are stressed minus clean.
 struct Effect {
   size_t patients = 0;  // whose input was changed
   Estimate primary;
   Estimate primary_change;
-  std::string verdict;
+  std::variant<NoVerdict, Verdict> verdict;
   Estimate calibration;
   Estimate calibration_change;
   // Missing where the model makes no decision; the first two also where it makes several.
@@ -39,6 +42,8 @@ struct Effect {
   double no_longer_flagged = kMissing;
   double decisions_changed = kMissing;
   double events_no_longer_flagged = kMissing;  // binary only
+  WARDCHECK_FIELDS(Effect, patients, primary, primary_change, verdict, calibration, calibration_change, newly_flagged,
+                   events_no_longer_flagged, no_longer_flagged, decisions_changed)
 };
 
 // Only the counts of patients.

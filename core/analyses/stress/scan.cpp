@@ -3,7 +3,7 @@
 #include <array>
 
 #include "analyses/stress/jitter.h"
-#include "analyses/stress/stress_plan.h"
+
 #include "models/scoring.h"
 
 namespace wardcheck {
@@ -12,7 +12,7 @@ namespace {
 constexpr size_t kRates = 10;
 constexpr size_t kBandResamples = 100;
 constexpr std::array kScales{0.1, 0.25, 0.5, 1.0, 2.0};
-// Of scores held at once, so that a wide table is scanned in rounds.
+// A wide table is scanned in rounds, so that no more than this many scores are held at once.
 constexpr size_t kCellsPerRound = 2'000'000;
 
 // One input at one scale of noise, and each model's answers.
@@ -31,8 +31,11 @@ class Round {
  public:
   using Receiver = std::function<void(const Trial&, size_t model, ScannedInput)>;
 
-  Round(Study& study, std::vector<Trial> trials)
-      : study_(&study), trials_(std::move(trials)), sample_(select_sample(study.current, kScanRows, study.seed())) {
+  Round(const Study& study, const StressRequest& request, std::vector<Trial> trials)
+      : study_(&study),
+        request_(&request),
+        trials_(std::move(trials)),
+        sample_(select_sample(study.current, kScanRows, study.seed())) {
     for (const SharedScored& scored : study.current.scored)
       clean_.push_back(std::make_shared<Scored>(subset(*scored, *sample_.positions)));
   }
@@ -41,9 +44,9 @@ class Round {
     std::vector<Pass> passes;
     for (Trial& trial : trials_) {
       if (trial.with_blackout) add_blackout(trial, passes);
-      if (study_->settings.jitter_draws > 0) add_jitter(trial, passes);
+      if (request_->options.jitter_draws > 0) add_jitter(trial, passes);
     }
-    return score_passes(study_->models, std::move(passes), study_->notices);
+    return score_passes(study_->models, std::move(passes), request_->notices);
   }
 
   void measure(Steps& steps, const Receiver& receive) {
@@ -58,11 +61,11 @@ class Round {
     for (size_t model = 0; model < clean_.size(); ++model) {
       if (study_->models[model].feeds.empty()) continue;
       const ModelMeasurements clean =
-          measure_version(study_->kind(), resamplers_.front(), clean_[model], stress_metrics(*study_), true);
+          measure_version(study_->kind(), resamplers_.front(), clean_[model], study_->stress_metrics(), true);
       for (const Trial& trial : trials_) {
         if (study_->models[model].feed_of(trial.feature) == nullptr) continue;
         finishers_.emplace_back(
-            [&trial, model, receive, read = request(trial, model, clean)] { receive(trial, model, read()); });
+            [&trial, model, receive, read = ask(trial, model, clean)] { receive(trial, model, read()); });
       }
     }
     schedule_all(resamplers_, steps);
@@ -76,7 +79,7 @@ class Round {
   void add_blackout(Trial& trial, std::vector<Pass>& passes) {
     const auto can_lose_it = [&](const Model& model) { return model.scorer->takes_missing(model, trial.feature); };
     if (!std::ranges::all_of(study_->models, can_lose_it)) {
-      notify(study_->notices, StressNotice::cannot_be_missing, in_quotes(trial.feature),
+      notify(request_->notices, StressNotice::cannot_be_missing, in_quotes(trial.feature),
              " goes to a model as a whole number, which cannot be missing. ",
              "Set a fill value (--null-fill) to black it out.");
       return;
@@ -92,11 +95,11 @@ class Round {
   }
 
   void add_jitter(Trial& trial, std::vector<Pass>& passes) {
-    const Noise noise = noise_for(*study_, trial.feature, trial.scale);
+    const Noise noise = noise_for(*request_, trial.feature, trial.scale);
     trial.jitter_status = noise.status;
     if (noise.status != kEvaluated) return;
     for (const SharedScored& clean : clean_) trial.jitter.emplace_back(study_->kind(), clean);
-    for (size_t draw = 0; draw < whole(study_->settings.jitter_draws); ++draw) {
+    for (size_t draw = 0; draw < request_->options.jitter_draws; ++draw) {
       passes.push_back({jittered(sample_, trial.feature, noise.sd, study_->seed(), draw).variant,
                         [&trial](const ScoresByModel& scores) {
                           for (size_t model = 0; model < scores.size(); ++model)
@@ -131,7 +134,7 @@ class Round {
     };
   }
 
-  Pending<ScannedInput> request(const Trial& trial, size_t model, const ModelMeasurements& clean) {
+  Pending<ScannedInput> ask(const Trial& trial, size_t model, const ModelMeasurements& clean) {
     const Study& study = *study_;
     Pending<JitterScores> jitter = [&trial] { return no_jitter_scores(trial.jitter_status); };
     if (!trial.jitter.empty()) jitter = trial.jitter[model].measure(resamplers_.front());
@@ -145,7 +148,7 @@ class Round {
     const SharedScored& blackout = trial.blackout[model];
     return [&study, clean, of_jitter, by_rate = request_rates(model, blackout),
             crossings = count_crossings(study.kind(), *clean_[model], *blackout, blackout->size()),
-            stressed = measure_version(study_->kind(), resamplers_.front(), blackout, stress_metrics(study), true)] {
+            stressed = measure_version(study_->kind(), resamplers_.front(), blackout, study.stress_metrics(), true)] {
       ScannedInput input = of_jitter();
       input.resiliency = study.estimate(
           resiliency(study.kind(), skills_of(study.kind(), clean), skills_of(study.kind(), stressed)).overall);
@@ -155,7 +158,8 @@ class Round {
     };
   }
 
-  Study* study_;
+  const Study* study_;
+  const StressRequest* request_;
   std::vector<Trial> trials_;
   Perturbation sample_;
   std::vector<SharedScored> clean_;
@@ -163,10 +167,11 @@ class Round {
   std::vector<std::function<void()>> finishers_;
 };
 
-void schedule_round(Study& study, std::vector<Trial> trials, Steps& steps, const Round::Receiver& receive) {
+void schedule_round(const Study& study, const StressRequest& request, std::vector<Trial> trials, Steps& steps,
+                    const Round::Receiver& receive) {
   const auto weight = static_cast<double>(trials.size());
-  steps.then("", weight, [&study, &steps, receive, trials = std::move(trials)] {
-    const auto round = std::make_shared<Round>(study, trials);
+  steps.then("", weight, [&study, &request, &steps, receive, trials = std::move(trials)] {
+    const auto round = std::make_shared<Round>(study, request, trials);
     steps.stage("", 2, [round] { return round->score(); });
     steps.then("", 1, [round, &steps, receive] { round->measure(steps, receive); });
     steps.then("", 0, [round] { round->finish(); });
@@ -190,45 +195,48 @@ std::string least_stable(const ScanResults& results) {
   return least.second;
 }
 
-void schedule_scales(Study& study, const std::string& feature, Steps& steps, ScanResults& results) {
+void schedule_scales(const Study& study, const StressRequest& request, const std::string& feature, Steps& steps,
+                     ScanResults& results) {
   std::vector<Trial> trials;
   for (const double scale : kScales) trials.push_back({feature, scale});
-  schedule_round(study, trials, steps, [&results](const Trial& trial, size_t model, const ScannedInput& input) {
-    for (auto& [name, scanned] : results[model]) {
-      if (name == trial.feature && input.jitter_stability.exists())
-        scanned.by_scale.push_back(band_point(trial.scale, input.jitter_stability));
-    }
-  });
+  schedule_round(study, request, trials, steps,
+                 [&results](const Trial& trial, size_t model, const ScannedInput& input) {
+                   for (auto& [name, scanned] : results[model]) {
+                     if (name == trial.feature && input.jitter_stability.exists())
+                       scanned.by_scale.push_back(band_point(trial.scale, input.jitter_stability));
+                   }
+                 });
 }
 
 }  // namespace
 
-void schedule_scan(Study& study, const std::string& chosen, Steps& steps, ScanResults& results) {
+void schedule_scan(const Study& study, const StressRequest& request, const std::string& chosen, Steps& steps,
+                   ScanResults& results) {
   const Strings features = study.input_columns();
-  const Settings& settings = study.settings;
+  const StressOptions& options = request.options;
   const size_t rows = std::min(study.current.size(), kScanRows);
-  check_generated_rows(
-      static_cast<double>(rows) * static_cast<double>(features.size() + kScales.size()) * (1 + settings.jitter_draws),
-      "stress.scan");
+  check_generated_rows(static_cast<double>(rows) * static_cast<double>(features.size() + kScales.size()) *
+                           static_cast<double>(1 + options.jitter_draws),
+                       "stress.scan");
   if (rows < study.current.size() && !features.empty()) {
-    notify(study.notices, StressNotice::scan_sampled, "The scan of every input used a seeded sample of ", rows,
+    notify(request.notices, StressNotice::scan_sampled, "The scan of every input used a seeded sample of ", rows,
            " of the ", study.current.size(), " patients.");
   }
   const size_t per_round =
       std::max<size_t>(1, kCellsPerRound / (rows * study.models.size() * study.current.outcome.truth.size()));
   std::vector<Trial> trials;
   for (const auto& feature : features) {
-    trials.push_back({feature, settings.jitter_scale, true});
+    trials.push_back({feature, options.jitter_scale, true});
     if (trials.size() < per_round && &feature != &features.back()) continue;
-    schedule_round(study, std::exchange(trials, {}), steps,
+    schedule_round(study, request, std::exchange(trials, {}), steps,
                    [&results](const Trial& trial, size_t model, ScannedInput input) {
                      results[model].add(trial.feature, std::move(input));
                    });
   }
-  steps.then("", kScales.size(), [&study, &steps, &results, chosen] {
+  steps.then("", kScales.size(), [&study, &request, &steps, &results, chosen] {
     std::ranges::for_each(results, rank_by_harm);
     const std::string feature = chosen.empty() ? least_stable(results) : chosen;
-    if (!feature.empty() && study.settings.jitter_draws > 1) schedule_scales(study, feature, steps, results);
+    if (!feature.empty() && request.options.jitter_draws > 1) schedule_scales(study, request, feature, steps, results);
   });
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyses/stress/resiliency.h"
+#include "analyses/stress/stress_plan.h"
 #include "outcomes/curves.h"
 
 namespace wardcheck {
@@ -16,12 +17,14 @@ struct ScannedInput {
   Effect effect;
   std::vector<BandPoint> by_rate;   // resiliency; the band is over patients and masks
   std::vector<BandPoint> by_scale;  // jitter stability, for one input
+  WARDCHECK_FIELDS(ScannedInput, rank, resiliency, jitter_stability, decision_flip_rate, effect, by_rate, by_scale)
 };
 
 // By model, in the order of harm.
 using ScanResults = std::vector<Named<ScannedInput>>;
 
 // Jitter is drawn against scale for `chosen`, or if that is empty for the input whose noise moves scores most.
-void schedule_scan(Study& study, const std::string& chosen, Steps& steps, ScanResults& results);
+void schedule_scan(const Study& study, const StressRequest& request, const std::string& chosen, Steps& steps,
+                   ScanResults& results);
 
 }  // namespace wardcheck

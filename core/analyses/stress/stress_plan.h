@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyses/stress/flipper.h"
+#include "analyses/stress/options.h"
 #include "analyses/stress/perturbations.h"
 
 namespace wardcheck {
@@ -25,8 +26,16 @@ struct StressPlan {
   [[nodiscard]] std::vector<const Perturbation*> perturbations() const;
 };
 
-// From the settings. Refuses an unknown feature, and more rows than the limit.
-StressPlan plan_stress(Study& study);
+// What is to be stressed, and how. The cohort may be a draft's, before its patients are scored.
+struct StressRequest {
+  const Setup& study;
+  const Cohort& cohort;
+  StressOptions options;
+  Notices& notices;
+};
+
+// Refuses an unknown feature, and more rows than the limit.
+StressPlan plan_stress(const StressRequest& request);
 
 // The noise for one feature, or why it can have none.
 struct Noise {
@@ -34,7 +43,7 @@ struct Noise {
   std::string status;
 };
 
-Noise noise_for(const Study& study, const std::string& feature, double scale);
+Noise noise_for(const StressRequest& request, const std::string& feature, double scale);
 
 // Refuses settings that would generate more rows than the limit.
 void check_generated_rows(double rows, std::string_view setting);

@@ -35,7 +35,10 @@ void add_jitter(Scores& scores, const OutcomeKind& kind, const JitterScores& jit
   scores.add_by_label("jitter_stability", jitter.stability_by_label, jitter.stability);
 }
 
-// After the three of Walks come, for each label, whether the pair is about it, and that times its flip.
+// The values that are averaged over the pairs. From kByLabel on, each label has two: whether the pair is about it, and
+// that times the position of the flip.
+enum FlipperValue : uint8_t { kFlip, kNeverFlipped, kDetour, kByLabel };
+
 Columns flipper_values(const FlipperGrid& grid, const Walks& walks, size_t labels) {
   Columns values{walks.flip, walks.never_flipped, walks.detour};
   for (size_t label = 0; label < labels; ++label) {
@@ -52,12 +55,12 @@ void add_flipper(Scores& scores, const OutcomeKind& kind, const Measured* means,
   const auto mean = [&](size_t position) {
     return means == nullptr ? Statistic{.status = if_absent} : (*means)[position].second;
   };
-  scores.overall.add("flipper_stability", mean(0));
-  scores.overall.add("flipper_never_flipped", mean(1));
-  if (!kind.decides_by_threshold) scores.overall.add("flipper_detour_rate", mean(2));
+  scores.overall.add("flipper_stability", mean(kFlip));
+  scores.overall.add("flipper_never_flipped", mean(kNeverFlipped));
+  if (!kind.decides_by_threshold) scores.overall.add("flipper_detour_rate", mean(kDetour));
   for (size_t label = 0; label < scores.by_label.size(); ++label) {
-    const Statistic about = mean(3 + (2 * label));
-    const Statistic flips = mean(4 + (2 * label));
+    const Statistic about = mean(kByLabel + (2 * label));
+    const Statistic flips = mean(kByLabel + (2 * label) + 1);
     scores.by_label[label].add("flipper_stability",
                                derive({&flips, &about}, [](auto v) { return ratio(v[0], v[1]); }, "no_pairs"));
   }
@@ -68,7 +71,7 @@ std::vector<Point> roc_of(const OutcomeKind& kind, const SharedScored* scored) {
   return roc_curve(Thresholds((*scored)->truth.front(), (*scored)->scores.front(), true));
 }
 
-// With several outputs, each patient's own highest.
+// With several outputs, the one that is drawn for each patient is the one with their highest clean score.
 std::vector<Spread> jitter_spread(const Scored& clean, const Scored& draw) {
   Doubles before;
   Doubles after;
@@ -126,7 +129,7 @@ void StressTest::keep(std::string_view name, size_t model, const Perturbation& p
 std::vector<Pass> StressTest::passes() {
   std::vector<Pass> passes;
   if (plan_.blackout) {
-    // A row's score depends on that row alone, so the total blackout holds the partial one.
+    // A row's score depends on that row alone, so the partial blackout can take its scores from the total one.
     const Perturbation& scored = plan_.total_blackout ? *plan_.total_blackout : *plan_.blackout;
     passes.push_back(
         pass(scored.variant, [this, &scored, &partial = *plan_.blackout](size_t model, const Columns& scores) {
@@ -159,8 +162,8 @@ size_t StressTest::patients_in(std::string_view version) const {
   return version == "unit_mix_up" && plan_.unit_mix_up ? plan_.unit_mix_up->variant.size() : study_->current.size();
 }
 
-Pending<StressResult> StressTest::measure(size_t model, Measurements& measurements,
-                                          std::deque<Resampler>& resamplers) const {
+Pending<StressResult> StressTest::measure(size_t model, Resampling& resampling) const {
+  Measurements& measurements = resampling.current;
   const Study& study = *study_;
   const OutcomeKind& kind = study.kind();
   const StressedScores& stressed = scores_[model];
@@ -169,7 +172,7 @@ Pending<StressResult> StressTest::measure(size_t model, Measurements& measuremen
 
   Named<ModelMeasurements> versions;
   for (const auto& [name, scored] : stressed.versions) {
-    Metrics metrics = stress_metrics(study);
+    Metrics metrics = study.stress_metrics();
     for (const Metric* metric : kind.metrics().under_blackout) {
       if (!includes(metrics, metric)) metrics.push_back(metric);
     }
@@ -182,7 +185,7 @@ Pending<StressResult> StressTest::measure(size_t model, Measurements& measuremen
   const Measured* flipper = nullptr;
   if (stressed.walks && plan_.flipper) {
     Resampler& pairs =
-        resamplers.emplace_back(Design{"flipper pairs", plan_.flipper->pairs.size(), study.interval_options()});
+        resampling.others.emplace_back(Design{"flipper pairs", plan_.flipper->pairs.size(), study.intervals});
     flipper = &pairs.average(std::make_shared<Columns>(flipper_values(*plan_.flipper, *stressed.walks, labels)));
   }
 
@@ -194,7 +197,10 @@ Pending<StressResult> StressTest::measure(size_t model, Measurements& measuremen
     const Scored& clean_scores = *study.current.scored[model];
     StressResult result{.stress = estimates(study, scores.overall),
                         .stress_curves = curves_of(kind, clean_scores, stressed, plan_)};
-    for (const Measured& label : scores.by_label) result.stress_by_label.push_back(estimates(study, label));
+    Named<Estimates> per_label;
+    for (size_t label = 0; label < labels; ++label)
+      per_label.add(study.current.outcome.labels[label], estimates(study, scores.by_label[label]));
+    if (labels > 0) result.per_label = per_label;
     for (const auto& [name, measured] : versions) {
       const Effect crossings = count_crossings(kind, clean_scores, *stressed.versions.at(name), patients_in(name));
       result.stress_effects.add(name, with_changes(crossings, study, *clean.overall, *measured.overall));

@@ -1,10 +1,10 @@
 // The three tests and the unit mix-up, for every model of a study.
 #pragma once
 
-#include "analyses/performance/performance.h"
 #include "analyses/stress/jitter.h"
 #include "analyses/stress/resiliency.h"
-#include "analyses/stress/stress_plan.h"
+#include "analyses/stress/scan.h"
+#include "analyses/stress/sweep.h"
 #include "models/scoring.h"
 
 namespace wardcheck {
@@ -15,13 +15,17 @@ struct StressCurves {
   std::vector<Spread> jitter_spread;   // one draw's scores along the clean ones
   std::vector<Spread> flipper_spread;  // the paths' scores along t
   Histogram flips;                     // of the paths that flip
+  WARDCHECK_FIELDS(StressCurves, blackout_roc, total_blackout_roc, jitter_spread, flipper_spread, flips)
 };
 
 struct StressResult {
   Estimates stress;
-  std::vector<Estimates> stress_by_label;
+  Omittable<Named<Estimates>> per_label;  // in JSON these join each label's metrics
   Named<Effect> stress_effects;
   StressCurves stress_curves;
+  Omittable<Named<ScannedInput>> scan;
+  Omittable<Sweep> sweep;
+  WARDCHECK_FIELDS(StressResult, stress, per_label, stress_effects, stress_curves, scan, sweep)
 };
 
 // One model's answers to the perturbed rows.
@@ -38,8 +42,8 @@ class StressTest {
   // What is to be scored. The answers come back here.
   std::vector<Pass> passes();
 
-  // Once they are in. Adds the resampler of the flipper pairs to `resamplers`.
-  Pending<StressResult> measure(size_t model, Measurements& measurements, std::deque<Resampler>& resamplers) const;
+  // To be called once they are in. The result has no scan or sweep yet.
+  Pending<StressResult> measure(size_t model, Resampling& resampling) const;
 
   [[nodiscard]] const StressPlan& plan() const { return plan_; }
   [[nodiscard]] const StressedScores& scores(size_t model) const { return scores_[model]; }

@@ -55,9 +55,9 @@ Sweep describe_sweep(const Study& study, size_t model, const Doubles& values, co
 
 }  // namespace
 
-void schedule_sweep(Study& study, const std::string& feature, const Perturbation& patients, Steps& steps,
-                    Sweeps& sweeps) {
-  const Doubles own = numeric_feature(study, feature).value_or(Doubles{});
+void schedule_sweep(const Study& study, const std::string& feature, const Perturbation& patients, Steps& steps,
+                    Sweeps& sweeps, Notices& notices) {
+  const Doubles own = numeric_feature(study, study.current, feature).value_or(Doubles{});
   const Moments range = moments(own);
   if (range.constant())
     refuse({Cause::invalid_setting, "stress.sweep"}, in_quotes(feature),
@@ -67,7 +67,7 @@ void schedule_sweep(Study& study, const std::string& feature, const Perturbation
   const double own_value = patients.variant.size() == 1 ? own[patients.positions->front()] : kMissing;
 
   const auto answers = std::make_shared<std::vector<std::vector<Columns>>>(study.models.size());
-  steps.stage("", 1, [=, &study] {
+  steps.stage("", 1, [=, &study, &notices] {
     std::vector<Pass> passes;
     for (const double value : values) {
       passes.push_back({set_to(patients, feature, value).variant, [answers](ScoresByModel scores) {
@@ -75,7 +75,7 @@ void schedule_sweep(Study& study, const std::string& feature, const Perturbation
                             (*answers)[model].push_back(std::move(scores[model]));
                         }});
     }
-    return score_passes(study.models, std::move(passes), study.notices);
+    return score_passes(study.models, std::move(passes), notices);
   });
   steps.then("", 0, [=, &study, &sweeps] {
     sweeps.assign(study.models.size(), std::nullopt);

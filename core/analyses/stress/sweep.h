@@ -10,6 +10,7 @@ constexpr size_t kSweepRows = 2'000;
 
 struct SweepPoint : Spread {
   double flag_rate = kMissing;
+  WARDCHECK_FIELDS(SweepPoint, x, low, median, high, mean, n, flag_rate)
 };
 
 struct Sweep {
@@ -21,13 +22,14 @@ struct Sweep {
   Doubles flips_at;             // for one patient: midway between neighbouring points with different decisions
   double share_flipping = kMissing;
   double share_flipping_back = kMissing;
+  WARDCHECK_FIELDS(Sweep, feature, output, patients, points, own_value, flips_at, share_flipping, share_flipping_back)
 };
 
 // By model; none for a model that does not take the feature.
 using Sweeps = std::vector<std::optional<Sweep>>;
 
 // Refuses a feature that is text or constant.
-void schedule_sweep(Study& study, const std::string& feature, const Perturbation& patients, Steps& steps,
-                    Sweeps& sweeps);
+void schedule_sweep(const Study& study, const std::string& feature, const Perturbation& patients, Steps& steps,
+                    Sweeps& sweeps, Notices& notices);
 
 }  // namespace wardcheck

@@ -48,11 +48,12 @@ class ColumnScorer final : public Scorer {
 };
 
 Model column_model(const Settings& settings, std::string name, Strings columns) {
-  Model model{.scorer = std::make_shared<ColumnScorer>(std::move(columns), settings.score_scale),
+  const auto options = settings.get<ColumnOptions>();
+  Model model{.scorer = std::make_shared<ColumnScorer>(std::move(columns), options.score_scale),
               .name = std::move(name),
-              .source = &kScoreColumns};
-  model.settings.positive_class_index = settings.model_defaults.positive_class_index;
-  if (const double* own = settings.column_thresholds.find(model.name)) model.settings.threshold = *own;
+              .source = &column_scorer()};
+  model.options.positive_class_index = settings.model_defaults.get<ModelOptions>().positive_class_index;
+  if (const double* own = options.column_thresholds.find(model.name)) model.options.threshold = *own;
   return model;
 }
 
@@ -66,21 +67,52 @@ std::string shared_name(const Strings& columns) {
 }
 
 std::vector<Model> gather_columns(const Settings& settings, const Workspace& /*workspace*/) {
+  const auto options = settings.get<ColumnOptions>();
   std::vector<Model> models;
-  for (const auto& column : settings.score_columns) models.push_back(column_model(settings, column, {column}));
-  if (const Strings& columns = settings.class_score_columns; !columns.empty())
+  for (const auto& column : options.score_columns) models.push_back(column_model(settings, column, {column}));
+  if (const Strings& columns = options.class_score_columns; !columns.empty())
     models.push_back(column_model(settings, shared_name(columns), columns));
   return models;
 }
 
 }  // namespace
 
-const ScorerKind kScoreColumns{.name = "columns", .can_be_stressed = false, .gather = gather_columns};
+SettingTable ColumnOptions::settings() {
+  return {
+      {"input.prediction_column",
+       "--prediction-column <column>",
+       &ColumnOptions::score_columns,
+       "Score columns",
+       "Each is one model. Default: prediction, when no model is given.",
+       {.use = SettingUse::models}},
+      {"input.prediction_columns", "--prediction-columns <column...>", &ColumnOptions::class_score_columns,
+       "Score columns by class", "One model, with a column for each class or label."},
+      {"input.score_scale", "--score-scale <number>", &ColumnOptions::score_scale, "Divide scores by",
+       "100 for a score from 0 to 100. A threshold applies after dividing.", kPositive},
+      {"evaluation.column_thresholds", "", &ColumnOptions::column_thresholds, "Thresholds by score column",
+       "A score column's own threshold."},
+  };
+}
+
+void ColumnOptions::check(const Settings& /*settings*/) const {
+  check_class_count(class_score_columns);
+  check_distinct(score_columns, "input.prediction_column");
+  check_distinct(class_score_columns, "input.prediction_columns");
+}
+
+const ScorerKind& column_scorer() {
+  static const ScorerKind kKind{.name = "columns",
+                                .can_be_stressed = false,
+                                .options = option_group<ColumnOptions>(),
+                                .needs = [](const Settings& /*settings*/) { return std::vector<Need>{}; },
+                                .gather = gather_columns};
+  return kKind;
+}
 
 Model default_column_model(const Settings& settings) { return column_model(settings, "prediction", {"prediction"}); }
 
 void check_column_thresholds(const Settings& settings, const std::vector<Model>& models) {
-  for (const auto& [name, threshold] : settings.column_thresholds) {
+  for (const auto& [name, threshold] : settings.get<ColumnOptions>().column_thresholds) {
     if (std::ranges::count(models, name, &Model::name) == 0)
       refuse({Cause::invalid_setting, "evaluation.column_thresholds"}, "There is a threshold for ", in_quotes(name),
              ", which is not a score column.");
@@ -88,8 +120,8 @@ void check_column_thresholds(const Settings& settings, const std::vector<Model>&
 }
 
 Model in_second_table(Model model, const Settings& settings, Variant rows) {
-  model.scorer =
-      std::make_shared<ColumnScorer>(model.scorer->claims().score_columns, settings.score_scale, std::move(rows));
+  model.scorer = std::make_shared<ColumnScorer>(model.scorer->claims().score_columns,
+                                                settings.get<ColumnOptions>().score_scale, std::move(rows));
   return model;
 }
 

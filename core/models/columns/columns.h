@@ -7,7 +7,17 @@ namespace wardcheck {
 
 WARDCHECK_ENUM(ColumnNotice, scores_already_fractions, ranking_score)
 
-extern const ScorerKind kScoreColumns;
+struct ColumnOptions {
+  Strings score_columns;
+  Strings class_score_columns;
+  double score_scale = 1;
+  Named<double> column_thresholds;
+
+  static SettingTable settings();
+  void check(const Settings& settings) const;
+};
+
+const ScorerKind& column_scorer();
 
 // The model of a study that names none: the column "prediction".
 Model default_column_model(const Settings& settings);

@@ -106,8 +106,8 @@ bool replaces_some(const Table& table, const Strings& listed, const Strings& by_
 Strings choose_columns(const Model& model, const std::vector<TensorFacts>& inputs, const Cohorts& cohorts, size_t width,
                        Notices& notices) {
   const Table& table = *cohorts.rows.front().table;
-  const bool from_flag = !model.settings.features.empty();
-  const Strings& listed = from_flag ? model.settings.features : model.contract.feature_order;
+  const bool from_flag = !model.options.features.empty();
+  const Strings& listed = from_flag ? model.options.features : model.contract.feature_order;
   Strings by_name;
   // A lone tensor called "X" is not the column called "x".
   if (inputs.size() > 1 || (width == 1 && listed.empty())) by_name = columns_by_input_name(model, inputs, table);
@@ -146,7 +146,7 @@ Strings choose_columns(const Model& model, const std::vector<TensorFacts>& input
 std::vector<Feed> match_inputs(const Model& model, const ModelFacts& facts, const Cohorts& cohorts, Notices& notices) {
   const Table& table = *cohorts.rows.front().table;
   const auto& inputs = facts.inputs;
-  const std::string& wanted = model.settings.input_name;
+  const std::string& wanted = model.options.input_name;
   if (!wanted.empty() && std::ranges::count(inputs, wanted, &TensorFacts::name) == 0) {
     refuse({Cause::invalid_setting, model.setting + "input_name"}, model.name, " has no input named ",
            in_quotes(wanted), " (--input-name). Its first is ", in_quotes(inputs.front().name),

@@ -120,7 +120,7 @@ class OnnxScorer final : public Scorer {
   // predict its branches.
   [[nodiscard]] Batch make_batch(const Work& work, size_t begin, size_t patients) const {
     const size_t stride = work.variants.size();
-    Batch batch{work.model->settings.path, output_->name, patients * stride, fixed_rows_};
+    Batch batch{work.model->options.path, output_->name, patients * stride, fixed_rows_};
     for (size_t i = 0; i < stride; ++i) {
       const std::vector<Tensor> parts =
           make_tensors(*work.model, *facts_, *work.variants[i], begin, patients, *work.notices);
@@ -154,9 +154,20 @@ class OnnxScorer final : public Scorer {
   size_t fixed_rows_ = 0;
 };
 
+std::vector<Need> onnx_needs(const Settings& settings) {
+  std::vector<Need> needs;
+  for (size_t i = 0; i < settings.models.size(); ++i) {
+    const auto own = settings.models[i].get<ModelOptions>();
+    needs.push_back({own.path, "model", concat("models.", i, ".path"), NeedKind::model});
+    append(needs, contract_needs(own, concat("models.", i, ".")));
+  }
+  return needs;
+}
+
 std::vector<Model> gather_onnx(const Settings& settings, const Workspace& workspace) {
   std::vector<Model> models;
-  for (const ModelSettings& own : settings.models) {
+  for (const SettingValues& values : settings.models) {
+    const auto own = values.get<ModelOptions>();
     models.push_back(onnx_model(workspace.model(own.path), find_contract(workspace, own), own,
                                 concat("models.", models.size(), "."), workspace.files.at(own.path).sha256));
   }
@@ -165,18 +176,21 @@ std::vector<Model> gather_onnx(const Settings& settings, const Workspace& worksp
 
 }  // namespace
 
-const ScorerKind kOnnx{.name = "onnx", .can_be_stressed = true, .gather = gather_onnx};
+const ScorerKind& onnx_scorer() {
+  static const ScorerKind kKind{.name = "onnx", .can_be_stressed = true, .needs = onnx_needs, .gather = gather_onnx};
+  return kKind;
+}
 
-Model onnx_model(const ModelFacts& facts, Contract contract, ModelSettings settings, std::string setting,
+Model onnx_model(const ModelFacts& facts, Contract contract, ModelOptions options, std::string setting,
                  std::string sha256) {
-  const double fill = std::isnan(settings.null_fill) ? contract.absent_sentinel : settings.null_fill;
+  const double fill = options.null_fill.value_or(contract.absent_sentinel);
   return {.scorer = std::make_shared<OnnxScorer>(facts, contract, std::move(sha256)),
-          .name = settings.name.empty() ? file_stem(settings.path) : settings.name,
+          .name = options.name.empty() ? file_stem(options.path) : options.name,
           .setting = std::move(setting),
-          .settings = std::move(settings),
+          .options = std::move(options),
           .contract = std::move(contract),
           .fill = fill,
-          .source = &kOnnx};
+          .source = &onnx_scorer()};
 }
 
 }  // namespace wardcheck

@@ -9,10 +9,10 @@ namespace wardcheck {
 WARDCHECK_ENUM(OnnxNotice, feature_order_assumed, features_not_used, outcome_is_input, nan_reached_trees,
                percent_read_as_fraction, sentinel_in_input, input_always_missing)
 
-extern const ScorerKind kOnnx;
+const ScorerKind& onnx_scorer();
 
 // Chooses the output that holds the scores, or refuses. `facts` must outlive the model.
-Model onnx_model(const ModelFacts& facts, Contract contract, ModelSettings settings, std::string setting,
+Model onnx_model(const ModelFacts& facts, Contract contract, ModelOptions options, std::string setting,
                  std::string sha256 = "");
 
 }  // namespace wardcheck

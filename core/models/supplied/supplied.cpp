@@ -69,16 +69,24 @@ class SuppliedScorer final : public Scorer {
   Strings columns_;
 };
 
+// The name may be empty.
+std::pair<std::string, std::string> split_supplied(const std::string& entry) {
+  const size_t equals = entry.find_first_of("=/\\");
+  if (equals == std::string::npos || entry[equals] != '=') return {"", entry};
+  return {entry.substr(0, equals), entry.substr(equals + 1)};
+}
+
 Model supplied_model(const Workspace& workspace, const Settings& settings, const std::string& entry) {
-  if (settings.bundle_root.empty())
+  if (!settings.given.contains("bundle.root"))
     refuse({Cause::invalid_setting, "bundle.predictions"},
            "Supplied predictions (--predictions) are scores of a bundle's rows, so they need its folder (--sim-root).");
   const auto [name, path] = split_supplied(entry);
+  const auto defaults = settings.model_defaults.get<ModelOptions>();
   Model model{.name = name.empty() ? file_stem(path) : name,
-              .settings = settings.model_defaults,
-              .contract = find_contract(workspace, settings.model_defaults)};
+              .options = defaults,
+              .contract = find_contract(workspace, defaults)};
   // There is no export to check against an original.
-  model.settings.parity_column.clear();
+  model.options.parity_column.clear();
   const Table& table = workspace.table(path);
   Strings columns;
   Strings all;
@@ -110,14 +118,40 @@ Model supplied_model(const Workspace& workspace, const Settings& settings, const
   return model;
 }
 
+std::vector<Need> supplied_needs(const Settings& settings) {
+  std::vector<Need> needs;
+  for (const auto& entry : settings.get<SuppliedOptions>().predictions)
+    needs.push_back({split_supplied(entry).second, "predictions", "bundle.predictions"});
+  if (!needs.empty()) append(needs, contract_needs(settings.model_defaults.get<ModelOptions>(), "model_defaults."));
+  return needs;
+}
+
 std::vector<Model> gather_supplied(const Settings& settings, const Workspace& workspace) {
-  return collect(settings.supplied_predictions,
+  return collect(settings.get<SuppliedOptions>().predictions,
                  [&](const auto& entry) { return supplied_model(workspace, settings, entry); });
 }
 
 }  // namespace
 
-const ScorerKind kSuppliedScores{.name = "supplied", .can_be_stressed = true, .gather = gather_supplied};
+SettingTable SuppliedOptions::settings() {
+  return {
+      {"bundle.predictions",
+       "--predictions <[name=]file>",
+       &SuppliedOptions::predictions,
+       "Scores of the bundle's rows",
+       "Stands in for a model that is not ONNX.",
+       {.use = SettingUse::models}},
+  };
+}
+
+const ScorerKind& supplied_scorer() {
+  static const ScorerKind kKind{.name = "supplied",
+                                .can_be_stressed = true,
+                                .options = option_group<SuppliedOptions>(),
+                                .needs = supplied_needs,
+                                .gather = gather_supplied};
+  return kKind;
+}
 
 bool holds_predictions(std::string_view column) {
   static const Strings kOthers{"source_row_id", "row_ordinal", "variant_name", "target", "all_agree"};

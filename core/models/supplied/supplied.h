@@ -5,7 +5,13 @@
 
 namespace wardcheck {
 
-extern const ScorerKind kSuppliedScores;
+struct SuppliedOptions {
+  Strings predictions;  // each is [NAME=]FILE
+
+  static SettingTable settings();
+};
+
+const ScorerKind& supplied_scorer();
 
 // Whether a column of a predictions file holds scores.
 bool holds_predictions(std::string_view column);

@@ -1,0 +1,38 @@
+// An analysis asks one question of a finished study. Each has a folder here and a line in session/analyses.cpp.
+#pragma once
+
+#include "analyses/conclusions.h"
+#include "analyses/measurements.h"
+#include "study/draft.h"
+
+namespace wardcheck {
+
+// The calls come in this order, and the study and the notices outlive them all.
+class Analysis {
+ public:
+  virtual ~Analysis() = default;
+
+  // What work is there? Its steps may score changed rows. By the end of them it has asked for all that it wants
+  // resampled, and that is done for every analysis at once.
+  virtual void schedule(Steps& steps, Resampling& resampling) = 0;
+  // What is the result, and what are the findings: of each model in turn, and then of the study as a whole?
+  virtual void conclude(size_t model, Conclusions& conclusions) = 0;
+  virtual void conclude(Conclusions& conclusions) = 0;
+};
+
+// The memory that an analysis adds to a study's, roughly.
+struct Cost {
+  double bytes_per_score = 0;
+  double resampled_series = 0;  // for each model and cohort, with every metric in each
+};
+
+// A line in the list of analyses.
+struct AnalysisKind {
+  OptionGroup options;
+  // Refuses what it can before any patient is scored, and gives the notices that it can foresee. It may be empty.
+  std::function<Cost(const Draft&, const Settings&, Notices&)> check;
+  // Null if the study does not call for this analysis.
+  std::function<std::unique_ptr<Analysis>(const Study&, const Settings&, Notices&)> start;
+};
+
+}  // namespace wardcheck

@@ -1,0 +1,61 @@
+#include "cohort/options.h"
+
+#include "base/limits.h"
+
+namespace wardcheck {
+
+SettingTable CohortOptions::settings() {
+  return {
+      {"input.path", "", &CohortOptions::path, "Cohort", "The table of patients.", kFile},
+      {"input.compare_path", "", &CohortOptions::compare_path, "Second model's table",
+       "The same patients, scored by another model.", kFile},
+      {"diagnostics.reference_path", "--reference <file>", &CohortOptions::reference_path, "Reference cohort",
+       "An earlier cohort to compare with.", kFile},
+      {"input.sample_id_column", "--sample-id-column --id-col <column>", &CohortOptions::id_column, "ID column",
+       "Default: sample_id if there is one, else the row number."},
+      {"input.require_sample_id", "--require-sample-id", &CohortOptions::require_id, "Require an ID column",
+       "Refuse a table that has no ID column."},
+      {"input.target_column", "--target --target-col <column>", &CohortOptions::targets, "Outcome column",
+       "What happened; several for multilabel. Default: target."},
+      {"input.outcomes_path", "--outcomes <file>", &CohortOptions::outcomes_path, "Outcomes table",
+       "Take the outcome from this table, joined by ID.", kFile},
+      {"input.absent_outcome", "--absent-outcome <value>", &CohortOptions::absent_outcome, "Outcome if not listed",
+       "What a patient who is not in the outcomes table gets."},
+      {"input.where", "--where <test>", &CohortOptions::where, "Keep only rows where",
+       "One comparison each, such as age>=18 or ward=ICU."},
+      {"input.exclude_incomplete", "--exclude-incomplete", &CohortOptions::exclude_incomplete,
+       "Leave out incomplete rows", "Rows with no outcome or score are counted and left out."},
+      {"input.per_id", "--per-id <which>", &CohortOptions::per_id, "One row per ID",
+       "The first or last in the file, or the first model's highest score."},
+      {"input.split_column", "--split-column <column>", &CohortOptions::split_column, "Training rows column",
+       "Marks train and test rows, for the membership audit."},
+      {"uncertainty.cluster_column", "--cluster-column <column>", &CohortOptions::cluster_column,
+       "Patient column, for repeat visits", "Rows that share a value are resampled together."},
+  };
+}
+
+void CohortOptions::check(const Settings& /*settings*/) const {
+  check_class_count(targets);
+  check_distinct(targets, "input.target_column");
+  if (!absent_outcome.empty() && outcomes_path.empty()) {
+    refuse({Cause::invalid_setting, "input.absent_outcome"},
+           "An outcome for patients who are not listed needs an outcomes table (--outcomes).");
+  }
+}
+
+SettingTable SubgroupOptions::settings() {
+  return {
+      {"input.slice_columns", "--slice <column>", &SubgroupOptions::slices, "Subgroups",
+       "A column; a+b crosses two; age:50,65,80 bins; admitted:month (quarter, year) bins a date."},
+      {"input.slice_groups", "", &SubgroupOptions::slice_groups, "Merged subgroups",
+       "For a column, each new group and the labels that it takes in."},
+      {"input.min_slice_size",
+       "--min-slice-size <n>",
+       &SubgroupOptions::min_slice_size,
+       "Smallest subgroup",
+       "A smaller one keeps its count and gets no metrics.",
+       {1, limits::kRows}},
+  };
+}
+
+}  // namespace wardcheck

@@ -1,0 +1,28 @@
+#include "models/options.h"
+
+namespace wardcheck {
+
+SettingTable ModelOptions::settings() {
+  return {
+      {"path", "", &ModelOptions::path, "File", "The ONNX model.", kFile},
+      {"name", "", &ModelOptions::name, "Name", "Default: the file's name."},
+      {"contract", "--contract <file>", &ModelOptions::contract, "Contract",
+       "Default: NAME.metadata.json or metadata.json beside the model.", kFile},
+      {"features", "--features <column...>", &ModelOptions::features, "Input columns",
+       "In the order that the model takes them."},
+      {"null_fill", "--null-fill <number>", &ModelOptions::null_fill, "Fill value",
+       "Sent in place of a missing number. Default: the contract's, else NaN."},
+      {"threshold", "", &ModelOptions::threshold, "Own threshold", "Replaces the study's for this model."},
+      {"parity_column", "--parity-column <column>", &ModelOptions::parity_column, "Check against",
+       "The original model's scores, to catch a faulty export."},
+      {"positive_class_index",
+       "--positive-class-index <n>",
+       &ModelOptions::positive_class_index,
+       "Positive output",
+       "Which of two outputs is the risk, if names do not say. Default: 1.",
+       {0, 1}},
+      {"input_name", "--input-name <name>", &ModelOptions::input_name, "Input name", "Only checked against the model."},
+  };
+}
+
+}  // namespace wardcheck

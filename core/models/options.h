@@ -1,0 +1,22 @@
+// One model's own settings. Their keys lie under `models` or `model_defaults` in a study.
+#pragma once
+
+#include "base/settings.h"
+
+namespace wardcheck {
+
+struct ModelOptions {
+  std::string path;
+  std::string name;
+  std::string contract;
+  Strings features;
+  std::string input_name;
+  std::optional<double> null_fill;
+  std::optional<uint32_t> positive_class_index;
+  std::optional<double> threshold;
+  std::string parity_column;
+
+  static SettingTable settings();
+};
+
+}  // namespace wardcheck

@@ -1,0 +1,127 @@
+#include "study/finish.h"
+
+#include "models/columns/columns.h"
+#include "models/scoring.h"
+#include "outcomes/classes.h"
+
+namespace wardcheck {
+namespace {
+
+Stage score(const std::vector<Model>& models, ScoredCohort& cohort, Notices& notices) {
+  const auto keep = [&models, &cohort](ScoresByModel scores) {
+    for (size_t i = 0; i < models.size(); ++i) {
+      const OutcomeKind& kind = *cohort.outcome.kind;
+      const bool probabilities = !kind.predicts_risks || are_probabilities(scores[i]);
+      cohort.scored.push_back(std::make_shared<Scored>(
+          kind.scored(cohort.outcome.truth, std::move(scores[i]), models[i].thresholds, probabilities)));
+    }
+  };
+  return score_passes(models, {{unaltered(cohort), keep}}, notices);
+}
+
+void check_thresholds(const Study& study, Notices& notices) {
+  const bool some_rank = !std::ranges::all_of(study.current.scored, &Scored::probabilities);
+  for (size_t i = 0; i < study.models.size(); ++i) {
+    const Scored& scored = *study.current.scored[i];
+    const Model& model = study.models[i];
+    if (study.reference && study.reference->scored[i]->probabilities != scored.probabilities) {
+      refuse({Cause::mismatch, "diagnostics.reference_path"}, model.name,
+             " has scores from 0 to 1 in one cohort and not in the other. Put both on the same scale.");
+    }
+    if (model.threshold_is_default) {
+      notify(notices, StudyNotice::default_threshold,
+             "No decision threshold (--threshold) was given. Numbers that need one use 0.5, which may suit no clinical "
+             "use.");
+    }
+    const double threshold = scored.thresholds.front();
+    if (!study.kind().predicts_risks || !scored.probabilities || !(threshold < 0 || threshold > 1)) continue;
+    if (!some_rank)
+      refuse({Cause::invalid_setting, "evaluation.threshold"}, "The threshold (--threshold) is ", threshold, ", but ",
+             model.name, "'s risks lie between 0 and 1. For 15%, give 0.15.");
+    notify(notices, StudyNotice::threshold_out_of_range, "The threshold ", threshold, " is outside ", model.name,
+           "'s risks, which lie between 0 and 1. Give it a threshold of its own.");
+  }
+}
+
+void keep_scores(ScoredCohort& cohort, const Rows& positions) {
+  for (SharedScored& scored : cohort.scored) scored = std::make_shared<Scored>(subset(*scored, positions));
+}
+
+// 1 for each training row.
+Doubles read_membership(const Cohort& cohort, const Column& split) {
+  static const Strings kMembers{"train", "member", "1"};
+  static const Strings kOthers{"test", "holdout", "validation", "0"};
+  Doubles is_member;
+  for (size_t i = 0; i < cohort.size(); ++i) {
+    const std::string word = class_key(split.text(cohort.rows[i]));
+    is_member.push_back(static_cast<double>(std::ranges::count(kMembers, word)));
+    if (is_member.back() == 1 || std::ranges::count(kOthers, word) > 0) continue;
+    refuse(
+        {Cause::bad_cell, "input.split_column", cohort.table->name()}, cohort.place(i), " has ",
+        in_quotes(split.text(cohort.rows[i])), " in the split column ", in_quotes(split.name()),
+        ". Use train, member, 1 or true for training rows, and test, holdout, validation, 0 or false for the others.");
+  }
+  return is_member;
+}
+
+void set_training_aside(ScoredCohort& cohort, const Column& split) {
+  const Doubles is_member = read_membership(cohort, split);
+  Rows training;
+  Rows others;
+  for (uint32_t i = 0; i < cohort.size(); ++i) (is_member[i] == 1 ? training : others).push_back(i);
+  if (cohort.role == CohortRole::current && (training.empty() || others.empty())) {
+    refuse({Cause::invalid_setting, "input.split_column"},
+           "The membership audit needs both training rows and others, but column ", in_quotes(split.name()),
+           " marks only one kind. ", "Add the other rows, or leave out the split column (--split-column).");
+  }
+  for (const SharedScored& scored : cohort.scored) cohort.training.push_back(subset(*scored, training));
+  cohort.keep(others, "a training row");
+  keep_scores(cohort, others);
+}
+
+// The rows that could be left out only once they had been scored.
+void narrow(ScoredCohort& cohort, const CohortOptions& options) {
+  if (options.per_id == PerId::max)
+    keep_scores(cohort, keep_highest_per_id(cohort, cohort.scored.front()->scores.front()));
+  const std::string& split = options.split_column;
+  // A reference need not mark its training rows.
+  if (!split.empty() && (cohort.role == CohortRole::current || cohort.table->find(split) != nullptr))
+    set_training_aside(cohort, cohort.table->column(split, "input.split_column"));
+}
+
+void divide(ScoredCohort& cohort, const Study& study, Notices& notices) {
+  for (const auto& slice : study.subgroups.slices) {
+    Grouping grouping = make_grouping(cohort, slice, study.subgroups.slice_groups, notices);
+    if (std::ranges::count(cohort.groupings, grouping.name, &Grouping::name) > 0)
+      refuse({Cause::invalid_setting, "input.slice_columns"}, "The subgroups (--slice) list ", in_quotes(grouping.name),
+             " twice.");
+    // The reference may spell the column in another letter case.
+    if (cohort.role != CohortRole::current) grouping.name = study.current.groupings[cohort.groupings.size()].name;
+    cohort.groupings.push_back(std::move(grouping));
+  }
+}
+
+}  // namespace
+
+void schedule_finish(Draft draft, Steps& steps, Notices& notices,
+                     std::function<void(std::shared_ptr<const Study>)> done) {
+  const CohortOptions options = draft.options;
+  const auto study = std::make_shared<Study>(draft, ScoredCohort{std::move(draft.current)});
+  if (draft.reference) study->reference = {std::move(*draft.reference), CohortRole::reference};
+  std::vector cohorts{&study->current};
+  if (study->reference) cohorts.push_back(&*study->reference);
+
+  for (ScoredCohort* cohort : cohorts)
+    steps.stage("Scoring the patients", study->can_be_stressed() ? 2 : 0.2,
+                [=, &notices] { return score(study->models, *cohort, notices); });
+  steps.then("", 0.1, [=, &notices, done = std::move(done)] {
+    check_thresholds(*study, notices);
+    for (ScoredCohort* cohort : cohorts) {
+      narrow(*cohort, options);
+      divide(*cohort, *study, notices);
+    }
+    done(study);
+  });
+}
+
+}  // namespace wardcheck
