@@ -1,5 +1,6 @@
 import type { Report } from "../../wasm/engine/types/report.ts";
 import type { PublicReceipt } from "../../wasm/engine/types/sharing.ts";
+import { scorers } from "./codes.ts";
 import { changesGrid, comparisonGrid, distributionsGrid, sliceChangesGrid } from "./grids/contrasts.ts";
 import { type Cell, type Grid, rich } from "./grids/grid.ts";
 import { allMetricGrids, confusionGrid, perLabelGrid, sampleSizeGrid, subgroupGrid } from "./grids/performance.ts";
@@ -67,7 +68,7 @@ export function reportMarkdown(report: Report): string {
       ...models.flatMap((model) => [
         effectsGrid(report, model),
         scanGrid(report, model),
-        ...(model.source === "columns"
+        ...(!scorers[model.source].can_be_stressed
           ? []
           : [perLabelGrid(model, "stress by label", ["resiliency", "jitter_stability", "flipper_stability"])]),
       ]),

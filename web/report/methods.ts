@@ -1,13 +1,15 @@
 // A methods paragraph, made from the study's settings.
+
 import { listAt } from "../../wasm/engine/settings.ts";
 import type { Report } from "../../wasm/engine/types/report.ts";
+import { outcomes } from "./codes.ts";
 import { brief, count, counted, listed, percent } from "./format.ts";
 import { nounOf } from "./glossary.ts";
 import { cohortLine, levelOf } from "./wording.ts";
 
 function measures({ task, models, primary_metric }: Report): string[] {
   const thresholds = [...new Set(models.flatMap((model) => model.thresholds.filter((one) => one !== null).map(brief)))];
-  const risks = task !== "regression" && models.some((model) => model.probabilities);
+  const risks = outcomes[task].predicts_risks && models.some((model) => model.probabilities);
   return [
     `The primary metric was ${nounOf(primary_metric)}.`,
     risks
@@ -22,16 +24,16 @@ function measures({ task, models, primary_metric }: Report): string[] {
 function intervals(report: Report): string[] {
   const { enabled, resamples = 0, seed, cluster_column: cluster, sampling } = report.study.uncertainty ?? {};
   if (!enabled) return ["No confidence intervals were computed."];
-  const stratified = sampling === "stratified" && (report.task === "binary" || report.task === "multiclass");
+  const stratified = sampling === "stratified" && outcomes[report.task].has_strata;
   const start = `Intervals are ${levelOf(report)} percentile intervals from ${counted(resamples, "bootstrap resample")} (seed ${seed})`;
   if (cluster) return [`${start} of whole clusters by ${cluster}; the calibration fits use sandwich errors.`];
   return [
     stratified
       ? `${start}, drawn within outcome classes for AUROC, accuracy, F1 and log loss, which holds the event rate fixed, and from all rows otherwise.`
       : `${start} of rows.`,
-    report.task === "regression"
-      ? ""
-      : "Proportions have Wilson intervals, and O/E (on the log scale), calibration slope and intercept have Wald intervals.",
+    outcomes[report.task].predicts_risks
+      ? "Proportions have Wilson intervals, and O/E (on the log scale), calibration slope and intercept have Wald intervals."
+      : "",
   ];
 }
 

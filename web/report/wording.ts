@@ -1,7 +1,10 @@
 // The core's coded findings, as sentences.
+
 import type { Finding, ModelReport, Notice, Question, Report } from "../../wasm/engine/types/report.ts";
+import { outcomes } from "./codes.ts";
 import { brief, count, counted, decimal, listed, own, percent, statusWords, withInterval } from "./format.ts";
 import { nounOf } from "./glossary.ts";
+import { OUTCOME_VIEWS } from "./outcomes/index.ts";
 
 export const QUESTIONS: Record<Question, string> = {
   trust: "Checks",
@@ -18,7 +21,7 @@ type Sentence = (finding: Finding, model: ModelReport, report: Report) => string
 const value = (f: Finding): string => withInterval(f.subject, f.value);
 const stated = (f: Finding): string => `${nounOf(f.subject)} ${value(f)}`;
 const primary = (report: Report): string => nounOf(report.primary_metric);
-const scores = (report: Report): string => (report.task === "regression" ? "predictions" : "risks");
+const scores = (report: Report): string => OUTCOME_VIEWS[report.task].scores;
 const alternative = (f: Finding): string => (f.detail === "treat_all" ? "treating everyone" : "treating no one");
 const gain = (f: Finding): string => `a difference in net benefit of ${withInterval("", f.value, true)}`;
 
@@ -113,7 +116,7 @@ const SENTENCES: Record<string, Sentence> = {
   stress_inconclusive: (f, model, report) =>
     stressed(f.value.lower === null ? "moves" : "is not shown to change")(f, model, report),
   stress_shifts_scores: (f, model, report) => {
-    const metric = report.task === "regression" ? "mean_error" : "oe_ratio";
+    const metric = outcomes[report.task].calibration_metric ?? "";
     const before = model.metrics[metric]?.estimate ?? 0;
     // O/E has the risks below the line.
     const rises = (f.value.estimate ?? 0) > before === (metric === "mean_error");
@@ -190,20 +193,14 @@ const ROUTINE = new Set([
 /** A notice that could make a result wrong, as against one that only records what was done. */
 export const isWarning = ({ code }: Notice): boolean => !ROUTINE.has(code);
 
-export function cohortLine({ cohort, task, labels }: Report): string {
+export function cohortLine(report: Report): string {
+  const { cohort, task } = report;
   const size =
     cohort.clusters === null
       ? counted(cohort.n, "patient")
       : `${counted(cohort.n, "row")} from ${counted(cohort.clusters, "patient")}`;
-  const events = cohort.classes[1]?.n ?? 0;
-  const outcome = {
-    binary: `${count(events)} (${percent(events / cohort.n)}) with the outcome`,
-    multiclass: `${labels.length} classes`,
-    multilabel: `${labels.length} labels`,
-    regression: `predicting ${labels[0]}`,
-  };
   const leftOut = cohort.exclusions.reduce((sum, { n }) => sum + n, 0);
-  return `${size} in ${cohort.file}, ${outcome[task]}${leftOut > 0 ? `; ${counted(leftOut, "row")} left out` : ""}`;
+  return `${size} in ${cohort.file}, ${OUTCOME_VIEWS[task].describe(report)}${leftOut > 0 ? `; ${counted(leftOut, "row")} left out` : ""}`;
 }
 
 export const titleOf = ({ study, models }: Report): string =>

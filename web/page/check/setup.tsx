@@ -1,8 +1,11 @@
 // The form. Every setting of the core's table is on it: those not placed by hand fall into their section's fold.
+
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { catalogue } from "../../../build/generated/catalogue.ts";
 import { listAt, READING_SETTINGS } from "../../../wasm/engine/settings.ts";
+import { OUTCOME_VIEWS } from "../../report/outcomes/index.ts";
+import { RISK_WORDS } from "../../report/outcomes/view.ts";
 import { Notices } from "../../report/parts/findings.tsx";
 import { isWarning } from "../../report/wording.ts";
 import { useStore } from "../parts/hooks.ts";
@@ -127,20 +130,12 @@ function Questions({ desk }: { desk: Desk }): JSX.Element {
   const stresses =
     (modelsOf(settings).length > 0 && !settings.bundle?.root) || isSet(["stress.feature", "stress.scan"]);
   const drifts = Boolean(settings.diagnostics?.reference_path) || isSet(DRIFT);
-  const regression = preview.outline?.task === "regression";
+  const { thresholdHelp } = preview.outline ? OUTCOME_VIEWS[preview.outline.task] : RISK_WORDS;
   return (
     <section>
       <h2>3. What to ask</h2>
       <div class="fields">
-        <StudyField
-          desk={desk}
-          path="evaluation.threshold"
-          help={
-            regression
-              ? "Optional: the predicted value at which you would act."
-              : "At what risk would you act? 0.1 means 10%. Until you set one, no finding rests on a threshold."
-          }
-        />
+        <StudyField desk={desk} path="evaluation.threshold" help={thresholdHelp} />
         <StudyField
           desk={desk}
           path="input.slice_columns"

@@ -1,6 +1,8 @@
 // How a table was read, so that a misreading shows before the run.
+
 import type { JSX } from "preact";
 import type { ColumnPreview, StudyOutline, TablePreview } from "../../../wasm/engine/types/answers.ts";
+import { outcomes } from "../../report/codes.ts";
 import { count, counted, listed, percent } from "../../report/format.ts";
 import { Table } from "../../report/parts/table.tsx";
 
@@ -51,7 +53,7 @@ export function Outline({ outline }: { outline: StudyOutline }): JSX.Element {
     <div class="outline" role="status">
       <b>{counted(n, "row")}</b> will be checked, as a {task} task{counts.length > 0 && `: ${listed(counts)}`}
       {classes.length > MOST_CLASSES && ", and more"}.{" "}
-      {task === "binary" && (
+      {outcomes[task].predicts_risks && !outcomes[task].has_several_outputs && (
         <>
           The event is <b>“{labels[1]}”</b>.
         </>

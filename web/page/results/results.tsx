@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Report } from "../../../wasm/engine/types/report.ts";
+import { outcomes } from "../../report/codes.ts";
 import { reportHtml } from "../../report/html.tsx";
 import { sectionsOf } from "../../report/sections/index.ts";
 import { cohortLine, titleOf } from "../../report/wording.ts";
@@ -32,7 +33,7 @@ function TabView({ desk, run: { report }, tab }: { desk: Desk; run: Run; tab: st
   if (section) {
     return (
       <section.View report={report}>
-        {tab === "good" && report.task !== "regression" && <ThresholdExplorer desk={desk} report={report} />}
+        {tab === "good" && outcomes[report.task].predicts_risks && <ThresholdExplorer desk={desk} report={report} />}
         {tab === "holds" && <FlipperPaths study={study} report={report} />}
       </section.View>
     );

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Queries } from "../../../wasm/engine/types/answers.ts";
 import type { ModelReport, OperatingPoint, Report } from "../../../wasm/engine/types/report.ts";
+import { outcomes } from "../../report/codes.ts";
 import { brief, count, counted, decimal, metricValue, percent } from "../../report/format.ts";
 import { type Grid, modelCells, termCell } from "../../report/grids/grid.ts";
 import { Part } from "../../report/parts/findings.tsx";
@@ -131,7 +132,7 @@ export function ThresholdExplorer({ desk, report }: { desk: Desk; report: Report
       <Problem message={problem} />
       {value && <Thousand point={value.point} />}
       {value && <Table grid={gridOf(report, value.at_equal_flag_rate)} />}
-      {value && report.task === "binary" && (asked || threshold_is_default) && (
+      {value && !outcomes[report.task].has_several_outputs && (asked || threshold_is_default) && (
         <button type="button" onClick={() => adopt(value.point.threshold)}>
           Run the study again at {brief(value.point.threshold)}
         </button>

@@ -1,8 +1,10 @@
 import type { JSX } from "preact";
 import type { Estimate, ModelReport, Report, Sweep } from "../../../wasm/engine/types/report.ts";
+import { outcomes } from "../codes.ts";
 import { counted, own, percent } from "../format.ts";
 import { estimateCell } from "../grids/grid.ts";
 import { ranked } from "../grids/stress.ts";
+import { OUTCOME_VIEWS } from "../outcomes/index.ts";
 import { bars, Chart, NEUTRAL, type Series } from "../parts/chart.tsx";
 import { Forest } from "../parts/forest.tsx";
 import { modelColour } from "../parts/table.tsx";
@@ -10,9 +12,6 @@ import { bandOf, ROC_AXES } from "./performance.tsx";
 
 const MOST_RANKED = 15;
 const MOST_CURVES = 3;
-
-export const scoreWord = ({ task }: Report): string =>
-  ({ binary: "Risk", regression: "Prediction", multiclass: "Top score", multilabel: "Top score" })[task];
 
 function byModel(
   { models }: Report,
@@ -144,8 +143,8 @@ export function JitterChart({ report }: { report: Report }): JSX.Element {
     <Chart
       title="Scores under noise"
       caption="The median and the middle 80% in one draw. A narrow band is steady."
-      x={{ label: `${scoreWord(report)} without noise`, domain }}
-      y={{ label: `${scoreWord(report)} with noise`, domain }}
+      x={{ label: `${OUTCOME_VIEWS[report.task].scoreAxis} without noise`, domain }}
+      y={{ label: `${OUTCOME_VIEWS[report.task].scoreAxis} with noise`, domain }}
       diagonal
       series={series}
     />
@@ -156,17 +155,11 @@ export function flipperAxes(
   report: Report,
   { thresholds }: ModelReport,
 ): { x: { label: string; domain: [number, number] }; y: { label: string }; ruleY: number | null } {
-  const label = {
-    binary: "Risk",
-    regression: "Prediction",
-    multiclass: "Lead of the far end's class",
-    multilabel: "Score of the pair's label",
-  }[report.task];
   const shared = thresholds.every((one) => one === thresholds[0]) ? (thresholds[0] ?? null) : null;
   return {
     x: { label: "From one patient (0) to the other (1)", domain: [0, 1] },
-    y: { label },
-    ruleY: report.task === "multiclass" ? 0 : shared,
+    y: { label: OUTCOME_VIEWS[report.task].flipperAxis },
+    ruleY: outcomes[report.task].decides_by_threshold ? shared : 0,
   };
 }
 
@@ -210,10 +203,9 @@ export function SweepCharts({
       colour: sweep ? modelColour(i) : NEUTRAL,
       points: sweep ? points(sweep) : [],
     }));
-  const label =
-    report.task === "binary" || report.task === "regression"
-      ? scoreWord(report)
-      : `Score for ${[...new Set(sweeps.flatMap((sweep) => sweep?.output ?? []))].join(" / ")}`;
+  const label = outcomes[report.task].has_several_outputs
+    ? `Score for ${[...new Set(sweeps.flatMap((sweep) => sweep?.output ?? []))].join(" / ")}`
+    : OUTCOME_VIEWS[report.task].scoreAxis;
   const caption = alone
     ? "All else is held. The upright line is their own value."
     : `The median and the middle 80% of ${counted(first.patients, "patient")}, all else held.`;

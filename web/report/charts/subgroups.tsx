@@ -3,14 +3,14 @@ import type { Estimate, ModelReport, Report, Subgrouping } from "../../../wasm/e
 import { count, own, statusWords } from "../format.ts";
 import { directionOf, labelOf, nounOf, targetOf } from "../glossary.ts";
 import { estimateCell } from "../grids/grid.ts";
+import { OUTCOME_VIEWS } from "../outcomes/index.ts";
 import { Chart, type Series } from "../parts/chart.tsx";
 import { Forest, type ForestMark } from "../parts/forest.tsx";
 import { modelColour } from "../parts/table.tsx";
 
 export const MOST_GROUPS_DRAWN = 40;
 
-export const tooFewNote = ({ task }: Report): string =>
-  `Grey: too few ${task === "regression" ? "patients" : "events"} to judge.`;
+export const tooFewNote = ({ task }: Report): string => `Grey: too few ${OUTCOME_VIEWS[task].evidence} to judge.`;
 
 export function modelMark(
   report: Report,

@@ -1,14 +1,11 @@
 // Model against model, and cohort against cohort.
 import type { Comparison, DegradationSummary, ModelReport, Report } from "../../../wasm/engine/types/report.ts";
 import { count, decimal, metricValue, NO_VALUE, own, percent, pValue, statusWords } from "../format.ts";
-import { nounOf, term } from "../glossary.ts";
+import { nounOf } from "../glossary.ts";
+import { restsOnDefault } from "../metrics.ts";
 import { type Cell, estimateCell, type Grid, termCell, verdictCell } from "./grid.ts";
-import { onDefaultThreshold } from "./performance.ts";
 
 const TARGETS = "A metric with a best value, such as O/E, is judged by its distance from that value.";
-
-const restsOnDefault = (report: Report, name: string): boolean =>
-  onDefaultThreshold(report) && term(name)?.uses_threshold === true;
 
 export function comparisonGrid(report: Report, { a, b, metrics }: Comparison): Grid {
   const model = (name: string): Cell => ({ text: name, model: report.models.findIndex((one) => one.name === name) });

@@ -1,40 +1,9 @@
 import type { ModelReport, Report, Subgrouping } from "../../../wasm/engine/types/report.ts";
 import { brief, count, decimal, NO_VALUE, own, percent, statusWords } from "../format.ts";
 import { labelOf, nounOf, term } from "../glossary.ts";
+import { keyMetrics } from "../metrics.ts";
 import { levelOf } from "../wording.ts";
 import { type Cell, estimateCell, type Grid, modelCells, termCell } from "./grid.ts";
-
-const KEY_METRICS = [
-  "auroc",
-  "macro_auroc_ovr",
-  "macro_auroc",
-  "micro_auroc",
-  "rmse",
-  "mae",
-  "r2",
-  "oe_ratio",
-  "mean_error",
-  "calibration_slope",
-  "sensitivity",
-  "ppv",
-  "net_benefit",
-];
-
-export const metricNames = (report: Report): string[] => Object.keys(report.models[0]?.metrics ?? {});
-
-export const onDefaultThreshold = (report: Report): boolean =>
-  report.models.some((model) => model.threshold_is_default);
-
-/** The primary metric first. None rests on the default threshold. */
-export function keyMetrics(report: Report): string[] {
-  const wanted = report.task === "multiclass" ? [...KEY_METRICS, "accuracy"] : KEY_METRICS;
-  const shown = wanted.filter(
-    (name) =>
-      report.models.some((model) => typeof model.metrics[name]?.estimate === "number") &&
-      !(term(name)?.uses_threshold && onDefaultThreshold(report)),
-  );
-  return [...new Set([report.primary_metric, ...shown])];
-}
 
 export function metricsGrid(report: Report, caption: string, names: string[], footnote?: string): Grid {
   const intervals = report.study.uncertainty?.enabled ? `, with ${levelOf(report)} intervals` : "";
@@ -53,19 +22,21 @@ export function allMetricGrids(report: Report): Grid[] {
   const frozen = report.models.some((model) =>
     (model.metrics.accuracy ?? model.metrics.log_loss)?.method.startsWith("stratified"),
   );
-  const decides = (name: string): boolean => report.task === "binary" && term(name)?.uses_threshold === true;
+  const names = Object.keys(report.models[0]?.metrics ?? {});
+  const hasOperatingPoint = report.models.some((model) => model.at_threshold);
+  const decides = (name: string): boolean => hasOperatingPoint && term(name)?.uses_threshold === true;
   const overall = metricsGrid(
     report,
     "Every metric",
-    metricNames(report).filter((name) => !decides(name)),
+    names.filter((name) => !decides(name)),
     frozen
-      ? `The interval of ${report.task === "binary" ? "log loss holds" : "accuracy, F1 and log loss each hold"} the event rate fixed.`
+      ? `The interval of ${hasOperatingPoint ? "log loss holds" : "accuracy, F1 and log loss each hold"} the event rate fixed.`
       : undefined,
   );
   const decisions = metricsGrid(
     report,
     "Decisions at the threshold",
-    metricNames(report).filter(decides),
+    names.filter(decides),
     frozen ? "The intervals of accuracy and F1 hold the event rate fixed." : undefined,
   );
   const row = (label: string, cell: (model: ModelReport) => Cell): Cell[] => [label, ...report.models.map(cell)];
@@ -135,14 +106,14 @@ export function sampleSizeGrid({ models, cohort }: Report): Grid {
 
 export function subgroupGrid(report: Report, model: ModelReport, { column, labels }: Subgrouping): Grid {
   const names = keyMetrics(report).slice(0, 5);
-  const binary = report.task === "binary";
+  const hasEvents = Object.values(own(model.slices, column) ?? {}).some(({ events }) => events !== null);
   const fed = model.inputs.length > 0;
   const rows = labels.flatMap((label): Cell[][] => {
     const slice = own(own(model.slices, column), label);
     if (!slice) return [];
     const counts = [
       count(slice.n),
-      ...(binary ? [count(slice.events)] : []),
+      ...(hasEvents ? [count(slice.events)] : []),
       ...(fed ? [percent(slice.missing_an_input / slice.n)] : []),
     ];
     const results = [
@@ -158,7 +129,7 @@ export function subgroupGrid(report: Report, model: ModelReport, { column, label
     head: [
       column,
       report.cohort.clusters === null ? "Patients" : "Rows",
-      ...(binary ? ["Events"] : []),
+      ...(hasEvents ? ["Events"] : []),
       ...(fed ? ["Missing an input"] : []),
       ...names.map((name) => ({ text: labelOf(name), term: name })),
       "Gap",

@@ -1,6 +1,7 @@
 import type { Effect, ModelReport, Report } from "../../../wasm/engine/types/report.ts";
 import { count, counted } from "../format.ts";
 import { labelOf, nounOf } from "../glossary.ts";
+import { calibrationMetrics } from "../metrics.ts";
 import { type Cell, estimateCell, type Grid, modelCells, termCell } from "./grid.ts";
 
 export function stressGrid({ models }: Report): Grid {
@@ -14,9 +15,6 @@ export function stressGrid({ models }: Report): Grid {
   };
 }
 
-const calibrationOf = ({ task }: Report): string[] =>
-  ({ binary: ["oe_ratio"], regression: ["mean_error"], multiclass: [], multilabel: [] })[task];
-
 function effectHead(report: Report, model: ModelReport, effects: Effect[]): Cell[] {
   const decides = effects.some((effect) => effect.decisions_changed !== null);
   const crossing = effects.some((effect) => effect.newly_flagged !== null)
@@ -24,7 +22,7 @@ function effectHead(report: Report, model: ModelReport, effects: Effect[]): Cell
     : ["Decisions changed"];
   return [
     `Change in ${nounOf(report.primary_metric)}`,
-    ...calibrationOf(report).map((name) => `Change in ${nounOf(name)}`),
+    ...calibrationMetrics(report).map((name) => `Change in ${nounOf(name)}`),
     ...(decides
       ? crossing.map((text) => ({ text, note: model.threshold_is_default ? "at the default 0.5" : "" }))
       : []),
@@ -41,7 +39,7 @@ function effectCells(report: Report, effect: Effect): Cell[] {
       ...estimateCell(report.primary_metric, effect.primary_change, true),
       tone: effect.verdict === "worse" ? "bad" : undefined,
     },
-    ...calibrationOf(report).map((name) => estimateCell(name, effect.calibration_change, true)),
+    ...calibrationMetrics(report).map((name) => estimateCell(name, effect.calibration_change, true)),
     ...(effect.decisions_changed === null ? [] : crossing),
   ];
 }

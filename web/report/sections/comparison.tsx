@@ -4,7 +4,7 @@ import { metricValue, percent } from "../format.ts";
 import { directionOf, labelOf, nounOf, targetOf } from "../glossary.ts";
 import { comparisonGrid } from "../grids/contrasts.ts";
 import { estimateCell } from "../grids/grid.ts";
-import { keyMetrics } from "../grids/performance.ts";
+import { keyMetrics } from "../metrics.ts";
 import { Findings, findingsOn, Part } from "../parts/findings.tsx";
 import { Forest } from "../parts/forest.tsx";
 import { modelColour, Tables } from "../parts/table.tsx";

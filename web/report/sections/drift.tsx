@@ -3,11 +3,12 @@ import type { Report, Subgrouping } from "../../../wasm/engine/types/report.ts";
 import { CaseMixChart, ChangeForest, GroupShares, OverlayChart } from "../charts/drift.tsx";
 import { CalibrationChart, type NamedCurves, RocChart } from "../charts/performance.tsx";
 import { OverTime } from "../charts/subgroups.tsx";
+import { outcomes } from "../codes.ts";
 import { changesGrid, distributionsGrid, sliceChangesGrid } from "../grids/contrasts.ts";
+import { subgroupMetrics } from "../metrics.ts";
 import { NEUTRAL } from "../parts/chart.tsx";
 import { Findings, findingsOn, Part } from "../parts/findings.tsx";
 import { modelColour, Table, Tables } from "../parts/table.tsx";
-import { subgroupMetrics } from "./performance.tsx";
 
 function ByGroup({ report, groups }: { report: Report; groups: Subgrouping }): JSX.Element {
   if (groups.over_time) {
@@ -49,20 +50,22 @@ export function Drift({ report }: { report: Report }): JSX.Element {
       model.degradation_summary?.distributions[key] ? [[name, model.degradation_summary.distributions[key]]] : [],
     ),
   );
-  const thenAndNow = (report.task === "binary" ? models : []).map(({ name, risk_curves: [now], reference }, i) => {
-    const then = reference?.risk_curves[0];
-    const lines: NamedCurves[] =
-      now && then
-        ? [
-            { name: "Reference", colour: NEUTRAL, curves: then },
-            { name: "Now", colour: modelColour(i), curves: now },
-          ]
-        : [];
-    return [
-      <RocChart key={`roc ${name}`} lines={lines} of={name} />,
-      <CalibrationChart key={name} lines={lines} of={name} />,
-    ];
-  });
+  const thenAndNow = (outcomes[report.task].has_several_outputs ? [] : models).map(
+    ({ name, risk_curves: [now], reference }, i) => {
+      const then = reference?.risk_curves[0];
+      const lines: NamedCurves[] =
+        now && then
+          ? [
+              { name: "Reference", colour: NEUTRAL, curves: then },
+              { name: "Now", colour: modelColour(i), curves: now },
+            ]
+          : [];
+      return [
+        <RocChart key={`roc ${name}`} lines={lines} of={name} />,
+        <CalibrationChart key={name} lines={lines} of={name} />,
+      ];
+    },
+  );
   return (
     <>
       <Findings report={report} findings={findingsOn(report, "changed")} />

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { Report } from "../../../wasm/engine/types/report.ts";
+import { scorers } from "../codes.ts";
 import { withoutFlags } from "../format.ts";
 import { DEFINITION_PREFIX, directionOf, type Term, term } from "../glossary.ts";
 import { auditGrid, cohortGrid, filesGrid, gateGrid, inputsGrid, withheldGrid } from "../grids/provenance.ts";
@@ -20,7 +21,7 @@ function termsOf({ models, task }: Report): Term[] {
     [
       model.metrics,
       ...Object.values(model.per_label ?? {}),
-      ...(model.source === "columns" ? [] : [model.stress]),
+      ...(scorers[model.source].can_be_stressed ? [model.stress] : []),
     ].flatMap((estimates) => Object.keys(estimates)),
   );
   return [...new Set(names)].flatMap((name) => term(name, task) ?? []);

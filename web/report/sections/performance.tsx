@@ -10,7 +10,9 @@ import {
   ValueCharts,
 } from "../charts/performance.tsx";
 import { OverTime, SubgroupForest } from "../charts/subgroups.tsx";
+import { outcomes } from "../codes.ts";
 import { allMetricGrids, confusionGrid, perLabelGrid, sampleSizeGrid, subgroupGrid } from "../grids/performance.ts";
+import { subgroupMetrics } from "../metrics.ts";
 import { Findings, findingsOn, Part } from "../parts/findings.tsx";
 import { Table, Tables } from "../parts/table.tsx";
 
@@ -18,7 +20,7 @@ const MOST_LABELS_DRAWN = 6;
 
 function OutputCharts({ report, output }: { report: Report; output: number }): JSX.Element {
   const lines = curvesOf(report, output);
-  const of = report.task === "binary" ? undefined : report.labels[output];
+  const of = outcomes[report.task].has_several_outputs ? report.labels[output] : undefined;
   const thresholdOf = (model: number): number | null | undefined =>
     report.models[model]?.threshold_is_default ? null : report.models[model]?.thresholds[output];
   return (
@@ -32,18 +34,6 @@ function OutputCharts({ report, output }: { report: Report; output: number }): J
       ))}
     </div>
   );
-}
-
-/** The primary metric, and calibration where there is a single number for it. */
-export function subgroupMetrics({ primary_metric, models }: Report): string[] {
-  return [
-    ...new Set([
-      primary_metric,
-      ...["oe_ratio", "mean_error"].filter((name) =>
-        models.some((model) => typeof model.metrics[name]?.estimate === "number"),
-      ),
-    ]),
-  ];
 }
 
 function Subgroups({ report, groups }: { report: Report; groups: Subgrouping }): JSX.Element {
@@ -78,7 +68,7 @@ export function Performance({ report, children }: { report: Report; children?: C
       "ppv",
       "npv",
       "flag_rate",
-      ...(report.task === "multilabel" ? ["net_benefit"] : []),
+      ...(outcomes[report.task].decides_by_threshold ? ["net_benefit"] : []),
     ]),
     confusionGrid(report, model),
   ]);
@@ -89,7 +79,7 @@ export function Performance({ report, children }: { report: Report; children?: C
       {outputs.map(({ label }, output) => (
         <OutputCharts key={label} report={report} output={output} />
       ))}
-      {report.task === "regression" && (
+      {report.models.some((model) => model.value_curves) && (
         <div class="charts">
           <ValueCharts report={report} />
         </div>

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { Aggregate, PooledEstimate, PooledGroup, SiteResult } from "../../../wasm/engine/types/sharing.ts";
+import { leadingPooledMetrics } from "../codes.ts";
 import { brief, count, counted, decimal, listed, metricValue, NO_VALUE, percent } from "../format.ts";
 import { directionOf, labelOf, targetOf, term } from "../glossary.ts";
 import { estimateCell, type Grid, termCell } from "../grids/grid.ts";
@@ -11,19 +12,6 @@ import { modelColour, Table } from "../parts/table.tsx";
 import { Definitions } from "./methods.tsx";
 
 const COLOUR = modelColour(0);
-const LEADING = [
-  "auroc",
-  "macro_auroc_ovr",
-  "macro_auroc",
-  "rmse",
-  "mae",
-  "oe_ratio",
-  "calibration_slope",
-  "sensitivity",
-  "specificity",
-  "ppv",
-  "net_benefit",
-];
 
 const predicted = (name: string, pooled: PooledEstimate): string =>
   pooled.prediction_lower === null
@@ -104,7 +92,8 @@ export function pooledGrid({ pooled }: PooledGroup, caption: string): Grid {
   };
 }
 
-const leadingIn = (sites: SiteResult[]): string[] => LEADING.filter((name) => sites.some((site) => site.metrics[name]));
+const leadingIn = (sites: SiteResult[]): string[] =>
+  leadingPooledMetrics.filter((name) => sites.some((site) => site.metrics[name]));
 
 export function trendGrid({ sites }: PooledGroup, caption: string): Grid {
   return {
@@ -183,7 +172,7 @@ export function Pooled({ result }: { result: Aggregate }): JSX.Element {
     <>
       <p class="lede">{pooledLine(result)}.</p>
       <Notices title="Check first" notices={notices} />
-      <Group group={result} trend={trend} most={LEADING.length} caption={whole} />
+      <Group group={result} trend={trend} most={leadingPooledMetrics.length} caption={whole} />
       {Object.entries(result.subgroups).flatMap(([column, groups]) =>
         Object.entries(groups).map(([label, group]) => (
           <Part key={`${column} ${label}`} title={`Where ${column} is ${label}`}>

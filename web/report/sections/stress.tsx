@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Report } from "../../../wasm/engine/types/report.ts";
 import { BlackoutRoc, FlipperCharts, JitterChart, ScanCurves, ScanRanking, SweepCharts } from "../charts/stress.tsx";
+import { scorers } from "../codes.ts";
 import { count, percent } from "../format.ts";
 import { perLabelGrid } from "../grids/performance.ts";
 import { effectsGrid, scanGrid, stressGrid } from "../grids/stress.ts";
@@ -10,7 +11,7 @@ import { Tables } from "../parts/table.tsx";
 /** The page puts single paths, which are about patients, in `children`. */
 export function Stress({ report, children }: { report: Report; children?: ComponentChildren }): JSX.Element {
   const { models, stressed } = report;
-  const tested = models.filter((model) => model.source !== "columns");
+  const tested = models.filter((model) => scorers[model.source].can_be_stressed);
   const swept = models.flatMap(({ name, sweep }) =>
     sweep && sweep.share_flipping !== null
       ? [

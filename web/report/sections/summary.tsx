@@ -1,8 +1,10 @@
 // What fits one printed page.
+
 import type { JSX } from "preact";
 import type { Finding, Question, Report } from "../../../wasm/engine/types/report.ts";
-import { CalibrationChart, curvesOf, DecisionChart, RiskChart, RocChart, ValueCharts } from "../charts/performance.tsx";
-import { keyMetrics, metricsGrid, onDefaultThreshold } from "../grids/performance.ts";
+import { metricsGrid } from "../grids/performance.ts";
+import { keyMetrics, onDefaultThreshold } from "../metrics.ts";
+import { OUTCOME_VIEWS } from "../outcomes/index.ts";
 import { Findings, findingsOn, Notices } from "../parts/findings.tsx";
 import { Table } from "../parts/table.tsx";
 import { isWarning, NOT_SHOWN, QUESTIONS } from "../wording.ts";
@@ -27,22 +29,6 @@ function mostImportant({ findings }: Report, room: number): Finding[] {
     if (new Set([...kept, ...together]).size <= room) for (const one of together) kept.add(one);
   }
   return findings.filter((finding) => kept.has(finding));
-}
-
-function KeyCharts({ report }: { report: Report }): JSX.Element | null {
-  if (report.task === "regression") return <ValueCharts report={report} />;
-  if (report.task !== "binary") return null;
-  const lines = curvesOf(report, 0);
-  const threshold = onDefaultThreshold(report) ? null : report.models[0]?.thresholds[0];
-  return (
-    <>
-      <RocChart lines={lines} />
-      <CalibrationChart lines={lines} />
-      <DecisionChart lines={lines} threshold={threshold} />
-      {!report.models.some((model) => model.probabilities) &&
-        lines.slice(0, 2).map((line) => <RiskChart key={line.name} line={line} />)}
-    </>
-  );
 }
 
 export function Summary({ report }: { report: Report }): JSX.Element {
@@ -75,9 +61,7 @@ export function Summary({ report }: { report: Report }): JSX.Element {
           )
         );
       })}
-      <div class="charts">
-        <KeyCharts report={report} />
-      </div>
+      <div class="charts">{OUTCOME_VIEWS[report.task].summaryCharts(report)}</div>
       <Table
         grid={metricsGrid(
           report,

@@ -1,0 +1,27 @@
+// Chooses the metrics that a view shows when it has no room for them all.
+import type { Report } from "../../wasm/engine/types/report.ts";
+import { outcomes } from "./codes.ts";
+import { term } from "./glossary.ts";
+
+export const onDefaultThreshold = ({ models }: Report): boolean => models.some((model) => model.threshold_is_default);
+
+export const restsOnDefault = (report: Report, name: string): boolean =>
+  onDefaultThreshold(report) && term(name)?.uses_threshold === true;
+
+export function calibrationMetrics({ task }: Report): string[] {
+  const name = outcomes[task].calibration_metric;
+  return name === null ? [] : [name];
+}
+
+/** Lists the primary metric, and then each of `names` that some model has a value for. */
+function primaryAnd({ primary_metric, models }: Report, names: string[]): string[] {
+  const estimated = names.filter((name) => models.some((model) => typeof model.metrics[name]?.estimate === "number"));
+  return [...new Set([primary_metric, ...estimated])];
+}
+
+export function keyMetrics(report: Report): string[] {
+  const names = outcomes[report.task].key_metrics.filter((name) => !restsOnDefault(report, name));
+  return primaryAnd(report, names);
+}
+
+export const subgroupMetrics = (report: Report): string[] => primaryAnd(report, calibrationMetrics(report));

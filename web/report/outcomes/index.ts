@@ -1,0 +1,8 @@
+import type { Task } from "../../../wasm/engine/types/report.ts";
+import { binary } from "./binary.tsx";
+import { multiclass } from "./multiclass.ts";
+import { multilabel } from "./multilabel.ts";
+import { regression } from "./regression.tsx";
+import type { OutcomeView } from "./view.ts";
+
+export const OUTCOME_VIEWS: Record<Task, OutcomeView> = { binary, multiclass, multilabel, regression };
