@@ -1,9 +1,10 @@
 // The few lines that a run prints.
 import type { QualityGate, Report } from "../../wasm/engine/node.ts";
+import { metricsGrid } from "../report/analyses/performance/grids.ts";
+import { namedSentence } from "../report/findings.ts";
 import { type Grid, rich } from "../report/grids/grid.ts";
-import { metricsGrid } from "../report/grids/performance.ts";
 import { keyMetrics } from "../report/metrics.ts";
-import { cohortLine, namedSentence, titleOf } from "../report/wording.ts";
+import { cohortLine, titleOf } from "../report/wording.ts";
 
 /** A name with a line break in it must not pass for a line of the summary. */
 const oneLine = (text: string): string => text.replace(/\s+/g, " ");

@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import type { LessonResults } from "../../wasm/engine/types/lessons.ts";
 import type { BandPoint } from "../../wasm/engine/types/report.ts";
-import { ROC_AXES } from "../report/charts/performance.tsx";
+import { ROC_AXES } from "../report/analyses/performance/charts.tsx";
 import { brief, count, decimal, percent } from "../report/format.ts";
 import { Chart, NEUTRAL } from "../report/parts/chart.tsx";
 import { Bars } from "./bars.tsx";

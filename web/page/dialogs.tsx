@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Task } from "../../wasm/engine/types/report.ts";
 import { lessonFor } from "../lessons/lessons.tsx";
 import { directionOf, labelOf, term } from "../report/glossary.ts";
-import { Definition } from "../report/sections/methods.tsx";
+import { Definition } from "../report/parts/definitions.tsx";
 import { useAnswer } from "./parts/hooks.ts";
 import { Verbatim } from "./parts/verbatim.tsx";
 import { carriedText } from "./this-page.ts";

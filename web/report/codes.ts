@@ -1,6 +1,51 @@
 // These facts belong to the core, and are written by hand until the build generates them.
 import type { Task } from "../../wasm/engine/types/report.ts";
 
+export type PerformanceFinding =
+  | "no_primary_metric"
+  | "primary_metric"
+  | "not_shown_above_chance"
+  | "worse_than_chance"
+  | "risks_too_high"
+  | "risks_too_low"
+  | "predictions_too_high"
+  | "predictions_too_low"
+  | "average_not_shown_off"
+  | "too_extreme"
+  | "runs_backwards"
+  | "too_timid"
+  | "at_threshold"
+  | "net_benefit_better"
+  | "net_benefit_worse"
+  | "net_benefit_inconclusive"
+  | "subgroup_worse"
+  | "weakest_label"
+  | "label_miscalibrated"
+  | "cohort_too_small";
+export type StressFinding =
+  | "stress_worse"
+  | "stress_better"
+  | "stress_inconclusive"
+  | "stress_shifts_scores"
+  | "decision_flip_rate"
+  | "jitter_stability";
+export type ComparisonFinding = "a_better" | "b_better" | "inconclusive" | "noninferior" | "not_shown_noninferior";
+export type DriftFinding =
+  | "drift_worse"
+  | "drift_better"
+  | "drift_inconclusive"
+  | "missing_share_changed"
+  | "drift_without_interval"
+  | "group_worse"
+  | "hidden_group_worse"
+  | "mostly_case_mix"
+  | "new_groups";
+export type AuditFinding = "membership_risk";
+export type ParityFinding = "parity_match" | "parity_mismatch";
+export type StudyFinding = "gate_pass" | "gate_fail" | "gate_investigate" | "primary_needs_threshold";
+export type FindingCode =
+  PerformanceFinding | StressFinding | ComparisonFinding | DriftFinding | AuditFinding | ParityFinding | StudyFinding;
+
 export const outcomes: Record<
   Task,
   {

@@ -31,4 +31,6 @@ export function targetOf(name: string): number | undefined {
   return ({ near_zero: 0, near_one: 1 } as Record<string, number>)[term(name)?.better ?? ""];
 }
 
+export const TARGETS_NOTE = "A metric with a best value, such as O/E, is judged by its distance from that value.";
+
 export const DEFINITION_PREFIX = "define-";

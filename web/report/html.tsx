@@ -1,8 +1,10 @@
 // The downloaded report: one file, with no script and no patient's row.
+
 import type { ComponentChildren } from "preact";
 import { renderToString } from "preact-render-to-string";
 import type { Report } from "../../wasm/engine/types/report.ts";
 import type { Aggregate } from "../../wasm/engine/types/sharing.ts";
+import { Blocks } from "./parts/blocks.tsx";
 import { DrawingDocument } from "./parts/chart.tsx";
 import styles from "./report.css";
 import { sectionsOf } from "./sections/index.ts";
@@ -49,10 +51,10 @@ export function reportHtml(report: Report, document: Document): string {
           </a>
         ))}
       </nav>
-      {sections.map(({ id, title, View }) => (
+      {sections.map(({ id, title, blocks }) => (
         <section key={id} id={id} aria-labelledby={`${id}-title`}>
           <h2 id={`${id}-title`}>{title}</h2>
-          <View report={report} />
+          <Blocks blocks={blocks(report)} report={report} />
         </section>
       ))}
     </>,

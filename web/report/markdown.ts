@@ -1,14 +1,12 @@
-import type { Report } from "../../wasm/engine/types/report.ts";
+import type { Finding, Notice, Report } from "../../wasm/engine/types/report.ts";
 import type { PublicReceipt } from "../../wasm/engine/types/sharing.ts";
-import { scorers } from "./codes.ts";
-import { changesGrid, comparisonGrid, distributionsGrid, sliceChangesGrid } from "./grids/contrasts.ts";
+import type { Block } from "./blocks.ts";
+import { namedSentence } from "./findings.ts";
+import { directionOf, type Term } from "./glossary.ts";
 import { type Cell, type Grid, rich } from "./grids/grid.ts";
-import { allMetricGrids, confusionGrid, perLabelGrid, sampleSizeGrid, subgroupGrid } from "./grids/performance.ts";
-import { auditGrid, cohortGrid, filesGrid, gateGrid, inputsGrid, withheldGrid } from "./grids/provenance.ts";
 import { NOT_PROVED, publicGrids } from "./grids/public.ts";
-import { effectsGrid, scanGrid, stressGrid } from "./grids/stress.ts";
-import { methodsParagraph, ownWords } from "./methods.ts";
-import { cohortLine, LOCAL_ONLY, NOT_SHOWN, namedSentence, QUESTIONS, titleOf } from "./wording.ts";
+import { sectionsOf } from "./sections/index.ts";
+import { cohortLine, LOCAL_ONLY, titleOf } from "./wording.ts";
 
 const ENTITIES: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;" };
 
@@ -28,73 +26,63 @@ function cellText(cell: Cell): string {
   return asText(text && note ? `${text} (${note})` : text || note || "");
 }
 
-function table({ caption, head, rows, footnote }: Grid): string[] {
-  if (rows.length === 0) return [];
-  const line = (cells: Cell[]): string => `| ${cells.map(cellText).join(" | ")} |`;
-  return [
-    `### ${asText(caption)}`,
-    [line(head), `|${" --- |".repeat(head.length)}`, ...rows.map(line)].join("\n"),
-    ...(footnote ? [asText(footnote)] : []),
-  ];
+/** Puts a heading over `body`, unless there is nothing to put it over. */
+function headed(depth: number, title: string, body: string[]): string[] {
+  return body.some(Boolean) ? [`${"#".repeat(depth)} ${asText(title)}`, ...body] : [];
 }
 
-function section(title: string, grids: Grid[], before: string[] = []): string[] {
-  const body = [...before, ...grids.flatMap(table)].filter(Boolean);
-  return body.length > 0 ? [`## ${title}`, ...body] : [];
+function table({ caption, head, rows, footnote = "" }: Grid, depth: number): string[] {
+  if (rows.length === 0) return [];
+  const line = (cells: Cell[]): string => `| ${cells.map(cellText).join(" | ")} |`;
+  const lines = [line(head), `|${" --- |".repeat(head.length)}`, ...rows.map(line)];
+  return headed(depth, caption, [lines.join("\n"), asText(footnote)]);
 }
 
 const bullets = (lines: string[]): string => lines.map((line) => `- ${asText(line)}`).join("\n");
 const document = (blocks: string[]): string => `${blocks.filter(Boolean).join("\n\n")}\n`;
 
+const definition = ({ name, label, meaning, caveat }: Term): string =>
+  `${label} (${directionOf(name)}): ${meaning} ${caveat}`.trim();
+
 export function reportMarkdown(report: Report): string {
-  const { models, subgroups } = report;
-  const drifted = models.filter((model) => model.degradation_summary);
+  // Markdown is read from top to bottom, so the later sections skip what the summary has said.
+  const said = new Set<Finding | Notice>();
+  const unsaid = <T extends Finding | Notice>(items: T[]): T[] =>
+    items.filter((one) => !said.has(one) && said.add(one));
+  const findings = (all: Finding[]): string => bullets(unsaid(all).map((one) => namedSentence(one, report)));
+  const writeAll = (blocks: Block[], depth: number): string[] => blocks.flatMap((block) => write(block, depth));
+
+  function write(block: Block, depth: number): string[] {
+    switch (block.kind) {
+      case "paragraph":
+        return [asText(block.label ? `${block.label}: ${block.text}` : block.text)];
+      case "footnote":
+        return [asText(block.text)];
+      case "findings":
+        return [findings(block.findings)];
+      case "answer":
+        return headed(depth, block.title, [findings(block.findings), block.more ? `${block.more.text}.` : ""]);
+      case "notices":
+        return headed(depth, block.title, [bullets(unsaid(block.notices).map(({ message }) => message))]);
+      case "definitions":
+        return [bullets(block.terms.map(definition))];
+      case "table":
+        return table(block.grid, depth);
+      case "figures":
+        return block.inText.flatMap((grid) => table(grid, depth));
+      case "slot":
+        return [];
+      case "part":
+        return headed(depth, block.title, writeAll(block.blocks, depth + 1));
+      case "layout":
+        return writeAll(block.blocks, depth);
+    }
+  }
+
   return document([
     `# ${asText(titleOf(report))}`,
     `${asText(cohortLine(report))}. ${LOCAL_ONLY}`,
-    ...section("Findings", [], [bullets(report.findings.map((finding) => namedSentence(finding, report))), NOT_SHOWN]),
-    ...section("Notices", [], [bullets(report.notices.map(({ message }) => message))]),
-    ...section(QUESTIONS.good, [
-      ...allMetricGrids(report),
-      ...models.flatMap((model) => [
-        perLabelGrid(model, "by label", ["auroc", "oe_ratio", "calibration_slope", "sensitivity", "ppv"]),
-        confusionGrid(report, model),
-      ]),
-      ...subgroups.flatMap((groups) => models.map((model) => subgroupGrid(report, model, groups))),
-      sampleSizeGrid(report),
-    ]),
-    ...section(QUESTIONS.holds, [
-      stressGrid(report),
-      ...models.flatMap((model) => [
-        effectsGrid(report, model),
-        scanGrid(report, model),
-        ...(!scorers[model.source].can_be_stressed
-          ? []
-          : [perLabelGrid(model, "stress by label", ["resiliency", "jitter_stability", "flipper_stability"])]),
-      ]),
-    ]),
-    ...section(
-      QUESTIONS.compare,
-      report.comparisons.map((pair) => comparisonGrid(report, pair)),
-    ),
-    ...section(
-      QUESTIONS.changed,
-      drifted.flatMap((model) => [
-        changesGrid(report, model),
-        ...subgroups.map(({ column, labels }) => sliceChangesGrid(model, column, labels)),
-        distributionsGrid(model.degradation_summary ?? { distributions: {} }),
-      ]),
-    ),
-    ...section(
-      "Gates and release",
-      [gateGrid(report), auditGrid(report), withheldGrid(report)],
-      [report.release ? asText(`Release: ${report.release.decision}. ${report.release.explanation}`) : ""],
-    ),
-    ...section(
-      "Methods",
-      [cohortGrid(report), inputsGrid(report), filesGrid(report)],
-      [bullets(ownWords(report).map(([what, words]) => `${what}: ${words}`)), asText(methodsParagraph(report))],
-    ),
+    ...sectionsOf(report).flatMap(({ title, blocks }) => headed(2, title, writeAll(blocks(report), 3))),
   ]);
 }
 
@@ -116,7 +104,8 @@ export function publicMarkdown(receiptText: string): string {
           ]),
       `Content SHA-256: ${integrity.payload_sha256}`,
     ]),
-    ...section("Results", publicGrids(evaluation)),
+    "## Results",
+    ...publicGrids(evaluation).flatMap((grid) => table(grid, 3)),
     NOT_PROVED,
   ]);
 }

@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
 import type { Patient, PatientOrder } from "../../../wasm/engine/types/answers.ts";
 import type { Report } from "../../../wasm/engine/types/report.ts";
-import { SweepCharts } from "../../report/charts/stress.tsx";
+import { SweepCharts } from "../../report/analyses/stress/charts.tsx";
 import { count, decimal } from "../../report/format.ts";
 import { Part } from "../../report/parts/findings.tsx";
 import { modelColour, Scroller, Swatch } from "../../report/parts/table.tsx";

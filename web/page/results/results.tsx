@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Report } from "../../../wasm/engine/types/report.ts";
-import { outcomes } from "../../report/codes.ts";
+import type { Section } from "../../report/blocks.ts";
 import { reportHtml } from "../../report/html.tsx";
+import { Blocks } from "../../report/parts/blocks.tsx";
 import { sectionsOf } from "../../report/sections/index.ts";
 import { cohortLine, titleOf } from "../../report/wording.ts";
 import type { Desk, Run } from "../check/desk.ts";
@@ -12,13 +13,7 @@ import { FlipperPaths } from "./flipper-paths.tsx";
 import { Patients } from "./patients.tsx";
 import { ThresholdExplorer } from "./threshold-explorer.tsx";
 
-interface Tab {
-  id: string;
-  title: string;
-  short: string;
-}
-
-export function tabsOf(report: Report): Tab[] {
+export function tabsOf(report: Report): Omit<Section, "blocks">[] {
   return [
     ...sectionsOf(report),
     { id: "patients", title: "Patients", short: "Patients" },
@@ -31,12 +26,11 @@ function TabView({ desk, run: { report }, tab }: { desk: Desk; run: Run; tab: st
   const { study } = desk;
   const section = sectionsOf(report).find(({ id }) => id === tab);
   if (section) {
-    return (
-      <section.View report={report}>
-        {tab === "good" && outcomes[report.task].predicts_risks && <ThresholdExplorer desk={desk} report={report} />}
-        {tab === "holds" && <FlipperPaths study={study} report={report} />}
-      </section.View>
-    );
+    const slots = {
+      "threshold explorer": <ThresholdExplorer desk={desk} report={report} />,
+      "single paths": <FlipperPaths study={study} report={report} />,
+    };
+    return <Blocks blocks={section.blocks(report)} report={report} slots={slots} />;
   }
   if (tab === "patients") return <Patients study={study} report={report} />;
   return tab === "share" ? <Share desk={desk} report={report} /> : <Downloads desk={desk} report={report} />;

@@ -9,7 +9,7 @@ import { withheldGrid } from "../../report/grids/provenance.ts";
 import { NOT_PROVED, publicGrids } from "../../report/grids/public.ts";
 import { publicMarkdown } from "../../report/markdown.ts";
 import { Part } from "../../report/parts/findings.tsx";
-import { Table, Tables } from "../../report/parts/table.tsx";
+import { Table } from "../../report/parts/table.tsx";
 import type { Desk } from "../check/desk.ts";
 import { describe, Folded } from "../check/study-field.tsx";
 import { Download, jsonText } from "../parts/download.tsx";
@@ -125,7 +125,7 @@ function Proposal({ desk, report }: { desk: Desk; report: Report }): JSX.Element
       <Part title="2. See what would leave">
         <Problem message={problem} />
         {value && <Decision decision={value.decision} />}
-        {evaluation && <Tables grids={publicGrids(evaluation)} />}
+        {evaluation && publicGrids(evaluation).map((grid, i) => <Table key={i} grid={grid} />)}
         <Table grid={withheldGrid({ release: value?.decision })} />
         {evaluation && value?.decision.withheld.length === 0 && <p>Nothing that the policy asks for is withheld.</p>}
         {evaluation && (

@@ -1,7 +1,8 @@
 // Who and what went into a study.
+
 import type { CohortTable, ColumnSummary, Report } from "../../../wasm/engine/types/report.ts";
-import { brief, count, decimal, metricValue, NO_VALUE, percent } from "../format.ts";
-import { type Cell, type Grid, verdictCell } from "./grid.ts";
+import { brief, count, NO_VALUE, percent } from "../format.ts";
+import type { Cell, Grid } from "./grid.ts";
 
 function summaryCell(column: ColumnSummary | undefined, n: number): Cell {
   if (!column) return NO_VALUE;
@@ -76,43 +77,6 @@ export function filesGrid({ inputs }: Report): Grid {
       { text: "", note: sha256.replace(/.{32}/, "$& ") },
     ]),
     wordy: true,
-  };
-}
-
-export function gateGrid({ quality_gate: gate }: Report): Grid {
-  return {
-    caption: `Quality gate: ${gate?.status}`,
-    head: ["Rule", "Model", "Value", "Bound", "Result"],
-    rows: (gate?.rules ?? []).map((rule) => [
-      rule.rule,
-      rule.model,
-      { text: rule.metric ? metricValue("", rule.value) : count(rule.value), note: rule.note.replaceAll("_", " ") },
-      brief(rule.bound),
-      verdictCell(rule.status),
-    ]),
-  };
-}
-
-export function auditGrid({ models }: Report): Grid {
-  return {
-    caption: "Membership audit",
-    head: ["Model", "Training rows", "Others", "Advantage", "Attack AUC", "Risk", "Privacy gate"],
-    rows: models.flatMap(({ name, membership_audit: audit }) =>
-      audit
-        ? [
-            [
-              name,
-              count(audit.n_members),
-              count(audit.n_others),
-              { text: decimal(audit.member_advantage), note: `chance: up to ${decimal(audit.by_chance)}` },
-              decimal(audit.attack_auc),
-              audit.risk_level,
-              verdictCell(audit.status),
-            ],
-          ]
-        : [],
-    ),
-    footnote: "One simple attack, on the model's errors. A low risk is no guarantee.",
   };
 }
 

@@ -1,9 +1,10 @@
 // What a public receipt holds, from that receipt alone.
+
 import type { Estimate, Value } from "../../../wasm/engine/types/report.ts";
 import type { PublicEvaluation, PublicMetrics } from "../../../wasm/engine/types/sharing.ts";
+import { distributionsGrid } from "../analyses/drift/grids.ts";
 import { brief, count, metricValue, statusWords } from "../format.ts";
 import { labelOf } from "../glossary.ts";
-import { distributionsGrid } from "./contrasts.ts";
 import { type Cell, estimateCell, type Grid, termCell, verdictCell } from "./grid.ts";
 
 const asEstimate = (estimate: Value, bounds?: { lower: Value; upper: Value }): Estimate => ({

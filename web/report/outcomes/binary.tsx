@@ -1,4 +1,4 @@
-import { CalibrationChart, curvesOf, DecisionChart, RiskChart, RocChart } from "../charts/performance.tsx";
+import { CalibrationChart, curvesOf, DecisionChart, RiskChart, RocChart } from "../analyses/performance/charts.tsx";
 import { count, percent } from "../format.ts";
 import { onDefaultThreshold } from "../metrics.ts";
 import { type OutcomeView, RISK_WORDS } from "./view.ts";

@@ -1,4 +1,4 @@
-import { ValueCharts } from "../charts/performance.tsx";
+import { ValueCharts } from "../analyses/performance/charts.tsx";
 import type { OutcomeView } from "./view.ts";
 
 export const regression: OutcomeView = {

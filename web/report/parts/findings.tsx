@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Finding, Notice, Question, Report } from "../../../wasm/engine/types/report.ts";
+import type { Finding, Notice, Report } from "../../../wasm/engine/types/report.ts";
+import { needsName, sentence } from "../findings.ts";
 import { withoutFlags } from "../format.ts";
-import { needsName, sentence } from "../wording.ts";
 import { modelColour, Swatch } from "./table.tsx";
 
 const SIGNS: Record<Finding["tone"], [sign: string, meaning: string]> = {
@@ -10,9 +10,6 @@ const SIGNS: Record<Finding["tone"], [sign: string, meaning: string]> = {
   unsure: ["?", "Uncertain"],
   plain: ["•", "Note"],
 };
-
-export const findingsOn = (report: Report, question: Question): Finding[] =>
-  report.findings.filter((finding) => finding.question === question);
 
 function FindingList({ report, findings }: { report: Report; findings: Finding[] }): JSX.Element {
   return (

@@ -1,8 +1,9 @@
 // Estimates with their intervals, one to a row. It is a table, so long labels wrap and it needs no text equivalent.
 import type { CSSProperties, JSX } from "preact";
-import type { Value } from "../../../wasm/engine/types/report.ts";
-import { brief } from "../format.ts";
-import type { Cell } from "../grids/grid.ts";
+import type { Estimate, Value } from "../../../wasm/engine/types/report.ts";
+import { brief, metricValue } from "../format.ts";
+import { directionOf, labelOf, targetOf } from "../glossary.ts";
+import { type Cell, estimateCell } from "../grids/grid.ts";
 import { CellContent } from "./table.tsx";
 
 export interface ForestMark {
@@ -25,6 +26,15 @@ export interface ForestProps {
   percent?: boolean;
   /** What the two ends of the axis mean. */
   ends?: [string, string];
+}
+
+export function estimateMark(
+  metric: string,
+  estimate: Estimate | undefined,
+  colour: string,
+  signed = false,
+): ForestMark {
+  return { estimate: null, ...estimate, colour, text: estimateCell(metric, estimate, signed) };
 }
 
 const numbers = (values: (Value | undefined)[]): number[] => values.filter((value) => typeof value === "number");
@@ -144,5 +154,20 @@ export function Forest({ title, caption, head, rows, rule, percent, ends }: Fore
         )}
       </table>
     </figure>
+  );
+}
+
+/** Shows one metric for each of several models or sites. `of` says what the rows are. */
+export function metricForest(metric: string, of: string, rows: ForestProps["rows"], preface = ""): JSX.Element {
+  return (
+    <Forest
+      key={metric}
+      title={labelOf(metric)}
+      caption={`${preface}Here ${directionOf(metric)}.`}
+      head={[of, labelOf(metric)]}
+      rule={targetOf(metric)}
+      percent={metricValue(metric, 0).endsWith("%")}
+      rows={rows}
+    />
   );
 }

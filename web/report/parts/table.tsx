@@ -85,13 +85,3 @@ export function Table({ grid }: { grid: Grid }): JSX.Element | null {
     </div>
   );
 }
-
-export function Tables({ grids }: { grids: Grid[] }): JSX.Element {
-  return (
-    <>
-      {grids.map((grid, i) => (
-        <Table key={i} grid={grid} />
-      ))}
-    </>
-  );
-}

@@ -6,19 +6,20 @@ import { directionOf, labelOf, targetOf, term } from "../glossary.ts";
 import { estimateCell, type Grid, termCell } from "../grids/grid.ts";
 import { NOT_PROVED } from "../grids/public.ts";
 import { Chart } from "../parts/chart.tsx";
+import { Definitions } from "../parts/definitions.tsx";
 import { Notices, Part } from "../parts/findings.tsx";
-import { Forest, type ForestProps } from "../parts/forest.tsx";
+import { estimateMark, type ForestMark, type ForestProps, metricForest } from "../parts/forest.tsx";
 import { modelColour, Table } from "../parts/table.tsx";
-import { Definitions } from "./methods.tsx";
 
 const COLOUR = modelColour(0);
+const NOT_RELEASED: ForestMark = { estimate: null, colour: COLOUR, text: { text: "not released", muted: true } };
 
 const predicted = (name: string, pooled: PooledEstimate): string =>
   pooled.prediction_lower === null
     ? NO_VALUE
     : `${metricValue(name, pooled.prediction_lower)} to ${metricValue(name, pooled.prediction_upper)}`;
 
-function SiteForest({ group, name }: { group: PooledGroup; name: string }): JSX.Element {
+function siteForest(group: PooledGroup, name: string): JSX.Element {
   const pooled = group.pooled[name];
   const rows: ForestProps["rows"] = group.sites.map((site) => ({
     label: {
@@ -30,14 +31,7 @@ function SiteForest({ group, name }: { group: PooledGroup; name: string }): JSX.
         .filter(Boolean)
         .join(", "),
     },
-    marks: [
-      {
-        estimate: null,
-        ...site.metrics[name],
-        colour: COLOUR,
-        text: site.metrics[name] ? estimateCell(name, site.metrics[name]) : { text: "not released", muted: true },
-      },
-    ],
+    marks: [site.metrics[name] ? estimateMark(name, site.metrics[name], COLOUR) : NOT_RELEASED],
   }));
   if (pooled)
     rows.push({
@@ -61,16 +55,7 @@ function SiteForest({ group, name }: { group: PooledGroup; name: string }): JSX.
       ],
     });
   }
-  return (
-    <Forest
-      title={labelOf(name)}
-      caption={`Here ${directionOf(name)}.`}
-      head={["Site", labelOf(name)]}
-      rule={targetOf(name)}
-      percent={metricValue(name, 0).endsWith("%")}
-      rows={rows}
-    />
-  );
+  return metricForest(name, "Site", rows);
 }
 
 export function pooledGrid({ pooled }: PooledGroup, caption: string): Grid {
@@ -137,13 +122,7 @@ function Group({
   return (
     <>
       <div class={trend ? "charts" : "forests"}>
-        {names.map((name) =>
-          trend ? (
-            <Trend key={name} sites={group.sites} name={name} />
-          ) : (
-            <SiteForest key={name} group={group} name={name} />
-          ),
-        )}
+        {names.map((name) => (trend ? <Trend key={name} sites={group.sites} name={name} /> : siteForest(group, name)))}
       </div>
       <Table grid={(trend ? trendGrid : pooledGrid)(group, caption)} />
     </>

@@ -1,14 +1,19 @@
 import type { JSX } from "preact";
-import type { Estimate, ModelReport, Report, Subgrouping } from "../../../wasm/engine/types/report.ts";
-import { count, own, statusWords } from "../format.ts";
-import { directionOf, labelOf, nounOf, targetOf } from "../glossary.ts";
-import { estimateCell } from "../grids/grid.ts";
-import { OUTCOME_VIEWS } from "../outcomes/index.ts";
-import { Chart, type Series } from "../parts/chart.tsx";
-import { Forest, type ForestMark } from "../parts/forest.tsx";
-import { modelColour } from "../parts/table.tsx";
+import type { Estimate, ModelReport, Report, Subgrouping } from "../../../../wasm/engine/types/report.ts";
+import { count, own, statusWords } from "../../format.ts";
+import { directionOf, labelOf, nounOf, targetOf } from "../../glossary.ts";
+import { estimateCell } from "../../grids/grid.ts";
+import { OUTCOME_VIEWS } from "../../outcomes/index.ts";
+import { Chart, type Series } from "../../parts/chart.tsx";
+import { Forest, type ForestMark } from "../../parts/forest.tsx";
+import { modelColour } from "../../parts/table.tsx";
 
 export const MOST_GROUPS_DRAWN = 40;
+
+export interface GroupProps {
+  report: Report;
+  groups: Subgrouping;
+}
 
 export const tooFewNote = ({ task }: Report): string => `Grey: too few ${OUTCOME_VIEWS[task].evidence} to judge.`;
 
@@ -27,15 +32,7 @@ export function modelMark(
   };
 }
 
-export function SubgroupForest({
-  report,
-  groups,
-  metric,
-}: {
-  report: Report;
-  groups: Subgrouping;
-  metric: string;
-}): JSX.Element {
+export function SubgroupForest({ report, groups, metric }: GroupProps & { metric: string }): JSX.Element {
   const sliceOf = (model: ModelReport | undefined, label: string) => own(own(model?.slices, groups.column), label);
   const labels = groups.labels.filter((label) => sliceOf(report.models[0], label));
   const rows = labels.slice(0, MOST_GROUPS_DRAWN).map((label) => {
@@ -75,16 +72,8 @@ export function SubgroupForest({
   );
 }
 
-/** With a reference, its periods come first, dashed. */
-export function OverTime({
-  report,
-  groups,
-  metric,
-}: {
-  report: Report;
-  groups: Subgrouping;
-  metric: string;
-}): JSX.Element {
+/** If there is a reference cohort, its periods come first and are drawn dashed. */
+export function OverTime({ report, groups, metric }: GroupProps & { metric: string }): JSX.Element {
   const names = groups.labels.filter((label) => label !== "(missing)");
   const pointsOf = (slices: ModelReport["slices"] | undefined): Series["points"] =>
     names.flatMap((label, x) => {

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import type { ModelReport, Report, RiskCurves, Spread } from "../../../wasm/engine/types/report.ts";
-import { statusWords } from "../format.ts";
-import { bars, Chart, type ChartPoint, NEUTRAL, type Series, total } from "../parts/chart.tsx";
-import { modelColour } from "../parts/table.tsx";
+import type { ModelReport, Report, RiskCurves, Spread } from "../../../../wasm/engine/types/report.ts";
+import { statusWords } from "../../format.ts";
+import { bars, Chart, type ChartPoint, NEUTRAL, type Series, total } from "../../parts/chart.tsx";
+import { modelColour } from "../../parts/table.tsx";
 
 export interface NamedCurves {
   name: string;
@@ -12,8 +12,9 @@ export interface NamedCurves {
 
 interface Props {
   lines: NamedCurves[];
-  /** The label that they are about, if there are several. */
+  /** The title names this label or model, when several have a chart of the same kind. */
   of?: string;
+  threshold?: number | null;
 }
 
 export function curvesOf({ models }: Report, output: number): NamedCurves[] {
@@ -24,6 +25,12 @@ export function curvesOf({ models }: Report, output: number): NamedCurves[] {
 
 export const bandOf = (spreads: Spread[]): ChartPoint[] =>
   spreads.map(({ x, median, low, high }) => ({ x, y: median, lower: low, upper: high }));
+
+/** Finds one range for both axes that holds every point and band, so that the diagonal means equal. */
+export function squareDomain(series: Series[]): [number, number] {
+  const reach = series.flatMap(({ points }) => points.flatMap(({ x, lower, upper }) => [x, lower ?? x, upper ?? x]));
+  return [Math.min(...reach), Math.max(...reach)];
+}
 
 const UNIT: [number, number] = [0, 1];
 const titled = (title: string, of?: string): string => (of === undefined ? title : `${title}: ${of}`);
@@ -89,7 +96,7 @@ export function CalibrationChart({ lines, of }: Props): JSX.Element {
   );
 }
 
-export function DecisionChart({ lines, of, threshold }: Props & { threshold?: number | null }): JSX.Element | null {
+export function DecisionChart({ lines, of, threshold }: Props): JSX.Element | null {
   const longest =
     lines
       .map(({ curves }) => curves.decision)
@@ -127,15 +134,8 @@ export function DecisionChart({ lines, of, threshold }: Props & { threshold?: nu
   );
 }
 
-export function RiskChart({
-  line: { name, colour, curves },
-  of,
-  threshold,
-}: {
-  line: NamedCurves;
-  of?: string;
-  threshold?: number | null;
-}): JSX.Element {
+export function RiskChart({ line, of, threshold }: Omit<Props, "lines"> & { line: NamedCurves }): JSX.Element {
+  const { name, colour, curves } = line;
   const { events, non_events: others } = curves;
   const series = [
     bars("Without the outcome", NEUTRAL, others, 1 / (total(others.counts) || 1)),
@@ -159,8 +159,7 @@ export function ValueCharts({ report }: { report: Report }): JSX.Element {
   ): Series[] =>
     report.models.flatMap(({ name, value_curves: curves }, i) => (curves ? [pick(curves, name, modelColour(i))] : []));
   const observed = series((curves, name, colour) => ({ name, colour, points: bandOf(curves.observed) }));
-  const reach = observed.flatMap(({ points }) => points.flatMap(({ x, lower, upper }) => [x, lower ?? x, upper ?? x]));
-  const domain: [number, number] = [Math.min(...reach), Math.max(...reach)];
+  const domain = squareDomain(observed);
   const charts = [
     <Chart
       key="observed"

@@ -1,8 +1,8 @@
-import type { Effect, ModelReport, Report } from "../../../wasm/engine/types/report.ts";
-import { count, counted } from "../format.ts";
-import { labelOf, nounOf } from "../glossary.ts";
-import { calibrationMetrics } from "../metrics.ts";
-import { type Cell, estimateCell, type Grid, modelCells, termCell } from "./grid.ts";
+import type { Effect, ModelReport, Report } from "../../../../wasm/engine/types/report.ts";
+import { count, counted } from "../../format.ts";
+import { labelOf, nounOf } from "../../glossary.ts";
+import { type Cell, estimateCell, type Grid, modelCells, termCell } from "../../grids/grid.ts";
+import { calibrationMetrics } from "../../metrics.ts";
 
 export function stressGrid({ models }: Report): Grid {
   const names = Object.keys(models[0]?.stress ?? {}).filter((name) =>

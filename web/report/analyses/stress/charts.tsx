@@ -1,17 +1,18 @@
 import type { JSX } from "preact";
-import type { Estimate, ModelReport, Report, Sweep } from "../../../wasm/engine/types/report.ts";
-import { outcomes } from "../codes.ts";
-import { counted, own, percent } from "../format.ts";
-import { estimateCell } from "../grids/grid.ts";
-import { ranked } from "../grids/stress.ts";
-import { OUTCOME_VIEWS } from "../outcomes/index.ts";
-import { bars, Chart, NEUTRAL, type Series } from "../parts/chart.tsx";
-import { Forest } from "../parts/forest.tsx";
-import { modelColour } from "../parts/table.tsx";
-import { bandOf, ROC_AXES } from "./performance.tsx";
+import type { Estimate, ModelReport, Report, Sweep } from "../../../../wasm/engine/types/report.ts";
+import { outcomes } from "../../codes.ts";
+import { counted, own, percent } from "../../format.ts";
+import { OUTCOME_VIEWS } from "../../outcomes/index.ts";
+import { bars, Chart, type ChartProps, NEUTRAL, type Series } from "../../parts/chart.tsx";
+import { Forest } from "../../parts/forest.tsx";
+import { modelColour } from "../../parts/table.tsx";
+import { bandOf, ROC_AXES, squareDomain } from "../performance/charts.tsx";
+import { modelMark } from "../subgroups/charts.tsx";
+import { ranked } from "./grids.ts";
 
+export const SCAN_SCORES = ["resiliency", "jitter_stability"] as const;
 const MOST_RANKED = 15;
-const MOST_CURVES = 3;
+const MOST_CURVES = 2;
 
 function byModel(
   { models }: Report,
@@ -22,7 +23,7 @@ function byModel(
   );
 }
 
-/** The inputs by their best rank in any model. */
+/** Lists the inputs from most to least harmful to lose, by the highest rank that any model gives them. */
 function inputsByHarm({ models }: Report): string[] {
   return [
     ...new Set(
@@ -34,13 +35,7 @@ function inputsByHarm({ models }: Report): string[] {
   ];
 }
 
-export function ScanRanking({
-  report,
-  score,
-}: {
-  report: Report;
-  score: "resiliency" | "jitter_stability";
-}): JSX.Element {
+export function ScanRanking({ report, score }: { report: Report; score: (typeof SCAN_SCORES)[number] }): JSX.Element {
   const estimates = (input: string): [Estimate, number][] =>
     report.models.flatMap(({ scan }, i): [Estimate, number][] => {
       const found = own(scan, input);
@@ -48,7 +43,6 @@ export function ScanRanking({
     });
   const lowest = (input: string): number => Math.min(...estimates(input).map(([{ estimate }]) => estimate ?? 2));
   const inputs = inputsByHarm(report).sort((a, b) => lowest(a) - lowest(b));
-  const several = report.models.length > 1;
   const [title, meaning, heading] =
     score === "resiliency"
       ? ["Which input hurts most to lose", "The share of skill kept with it missing for everyone.", "Resiliency"]
@@ -61,11 +55,7 @@ export function ScanRanking({
       rule={1}
       rows={inputs.slice(0, MOST_RANKED).map((input) => ({
         label: input,
-        marks: estimates(input).map(([estimate, i]) => ({
-          ...estimate,
-          colour: modelColour(i),
-          text: { ...estimateCell(score, estimate), model: several ? i : undefined },
-        })),
+        marks: estimates(input).map(([estimate, i]) => modelMark(report, i, score, estimate)),
       }))}
     />
   );
@@ -75,7 +65,7 @@ export function ScanCurves({ report }: { report: Report }): JSX.Element {
   const inputs = inputsByHarm(report);
   const chosen = [...new Set([report.stressed.feature, ...inputs])]
     .filter((input) => inputs.includes(input))
-    .slice(0, MOST_CURVES - 1);
+    .slice(0, MOST_CURVES);
   const scaled = inputs.filter((input) => report.models.some(({ scan }) => own(scan, input)?.by_scale.length));
   return (
     <>
@@ -137,8 +127,7 @@ export function BlackoutRoc({ report }: { report: Report }): JSX.Element {
 
 export function JitterChart({ report }: { report: Report }): JSX.Element {
   const series = byModel(report, ({ stress_curves }) => [{ points: bandOf(stress_curves.jitter_spread) }]);
-  const reach = series.flatMap(({ points }) => points.flatMap(({ x, lower, upper }) => [x, lower ?? x, upper ?? x]));
-  const domain: [number, number] = [Math.min(...reach), Math.max(...reach)];
+  const domain = squareDomain(series);
   return (
     <Chart
       title="Scores under noise"
@@ -151,14 +140,12 @@ export function JitterChart({ report }: { report: Report }): JSX.Element {
   );
 }
 
-export function flipperAxes(
-  report: Report,
-  { thresholds }: ModelReport,
-): { x: { label: string; domain: [number, number] }; y: { label: string }; ruleY: number | null } {
+export function flipperAxes(report: Report, { thresholds }: ModelReport): Pick<ChartProps, "x" | "y" | "ruleY"> {
   const shared = thresholds.every((one) => one === thresholds[0]) ? (thresholds[0] ?? null) : null;
   return {
     x: { label: "From one patient (0) to the other (1)", domain: [0, 1] },
     y: { label: OUTCOME_VIEWS[report.task].flipperAxis },
+    // With no threshold, the path is one class's lead over another, so the decision flips at 0.
     ruleY: outcomes[report.task].decides_by_threshold ? shared : 0,
   };
 }

@@ -1,9 +1,8 @@
-import type { ModelReport, Report, Subgrouping } from "../../../wasm/engine/types/report.ts";
-import { brief, count, decimal, NO_VALUE, own, percent, statusWords } from "../format.ts";
-import { labelOf, nounOf, term } from "../glossary.ts";
-import { keyMetrics } from "../metrics.ts";
-import { levelOf } from "../wording.ts";
-import { type Cell, estimateCell, type Grid, modelCells, termCell } from "./grid.ts";
+import type { ModelReport, Report } from "../../../../wasm/engine/types/report.ts";
+import { brief, count, decimal, NO_VALUE } from "../../format.ts";
+import { term } from "../../glossary.ts";
+import { type Cell, estimateCell, type Grid, modelCells, termCell } from "../../grids/grid.ts";
+import { levelOf } from "../../wording.ts";
 
 export function metricsGrid(report: Report, caption: string, names: string[], footnote?: string): Grid {
   const intervals = report.study.uncertainty?.enabled ? `, with ${levelOf(report)} intervals` : "";
@@ -101,40 +100,5 @@ export function sampleSizeGrid({ models, cohort }: Report): Grid {
         ]
       : [],
     footnote: "After Riley and colleagues, BMJ 2024;384:e074821.",
-  };
-}
-
-export function subgroupGrid(report: Report, model: ModelReport, { column, labels }: Subgrouping): Grid {
-  const names = keyMetrics(report).slice(0, 5);
-  const hasEvents = Object.values(own(model.slices, column) ?? {}).some(({ events }) => events !== null);
-  const fed = model.inputs.length > 0;
-  const rows = labels.flatMap((label): Cell[][] => {
-    const slice = own(own(model.slices, column), label);
-    if (!slice) return [];
-    const counts = [
-      count(slice.n),
-      ...(hasEvents ? [count(slice.events)] : []),
-      ...(fed ? [percent(slice.missing_an_input / slice.n)] : []),
-    ];
-    const results = [
-      ...names.map((name) => estimateCell(name, slice.metrics[name])),
-      estimateCell(report.primary_metric, slice.gap, true),
-    ];
-    if (slice.status !== "evaluated")
-      return [[label, ...counts, { text: statusWords(slice.status), muted: true }, ...names.map(() => "")]];
-    return [[label, ...counts, ...results.map((cell) => ({ ...cell, muted: cell.muted || slice.few_events }))]];
-  });
-  return {
-    caption: `${model.name}, by ${column}`,
-    head: [
-      column,
-      report.cohort.clusters === null ? "Patients" : "Rows",
-      ...(hasEvents ? ["Events"] : []),
-      ...(fed ? ["Missing an input"] : []),
-      ...names.map((name) => ({ text: labelOf(name), term: name })),
-      "Gap",
-    ],
-    rows,
-    footnote: `The gap is how much better ${nounOf(report.primary_metric)} is than in the whole cohort. Grey: fewer than 20 events or non-events.`,
   };
 }

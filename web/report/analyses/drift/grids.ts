@@ -1,41 +1,8 @@
-// Model against model, and cohort against cohort.
-import type { Comparison, DegradationSummary, ModelReport, Report } from "../../../wasm/engine/types/report.ts";
-import { count, decimal, metricValue, NO_VALUE, own, percent, pValue, statusWords } from "../format.ts";
-import { nounOf } from "../glossary.ts";
-import { restsOnDefault } from "../metrics.ts";
-import { type Cell, estimateCell, type Grid, termCell, verdictCell } from "./grid.ts";
-
-const TARGETS = "A metric with a best value, such as O/E, is judged by its distance from that value.";
-
-export function comparisonGrid(report: Report, { a, b, metrics }: Comparison): Grid {
-  const model = (name: string): Cell => ({ text: name, model: report.models.findIndex((one) => one.name === name) });
-  const adjusted = report.comparisons.length > 1;
-  return {
-    caption: `${a} against ${b}`,
-    head: [
-      "Metric",
-      model(a),
-      model(b),
-      { text: "Difference", note: `above 0, ${a} is better` },
-      "p",
-      ...(adjusted ? ["Holm's p"] : []),
-    ],
-    rows: Object.entries(metrics)
-      .filter(
-        ([name, difference]) =>
-          name === report.primary_metric || (difference.estimate !== null && !restsOnDefault(report, name)),
-      )
-      .map(([name, one]) => [
-        termCell(name),
-        metricValue(name, one.a),
-        metricValue(name, one.b),
-        estimateCell(name, one, true),
-        pValue(one.p_value),
-        ...(adjusted ? [pValue(one.p_value_holm)] : []),
-      ]),
-    footnote: TARGETS,
-  };
-}
+import type { DegradationSummary, ModelReport, Report } from "../../../../wasm/engine/types/report.ts";
+import { count, decimal, metricValue, NO_VALUE, own, percent, statusWords } from "../../format.ts";
+import { nounOf, TARGETS_NOTE } from "../../glossary.ts";
+import { type Cell, estimateCell, type Grid, termCell, verdictCell } from "../../grids/grid.ts";
+import { restsOnDefault } from "../../metrics.ts";
 
 export function changesGrid(report: Report, model: ModelReport): Grid {
   return {
@@ -55,7 +22,7 @@ export function changesGrid(report: Report, model: ModelReport): Grid {
           change ? verdictCell(change.verdict) : NO_VALUE,
         ];
       }),
-    footnote: `A verdict needs the whole interval to lie beyond the change that matters. ${TARGETS}`,
+    footnote: `A verdict needs the whole interval to lie beyond the change that matters. ${TARGETS_NOTE}`,
   };
 }
 

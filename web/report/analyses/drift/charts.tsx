@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
-import type { ModelReport, Overlay, Report, Subgrouping } from "../../../wasm/engine/types/report.ts";
-import { count, own, percent, statusWords, word } from "../format.ts";
-import { nounOf } from "../glossary.ts";
-import { bars, Chart, NEUTRAL } from "../parts/chart.tsx";
-import { Forest, type ForestMark } from "../parts/forest.tsx";
-import { modelColour } from "../parts/table.tsx";
-import { MOST_GROUPS_DRAWN, modelMark, tooFewNote } from "./subgroups.tsx";
+import type { ModelReport, Overlay, Report, Subgrouping } from "../../../../wasm/engine/types/report.ts";
+import { count, own, percent, statusWords, word } from "../../format.ts";
+import { nounOf } from "../../glossary.ts";
+import { bars, Chart, NEUTRAL } from "../../parts/chart.tsx";
+import { Forest, type ForestMark } from "../../parts/forest.tsx";
+import { modelColour } from "../../parts/table.tsx";
+import { type GroupProps, MOST_GROUPS_DRAWN, modelMark, tooFewNote } from "../subgroups/charts.tsx";
 
 const NOW = "var(--accent)";
 
@@ -70,13 +70,7 @@ export function ChangeForest({ report, groups }: { report: Report; groups?: Subg
   );
 }
 
-export function GroupShares({
-  report,
-  groups: { column, labels },
-}: {
-  report: Report;
-  groups: Subgrouping;
-}): JSX.Element {
+export function GroupShares({ report, groups: { column, labels } }: GroupProps): JSX.Element {
   const slices = own(report.models[0]?.degradation_summary?.slices, column);
   const rows = labels.slice(0, MOST_GROUPS_DRAWN).flatMap((label) => {
     const slice = own(slices, label);
@@ -100,7 +94,7 @@ export function GroupShares({
   );
 }
 
-export function CaseMixChart({ report, groups: { column } }: { report: Report; groups: Subgrouping }): JSX.Element {
+export function CaseMixChart({ report, groups: { column } }: GroupProps): JSX.Element {
   const parts = [
     ["composition", "A different mix of the same groups"],
     ["within", "Change within the groups"],

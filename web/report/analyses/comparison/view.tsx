@@ -1,0 +1,82 @@
+import type { JSX } from "preact";
+import type { Report } from "../../../../wasm/engine/types/report.ts";
+import { type Block, figures, forests, part, tables } from "../../blocks.ts";
+import type { ComparisonFinding } from "../../codes.ts";
+import { listed, percent } from "../../format.ts";
+import { nounOf } from "../../glossary.ts";
+import { keyMetrics } from "../../metrics.ts";
+import { estimateMark, Forest, metricForest } from "../../parts/forest.tsx";
+import { modelColour } from "../../parts/table.tsx";
+import { type AnalysisView, STANDS_ALONE } from "../view.ts";
+import { comparisonGrid } from "./grids.ts";
+import { sentences } from "./sentences.ts";
+
+function sideBySide(report: Report, among: "metrics" | "stress", metric: string, under = ""): JSX.Element {
+  const rows = report.models.map((model, i) => ({
+    label: model.name,
+    marks: [estimateMark(metric, model[among][metric], modelColour(i))],
+  }));
+  return metricForest(metric, "Model", rows, under);
+}
+
+function blocks(report: Report): Block[] {
+  const metric = report.primary_metric;
+  const [first, ...others] = report.comparisons;
+  const [a, b] = first && others.length === 0 ? [first.a, first.b] : ["first", "second"];
+  const { feature } = report.stressed;
+  const stresses = {
+    resiliency: `With ${feature} missing for ${percent(report.study.stress?.blackout_rate)} of patients. `,
+    jitter_stability: `With noise in ${feature}. `,
+  };
+  const pairs = report.comparisons.map(({ a, b, metrics }) => ({
+    label: `${a} against ${b}`,
+    marks: [estimateMark(metric, metrics[metric], "var(--ink)", true)],
+  }));
+  const onBundle = report.study.bundle?.root;
+  return [
+    figures(
+      <Forest
+        title={`Paired difference in ${nounOf(metric)}`}
+        caption="Judge by this, and not by whether the models' own intervals overlap: they saw the same patients."
+        head={["Pair", "Difference"]}
+        rule={0}
+        ends={[`${b} is better`, `${a} is better`]}
+        rows={pairs}
+      />,
+    ),
+    part("Side by side", [
+      forests([
+        ...keyMetrics(report).map((name) => sideBySide(report, "metrics", name)),
+        ...Object.entries(stresses).map(([name, under]) => sideBySide(report, "stress", name, onBundle ? "" : under)),
+      ]),
+    ]),
+    part("Every difference", tables(...report.comparisons.map((pair) => comparisonGrid(report, pair)))),
+  ];
+}
+
+function methods({ comparisons }: Report): string[] {
+  if (comparisons.length === 0) return [];
+  const tests = new Set(comparisons.flatMap(({ metrics }) => Object.values(metrics).map(({ test }) => test)));
+  const named = [
+    ...(tests.has("delong") ? ["DeLong's paired test"] : []),
+    ...(tests.has("permutation") ? ["a paired permutation test"] : []),
+  ];
+  return [
+    `Models were compared on the same resamples${named.length > 0 ? `, with p-values from ${listed(named)}${comparisons.length > 1 ? " and Holm's adjustment" : ""}` : ""}.`,
+  ];
+}
+
+const applies = ({ comparisons }: Report): boolean => comparisons.length > 0;
+
+export const comparison: AnalysisView<ComparisonFinding> = {
+  sentences,
+  facts: {
+    a_better: STANDS_ALONE,
+    b_better: STANDS_ALONE,
+    inconclusive: STANDS_ALONE,
+    noninferior: STANDS_ALONE,
+    not_shown_noninferior: STANDS_ALONE,
+  },
+  section: { id: "compare", title: "Which model is better?", short: "Which is better?", applies, blocks },
+  methods,
+};

@@ -1,0 +1,93 @@
+import type { Report, Subgrouping } from "../../../../wasm/engine/types/report.ts";
+import { type Block, charts, figures, forests, layout, part, tables, when } from "../../blocks.ts";
+import { type DriftFinding, outcomes } from "../../codes.ts";
+import { counted } from "../../format.ts";
+import { subgroupMetrics } from "../../metrics.ts";
+import { NEUTRAL } from "../../parts/chart.tsx";
+import { modelColour } from "../../parts/table.tsx";
+import { CalibrationChart, type NamedCurves, RocChart } from "../performance/charts.tsx";
+import { OverTime } from "../subgroups/charts.tsx";
+import { type AnalysisView, LEADING, STANDS_ALONE } from "../view.ts";
+import { CaseMixChart, ChangeForest, GroupShares, OverlayChart } from "./charts.tsx";
+import { changesGrid, distributionsGrid, sliceChangesGrid } from "./grids.ts";
+import { sentences } from "./sentences.ts";
+
+function byGroup(report: Report, groups: Subgrouping): Block {
+  const props = { report, groups };
+  const grids = report.models.map((model) => sliceChangesGrid(model, groups.column, groups.labels));
+  if (groups.over_time) {
+    const trends = subgroupMetrics(report).map((metric) => <OverTime key={metric} {...props} metric={metric} />);
+    return part("Over time", [layout("forests", [figures(trends, grids)])]);
+  }
+  return part(`By ${groups.column}`, [
+    figures(<ChangeForest {...props} />),
+    forests([<GroupShares key="shares" {...props} />, <CaseMixChart key="mix" {...props} />]),
+    ...tables(...grids),
+  ]);
+}
+
+function blocks(report: Report): Block[] {
+  const { models, subgroups } = report;
+  const ofModel = (name: string): boolean => /^prediction(-\d+)?$/.test(name);
+  // Only the predictions differ between models, so the other columns are shown for the first model alone.
+  const shown = models.flatMap((model, i) =>
+    Object.keys(model.overlays ?? {}).flatMap((key) =>
+      i === 0 || ofModel(key)
+        ? [{ key, model, name: ofModel(key) && models.length > 1 ? `${key} of ${model.name}` : key }]
+        : [],
+    ),
+  );
+  const distributions = Object.fromEntries(
+    shown.flatMap(({ key, model, name }) =>
+      model.degradation_summary?.distributions[key] ? [[name, model.degradation_summary.distributions[key]]] : [],
+    ),
+  );
+  const thenAndNow = (outcomes[report.task].has_several_outputs ? [] : models).map(
+    ({ name, risk_curves: [now], reference }, i) => {
+      const then = reference?.risk_curves[0];
+      const lines: NamedCurves[] =
+        now && then
+          ? [
+              { name: "Reference", colour: NEUTRAL, curves: then },
+              { name: "Now", colour: modelColour(i), curves: now },
+            ]
+          : [];
+      return [
+        <RocChart key={`roc ${name}`} lines={lines} of={name} />,
+        <CalibrationChart key={name} lines={lines} of={name} />,
+      ];
+    },
+  );
+  const overlays = shown.map(
+    ({ key, model, name }) =>
+      model.overlays?.[key] && <OverlayChart key={name} name={name} overlay={model.overlays[key]} />,
+  );
+  const limitations = models[0]?.degradation_summary?.limitations ?? [];
+  const hasGroupForest = subgroups.some((groups) => !groups.over_time);
+  return [
+    ...when(!hasGroupForest, figures(<ChangeForest report={report} />)),
+    ...subgroups.map((groups) => byGroup(report, groups)),
+    part("The whole cohort", [charts(thenAndNow), ...tables(...models.map((model) => changesGrid(report, model)))]),
+    part("Have the patients changed?", [charts(overlays), ...tables(distributionsGrid({ distributions }))]),
+    { kind: "footnote", text: limitations.filter((text) => !text.startsWith("A status")).join(" ") },
+  ];
+}
+
+const applies = ({ reference_cohort }: Report): boolean => reference_cohort !== undefined;
+
+export const drift: AnalysisView<DriftFinding> = {
+  sentences,
+  facts: {
+    drift_worse: LEADING,
+    drift_better: LEADING,
+    drift_inconclusive: LEADING,
+    drift_without_interval: LEADING,
+    new_groups: STANDS_ALONE,
+    missing_share_changed: STANDS_ALONE,
+  },
+  section: { id: "changed", title: "Has it changed?", short: "Changed?", applies, blocks },
+  methods: ({ reference_cohort: reference, models }) => [
+    reference ? `Changes are against ${counted(reference.n, "row")} of ${reference.file}.` : "",
+    models[0]?.joint_intervals ? "Patients in both cohorts were resampled jointly." : "",
+  ],
+};

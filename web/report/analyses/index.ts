@@ -1,0 +1,32 @@
+import type { FindingCode } from "../codes.ts";
+import { audit } from "./audit/view.ts";
+import { comparison } from "./comparison/view.tsx";
+import { drift } from "./drift/view.tsx";
+import { parity } from "./parity/view.ts";
+import { performance } from "./performance/view.tsx";
+import { stress } from "./stress/view.tsx";
+import { study } from "./study/view.ts";
+import { subgroups } from "./subgroups/view.tsx";
+import type { AnalysisView, Sentence } from "./view.ts";
+
+interface Joined<Sentences> {
+  views: AnalysisView[];
+  sentences: Sentences;
+  and<More>(view: AnalysisView & { sentences: More }): Joined<Sentences & More>;
+}
+
+/** An array would forget which codes its members have. This chain keeps them in the type of `sentences`. */
+function joined<Sentences>(views: AnalysisView[], sentences: Sentences): Joined<Sentences> {
+  return { views, sentences, and: (view) => joined([...views, view], { ...sentences, ...view.sentences }) };
+}
+
+/** The report shows the analyses in this order. A finding code with no sentence fails to compile here. */
+export const ANALYSES: Joined<Record<FindingCode, Sentence>> = joined([], {})
+  .and(study)
+  .and(parity)
+  .and(audit)
+  .and(performance)
+  .and(stress)
+  .and(comparison)
+  .and(subgroups)
+  .and(drift);

@@ -1,0 +1,37 @@
+import type { Report } from "../../../../wasm/engine/types/report.ts";
+import { outcomes } from "../../codes.ts";
+import { brief, counted, listed } from "../../format.ts";
+import { nounOf } from "../../glossary.ts";
+import { levelOf } from "../../wording.ts";
+
+function measures({ task, models, primary_metric }: Report): string[] {
+  const thresholds = [...new Set(models.flatMap((model) => model.thresholds.filter((one) => one !== null).map(brief)))];
+  const risks = outcomes[task].predicts_risks && models.some((model) => model.probabilities);
+  return [
+    `The primary metric was ${nounOf(primary_metric)}.`,
+    risks
+      ? "Calibration was assessed by the ratio of observed to expected events, the intercept and slope of a logistic fit on the log odds, and a restricted cubic spline; clinical utility by net benefit."
+      : "",
+    thresholds.length > 0
+      ? `A score at or above ${listed(thresholds)} counted as a flag${models.some((model) => model.threshold_is_default) ? "; 0.5 is a default, and not a clinical choice" : ""}.`
+      : "",
+  ];
+}
+
+function intervals(report: Report): string[] {
+  const { enabled, resamples = 0, seed, cluster_column: cluster, sampling } = report.study.uncertainty ?? {};
+  if (!enabled) return ["No confidence intervals were computed."];
+  const stratified = sampling === "stratified" && outcomes[report.task].has_strata;
+  const start = `Intervals are ${levelOf(report)} percentile intervals from ${counted(resamples, "bootstrap resample")} (seed ${seed})`;
+  if (cluster) return [`${start} of whole clusters by ${cluster}; the calibration fits use sandwich errors.`];
+  return [
+    stratified
+      ? `${start}, drawn within outcome classes for AUROC, accuracy, F1 and log loss, which holds the event rate fixed, and from all rows otherwise.`
+      : `${start} of rows.`,
+    outcomes[report.task].predicts_risks
+      ? "Proportions have Wilson intervals, and O/E (on the log scale), calibration slope and intercept have Wald intervals."
+      : "",
+  ];
+}
+
+export const methods = (report: Report): string[] => [...measures(report), ...intervals(report)];

@@ -1,0 +1,76 @@
+import type { Report } from "../../../../wasm/engine/types/report.ts";
+import { type Block, charts, part, tables, when } from "../../blocks.ts";
+import { outcomes, type PerformanceFinding } from "../../codes.ts";
+import { subgroupPart } from "../subgroups/view.tsx";
+import { type AnalysisView, LEADING } from "../view.ts";
+import {
+  CalibrationChart,
+  curvesOf,
+  DecisionChart,
+  PrecisionChart,
+  RiskChart,
+  RocChart,
+  ValueCharts,
+} from "./charts.tsx";
+import { allMetricGrids, confusionGrid, perLabelGrid, sampleSizeGrid } from "./grids.ts";
+import { methods } from "./methods.ts";
+import { sentences } from "./sentences.ts";
+
+const MOST_LABELS_DRAWN = 6;
+const LABEL_SCORES = ["auroc", "average_precision", "oe_ratio", "calibration_intercept", "calibration_slope", "brier"];
+const LABEL_DECISIONS = ["sensitivity", "specificity", "ppv", "npv", "flag_rate"];
+
+function outputCharts(report: Report, output: number): Block {
+  const lines = curvesOf(report, output);
+  const of = outcomes[report.task].has_several_outputs ? report.labels[output] : undefined;
+  const thresholdOf = (model: number): number | null | undefined =>
+    report.models[model]?.threshold_is_default ? null : report.models[model]?.thresholds[output];
+  return charts(
+    <>
+      <RocChart lines={lines} of={of} />
+      <CalibrationChart lines={lines} of={of} />
+      <DecisionChart lines={lines} of={of} threshold={thresholdOf(0)} />
+      <PrecisionChart lines={lines} of={of} />
+      {lines.map((line, model) => (
+        <RiskChart key={line.name} line={line} of={of} threshold={thresholdOf(model)} />
+      ))}
+    </>,
+  );
+}
+
+function blocks(report: Report): Block[] {
+  const { models } = report;
+  const { predicts_risks, decides_by_threshold } = outcomes[report.task];
+  const byLabel = models.flatMap((model) => [
+    perLabelGrid(model, "each label against the rest", LABEL_SCORES),
+    perLabelGrid(model, `decisions by label${model.threshold_is_default ? ", at the default threshold of 0.5" : ""}`, [
+      ...LABEL_DECISIONS,
+      ...(decides_by_threshold ? ["net_benefit"] : []),
+    ]),
+    confusionGrid(report, model),
+  ]);
+  const hasSampleSize = models.some((model) => model.sample_size);
+  return [
+    ...tables(...byLabel),
+    ...(models[0]?.risk_curves ?? []).slice(0, MOST_LABELS_DRAWN).map((_, output) => outputCharts(report, output)),
+    ...when(models[0]?.value_curves, charts(<ValueCharts report={report} />)),
+    ...when(predicts_risks, { kind: "slot", name: "threshold explorer" }),
+    part("The numbers", tables(...allMetricGrids(report))),
+    ...report.subgroups.map((groups) => subgroupPart(report, groups)),
+    ...when(hasSampleSize, part("Is the cohort large enough?", tables(sampleSizeGrid(report)))),
+  ];
+}
+
+export const performance: AnalysisView<PerformanceFinding> = {
+  sentences,
+  facts: {
+    primary_metric: LEADING,
+    no_primary_metric: LEADING,
+    not_shown_above_chance: LEADING,
+    worse_than_chance: LEADING,
+    at_threshold: { priority: "high" },
+    average_not_shown_off: { priority: "low" },
+  },
+  section: { id: "good", title: "How good is it here?", short: "How good?", applies: () => true, blocks },
+  methods,
+};

@@ -1,0 +1,90 @@
+import { listAt } from "../../../../wasm/engine/settings.ts";
+import type { Report } from "../../../../wasm/engine/types/report.ts";
+import { type Block, charts, figures, forests, layout, paragraph, part, tables, when } from "../../blocks.ts";
+import { type StressFinding, scorers } from "../../codes.ts";
+import { brief, count, counted, listed, percent } from "../../format.ts";
+import { perLabelGrid } from "../performance/grids.ts";
+import type { AnalysisView } from "../view.ts";
+import {
+  BlackoutRoc,
+  FlipperCharts,
+  JitterChart,
+  SCAN_SCORES,
+  ScanCurves,
+  ScanRanking,
+  SweepCharts,
+} from "./charts.tsx";
+import { effectsGrid, scanGrid, stressGrid } from "./grids.ts";
+import { sentences } from "./sentences.ts";
+
+function blocks(report: Report): Block[] {
+  const { models, stressed } = report;
+  const tested = models.filter((model) => scorers[model.source].can_be_stressed);
+  const swept = models.flatMap(({ name, sweep }) =>
+    sweep && sweep.share_flipping !== null
+      ? [
+          `${name}: the decision flips for ${percent(sweep.share_flipping)} of patients, and flips back for ${percent(sweep.share_flipping_back)}.`,
+        ]
+      : [],
+  );
+  const effects = part(stressed.feature ? `When ${stressed.feature} is missing or noisy` : "The bundle's rows", [
+    charts([<BlackoutRoc key="blackout" report={report} />, <JitterChart key="jitter" report={report} />]),
+    ...tables(...tested.map((model) => effectsGrid(report, model))),
+  ]);
+  const sample = stressed.scan_rows < report.n_samples ? `, in a sample of ${count(stressed.scan_rows)} patients` : "";
+  const scan = part(`Every input${sample}`, [
+    forests(SCAN_SCORES.map((score) => <ScanRanking key={score} report={report} score={score} />)),
+    charts(<ScanCurves report={report} />),
+    ...tables(...tested.map((model) => scanGrid(report, model))),
+  ]);
+  const sweeps = models.map((model) => model.sweep);
+  const sweep = part(`${stressed.feature} over its range`, [
+    paragraph(swept.join(" ")),
+    charts(<SweepCharts report={report} sweeps={sweeps} />),
+  ]);
+  const flipper = part("Flipper: walking between two patients", [
+    paragraph(
+      `Each of ${count(stressed.flipper_pairs)} paths runs straight from one patient to another with a different outcome. Where the decision flips describes a model; it does not score it.`,
+    ),
+    layout("charts", [figures(<FlipperCharts report={report} />), { kind: "slot", name: "single paths" }]),
+  ]);
+  const scores = stressGrid(report);
+  const byLabel = tested.map((model) => perLabelGrid(model, "by label", [...SCAN_SCORES, "flipper_stability"]));
+  const hasEffects = tested.some((model) => Object.keys(model.stress_effects).length > 0);
+  return [
+    ...when(hasEffects, effects),
+    ...when(stressed.scan_rows > 0, scan),
+    ...when(sweeps.some(Boolean), sweep),
+    ...when(stressed.flipper_pairs > 0, flipper),
+    ...when(scores.rows.length > 0, part("The scores", tables(scores, ...byLabel))),
+  ];
+}
+
+function methods({ study, stressed }: Report): string[] {
+  const companions = listAt(study, "stress.blackout_companions");
+  const { blackout_rate: rate, flipper_steps: steps } = study.stress ?? {};
+  return [
+    study.bundle?.root ? "The perturbed rows came from a bundle." : "",
+    stressed.feature
+      ? `${listed([stressed.feature, ...companions])} was set to missing for a random ${percent(rate)} of patients, and for all.`
+      : "",
+    stressed.jitter_sd === null
+      ? ""
+      : `Gaussian noise with a standard deviation of ${brief(stressed.jitter_sd)} was added to it in ${counted(stressed.jitter_draws, "draw")}.`,
+    stressed.scan_rows > 0
+      ? `Every input was in turn set to missing and jittered, in ${counted(stressed.scan_rows, "patient")}.`
+      : "",
+    stressed.flipper_pairs > 0
+      ? `Decisions were traced along ${count(stressed.flipper_pairs)} straight paths${study.bundle?.root ? "" : ` of ${steps} steps`} between patients with different outcomes.`
+      : "",
+  ];
+}
+
+const applies = ({ models }: Report): boolean =>
+  models.some((model) => model.scan || Object.values(model.stress).some(({ status }) => status !== "not_run"));
+
+export const stress: AnalysisView<StressFinding> = {
+  sentences,
+  section: { id: "holds", title: "Does it hold up?", short: "Holds up?", applies, blocks },
+  methods,
+};

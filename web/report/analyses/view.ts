@@ -1,0 +1,27 @@
+import type { Finding, ModelReport, Question, Report } from "../../../wasm/engine/types/report.ts";
+import type { Section } from "../blocks.ts";
+import type { Grid } from "../grids/grid.ts";
+
+export type Sentence = (finding: Finding, model: ModelReport, report: Report) => string;
+
+export interface FindingFacts {
+  /** The summary has room for only some findings. Those with no priority are ranked by their tone. */
+  priority?: "leading" | "high" | "low";
+  /** The sentence is about the cohort, or names its models itself, so no model's name goes before it. */
+  standsAlone?: true;
+}
+
+/** Everything that the report shows of one analysis, whose findings have the codes `Code`. */
+export interface AnalysisView<Code extends string = never> {
+  sentences: Record<Code, Sentence>;
+  facts?: Partial<Record<Code, FindingFacts>>;
+  /** The section opens with the findings on the question that is its `id`, and its blocks follow them. */
+  section?: Section & { id: Question; applies(report: Report): boolean };
+  /** These tables go under Checks, in the Methods section. */
+  checks?(report: Report): Grid[];
+  /** These sentences go into the methods paragraph. Empty ones are dropped. */
+  methods?(report: Report): string[];
+}
+
+export const LEADING: FindingFacts = { priority: "leading" };
+export const STANDS_ALONE: FindingFacts = { standsAlone: true };

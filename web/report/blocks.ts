@@ -1,0 +1,45 @@
+// A section is composed once, as blocks, which parts/blocks.tsx draws as HTML and markdown.ts writes as text.
+
+import type { ComponentChildren } from "preact";
+import type { Finding, Notice, Report } from "../../wasm/engine/types/report.ts";
+import type { Term } from "./glossary.ts";
+import type { Grid } from "./grids/grid.ts";
+
+/** A place where the page shows something interactive. Downloads leave it empty. */
+export type SlotName = "threshold explorer" | "single paths";
+
+/** Each layout is a class in report.css. */
+type Layout = "charts" | "forests" | "summary";
+
+export type Block =
+  | { kind: "paragraph"; text: string; label?: string }
+  | { kind: "footnote"; text: string }
+  | { kind: "findings"; findings: Finding[] }
+  | { kind: "answer"; title: string; findings: Finding[]; more?: { text: string; section: string } }
+  | { kind: "notices"; title: string; notices: Notice[] }
+  | { kind: "definitions"; terms: Term[] }
+  | { kind: "table"; grid: Grid }
+  | { kind: "figures"; drawn: ComponentChildren; inText: Grid[] }
+  | { kind: "slot"; name: SlotName }
+  | { kind: "part"; title: string; blocks: Block[] }
+  | { kind: "layout"; style: Layout; blocks: Block[] };
+
+export interface Section {
+  id: string;
+  title: string;
+  /** The page's tab shows this in place of the title. */
+  short: string;
+  blocks(report: Report): Block[];
+}
+
+export const paragraph = (text: string): Block => ({ kind: "paragraph", text });
+export const tables = (...grids: Grid[]): Block[] => grids.map((grid) => ({ kind: "table", grid }));
+export const part = (title: string, blocks: Block[]): Block => ({ kind: "part", title, blocks });
+
+/** Markdown has no charts, so it shows the tables `inText` in their place. */
+export const figures = (drawn: ComponentChildren, inText: Grid[] = []): Block => ({ kind: "figures", drawn, inText });
+
+export const layout = (style: Layout, blocks: Block[]): Block => ({ kind: "layout", style, blocks });
+export const charts = (drawn: ComponentChildren): Block => layout("charts", [figures(drawn)]);
+export const forests = (drawn: ComponentChildren): Block => layout("forests", [figures(drawn)]);
+export const when = (applies: unknown, ...blocks: Block[]): Block[] => (applies ? blocks : []);

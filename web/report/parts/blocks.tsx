@@ -1,0 +1,55 @@
+import type { ComponentChildren, JSX } from "preact";
+import type { Report } from "../../../wasm/engine/types/report.ts";
+import type { Block, SlotName } from "../blocks.ts";
+import { Definitions } from "./definitions.tsx";
+import { Findings, Notices, Part } from "./findings.tsx";
+import { Table } from "./table.tsx";
+
+interface Props {
+  report: Report;
+  slots?: Record<SlotName, ComponentChildren>;
+}
+
+function BlockView({ block, report, slots }: Props & { block: Block }): JSX.Element {
+  const inner = "blocks" in block && <Blocks blocks={block.blocks} report={report} slots={slots} />;
+  switch (block.kind) {
+    case "paragraph":
+      return <p>{block.label ? [<strong key="label">{block.label}.</strong>, " ", block.text] : block.text}</p>;
+    case "footnote":
+      return <p class="footnote">{block.text}</p>;
+    case "findings":
+      return <Findings report={report} findings={block.findings} />;
+    case "answer":
+      return (
+        <div class="answer">
+          <h3>{block.title}</h3>
+          <div>
+            <Findings report={report} findings={block.findings} />
+            {block.more && (
+              <a class="more" href={`#${block.more.section}`}>
+                {block.more.text}
+              </a>
+            )}
+          </div>
+        </div>
+      );
+    case "notices":
+      return <Notices title={block.title} notices={block.notices} />;
+    case "definitions":
+      return <Definitions terms={block.terms} />;
+    case "table":
+      return <Table grid={block.grid} />;
+    case "figures":
+      return <>{block.drawn}</>;
+    case "slot":
+      return <>{slots?.[block.name]}</>;
+    case "part":
+      return <Part title={block.title}>{inner}</Part>;
+    case "layout":
+      return <div class={block.style}>{inner}</div>;
+  }
+}
+
+export function Blocks({ blocks, ...props }: Props & { blocks: Block[] }): JSX.Element[] {
+  return blocks.map((block, i) => <BlockView key={i} block={block} {...props} />);
+}

@@ -1,0 +1,53 @@
+import type { Report } from "../../../wasm/engine/types/report.ts";
+import { ANALYSES } from "../analyses/index.ts";
+import { type Block, paragraph, part, type Section, tables, when } from "../blocks.ts";
+import { scorers } from "../codes.ts";
+import { findingsOn } from "../findings.ts";
+import { count, listed, withoutFlags } from "../format.ts";
+import { type Term, term } from "../glossary.ts";
+import { cohortGrid, filesGrid, inputsGrid, withheldGrid } from "../grids/provenance.ts";
+import { cohortLine } from "../wording.ts";
+
+function methodsParagraph(report: Report): string {
+  const exclusions = report.exclusions.map(({ reason, n }) => `${count(n)}: ${reason}`);
+  const opening = `We evaluated ${listed(report.models.map(({ name }) => name))} on ${cohortLine(report)}${exclusions.length > 0 ? ` (${exclusions.join("; ")})` : ""}.`;
+  const analyses = ANALYSES.views.flatMap((view) => view.methods?.(report) ?? []);
+  return [opening, ...analyses, `The analysis used Wardcheck ${report.version}.`].filter(Boolean).join(" ");
+}
+
+function ownWords({ study: { about } }: Report): Block[] {
+  const entries = { "Intended use": about?.intended_use, Setting: about?.setting, Outcome: about?.outcome };
+  return Object.entries(entries).flatMap(([label, text]) => (text ? { kind: "paragraph", label, text } : []));
+}
+
+function termsOf({ models, task }: Report): Term[] {
+  const names = models.flatMap((model) =>
+    [
+      model.metrics,
+      ...Object.values(model.per_label ?? {}),
+      ...(scorers[model.source].can_be_stressed ? [model.stress] : []),
+    ].flatMap((estimates) => Object.keys(estimates)),
+  );
+  return [...new Set(names)].flatMap((name) => term(name, task) ?? []);
+}
+
+function blocks(report: Report): Block[] {
+  const { release } = report;
+  const findings = findingsOn(report, "trust");
+  const decision = release && `Release: ${release.decision.replace("_", " ")}. ${withoutFlags(release.explanation)}`;
+  const checks = part("Checks", [
+    { kind: "findings", findings },
+    ...(decision ? [paragraph(decision)] : []),
+    ...tables(...ANALYSES.views.flatMap((view) => view.checks?.(report) ?? []), withheldGrid(report)),
+  ]);
+  return [
+    ...ownWords(report),
+    paragraph(methodsParagraph(report)),
+    { kind: "notices", title: "Notices", notices: report.notices },
+    ...when(findings.length > 0 || release, checks),
+    part("What went in", tables(cohortGrid(report), inputsGrid(report), filesGrid(report))),
+    part("Definitions", [{ kind: "definitions", terms: termsOf(report) }]),
+  ];
+}
+
+export const METHODS: Section = { id: "methods", title: "Methods", short: "Methods", blocks };
