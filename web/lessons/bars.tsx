@@ -4,7 +4,7 @@ import { Forest, type ForestProps } from "../report/parts/forest.tsx";
 
 interface Props extends Omit<ForestProps, "rows"> {
   bars: [label: string, value: number, colour: string][];
-  /** Values that the axis always reaches, so that it holds still while a control moves. */
+  /** The axis always reaches these values, so that it holds still while a slider moves. */
   span?: [number, number];
   show?: (value: number) => string;
 }
@@ -15,7 +15,7 @@ export function Bars({ bars, span, show = count, ...forest }: Props): JSX.Elemen
       {...forest}
       rows={bars.map(([label, estimate, colour], i) => ({
         label,
-        // A bound with no partner stretches the axis and is not drawn.
+        // An upper bound with no lower bound stretches the axis, but is not drawn.
         marks: [{ estimate, upper: span?.[i], colour, shape: "bar", text: show(estimate) }],
       }))}
     />

@@ -1,4 +1,3 @@
-// Lessons on who is in a cohort, and how many.
 import { brief, count, decimal } from "../report/format.ts";
 import type { Cell } from "../report/grids/grid.ts";
 import { bars, Chart, NEUTRAL } from "../report/parts/chart.tsx";

@@ -1,4 +1,4 @@
-// A lesson's words and pictures. Its numbers, and the positions of its controls, come from the core.
+// A lesson supplies only words and pictures. Its numbers, and the ranges of its controls, come from the core.
 import type { ComponentChildren } from "preact";
 import type { LessonId, LessonResults } from "../../wasm/engine/types/lessons.ts";
 import { brief } from "../report/format.ts";
@@ -13,10 +13,10 @@ export interface ControlWords {
 
 export interface Lesson<Id extends LessonId> {
   title: string;
-  /** One line, for the index. */
+  /** The index of lessons shows this one-line summary. */
   point: string;
   introduction: string;
-  /** The glossary's terms that it explains. */
+  /** The definitions of these glossary terms link to the lesson. */
   terms: string[];
   controls: Record<ControlName<Id>, ControlWords>;
   sentence(result: LessonResults[Id], at: Record<ControlName<Id>, number>): ComponentChildren;

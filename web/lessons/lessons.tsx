@@ -1,4 +1,4 @@
-// The index of lessons, and the frame that each is shown in.
+// Shows the index of lessons, and the frame around each lesson.
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { OpenStudy } from "../../wasm/engine/study.ts";
@@ -25,7 +25,7 @@ const IDS = Object.keys(LESSONS) as LessonId[];
 
 type Choices = Record<string, number>;
 
-/** The lesson that explains one of the glossary's terms. */
+/** Finds the lesson that explains a term of the glossary. */
 export function lessonFor(term: string): { id: string; title: string } | undefined {
   const id = IDS.find((one) => LESSONS[one].terms.includes(term));
   return id && { id, title: LESSONS[id].title };
@@ -37,7 +37,7 @@ interface Answer {
   failure?: string;
 }
 
-/** One question is out at a time, so a dragged slider skips the positions that the core had no time for. */
+/** Sends one query at a time, so that a dragged slider skips positions and does not build up a queue. */
 function useAnswer(study: OpenStudy, id: LessonId, choices: Choices): Answer | undefined {
   const [answer, setAnswer] = useState<Answer>();
   const [waiting, setWaiting] = useState(false);
@@ -96,7 +96,7 @@ function LessonPage({ study, id }: { study: OpenStudy; id: LessonId }): JSX.Elem
   const [choices, setChoices] = useState<Choices>({});
   const { asked, result, failure } = useAnswer(study, id, choices) ?? {};
   const controls = result?.controls ?? [];
-  // The words and charts describe the answer in hand, which may be a step behind the sliders.
+  // The words and charts use the values that the last answer was computed for, which may lag behind the sliders.
   const at = Object.fromEntries(controls.map(({ name, value }) => [name, value])) as Parameters<
     typeof lesson.sentence
   >[1];

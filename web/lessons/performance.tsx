@@ -1,4 +1,3 @@
-// Lessons on ranking, calibration and net benefit.
 import type { JSX } from "preact";
 import type { LessonResults } from "../../wasm/engine/types/lessons.ts";
 import type { BandPoint } from "../../wasm/engine/types/report.ts";
@@ -14,7 +13,7 @@ const CREDITS = [
   ["right", "1"],
 ] as const;
 
-/** With the highest scores at the bottom left, the cells that earn credit have the shape of the area under the curve. */
+/** The highest scores are at the bottom left, so that correctly ranked pairs form the area under the ROC curve. */
 function Pairs({ grid, curves }: LessonResults["auc"]): JSX.Element {
   const rows = grid.map((credits, i) => (
     <tr key={i}>

@@ -1,4 +1,3 @@
-// Lessons on blackout, jitter and the flipper.
 import type { BandPoint } from "../../wasm/engine/types/report.ts";
 import { brief, count, decimal, percent } from "../report/format.ts";
 import { Chart, type ChartPoint, NEUTRAL, type Series } from "../report/parts/chart.tsx";
@@ -13,7 +12,7 @@ import {
   wholePercent,
 } from "./lesson.ts";
 
-/** A line along a control, with a dot where the control stands. */
+/** Draws a line over a slider's range, with a dot at the slider's current value. */
 function marked(name: string, colour: string, points: BandPoint[], at: number, as?: "dashed"): Series[] {
   return [
     { name, colour, points, as },

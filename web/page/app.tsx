@@ -55,7 +55,7 @@ export function App({ desk }: { desk: Desk }): JSX.Element {
   useEffect(() => {
     setDefined(undefined);
     scrollTo(0, 0);
-    // The link that was followed may be gone, and the focus with it.
+    // If the link that was followed has left the page, keyboard focus is lost, so it moves to the main content.
     if (location.hash && document.activeElement === document.body) main.current?.focus({ preventScroll: true });
   }, [route, detail]);
 

@@ -1,4 +1,4 @@
-// The hosted copy's service worker. It keeps the page, and nothing else, for when there is no network.
+// This service worker caches the hosted page, and nothing else, so that it opens with no network.
 declare const EDITION: string;
 
 interface WorkerEvent extends Event {
@@ -14,7 +14,7 @@ const worker = self as unknown as {
   addEventListener(type: string, listener: (event: WorkerEvent) => void): void;
 };
 
-// Caches are shared by a whole origin, which may host other copies under other paths.
+// The cache is named for this path, because other copies of the page on the same origin share the cache storage.
 const home = worker.registration.scope;
 const family = `wardcheck ${home} `;
 const current = family + EDITION;
@@ -23,7 +23,7 @@ const page = `${home}index.html`;
 async function keepPage(): Promise<void> {
   const response = await fetch(page, { cache: "no-cache" });
   if (!response.ok) throw new Error(`The host answered ${response.status}.`);
-  // Copied, since a browser will not navigate to a stored redirect, and some hosts redirect index.html.
+  // The response is copied because some hosts redirect index.html, and a browser will not open a cached redirect.
   const copy = new Response(await response.blob(), { headers: { "Content-Type": "text/html; charset=utf-8" } });
   await (await caches.open(current)).put(page, copy);
   await worker.skipWaiting();

@@ -1,4 +1,4 @@
-// What the HTML file carries besides the script, and copies of that file.
+// Reads the engine, samples and study that are embedded in the page's HTML file, and makes copies of that file.
 import type { StudySettings } from "../../build/generated/catalogue.ts";
 import { openStudy } from "../../wasm/engine/browser.ts";
 import type { OpenStudy } from "../../wasm/engine/study.ts";
@@ -6,7 +6,7 @@ import { unpack } from "../../wasm/engine/threads/web-threads.ts";
 import { withBakedStudy } from "./baked-study.ts";
 
 const POLICY = 'meta[http-equiv="Content-Security-Policy"]';
-/** Only the hosted copy's policy lets a service worker in. */
+/** Only the hosted page's content security policy has this source, which its service worker needs. */
 const HOSTED = " 'self'";
 
 const packed = (name: string): string => document.getElementById(`part-${name}`)?.textContent ?? "";
@@ -29,7 +29,7 @@ export function bakedStudy(): StudySettings | null {
   return JSON.parse(document.getElementById("baked-study")?.textContent ?? "null");
 }
 
-/** The single file, with nothing of what is on screen. */
+/** Copies the page as one file. What is on screen is left out, because it may hold patients' data. */
 export function copyOfPage(study: StudySettings | null = bakedStudy()): string {
   const copy = document.documentElement.cloneNode(true) as HTMLElement;
   copy.querySelector("#app")?.replaceChildren();
@@ -39,6 +39,6 @@ export function copyOfPage(study: StudySettings | null = bakedStudy()): string {
 
 export function keepForOffline(): void {
   if (!policyOf(document).content.includes(HOSTED) || location.protocol === "file:") return;
-  // Where the browser will not have it, the page still works while online.
+  // A browser may refuse service workers. That is ignored, because the page still works while online.
   navigator.serviceWorker?.register("offline.js").catch(() => {});
 }

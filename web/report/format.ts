@@ -1,4 +1,4 @@
-// Numbers and statuses in words.
+// Formats numbers and statuses for the reader.
 import type { ByName, Estimate, Value } from "../../wasm/engine/types/report.ts";
 
 export const NO_VALUE = "–";
@@ -14,7 +14,7 @@ const SHARES = new Set([
   "flipper_detour_rate",
 ]);
 
-/** A label may be "constructor". */
+/** Ignores inherited properties, because keys come from users' files and one could be "constructor". */
 export function own<T>(record: ByName<T> | undefined, key: string): T | undefined {
   return record && Object.hasOwn(record, key) ? record[key] : undefined;
 }
@@ -33,7 +33,7 @@ function fixed(value: number, decimals: number): string {
   return format.format(value).replace("-", "−");
 }
 
-/** Three or four figures, and more where a small number would read as 0. */
+/** Chooses enough decimals for three or four figures, and more if a small number would otherwise read as 0. */
 function decimalsFor(value: number): number {
   const size = Math.abs(value);
   if (size < 1e-7) return 3;
@@ -47,7 +47,7 @@ export const decimal = (value: Value | undefined): string =>
   typeof value === "number" ? fixed(value, decimalsFor(value)) : NO_VALUE;
 export const counted = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
 
-/** As a user would type it: 0.15, not 0.150. */
+/** Drops trailing zeros, so that a setting reads as the user typed it: 0.15, not 0.150. */
 export const brief = (value: Value | undefined): string =>
   typeof value === "number"
     ? Number(value.toPrecision(4)).toLocaleString("en", { maximumSignificantDigits: 4 }).replace("-", "−")
@@ -105,7 +105,7 @@ export interface Worded {
   interval: string;
 }
 
-/** The estimate and its interval, to the same decimals. A `signed` change of a share is in percentage points. */
+/** Writes an estimate and its interval to the same decimals. A `signed` change of a share is in percentage points. */
 export function word(
   metric: string,
   { estimate, lower, upper, status }: Pick<Estimate, "estimate" | "lower" | "upper" | "status">,
@@ -131,7 +131,7 @@ export function withInterval(metric: string, estimate: Estimate, signed = false)
   return interval ? `${text} (${interval})` : text;
 }
 
-/** The core's messages name a flag after each setting, which means nothing in the page. */
+/** Removes the command-line flags that the core's messages name, because they mean nothing to a user of the page. */
 export const withoutFlags = (message: string): string => message.replace(/ \(--[a-z-]+\)/g, "");
 
 export const listed = (items: string[]): string => new Intl.ListFormat("en-GB").format(items);

@@ -12,7 +12,7 @@ export function term(name: string, task?: Task): Term | undefined {
 
 export const labelOf = (name: string): string => term(name)?.label ?? name;
 
-/** Inside a sentence: "sensitivity", but still "AUROC" and "Brier score". */
+/** Lowers a label's first letter for use inside a sentence, except in names such as "AUROC" and "Brier score". */
 export const nounOf = (name: string): string =>
   labelOf(name).replace(/^(?!Brier)[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
 
@@ -26,7 +26,7 @@ const DIRECTIONS: Record<string, string> = {
 
 export const directionOf = (name: string): string => DIRECTIONS[term(name)?.better ?? ""] ?? "";
 
-/** The value that a metric should have, if it has one. */
+/** Returns a metric's ideal value, such as 1 for O/E, or undefined if more or less is always better. */
 export function targetOf(name: string): number | undefined {
   return ({ near_zero: 0, near_one: 1 } as Record<string, number>)[term(name)?.better ?? ""];
 }

@@ -1,4 +1,4 @@
-// The downloaded report: one file, with no script and no patient's row.
+// The downloaded report is one HTML file, which holds no script and no patient's row.
 
 import type { ComponentChildren } from "preact";
 import { renderToString } from "preact-render-to-string";

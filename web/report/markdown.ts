@@ -10,7 +10,7 @@ import { cohortLine, LOCAL_ONLY, titleOf } from "./wording.ts";
 
 const ENTITIES: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;" };
 
-/** So that a user's text is never markup, a link or a new line. */
+/** Escapes text, so that a name from a user's file can never become markup, a link or a new line. */
 export function asText(text: string): string {
   return text
     .replace(/[\p{Cc}\u2028\u2029]+/gu, " ")
@@ -26,7 +26,7 @@ function cellText(cell: Cell): string {
   return asText(text && note ? `${text} (${note})` : text || note || "");
 }
 
-/** Puts a heading over `body`, unless there is nothing to put it over. */
+/** Drops the heading if `body` is empty, as it is for a part that holds only charts. */
 function headed(depth: number, title: string, body: string[]): string[] {
   return body.some(Boolean) ? [`${"#".repeat(depth)} ${asText(title)}`, ...body] : [];
 }
@@ -86,7 +86,7 @@ export function reportMarkdown(report: Report): string {
   ]);
 }
 
-/** From the public receipt's text and nothing else, so that it cannot say more than the receipt does. */
+/** Reads the public receipt's text and nothing else, so that it cannot say more than the receipt does. */
 export function publicMarkdown(receiptText: string): string {
   const { receipt_id: id, created_at: created, shareable, integrity }: PublicReceipt = JSON.parse(receiptText);
   const { evaluation, privacy, provenance, benchmark } = shareable;

@@ -1,4 +1,4 @@
-// Words that several parts of the report share.
+// Several parts of the report share these words.
 import type { Finding, Notice, Report } from "../../wasm/engine/types/report.ts";
 import { brief, counted, listed, withInterval } from "./format.ts";
 import { nounOf } from "./glossary.ts";

@@ -1,4 +1,4 @@
-// The study in hand: its files, its settings, and the last run. The tables themselves stay in the study's worker.
+// The desk holds the current study's list of files, its settings and its last run. The tables stay in a worker.
 import type { StudySettings } from "../../../build/generated/catalogue.ts";
 import { isCancellation, messageOf, Refusal } from "../../../wasm/engine/refusal.ts";
 import { settingAt, withSetting } from "../../../wasm/engine/settings.ts";
@@ -17,14 +17,14 @@ export interface Run {
 }
 
 export interface DeskState extends Holdings {
-  /** The settings that hold a guess which the user has not touched. */
+  /** These settings hold a guess that the user has not changed. */
   proposed: string[];
   preview: Preview;
   refusal?: Preview["refusal"];
   reading?: boolean;
   running?: boolean;
   run?: Run;
-  /** As last saved in this visit. */
+  /** This is the release ledger as it was last saved since the page was opened. */
   ledger?: string;
 }
 
@@ -37,7 +37,7 @@ const FRESH: DeskState = {
   preview: { tables: {} },
 };
 
-/** These take effect in the sharing step, with no new run. */
+/** These settings affect only the sharing step, so changing one keeps the results of the run. */
 const isAboutSharing = (path: string): boolean => /^(release|privacy)\b/.test(path) && path !== "privacy.max_risk";
 
 const refusalOf = (error: unknown): Preview["refusal"] =>
@@ -45,11 +45,11 @@ const refusalOf = (error: unknown): Preview["refusal"] =>
 
 export class Desk extends Store<DeskState> {
   readonly study: OpenStudy;
-  /** Apart from the state, so that a step redraws the bar and not the whole form. */
+  /** Progress has its own store, so that each step redraws the progress bar and not the whole form. */
   readonly progress = new Store<Progress>(STARTING);
   readonly #fresh: DeskState;
   readonly #paths = new Set<string>();
-  /** Settings that the user has changed. One that they emptied is not proposed again. */
+  /** The settings that the user has changed are remembered, so that one they emptied is not guessed again. */
   readonly #touched = new Set<string>();
   #intake: Promise<void> = Promise.resolve();
   #underWay = new AbortController();
@@ -70,7 +70,7 @@ export class Desk extends Store<DeskState> {
     if (!this.state.running && !this.state.reading) this.update({ reading: true });
   };
 
-  /** The settings as they would run: every input is scanned, unless the user has chosen one or said no. */
+  /** Adds the page's default: every input is scanned, unless the user chose one to stress or turned the scan off. */
   get settings(): StudySettings {
     const { settings } = this.state;
     const scans = modelsOf(settings).length > 0 && !settings.stress?.feature && !settings.bundle?.root;
@@ -82,13 +82,13 @@ export class Desk extends Store<DeskState> {
     return files.some(({ path }) => path === settings.input?.path || path === settings.bundle?.root);
   }
 
-  /** A run waits for these, or a new cohort could be passed over for the old one. */
+  /** A run must wait until these have a role, or it could use the old cohort when the user meant a new one. */
   get tablesWithoutRole(): string[] {
     const { files, settings } = this.state;
     return files.filter(({ kind, path }) => kind === "table" && !roleOf(settings, path)).map(({ path }) => path);
   }
 
-  /** Stops what is under way, and gives the signal for what takes its place. */
+  /** Cancels the current preview or run, and returns the abort signal for the next one. */
   #restart(): AbortSignal {
     this.#underWay.abort();
     this.#underWay = new AbortController();
@@ -101,14 +101,14 @@ export class Desk extends Store<DeskState> {
     this.#restart();
   }
 
-  /** The reading of the files outlasts edits to the form and a press of Run, which then wait for it. */
+  /** Reading files has its own abort signal, so that editing the form or pressing Run does not start it again. */
   #changeFiles(change: Partial<DeskState>): void {
     this.#loading.abort();
     this.#loading = new AbortController();
     this.#wantsProposal = true;
     this.#change(change);
     const { signal } = this.#loading;
-    // If they cannot be read, the preview or the run says why.
+    // A failure is ignored here, because the preview or the run will report it.
     if (this.hasCohort) this.study.read(this.settings, { signal, onProgress: this.#showProgress }).catch(() => {});
   }
 
@@ -122,7 +122,7 @@ export class Desk extends Store<DeskState> {
   async #propose(signal: AbortSignal): Promise<void> {
     if (!this.#wantsProposal || this.state.isWhole || this.state.settings.bundle?.root) return;
     const own = this.state.proposed.reduce((study, path) => withSetting(study, path, undefined), this.state.settings);
-    // If the files cannot be read, the preview says why.
+    // A failure is ignored here, because the preview will report it.
     const proposal = await this.study.propose(own, { signal, onProgress: this.#showProgress }).catch(() => undefined);
     signal.throwIfAborted();
     if (!proposal) return;
@@ -208,7 +208,7 @@ export class Desk extends Store<DeskState> {
     this.update({});
   }
 
-  /** Runs files whose settings are known, as an example's are. */
+  /** Replaces the study with files whose settings are already known, such as an example's, and runs it. */
   async runGiven(chosen: Chosen, settings: StudySettings): Promise<boolean> {
     this.clear();
     this.update({ settings, isWhole: true });
@@ -216,7 +216,7 @@ export class Desk extends Store<DeskState> {
     return this.run();
   }
 
-  /** True if it finished. */
+  /** Resolves to false if the run was cancelled or refused. */
   async run(): Promise<boolean> {
     const signal = this.#restart();
     this.progress.update(STARTING);
@@ -234,7 +234,7 @@ export class Desk extends Store<DeskState> {
     }
   }
 
-  /** For a form that comes on show with no preview yet, as after an example's run. */
+  /** An example runs without a preview, so the form asks for one when it is opened afterwards. */
   ensurePreview(): void {
     const { preview, running, reading, run } = this.state;
     if (run && !preview.outline && !running && !reading) void this.#look(this.#restart());

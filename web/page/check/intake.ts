@@ -17,9 +17,9 @@ export interface ListedFile {
 export interface Holdings {
   files: ListedFile[];
   settings: StudySettings;
-  /** The name of the study file that the settings came from. */
+  /** This names the study file that the settings came from, if there was one. */
   opened?: string;
-  /** That study names its cohort, so it is whole: a guess at a column would change its results. */
+  /** The opened study names its own cohort. No columns are guessed for it, because that would change its results. */
   isWhole?: boolean;
 }
 
@@ -33,7 +33,7 @@ const MISPLACED: Record<string, string> = {
   "wardcheck-report": "a finished report. To run its study again, choose the study's YAML file",
 };
 
-/** What a study file takes over from the page when it says nothing itself, as a coordinator's does. */
+/** A study file that omits these, as a coordinator's template does, keeps the files already chosen in the page. */
 const KEPT_FILES = ["input.path", "bundle.root", "models"];
 
 function withStudyFile(held: Holdings, completed: StudySettings, name: string): Holdings {
@@ -44,7 +44,7 @@ function withStudyFile(held: Holdings, completed: StudySettings, name: string): 
   return { ...held, settings, isWhole, opened: name };
 }
 
-/** Undefined for a model's contract, which stays a file. */
+/** Applies a study or policy file to the settings. Any other document is taken for a contract, and gives undefined. */
 async function withDocument(study: OpenStudy, held: Holdings, path: string): Promise<Holdings | undefined> {
   const document = (await study.readDocument(path)) as StudySettings;
   const [format = ""] = String(settingAt(document, "schema_version") ?? "").split("/");
@@ -57,7 +57,7 @@ async function withDocument(study: OpenStudy, held: Holdings, path: string): Pro
   return isStudy ? withStudyFile(held, await study.complete(document), baseName(path)) : undefined;
 }
 
-/** A study file names paths on another computer. Each goes to the one chosen file that ends most like it. */
+/** A study file's paths may be from another computer, so each is matched to a chosen file by how it ends. */
 function withPathsFound(settings: StudySettings, files: ListedFile[]): StudySettings {
   const named = pathsNamed(settings);
   return mapPaths(settings, (path) => {
@@ -82,7 +82,7 @@ function withNewFiles(start: StudySettings, added: ListedFile[], files: ListedFi
   for (const root of unnamed("bundle"))
     settings = withSetting(withSetting(settings, "input.path", undefined), "bundle.root", root);
   settings = { ...settings, models: [...modelsOf(settings), ...unnamed("model").map((path) => ({ path }))] };
-  // The core finds a contract that is named for its model, or is plain metadata.json.
+  // The core finds metadata.json and MODEL.metadata.json by itself, so only other contracts need a setting.
   for (const path of unnamed("contract"))
     if (!/(^|[./])metadata\.json$/.test(path)) settings = withSetting(settings, "model_defaults.contract", path);
   return withLikelyRoles(

@@ -13,7 +13,7 @@ export const SHARED_BY_MODELS = catalogue.settings.model
   .filter(({ flags }) => flags)
   .map(({ path }) => `model_defaults.${path}`);
 
-/** What each model expects, and which columns feed it. */
+/** Shows the inputs that each model expects, and the columns that feed them. */
 export function ModelList({ desk }: { desk: Desk }): JSX.Element {
   const { settings, preview } = desk.state;
   return (

@@ -1,4 +1,4 @@
-// Which setting each file of the study stands in.
+// A file's role is the setting that names it, such as input.path for the cohort.
 import type { ModelSettings, StudySettings } from "../../../build/generated/catalogue.ts";
 import { baseName } from "../../../wasm/engine/files.ts";
 import { listAt, mapPaths, settingAt, withSetting } from "../../../wasm/engine/settings.ts";
@@ -47,7 +47,7 @@ export function withoutFile(settings: StudySettings, path: string): StudySetting
   return mapPaths(rest, (named) => (named === path ? undefined : named));
 }
 
-/** A table that had the role takes this one's, so that a cohort and its reference swap in one step. */
+/** If another table has the role, the two swap roles, so that a cohort and its reference swap in one step. */
 export function withRole(settings: StudySettings, path: string, role: string): StudySettings {
   const freed = withoutFile(settings, path);
   if (role === "bundle.predictions") return withSetting(freed, role, [...listAt(freed, role), path]);
@@ -64,7 +64,7 @@ const NAMED_FOR: [RegExp, string][] = [
   [/predictions|scores/i, "bundle.predictions"],
 ];
 
-/** Gives new tables the roles that their names suggest, and the cohort's if that is free. The user says what the rest are. */
+/** Makes a new table the cohort if there is none, or else gives it the role that its name suggests, if any. */
 export function withLikelyRoles(settings: StudySettings, tables: string[], present: string[]): StudySettings {
   const suggested = (path: string): string | undefined =>
     NAMED_FOR.find(([pattern, role]) => role in rolesFor(settings) && pattern.test(baseName(path)))?.[1];

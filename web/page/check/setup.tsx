@@ -1,4 +1,4 @@
-// The form. Every setting of the core's table is on it: those not placed by hand fall into their section's fold.
+// The form has every setting of the core. Those not placed by hand appear in their section's collapsed group.
 
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";

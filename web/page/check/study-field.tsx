@@ -1,4 +1,4 @@
-// A setting of the study in hand, by its path.
+// Connects a form field to the setting at a given path in the current study.
 import type { ComponentChildren, JSX } from "preact";
 import { catalogue, type Setting } from "../../../build/generated/catalogue.ts";
 import { settingAt } from "../../../wasm/engine/settings.ts";
@@ -66,7 +66,7 @@ export function StudyFields({ desk, paths }: { desk: Desk; paths: string[] }): J
   );
 }
 
-/** Rare settings. The summary counts those in use, so that none acts unseen. */
+/** Collapses rare settings. The heading counts those in use, so that none takes effect unnoticed. */
 export function Folded({
   desk,
   title,

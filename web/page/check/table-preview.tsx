@@ -1,4 +1,4 @@
-// How a table was read, so that a misreading shows before the run.
+// Shows how a table was read, so that the user can spot a misreading before the run.
 
 import type { JSX } from "preact";
 import type { ColumnPreview, StudyOutline, TablePreview } from "../../../wasm/engine/types/answers.ts";

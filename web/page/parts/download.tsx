@@ -1,4 +1,4 @@
-// Every download says what it holds.
+// Every download button says what its file holds, so that the user knows whether it is safe to send on.
 import type { JSX } from "preact";
 import { useAction } from "./hooks.ts";
 import { Problem } from "./problem.tsx";

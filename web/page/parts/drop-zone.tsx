@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 
-/** By path: a file's name, below the name of any folder that it came in. */
+/** The key is the file's path, which starts with the name of the folder if a folder was chosen. */
 export type Chosen = Map<string, Blob>;
 
 const isHidden = (path: string): boolean => /(^|\/)(\.|~\$)/.test(path);
@@ -24,7 +24,7 @@ async function addEntry(entry: FileSystemEntry, chosen: Chosen): Promise<void> {
 }
 
 async function droppedFiles({ items }: DataTransfer): Promise<Chosen> {
-  // The items are gone after the first await.
+  // The items are all read at once, because the browser empties the list at the first await.
   const dropped = [...items].map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
   const chosen: Chosen = new Map();
   for (const { entry, file } of dropped) {
@@ -34,7 +34,7 @@ async function droppedFiles({ items }: DataTransfer): Promise<Chosen> {
   return chosen;
 }
 
-/** For a picker of one file. */
+/** Returns the file from a picker that allows only one. */
 export const only = (chosen: Chosen): [name: string, content: Blob] => [...chosen][0] as [string, Blob];
 
 interface PickerProps {
@@ -48,7 +48,7 @@ interface PickerProps {
 export function FilePicker({ label, onChosen, several, folder, primary }: PickerProps): JSX.Element {
   const take = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
     const files = [...(input.files ?? [])].map((file): [string, Blob] => [file.webkitRelativePath || file.name, file]);
-    // So that the same file can be chosen again once it is mended.
+    // Clearing the input lets the user choose the same file again after correcting it.
     input.value = "";
     if (files.length > 0) onChosen(new Map(files.filter(([path]) => !folder || !isHidden(path))));
   };

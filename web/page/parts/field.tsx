@@ -1,4 +1,4 @@
-// One setting as a labelled control. The core validates; a field only carries what was entered.
+// Shows one setting as a labelled control. It passes on whatever was entered, because the core validates it.
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Setting } from "../../../build/generated/catalogue.ts";
@@ -10,9 +10,9 @@ export interface FieldProps {
   setting: Described;
   value: unknown;
   onChange(value: unknown): void;
-  /** What can be picked, if not the setting's own choices. */
+  /** These are offered in place of the setting's own choices. */
   options?: string[];
-  /** A list that takes typed items besides its options. */
+  /** If this hint is given, a list also accepts typed items that are not among its options. */
   typedHint?: string;
   proposed?: boolean;
   problem?: string;
@@ -53,7 +53,7 @@ function ListControl({
     const item = control.value;
     control.value = "";
     setTyped("");
-    // A list that the command takes as several words may be pasted whole.
+    // If the setting's flag takes several values, pasted text is split into items at commas and tabs.
     const typedItems = setting.flags?.includes("...") ? item.split(/[,\t]/) : [item];
     const added = options?.includes(item) ? [item] : typedItems.map((one) => one.trim()).filter(Boolean);
     set([...new Set([...items, ...added])]);

@@ -26,7 +26,7 @@ export function useStore<State>(store: Store<State>): State {
   return store.state;
 }
 
-/** The parts of the address after "#". They name a screen, and never hold data. */
+/** Returns the parts of the address after "#". They name a screen, and never hold data. */
 export function useRoute(): string[] {
   const [hash, setHash] = useState(location.hash);
   useLayoutEffect(() => addEventListener("hashchange", () => setHash(location.hash)), []);
@@ -38,7 +38,7 @@ export interface Answer<T> {
   problem?: string;
 }
 
-/** The answer to the latest question. The last one stays on show meanwhile, so that a chart does not blink. */
+/** Calls `ask` whenever `inputs` change. The old answer stays until the new one comes, so that charts do not blink. */
 export function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[]): Answer<T> {
   const [answer, setAnswer] = useState<Answer<T>>({});
   useEffect(() => {
@@ -60,7 +60,7 @@ export interface Action {
   attempt(task: () => Promise<unknown>): Promise<void>;
 }
 
-/** For what a button starts: one at a time, with its failure kept to show. */
+/** Runs a button's task, ignores further presses until it ends, and keeps its error message for display. */
 export function useAction(): Action {
   const [state, setState] = useState({ busy: false, problem: "" });
   const underWay = useRef(false);

@@ -1,4 +1,4 @@
-// A setting with a shape of its own, such as a quality gate, typed as YAML.
+// A setting with nested parts, such as a quality gate, is typed as YAML.
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { messageOf } from "../../../wasm/engine/refusal.ts";
@@ -40,7 +40,7 @@ export function YamlField({ study, ...props }: FieldProps & { study: OpenStudy }
       setTyped({ text, value: read, problem });
       onChange(read);
     };
-    // Until it is read, the text itself is the setting: the core refuses that, and no run goes ahead without it.
+    // Until it is parsed, the raw text is the setting. The core refuses that, so no run can silently skip the setting.
     set(text.trim() ? text : undefined);
     if (text.trim())
       await readLoose(study, `${setting.label}.yaml`, new Blob([text])).then(set, (error) =>

@@ -3,7 +3,7 @@ import type { NamedText } from "../../../wasm/engine/types/sharing.ts";
 import { SITES_EXAMPLE, sampleFiles } from "../../samples/examples.ts";
 import { carriedText, startEngine } from "../this-page.ts";
 
-/** Does each example site's whole job, in an engine of its own so that the user's study stays open. */
+/** Runs and releases each example site's study in a separate engine, so that the user's own study stays open. */
 export async function exampleReceipts(): Promise<NamedText[]> {
   const { folder, sites, settings } = SITES_EXAMPLE;
   const study = startEngine();

@@ -1,4 +1,4 @@
-// The coordinator's screen. It stays mounted, so that a visit to a lesson loses nothing.
+// A coordinator pools sites' results here. The screen stays mounted when hidden, so that leaving it loses nothing.
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { messageOf } from "../../../wasm/engine/refusal.ts";
@@ -17,7 +17,7 @@ import { Keys } from "./keys.tsx";
 import { Template } from "./template.tsx";
 
 interface Entry extends NamedText {
-  /** The site's name, or for a trend the date. */
+  /** The label is the site's name, or the date if the receipts form a trend. */
   label: string;
 }
 

@@ -1,4 +1,4 @@
-// One study, with its policy, for every site to open.
+// A coordinator writes one study and release policy here, for every site to run.
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { StudySettings } from "../../../build/generated/catalogue.ts";
@@ -20,7 +20,7 @@ const ASKED = [
   "model_defaults.features",
 ];
 
-// A validating site has no training rows to audit, and a site that fails the gate should still be seen.
+// No audit is required, since sites have no training rows. The gate's result is shared, so that failures are seen.
 const TEMPLATE: StudySettings = {
   uncertainty: { include_slices: true },
   release: {

@@ -9,7 +9,7 @@ import type { Desk } from "../check/desk.ts";
 import { SaveStudy } from "../check/run-bar.tsx";
 import { Download, jsonText } from "../parts/download.tsx";
 
-/** As it stands now: sharing adds its decision after the run. */
+/** Asks the engine for the report again, because sharing adds its decision to the report after the run. */
 async function currentReport(study: OpenStudy): Promise<Report> {
   return JSON.parse(await (await study.export("report")).text());
 }
@@ -31,7 +31,7 @@ async function zippedBundle({ study, settings }: Desk): Promise<Blob> {
   const entries = await Promise.all(
     [...files].map(async ([path, blob]) => [`bundle/${path}`, new Uint8Array(await blob.arrayBuffer())] as const),
   );
-  // Parquet is compressed already.
+  // The archive is not compressed, because Parquet files already are.
   return new Blob([zipSync(Object.fromEntries(entries), { level: 0 }) as Uint8Array<ArrayBuffer>]);
 }
 

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 
-/** Picks one of several by position. With only one there is nothing to pick. */
+/** Lets the user pick one of `names`, and reports its position. It is hidden if there is only one. */
 export function Picker({
   label,
   names,

@@ -36,7 +36,7 @@ function TabView({ desk, run: { report }, tab }: { desk: Desk; run: Run; tab: st
   return tab === "share" ? <Share desk={desk} report={report} /> : <Downloads desk={desk} report={report} />;
 }
 
-/** Printing gives the whole report, and not the one tab that is on show. */
+/** Makes the browser print the whole report, and not just the tab that is open. */
 function useWholeReportInPrint(report: Report): void {
   useEffect(() => {
     const sheet = Object.assign(document.createElement("div"), { className: "printed report" });

@@ -1,4 +1,4 @@
-// Writes a release-policy/v1. The core decides whether it is valid and what it lets out.
+// This form only writes a release policy. The core decides whether it is valid and what it releases.
 import type { JSX } from "preact";
 import type { StudySettings } from "../../../build/generated/catalogue.ts";
 import { settingAt, withSetting } from "../../../wasm/engine/settings.ts";
@@ -69,7 +69,7 @@ const RARE = [
 interface PolicyFormProps {
   policy: Policy;
   onChange(policy: Policy): void;
-  /** Those of a finished run. Without them, the column and its labels are typed. */
+  /** A finished run supplies subgroups to pick from. Without them, the user types the column and its labels. */
   subgroups?: Subgrouping[];
   features?: string[];
 }

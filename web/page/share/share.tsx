@@ -1,4 +1,4 @@
-// Policy, then what would leave, then the ledger. The release is offered only once the ledger that records it is saved.
+// The user sets a policy, reviews the release and saves the ledger. Only then can the release be downloaded.
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { settingAt, studyYaml } from "../../../wasm/engine/settings.ts";
@@ -151,7 +151,7 @@ export function Share({ desk, report }: { desk: Desk; report: Report }): JSX.Ele
   const setPolicy = (changed: unknown): void => desk.set("release", changed);
   const open = (chosen: Chosen): Promise<void> =>
     attempt(async () => {
-      // So that the old policy is not taken for the one that failed to open.
+      // The old policy is cleared first, so that it does not stay in force if this file fails to open.
       setPolicy(undefined);
       setPolicy((await readLoose(desk.study, ...only(chosen))) ?? "It is empty.");
     });

@@ -1,15 +1,15 @@
-// A table as data, which the page, the HTML report and the Markdown all draw.
+// A grid is a table held as data, so that HTML, Markdown and the terminal can each draw it.
 import type { Estimate } from "../../../wasm/engine/types/report.ts";
 import { NO_VALUE, word } from "../format.ts";
 import { directionOf, labelOf } from "../glossary.ts";
 
 export interface RichCell {
   text: string;
-  /** Smaller, beside or below the text. */
+  /** The note is drawn smaller, beside or below the text. */
   note?: string;
-  /** The name of a metric, to link to its definition. */
+  /** The text links to the definition of the metric with this name. */
   term?: string;
-  /** The position of a model, to show its colour. */
+  /** The cell shows the colour of the model at this position in the report. */
   model?: number;
   muted?: boolean;
   tone?: string;
@@ -20,10 +20,10 @@ export type Cell = string | RichCell;
 export interface Grid {
   caption: string;
   head: Cell[];
-  /** The first cell of each is its heading. */
+  /** The first cell of each row is that row's heading. */
   rows: Cell[][];
   footnote?: string;
-  /** For tables of words, which read from the left. */
+  /** A table of words is aligned to the left, however many columns it has. */
   wordy?: boolean;
 }
 

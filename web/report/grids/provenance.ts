@@ -1,4 +1,4 @@
-// Who and what went into a study.
+// These tables record the patients and files that went into a study, and what its release left out.
 
 import type { CohortTable, ColumnSummary, Report } from "../../../wasm/engine/types/report.ts";
 import { brief, count, NO_VALUE, percent } from "../format.ts";

@@ -1,4 +1,4 @@
-// What a public receipt holds, from that receipt alone.
+// These tables read only the public receipt, so they cannot show anything that was not released.
 
 import type { Estimate, Value } from "../../../wasm/engine/types/report.ts";
 import type { PublicEvaluation, PublicMetrics } from "../../../wasm/engine/types/sharing.ts";

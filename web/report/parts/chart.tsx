@@ -1,4 +1,4 @@
-// Every chart with two axes. It draws to a string, so the page and the downloaded report share it.
+// Draws every chart that has two axes. It makes a string of SVG, so the page and the downloaded report can share it.
 import { areaY, dot, line, type Markish, plot, rectY, ruleX, ruleY } from "@observablehq/plot";
 import { createContext, type JSX } from "preact";
 import { useContext } from "preact/hooks";
@@ -7,7 +7,7 @@ import { brief } from "../format.ts";
 import type { Grid } from "../grids/grid.ts";
 import { Table } from "./table.tsx";
 
-/** Where charts are drawn: Node has no document of its own. */
+/** Plot needs a document to draw in. Node has none, so the command supplies one through this context. */
 export const DrawingDocument = createContext<Document | undefined>(undefined);
 
 export const NEUTRAL = "var(--muted)";
@@ -20,11 +20,11 @@ export interface ChartPoint {
 }
 
 export interface Series {
-  /** One with no name stays out of the legend and the table. */
+  /** A series with no name is left out of the legend and the table of values. */
   name?: string;
   colour: string;
   points: ChartPoint[];
-  /** A line's bounds are a band, and a dot's are whiskers. Bars are centred on x. */
+  /** Bounds are drawn as a band around a line, and as whiskers on dots. Bars are centred on x. */
   as?: "line" | "dashed" | "faint" | "dots" | "joined" | "bars";
   barWidth?: number;
 }
@@ -33,13 +33,13 @@ export interface Axis {
   label: string;
   domain?: [number, number];
   percent?: boolean;
-  /** Names for the positions 0, 1, 2 and so on. */
+  /** On an axis of categories, these name the positions 0, 1, 2 and so on. */
   names?: string[];
 }
 
 export interface ChartProps {
   title: string;
-  /** How to read it. */
+  /** The caption tells the reader how to read the chart. */
   caption: string;
   x: Axis;
   y: Axis;
@@ -153,7 +153,7 @@ function draw(props: ChartProps, document: Document | undefined): string {
       ...series.flatMap(marksOf),
     ],
   });
-  // The figure as a whole is labelled, and the style sheet has the styles.
+  // Plot's own labels and styles are removed, because the whole figure has a label and report.css styles it.
   for (const labelled of svg.querySelectorAll("[aria-label]")) labelled.removeAttribute("aria-label");
   svg.querySelector("style")?.remove();
   return svg.outerHTML;
@@ -202,7 +202,7 @@ export function Chart(props: ChartProps): JSX.Element | null {
       <figcaption>
         <strong>{props.title}</strong> <span>{props.caption}</span>
       </figcaption>
-      {/* The markup is serialised from DOM nodes, in which text is escaped */}
+      {/* This is safe because the markup is serialised from DOM nodes, which escapes users' text. */}
       <div
         role="img"
         aria-label={`${props.title}: ${props.y.label} against ${props.x.label}`}

@@ -26,7 +26,7 @@ function FindingList({ report, findings }: { report: Report; findings: Finding[]
   );
 }
 
-/** What is said of the whole study, then each model's findings side by side. */
+/** Shows each model's findings side by side, and then those that belong to no single model. */
 export function Findings({ report, findings }: { report: Report; findings: Finding[] }): JSX.Element {
   const general = findings.filter((finding) => !needsName(finding, report));
   const columns = report.models.flatMap(({ name }, i) => {

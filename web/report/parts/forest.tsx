@@ -1,4 +1,4 @@
-// Estimates with their intervals, one to a row. It is a table, so long labels wrap and it needs no text equivalent.
+// A forest plot has one estimate in each row. It is an HTML table, so long labels wrap and screen readers can read it.
 import type { CSSProperties, JSX } from "preact";
 import type { Estimate, Value } from "../../../wasm/engine/types/report.ts";
 import { brief, metricValue } from "../format.ts";
@@ -19,12 +19,12 @@ export interface ForestMark {
 export interface ForestProps {
   title: string;
   caption: string;
-  /** The heading of the labels, and of the values. */
+  /** These head the column of labels and the column of values. */
   head: [string, string];
   rows: { label: Cell; marks: ForestMark[]; strong?: boolean }[];
   rule?: Value;
   percent?: boolean;
-  /** What the two ends of the axis mean. */
+  /** These say what the left and right ends of the axis mean. */
   ends?: [string, string];
 }
 
@@ -81,7 +81,7 @@ function Mark({
 export function Forest({ title, caption, head, rows, rule, percent, ends }: ForestProps): JSX.Element | null {
   const marks = rows.flatMap((row) => row.marks);
   if (marks.every(({ estimate }) => estimate === null)) return null;
-  // A tiny group's interval would squeeze the others, so it may run off the edge.
+  // A tiny group's wide interval would squeeze the others, so the axis ignores it and lets it run off the edge.
   const firm = marks.some(({ faded, estimate }) => !faded && estimate !== null);
   const values = numbers([
     rule,

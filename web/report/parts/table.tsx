@@ -37,7 +37,7 @@ export function CellContent({ cell }: { cell: Cell }): JSX.Element {
   );
 }
 
-/** A region that scrolls sideways on a narrow screen, by keyboard too. */
+/** Lets a wide table scroll sideways on a narrow screen, by keyboard too. */
 export function Scroller({ label, children }: { label: string; children: ComponentChildren }): JSX.Element {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex lint/a11y/useSemanticElements: a scrolling region must take the focus

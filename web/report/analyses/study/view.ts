@@ -1,4 +1,4 @@
-// The quality gate, and other findings about the study as a whole.
+// Shows the quality gate, and the other findings that are about the study as a whole.
 import type { Report } from "../../../../wasm/engine/types/report.ts";
 import type { StudyFinding } from "../../codes.ts";
 import { brief, count, metricValue } from "../../format.ts";
