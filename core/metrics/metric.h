@@ -17,6 +17,15 @@ enum class IntervalKind : uint8_t {
   none,
 };
 
+// What could be worked back from a metric's published value. The release gate goes by this.
+enum class Discloses : uint8_t {
+  undeclared,        // no one has said, so it is never released
+  one_patient,       // it can be a single patient's value, so it is never released
+  only_an_average,   // it gives counts back only where the scores take few values, as every metric does
+  confusion_counts,  // true and false positives and negatives
+  outcome_moments,   // the outcome's mean or spread, and so its counts if it takes few values
+};
+
 struct Metric {
   std::string_view name;
   std::string_view label;
@@ -26,6 +35,8 @@ struct Metric {
   unsigned needs = 0;
   bool needs_probability = false;
   bool uses_threshold = false;
+  Discloses discloses = Discloses::undeclared;
+  bool is_share = false;  // it is shown as a percentage
   double (*value)(const Tally&) = nullptr;
   double (*denominator)(const Tally&) = nullptr;  // of a proportion
   std::string_view if_undefined = "undefined";
@@ -40,6 +51,9 @@ struct Metric {
 
   // Whether two models or cohorts can be judged by it.
   [[nodiscard]] bool comparable() const;
+  [[nodiscard]] bool may_be_released() const {
+    return discloses != Discloses::undeclared && discloses != Discloses::one_patient;
+  }
 };
 
 using Metrics = std::vector<const Metric*>;

@@ -50,7 +50,7 @@ Json regression_section(const Report& report, const ModelReport& model) {
 
 }  // namespace
 
-Json pasteur_json(const Report& report, const ModelReport& model, const Stamp& stamp) {
+Json pasteur_json(const Report& report, const ModelReport& model) {
   Notices notices = report.notices;
   const auto or_neutral = [&](std::string_view name, double value, double neutral) {
     if (std::isnan(value))
@@ -73,7 +73,7 @@ Json pasteur_json(const Report& report, const ModelReport& model, const Stamp& s
       {"resiliency", score("resiliency")}, {"generalizability", score("generalizability")}};
   if (report.kind->has_several_outputs) json["multi"] = multi_section(report, model);
   if (regression) json["regression"] = regression_section(report, model);
-  json.update({{"created_at", stamp.created_at}, {"notices", notices}});
+  json.update({{"created_at", report.created_at}, {"notices", notices}});
   return json;
 }
 

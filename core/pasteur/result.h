@@ -5,6 +5,6 @@
 namespace wardcheck {
 
 // The result of `evaluate TYPE`, with Pasteur's neutral values where nothing was measured.
-Json pasteur_json(const Report& report, const ModelReport& model, const Stamp& stamp);
+Json pasteur_json(const Report& report, const ModelReport& model);
 
 }  // namespace wardcheck

@@ -10,6 +10,10 @@ Metrics measured_metrics(const Report& report, const ModelReport& model) {
   return metrics;
 }
 
+auto discloses(Discloses what) {
+  return [what](const Metric* metric) { return metric->discloses == what; };
+}
+
 class Approver {
  public:
   Approver(const ReleasePolicy& policy, Approval& approval) : policy_(&policy), approval_(&approval) {}
@@ -25,12 +29,10 @@ class Approver {
     drop(
         Count::score_by_outcome, [](const Metric*) { return true; }, "Every metric",
         "The scores take ten or fewer values, and one pairing of score and outcome");
-    drop(
-        Count::confusion, [](const Metric* metric) { return metric->uses_threshold; },
-        "Metrics that depend on the threshold", "A count of true or false positives or negatives");
-    drop(
-        Count::outcome_value, [](const Metric* metric) { return (metric->needs & needs::kSpread) != 0; },
-        "Metrics that use the outcome's mean or spread", "The outcome takes ten or fewer values, and one");
+    drop(Count::confusion, discloses(Discloses::confusion_counts), "Metrics that depend on the threshold",
+         "A count of true or false positives or negatives");
+    drop(Count::outcome_value, discloses(Discloses::outcome_moments), "Metrics that use the outcome's mean or spread",
+         "The outcome takes ten or fewer values, and one");
     return metrics;
   }
 
@@ -52,7 +54,7 @@ class Approver {
       return withhold(what, "A subgroup " + too_few());
     if (any_small(cells, Count::outcome_class))
       return withhold(what, "An outcome class within a subgroup " + too_few());
-    if (any_small(remainders, Count::confusion) && std::ranges::any_of(metrics, &Metric::uses_threshold))
+    if (any_small(remainders, Count::confusion) && std::ranges::any_of(metrics, discloses(Discloses::confusion_counts)))
       return withhold(what, "Subtracting some subgroups from the whole would leave a count that " + too_few());
     approval_->partitions.push_back(
         {column, labels, safe_metrics(metrics, cells, concat(", by ", column)), policy_->include_slice_inference});
@@ -108,8 +110,7 @@ Approval approve(const Report& report, const ModelReport& model, const Census& c
   Approval approval{.perturbed = perturbed, .quality_gate = policy.include_quality_gate};
   Approver approver(policy, approval);
   Metrics metrics = measured_metrics(report, model);
-  // These are read off the calibration curve, and the largest gap is one patient's.
-  std::erase_if(metrics, [](const Metric* metric) { return metric->interval == IntervalKind::none; });
+  std::erase_if(metrics, std::not_fn(&Metric::may_be_released));
   approval.metrics = approver.safe_metrics(metrics, {&census.current.whole}, "");
 
   std::vector cohorts{&census.current};

@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "release/canonical.h"
+#include "release/public.h"
 #include "table/number.h"
 
 namespace wardcheck {
@@ -89,7 +90,7 @@ std::optional<Reason> fault_of(const Json& receipt, const Json& store, const Evi
   const bool has_signature = !text_at(receipt, "integrity.signature").empty();
   if (!checked.hash_valid)
     return Reason{"hash_mismatch", "Its content does not match its hash: it has been altered or damaged."};
-  if (text_at(receipt, "schema_version") != kReceiptSchema)
+  if (text_at(receipt, "schema_version") != UnsealedReceipt::schema_version)
     return Reason{"not_a_receipt", "It is not an evaluation-receipt/v1."};
   if (has_signature != (at_path(receipt, "integrity.signed") == true) ||
       (receipt.contains("signer_statement") && !has_signature)) {

@@ -8,8 +8,6 @@
 
 namespace wardcheck {
 
-constexpr std::string_view kReceiptSchema = "evaluation-receipt/v1";
-
 // What is hashed and signed: the canonical form of the document without its `integrity`.
 std::string receipt_payload(std::string_view receipt);
 

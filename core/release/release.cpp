@@ -12,31 +12,20 @@ namespace {
 
 constexpr const char* kLedgerObjects = "changed_repeated_release_requires_review";
 
-Json envelope(std::string_view scope, const std::string& id, const Stamp& stamp, const ModelReport& model,
-              const Json& evaluation) {
-  Json audits = Json::array();
+UnsealedReceipt envelope(const Report& report, const ModelReport& model, const std::string& id,
+                         PublicEvaluation evaluation) {
+  UnsealedReceipt receipt{.receipt_id = id,
+                          .created_at = report.created_at,
+                          .shareable = {.run = {report.version}, .evaluation = std::move(evaluation)}};
   if (const auto* part = model.parts.find<AuditPart>())
-    audits.push_back({{"type", "membership_inference"},
-                      {"status", name_of(part->membership_audit.status)},
-                      {"risk_level", name_of(part->membership_audit.risk_level)}});
-  return {{"schema_version", kReceiptSchema},
-          {"receipt_id", id},
-          {"created_at", stamp.created_at},
-          {"scope", scope},
-          {"shareable",
-           {{"run", {{"tool", "wardcheck"}, {"version", stamp.version}}},
-            {"benchmark", Json::object()},
-            {"evaluation", evaluation},
-            {"privacy", {{"mechanism", {{"mode", "none"}}}, {"audits", audits}, {"release", nullptr}}},
-            {"provenance", Json::object()},
-            {"artifacts", Json::array()}}}};
+    receipt.shareable.privacy.audits.push_back(
+        {name_of(part->membership_audit.status), name_of(part->membership_audit.risk_level)});
+  return receipt;
 }
 
-// Counts and types, with no name.
-Json input_schema(const ModelReport& model) {
-  Json inputs = Json::array();
-  for (const Feed& feed : model.inputs) inputs.push_back({{"type", feed.type}, {"columns", feed.columns.size()}});
-  return {{"source", model.source}, {"inputs", inputs}, {"outputs", model.thresholds.size()}};
+PublicInputSchema input_schema(const ModelReport& model) {
+  const auto without_names = [](const Feed& feed) { return PublicInput{feed.type, feed.columns.size()}; };
+  return {model.source, collect(model.inputs, without_names), model.thresholds.size()};
 }
 
 }  // namespace
@@ -62,12 +51,13 @@ Release::Release(const Report& report, size_t model, const Census& census, const
     return;
   }
   const Approval approval = approve(report, *model_, census, policy_, options.adds_noise());
-  perturbed_ = approval.perturbed;
+
   decision_ = {Decision::allow, {"explicit_policy_passed"}, "The policy allows this release.", approval.withheld};
   decide(census, approval);
-  if (allowed())
-    evaluation_ = json_text(
-        write_evaluation(report, *model_, approval, options.sensitivity / options.epsilon.value_or(1), uniforms));
+  if (!allowed()) return;
+  evaluation_ = public_evaluation(report, *model_, approval);
+  if (approval.perturbed)
+    add_laplace_noise(evaluation_.metrics, options.sensitivity / options.epsilon.value_or(kMissing), uniforms);
 }
 
 void Release::block(Decision decision, std::string code, std::string explanation) {
@@ -103,7 +93,7 @@ void Release::decide(const Census& census, const Approval& approval) {
   }
 }
 
-std::string Release::evaluation() const { return allowed() ? canonical_json(evaluation_) : ""; }
+std::string Release::evaluation() const { return allowed() ? canonical_json(json_text(evaluation_)) : ""; }
 
 std::string Release::enter_in_ledger(const std::optional<std::string>& ledger, const std::string& digest,
                                      const std::string& now) {
@@ -128,33 +118,31 @@ void Release::withdraw(std::string explanation) {
   decision_.reason_codes.emplace_back("ledger_unusable");
 }
 
-std::string Release::public_receipt(const std::string& id, const Stamp& stamp) const {
+std::string Release::public_receipt(const std::string& id, const std::string& now) const {
   if (!allowed()) return "";
-  Json receipt = envelope("shareable", id, stamp, *model_, Json::parse(evaluation_));
-  Json& body = receipt["shareable"];
-  body["benchmark"] = policy_.public_benchmark;
-  body["privacy"]["release"] = {{"decision", name_of(decision_.decision)},
-                                {"reason_codes", decision_.reason_codes},
-                                {"policy_id", policy_.id},
-                                {"min_samples", policy_.min_samples},
-                                {"min_cell_size", policy_.min_cell_size}};
-  if (perturbed_) {
-    body["privacy"]["mechanism"] = {{"mode", "metric_perturbation"},
-                                    {"epsilon", options_.epsilon},
-                                    {"sensitivity", options_.sensitivity},
-                                    {"formal_guarantee", false}};
-  }
-  if (policy_.include_model_digest && !model_->sha256.empty()) body["provenance"]["model_sha256"] = model_->sha256;
-  if (policy_.include_input_schema) body["provenance"]["input_schema"] = input_schema(*model_);
+  UnsealedReceipt receipt = envelope(*report_, *model_, id, evaluation_);
+  receipt.created_at = now;
+  Shareable& body = receipt.shareable;
+  body.benchmark = policy_.public_benchmark;
+  body.privacy.release = {name_of(decision_.decision), decision_.reason_codes, policy_.id, policy_.min_samples,
+                          policy_.min_cell_size};
+  if (options_.adds_noise())
+    body.privacy.mechanism = {name_of(PrivacyMode::metric_perturbation), options_.epsilon, options_.sensitivity, false};
+  if (policy_.include_model_digest && !model_->sha256.empty()) body.provenance.model_sha256 = model_->sha256;
+  if (policy_.include_input_schema) body.provenance.input_schema = input_schema(*model_);
   return json_text(receipt);
 }
 
-std::string local_receipt(const Report& report, size_t model, const std::string& id, const Stamp& stamp) {
+std::string local_receipt(const Report& report, size_t model, const std::string& id) {
   const ModelReport& described = report.models.at(model);
-  Json evaluation = write_evaluation(report, described, approve_everything(report, described), 0, {});
+  // It is laid out as a public receipt is, and then takes the private parts of the report whole.
+  Json receipt =
+      envelope(report, described, id, public_evaluation(report, described, approve_everything(report, described)));
+  receipt["scope"] = "local";
+  Json& evaluation = receipt["shareable"]["evaluation"];
   if (const auto* drift = described.parts.find<Drift>()) evaluation["degradation_summary"] = drift->degradation_summary;
   if (report.quality_gate) evaluation["quality_gate"] = *report.quality_gate;
-  Json receipt = envelope("local", id, stamp, described, evaluation);
+
   receipt["shareable"]["privacy"]["release"] = std::optional<ReleaseDecision>(report.release);
   receipt["local"] = {{"model", described.name}, {"study", Json::parse(report.study.json)}, {"inputs", report.inputs}};
   return json_text(receipt);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "release/approval.h"
+#include "release/public.h"
 
 namespace wardcheck {
 
@@ -10,7 +11,7 @@ size_t released_model(const ReleaseOptions& options, const std::vector<Model>& m
 
 class Release {
  public:
-  // Decides all that the ledger does not. `uniforms` are as for write_evaluation.
+  // Decides all that the ledger does not. `uniforms` are as for add_laplace_noise.
   Release(const Report& report, size_t model, const Census& census, const ReleaseOptions& options,
           std::span<const double> uniforms);
 
@@ -31,7 +32,7 @@ class Release {
   void try_another_ledger();
 
   // Not yet sealed. Empty unless allowed.
-  [[nodiscard]] std::string public_receipt(const std::string& id, const Stamp& stamp) const;
+  [[nodiscard]] std::string public_receipt(const std::string& id, const std::string& now) const;
 
  private:
   void decide(const Census& census, const Approval& approval);
@@ -43,11 +44,10 @@ class Release {
   ReleasePolicy policy_;
   ReleaseDecision decision_;
   std::optional<ReleaseDecision> before_withdrawal_;
-  std::string evaluation_;
-  bool perturbed_ = false;
+  PublicEvaluation evaluation_;
 };
 
 // Not yet sealed.
-std::string local_receipt(const Report& report, size_t model, const std::string& id, const Stamp& stamp);
+std::string local_receipt(const Report& report, size_t model, const std::string& id);
 
 }  // namespace wardcheck

@@ -1,123 +1,149 @@
 #include "release/summary.h"
 
-#include "base/json.h"
-#include "report/quality_gate.h"
-
 namespace wardcheck {
 namespace {
 
-Json values_of(const Estimates& estimates, const Metrics& metrics) {
-  Json values = Json::object();
+Named<double> values_of(const Estimates& estimates, const Metrics& metrics) {
+  Named<double> values;
   for (const Metric* metric : metrics) {
-    const Estimate* const estimate = estimates.find(metric->name);
-    if (estimate != nullptr && estimate->exists()) values[metric->name] = estimate->estimate;
+    const Estimate* const one = estimates.find(metric->name);
+    if (one != nullptr && one->exists()) values.add(metric->name, one->estimate);
   }
   return values;
 }
 
-Json intervals_of(const Report& report, const Estimates& estimates, const Metrics& metrics) {
-  Json intervals = Json::object();
-  for (const Metric* metric : metrics) {
-    const Estimate* const one = estimates.find(metric->name);
-    if (one == nullptr || !one->exists()) continue;
-    intervals[metric->name] = {
-        {"estimate", one->estimate}, {"lower", one->lower}, {"upper", one->upper}, {"status", one->interval_status}};
+PublicUncertainty intervals_of(const Report& report, const Estimates& estimates, const Metrics& metrics) {
+  PublicUncertainty intervals{report.confidence_level};
+  for (const auto& [name, value] : values_of(estimates, metrics)) {
+    const Estimate& one = estimates.at(name);
+    intervals.metrics.add(name, {value, one.lower, one.upper, one.interval_status});
   }
-  return {{"confidence_level", report.confidence_level}, {"metrics", intervals}};
+  return intervals;
 }
 
-void add_laplace_noise(Json& values, double scale, std::span<const double> uniforms) {
-  if (uniforms.size() < values.size()) throw std::invalid_argument("too few random numbers for the noise");
-  const double* uniform = uniforms.data();
-  for (Json& value : values) {
-    const double centred = *uniform++ - 0.5;
-    value = value.get<double>() + std::copysign(scale * std::log1p(-2 * std::abs(centred)), centred);
-  }
-}
-
-Named<Change> recomputed(const Named<Change>& local, const Metrics& metrics, bool with_intervals) {
-  Named<Change> changes;
+Named<PublicChange> changes_of(const Named<Change>& local, const Metrics& metrics, bool with_intervals) {
+  Named<PublicChange> changes;
   for (const Metric* metric : metrics) {
     const Change* const own = local.find(metric->name);
     if (own == nullptr) continue;
-    Change& change =
-        changes.add(metric->name, change_between(*metric, own->reference, own->current, own->practical_threshold));
-    if (with_intervals) change.interval = own->interval;
+    PublicChange& change = changes.add(
+        metric->name, {own->reference, own->current, own->raw_delta_current_minus_reference, own->degradation,
+                       own->relative_degradation, own->practical_threshold, name_of(own->status)});
+    const ChangeInterval& interval = own->interval;
+    if (with_intervals)
+      change.interval = {interval.status, interval.lower, interval.upper, interval.estimate, interval.valid_resamples};
   }
   return changes;
 }
 
-Json public_diagnostics(const DegradationSummary& local, const ApprovedDiagnostics& approved,
-                        const std::vector<ApprovedPartition>& partitions) {
-  DegradationSummary summary{.metric = local.metric,
-                             .n_reference = local.n_reference,
-                             .n_current = local.n_current,
-                             .prevalence_threshold = local.prevalence_threshold,
-                             .overall = recomputed(local.overall, approved.metrics, true),
-                             .uncertainty = local.uncertainty};
-  summary.uncertainty.include_slices =
-      local.uncertainty.include_slices && std::ranges::any_of(partitions, &ApprovedPartition::intervals);
-  for (const ApprovedPartition& partition : partitions) {
-    Named<SliceChange>& slices = summary.slices.add(partition.column);
-    for (const auto& label : partition.labels) {
-      const SliceChange& own = local.slices.at(partition.column).at(label);
-      SliceChange& slice = slices.add(label, slice_shares(summary, own.n_reference, own.n_current));
-      slice.status = own.status;
-      slice.metrics = recomputed(own.metrics, partition.metrics, partition.intervals);
-    }
-  }
-  summary.ranked_slices = rank_slices(summary);
-  for (const auto& [feature, alias] : approved.features)
-    summary.distributions.add(alias, local.distributions.at(feature));
-  Json json = summary;
-  for (Json& distribution : json["distributions"]) distribution.erase("min_observed_cell");
-  return json;
+// The smallest cell of a categorical distribution is left out.
+PublicDistribution distribution_of(const Distribution& own) {
+  return {name_of(own.type),
+          own.status,
+          own.n_reference,
+          own.n_current,
+          own.missing_reference,
+          own.missing_current,
+          own.mean_reference,
+          own.mean_current,
+          own.std_reference,
+          own.std_current,
+          own.standardized_mean_change,
+          own.ks_distance,
+          own.total_variation_distance};
 }
 
-// Other rules would show a subgroup's name or value, or a metric that is withheld.
-Json public_gate(const QualityGate& gate, const ModelReport& model, const Approval& approval) {
+PublicResampling resampling_of(const DeltaUncertainty& own, bool slices_have_intervals) {
+  return {DeltaUncertainty::schema_version,
+          DeltaUncertainty::method,
+          own.enabled,
+          own.confidence_level,
+          own.resamples,
+          own.seed,
+          own.min_samples,
+          own.include_slices && slices_have_intervals,
+          own.independent_cohorts_declared,
+          own.overlapping_sample_ids,
+          own.sampling};
+}
+
+PublicDegradation degradation_of(const DegradationSummary& local, const ApprovedDiagnostics& approved,
+                                 const std::vector<ApprovedPartition>& partitions) {
+  PublicDegradation summary{
+      .schema_version = DegradationSummary::schema_version,
+      .metric_basis = DegradationSummary::metric_basis,
+      .metric = local.metric,
+      .n_reference = local.n_reference,
+      .n_current = local.n_current,
+      .prevalence_threshold = local.prevalence_threshold,
+      .limitations = DegradationSummary::limitations,
+      .overall = changes_of(local.overall, approved.metrics, true),
+      .uncertainty = resampling_of(local.uncertainty, std::ranges::any_of(partitions, &ApprovedPartition::intervals))};
+  for (const ApprovedPartition& partition : partitions) {
+    Named<PublicSliceChange>& slices = summary.slices.add(partition.column);
+    for (const auto& label : partition.labels) {
+      const SliceChange& own = local.slices.at(partition.column).at(label);
+      slices.add(label, {own.n_reference, own.n_current, own.prevalence_reference, own.prevalence_current,
+                         own.prevalence_change, own.material_prevalence_change, own.status,
+                         changes_of(own.metrics, partition.metrics, partition.intervals)});
+    }
+  }
+  // The ranking is made again from what is public, since the local one may name a subgroup that is withheld.
+  summary.ranked_slices = rank_slices<PublicRank>(summary);
+  for (const auto& [feature, alias] : approved.features)
+    summary.distributions.add(alias, distribution_of(local.distributions.at(feature)));
+  return summary;
+}
+
+// Only rules on the cohort's size and on released metrics are listed. Any other would show a subgroup's name or value,
+// or a metric that is withheld.
+PublicGate gate_of(const QualityGate& gate, const ModelReport& model, const Approval& approval) {
   std::vector<GateRule> own = gate.rules;
   std::erase_if(own, [&](const GateRule& rule) { return rule.model != model.name; });
-  Json rules = Json::array();
+  PublicGate result{name_of(worst_status(own))};
   for (const GateRule& rule : own) {
-    const bool published =
-        rule.rule.starts_with("metric.") && std::ranges::count(approval.metrics, rule.metric, &Metric::name) > 0;
-    if (approval.perturbed || !(published || rule.rule == "min_samples")) continue;
-    rules.push_back(
-        {{"rule", rule.rule}, {"status", name_of(rule.status)}, {"value", rule.value}, {"bound", rule.bound}});
+    const bool published = rule.rule.starts_with("metric.") && find_metric(approval.metrics, rule.metric) != nullptr;
+    if (!approval.perturbed && (published || rule.rule == "min_samples"))
+      result.rules.push_back({rule.rule, name_of(rule.status), rule.value, rule.bound});
   }
-  return {{"status", name_of(worst_status(own))}, {"rules", rules}};
+  return result;
 }
 
 }  // namespace
 
-Json write_evaluation(const Report& report, const ModelReport& model, const Approval& approval, double noise_scale,
-                      std::span<const double> uniforms) {
-  const auto* const drift = model.parts.find<Drift>();
-  Json json{{"task_type", report.kind->name},
-            {"sample_counts", {{"n_samples", report.cohort.n}}},
-            {"threshold", report.kind->gives_one_risk() ? model.thresholds.front() : std::nullopt},
-            {"metrics", values_of(model.parts.at<Performance>().metrics, approval.metrics)},
-            {"uncertainty", intervals_of(report, model.parts.at<Performance>().metrics,
-                                         approval.perturbed ? Metrics{} : approval.metrics)},
-            {"slices", Json::object()}};
+PublicEvaluation public_evaluation(const Report& report, const ModelReport& model, const Approval& approval) {
+  const auto& performance = model.parts.at<Performance>();
+  PublicEvaluation evaluation{
+      .task_type = report.task,
+      .sample_counts = {report.cohort.n},
+      .threshold = report.kind->gives_one_risk() ? model.thresholds.front() : std::nullopt,
+      .metrics = values_of(performance.metrics, approval.metrics),
+      .uncertainty = intervals_of(report, performance.metrics, approval.perturbed ? Metrics{} : approval.metrics)};
   for (const ApprovedPartition& partition : approval.partitions) {
+    Named<PublicSlice>& slices = evaluation.slices.add(partition.column);
     for (const auto& label : partition.labels) {
-      const Slice& slice = model.parts.at<Performance>().slices.at(partition.column).at(label);
-      Json& cell = json["slices"][partition.column][label] = {{"n", slice.n},
-                                                              {"metrics", values_of(slice.metrics, partition.metrics)}};
-      if (partition.intervals) cell["uncertainty"] = intervals_of(report, slice.metrics, partition.metrics);
+      const Slice& own = performance.slices.at(partition.column).at(label);
+      PublicSlice& slice = slices.add(label, {own.n, values_of(own.metrics, partition.metrics)});
+      if (partition.intervals) slice.uncertainty = intervals_of(report, own.metrics, partition.metrics);
     }
   }
-  if (approval.perturbed) add_laplace_noise(json["metrics"], noise_scale, uniforms);
-  if (drift != nullptr && approval.perturbed)
-    json["degradation_summary"] = {{"status", "withheld_metric_basis_mismatch"}};
-  if (drift != nullptr && approval.diagnostics)
-    json["degradation_summary"] =
-        public_diagnostics(drift->degradation_summary, *approval.diagnostics, approval.partitions);
+  if (const auto* drift = model.parts.find<Drift>()) {
+    if (approval.perturbed) evaluation.degradation_summary.emplace(WithheldDegradation{});
+    if (approval.diagnostics)
+      evaluation.degradation_summary.emplace(
+          degradation_of(drift->degradation_summary, *approval.diagnostics, approval.partitions));
+  }
   if (report.quality_gate && approval.quality_gate)
-    json["quality_gate"] = public_gate(*report.quality_gate, model, approval);
-  return json;
+    evaluation.quality_gate = gate_of(*report.quality_gate, model, approval);
+  return evaluation;
+}
+
+void add_laplace_noise(Named<double>& metrics, double scale, std::span<const double> uniforms) {
+  if (uniforms.size() < metrics.size()) throw std::invalid_argument("too few random numbers for the noise");
+  for (size_t i = 0; i < metrics.size(); ++i) {
+    const double centred = uniforms[i] - 0.5;
+    metrics[i].second += std::copysign(scale * std::log1p(-2 * std::abs(centred)), centred);
+  }
 }
 
 }  // namespace wardcheck

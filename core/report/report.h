@@ -59,18 +59,12 @@ struct ReleaseDecision {
   WARDCHECK_FIELDS(ReleaseDecision, decision, reason_codes, explanation, withheld)
 };
 
-// When a document was made, and by which version. The core has no clock, so the engine says.
-struct Stamp {
-  std::string version;
-  std::string created_at;
-};
-
 // Findings that belong to no one analysis.
 WARDCHECK_ENUM(StudyFinding, gate_pass, gate_fail, gate_investigate, primary_needs_threshold)
 
 struct Report {
   static constexpr std::string_view schema_version = "wardcheck-report/v1";
-  std::string version;
+  std::string version;  // the core knows neither its version nor the time, so the engine gives both
   std::string created_at;
   TaskName task;
   std::string task_source;

@@ -13,8 +13,6 @@
 namespace wardcheck {
 namespace {
 
-Stamp stamp_of(const Json& request) { return {text_at(request, "version"), text_at(request, "now")}; }
-
 size_t model_to_share(const Run& run) { return released_model(run.settings.get<ReleaseOptions>(), run.study->models); }
 
 }  // namespace
@@ -91,15 +89,14 @@ Json Session::answer_about_results(std::string_view question, const Json& reques
   const Report& report = results().run->report;
   Json evaluations = Json::array();
   for (const ModelReport& model : report.models)
-    evaluations.push_back(
-        {{"model_label", model.name}, {"evaluation", pasteur_json(report, model, stamp_of(request))}});
+    evaluations.push_back({{"model_label", model.name}, {"evaluation", pasteur_json(report, model)}});
   return {{"evaluations", evaluations}};
 }
 
 Json Session::answer_about_release(std::string_view question, const Json& request) {
   if (question == "local_receipt") {
     const Report& report = results().run->report;
-    return local_receipt(report, model_to_share(*results().run), text_at(request, "id"), stamp_of(request));
+    return local_receipt(report, model_to_share(*results().run), text_at(request, "id"));
   }
   if (!question.ends_with("_release")) return answer(question, request);
   Report& report = results().run->report;
@@ -137,7 +134,7 @@ Json Session::answer_about_release(std::string_view question, const Json& reques
   return {{"decision", release->decision()},
           {"evaluation", release->evaluation()},
           {"ledger", ledger},
-          {"receipt", ledger.empty() ? "" : release->public_receipt(text_at(request, "id"), stamp_of(request))}};
+          {"receipt", ledger.empty() ? "" : release->public_receipt(text_at(request, "id"), text_at(request, "now"))}};
 }
 
 void Session::start(std::string_view work, std::string_view request_text) {

@@ -196,4 +196,15 @@ TEST_CASE("Quantiles interpolate, histograms keep outliers, and groups never spl
   CHECK_THAT(sizes_and_rates, AllNear({15, 0.2, 10, 0.4, 15, 0.6}));
 }
 
+TEST_CASE("A metric is private until it declares what it discloses", "[metrics]") {
+  CHECK_FALSE(Metric{.name = "new"}.may_be_released());
+  Strings kept_private;
+  for (const Metric& metric : all_metrics()) {
+    CAPTURE(metric.name);
+    if (!metric.may_be_released()) kept_private.emplace_back(metric.name);
+    CHECK(metric.uses_threshold == (metric.discloses == Discloses::confusion_counts));
+  }
+  CHECK(kept_private == Strings{"ici", "e50", "e90", "emax"});
+}
+
 }  // namespace wardcheck::test

@@ -51,6 +51,15 @@ Named<Change> changes(const Study& study, const DriftOptions& options, const Del
   return all;
 }
 
+SliceChange slice_shares(const DegradationSummary& summary, size_t n_reference, size_t n_current) {
+  SliceChange slice{n_reference, n_current, share(n_reference, summary.n_reference),
+                    share(n_current, summary.n_current)};
+  slice.prevalence_change = slice.prevalence_current - slice.prevalence_reference;
+  // The margin keeps rounding from making 0.4 - 0.3 exceed 0.1.
+  slice.material_prevalence_change = std::abs(slice.prevalence_change) > summary.prevalence_threshold + 1e-14;
+  return slice;
+}
+
 }  // namespace
 
 Change change_between(const Metric& metric, double reference, double current, double threshold) {
@@ -66,28 +75,6 @@ Change change_between(const Metric& metric, double reference, double current, do
   if (degradation < -threshold) change.status = ChangeStatus::improved;
   if (std::isnan(degradation)) change.status = ChangeStatus::undefined;
   return change;
-}
-
-SliceChange slice_shares(const DegradationSummary& summary, size_t n_reference, size_t n_current) {
-  SliceChange slice{n_reference, n_current, share(n_reference, summary.n_reference),
-                    share(n_current, summary.n_current)};
-  slice.prevalence_change = slice.prevalence_current - slice.prevalence_reference;
-  // The margin keeps rounding from making 0.4 - 0.3 exceed 0.1.
-  slice.material_prevalence_change = std::abs(slice.prevalence_change) > summary.prevalence_threshold + 1e-14;
-  return slice;
-}
-
-std::vector<RankedSlice> rank_slices(const DegradationSummary& summary) {
-  std::vector<RankedSlice> ranked;
-  for (const auto& [column, slices] : summary.slices) {
-    for (const auto& [label, slice] : slices) {
-      const Change* const change = slice.metrics.find(summary.metric);
-      if (change != nullptr && !std::isnan(change->degradation))
-        ranked.push_back({column, label, change->degradation, change->status});
-    }
-  }
-  std::ranges::stable_sort(ranked, std::greater{}, &RankedSlice::degradation);
-  return ranked;
 }
 
 DegradationSummary summarise_degradation(const Study& study, const DriftOptions& options, const ScoredCohort& reference,
@@ -120,7 +107,7 @@ DegradationSummary summarise_degradation(const Study& study, const DriftOptions&
       }
     }
   }
-  summary.ranked_slices = rank_slices(summary);
+  summary.ranked_slices = rank_slices<RankedSlice>(summary);
   return summary;
 }
 

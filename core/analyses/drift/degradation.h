@@ -96,11 +96,20 @@ struct DegradationSummary {
 // With no interval yet.
 Change change_between(const Metric& metric, double reference, double current, double threshold);
 
-// The shares and their change, from the counts.
-SliceChange slice_shares(const DegradationSummary& summary, size_t n_reference, size_t n_current);
-
 // The evaluated slices of all columns, by the primary metric's degradation, largest first.
-std::vector<RankedSlice> rank_slices(const DegradationSummary& summary);
+template <typename Ranked, typename Summary>
+std::vector<Ranked> rank_slices(const Summary& summary) {
+  std::vector<Ranked> ranked;
+  for (const auto& [column, slices] : summary.slices) {
+    for (const auto& [label, slice] : slices) {
+      const auto* const change = slice.metrics.find(summary.metric);
+      if (change != nullptr && !std::isnan(change->degradation))
+        ranked.push_back({column, label, change->degradation, change->status});
+    }
+  }
+  std::ranges::stable_sort(ranked, std::greater{}, &Ranked::degradation);
+  return ranked;
+}
 
 // All but the distributions. The measurements must have run.
 DegradationSummary summarise_degradation(const Study& study, const DriftOptions& options, const ScoredCohort& reference,
