@@ -3,6 +3,7 @@
 
 #include "analyses/conclusions.h"
 #include "analyses/measurements.h"
+#include "base/schema.h"
 #include "study/draft.h"
 
 namespace wardcheck {
@@ -26,6 +27,12 @@ struct Cost {
   double resampled_series = 0;  // for each model and cohort, with every metric in each
 };
 
+// Declares a part of the report to TypeScript. An Omittable one is that of an analysis that does not always run.
+template <typename Part>
+std::string part_type(Schema& schema) {
+  return kIsA<Part, Omittable> ? concat("Partial<", schema.type_of<Part>(), ">") : schema.type_of<Part>();
+}
+
 // A line in the list of analyses.
 struct AnalysisKind {
   OptionGroup options;
@@ -33,6 +40,13 @@ struct AnalysisKind {
   std::function<Cost(const Draft&, const Settings&, Notices&)> check;
   // Null if the study does not call for this analysis.
   std::function<std::unique_ptr<Analysis>(const Study&, const Settings&, Notices&)> start;
+
+  // What it can put into a report. The views' types are made from these, so the views cannot show what is left out.
+  std::string (*model_part)(Schema&) = nullptr;
+  std::string (*study_part)(Schema&) = nullptr;
+  Declaration findings;
+  Declaration notices;
+  std::vector<Metric> terms;  // the scores of its own that the glossary explains
 };
 
 }  // namespace wardcheck

@@ -62,10 +62,6 @@ Strings texts_at(const Json& json, std::string_view path) {
   return scalar_texts(at_path(json, path)).value_or(Strings{});
 }
 
-Json whole_if_possible(double value) {
-  return std::abs(value) < 1e16 && value == std::trunc(value) ? Json(static_cast<int64_t>(value)) : Json(value);
-}
-
 std::optional<std::string> scalar_text(const Json& json) {
   if (json.is_string()) return json.get<std::string>();
   if (json.is_number_float()) return number_text(json.get<double>());

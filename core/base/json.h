@@ -41,9 +41,6 @@ double number_at(const Json& json, std::string_view path);
 // The same for a list of scalars; empty if there is none.
 Strings texts_at(const Json& json, std::string_view path);
 
-// A whole number is written as 3, and not as 3.0.
-Json whole_if_possible(double value);
-
 // A scalar as a user would have typed it: YAML makes numbers and booleans of labels such as 1 and true.
 std::optional<std::string> scalar_text(const Json& json);
 

@@ -1,4 +1,4 @@
-// What Wardcheck accepts at most. docs/inputs.md states these.
+// What Wardcheck accepts at most. The build writes these into docs/inputs.md.
 #pragma once
 
 #include <cstddef>

@@ -40,6 +40,11 @@ struct Named : std::vector<std::pair<std::string, T>> {
     throw std::out_of_range(std::string(name));
   }
 
+  T& get_or_add(std::string_view name) {
+    const auto found = std::ranges::find(*this, name, &std::pair<std::string, T>::first);
+    return found == this->end() ? add(name) : found->second;
+  }
+
   T& add(std::string_view name, T value = {}) { return this->emplace_back(std::string(name), std::move(value)).second; }
 };
 

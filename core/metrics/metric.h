@@ -5,17 +5,12 @@
 
 namespace wardcheck {
 
-enum class Better : uint8_t { higher, lower, near_zero, near_one, ratio_near_one, neither };
+WARDCHECK_ENUM(Better, higher, lower, near_zero, near_one, ratio_near_one, neither)
 
-enum class IntervalKind : uint8_t {
-  stratifiable,  // a bootstrap, within outcome classes unless the study says otherwise
-  bootstrap,     // a bootstrap that must not freeze the event rate
-  wilson,
-  log_ratio,
-  wald,
-  delong,
-  none,
-};
+WARDCHECK_ENUM(IntervalKind,
+               stratifiable,  // a bootstrap, within outcome classes unless the study says otherwise
+               bootstrap,     // a bootstrap that must not freeze the event rate
+               wilson, log_ratio, wald, delong, none)
 
 // What could be worked back from a metric's published value. The release gate goes by this.
 enum class Discloses : uint8_t {

@@ -18,6 +18,7 @@ struct ScorerKind {
   std::vector<Need> (*needs)(const Settings& settings);
   // Those models, not yet fitted.
   std::vector<Model> (*gather)(const Settings& settings, const Workspace& workspace);
+  Declaration notices;
 };
 
 struct Model {

@@ -1,6 +1,5 @@
 #include "release/pooling.h"
 
-#include "analyses/measurements.h"
 #include "base/json.h"
 #include "release/canonical.h"
 #include "release/random_effects.h"
@@ -10,6 +9,7 @@ namespace wardcheck {
 namespace {
 
 constexpr double kLevel = 0.95;
+constexpr double kMostPatients = 1e12;
 
 struct Scale {
   std::string_view name;
@@ -17,12 +17,13 @@ struct Scale {
   double (*from)(double);
 };
 
-// A mean over patients pools exactly, on the scale where it is a mean.
 struct Pooling {
   std::string_view metric;
   Scale scale;
-  bool exact = false;
-  bool of_counts = false;  // a proportion, with Wilson's interval
+  bool exact = false;  // a mean over patients pools exactly, on the scale where it is a mean
+  bool leading = true;
+
+  [[nodiscard]] const Metric& declared() const { return *std::ranges::find(all_metrics(), metric, &Metric::name); }
 };
 
 std::vector<Pooling> poolings() {
@@ -37,13 +38,13 @@ std::vector<Pooling> poolings() {
           {"mae", identity, true},
           {"oe_ratio", logs},
           {"calibration_slope", identity},
-          {"sensitivity", odds, false, true},
-          {"specificity", odds, false, true},
-          {"ppv", odds, false, true},
+          {"sensitivity", odds},
+          {"specificity", odds},
+          {"ppv", odds},
           {"net_benefit", identity},
-          {"accuracy", identity, true},
-          {"log_loss", identity, true},
-          {"brier", identity, true}};
+          {"accuracy", identity, true, false},
+          {"log_loss", identity, true, false},
+          {"brier", identity, true, false}};
 }
 
 // One site's cohort, or one subgroup of it. `n` is 0 if the site did not publish it.
@@ -51,11 +52,12 @@ struct SiteCell {
   std::string site;
   double n = 0;
   double level = kMissing;
-  Estimates metrics;
+  Named<Estimate> metrics;
 };
 
 SiteCell read_cell(const std::string& site, const Json& published, std::string_view count) {
-  SiteCell cell{site, std::fmax(number_at(published, count), 0), number_at(published, "uncertainty.confidence_level")};
+  SiteCell cell{site, std::fmin(std::fmax(number_at(published, count), 0), kMostPatients),
+                number_at(published, "uncertainty.confidence_level")};
   for (const auto& [name, value] : at_path(published, "metrics").items()) {
     if (!value.is_number()) continue;
     const Json& interval = at_path(published, "uncertainty.metrics." + name);
@@ -70,21 +72,22 @@ SiteCell read_cell(const std::string& site, const Json& published, std::string_v
 std::pair<double, double> on_scale(const Pooling& how, const Estimate& own, double level) {
   if (!(level > 0 && level < 1)) return {kMissing, kMissing};
   const double z = normal_critical(level);
-  if (how.of_counts && (own.estimate == 0 || own.estimate == 1)) {
-    // Leaving such a site out would drop the very worst. Wilson's width gives its count, and each cell gains a half.
+  if (how.declared().interval == IntervalKind::wilson && (own.estimate == 0 || own.estimate == 1)) {
+    // 0 and 1 have no logit, but leaving such a site out would drop the very worst. Its count is worked back from the
+    // width of Wilson's interval, and half a patient is added to each side.
     const double all = (z * z * ((1 / (own.upper - own.lower)) - 1)) + 0.5;
     return {std::log(own.estimate == 1 ? all / 0.5 : 0.5 / all), (1 / 0.5) + (1 / all)};
   }
   const double value = how.scale.to(own.estimate);
   const double lower = how.scale.to(own.lower);
   const double upper = how.scale.to(own.upper);
-  // A limit at the end of the scale, as an AUROC of 1 is, leaves the other side to go by.
+  // A limit at the end of the scale, such as an AUROC of 1, becomes infinite, so the other limit gives the variance.
   double reach = (upper - lower) / 2;
   if (std::isinf(reach)) reach = std::min(upper - value, value - lower);
   return {value, std::pow(reach / z, 2)};
 }
 
-Json pool_metric(const Pooling& how, const std::vector<SiteCell>& cells, const Strings& without_receipt) {
+PooledEstimate pool_metric(const Pooling& how, const std::vector<SiteCell>& cells, const Strings& without_receipt) {
   Doubles values;
   Doubles spreads;  // sizes for an exact mean, else variances
   Strings absent = without_receipt;
@@ -111,46 +114,37 @@ Json pool_metric(const Pooling& how, const std::vector<SiteCell>& cells, const S
     pooled = {from(fit.mean),       from(fit.interval.lower), from(fit.interval.upper),
               "reml_hartung_knapp", std::string(kEvaluated),  std::string(kEvaluated)};
   }
-  Json json = pooled;
-  json.update({{"scale", how.scale.name},
-               {"tau2", fit.tau2},
-               {"i2", fit.i2},
-               {"prediction_lower", from(fit.prediction.lower)},
-               {"prediction_upper", from(fit.prediction.upper)},
-               {"n_sites", values.size()},
-               {"absent_sites", absent}});
-  return json;
+  return {pooled,        how.scale.name, fit.tau2, fit.i2, from(fit.prediction.lower), from(fit.prediction.upper),
+          values.size(), absent};
 }
 
-Json pool_cells(const std::vector<SiteCell>& cells, const Strings& without_receipt, bool as_trend) {
-  Json json{{"n_samples", 0}, {"sites", Json::array()}, {"pooled", Json::object()}};
-  double total = 0;
+PooledGroup pool_cells(const std::vector<SiteCell>& cells, const Strings& without_receipt, bool as_trend) {
+  PooledGroup group;
   for (const SiteCell& cell : cells) {
-    total += cell.n;
-    json["sites"].push_back({{"name", cell.site}, {"n_samples", whole_if_possible(cell.n)}, {"metrics", cell.metrics}});
+    group.sites.push_back({cell.site, static_cast<uint64_t>(cell.n), cell.metrics});
+    group.n_samples += group.sites.back().n_samples;
   }
-  json["n_samples"] = whole_if_possible(total);
   for (const Pooling& how : as_trend ? std::vector<Pooling>{} : poolings()) {
     const auto has_it = [&](const SiteCell& cell) { return cell.metrics.find(how.metric) != nullptr; };
-    if (std::ranges::any_of(cells, has_it)) json["pooled"][how.metric] = pool_metric(how, cells, without_receipt);
+    if (std::ranges::any_of(cells, has_it)) group.pooled.add(how.metric, pool_metric(how, cells, without_receipt));
   }
-  return json;
+  return group;
 }
 
-void note_doubts(const Json& pooled, const std::vector<SiteCell>& cells, Notices& notices) {
+void note_doubts(const Named<PooledEstimate>& pooled, const std::vector<SiteCell>& cells, Notices& notices) {
   constexpr double kHighI2 = 0.75;
   Strings uneven;
-  for (const auto& [name, result] : pooled.items()) {
+  for (const auto& [name, result] : pooled) {
     const std::string label(std::ranges::find(all_metrics(), name, &Metric::name)->label);
-    if (number_at(result, "i2") >= kHighI2) uneven.push_back(label);
-    const Strings absent = scalar_texts(result["absent_sites"]).value_or(Strings{});
+    if (result.i2 >= kHighI2) uneven.push_back(label);
+
     Strings left_out;
     for (const SiteCell& cell : cells) {
       const Estimate* const own = cell.metrics.find(name);
-      if (own != nullptr && std::ranges::count(absent, cell.site) > 0)
+      if (own != nullptr && includes(result.absent_sites, cell.site))
         left_out.push_back(concat(in_quotes(cell.site), " (", rounded(own->estimate), ")"));
     }
-    if (!left_out.empty() && number_at(result, "n_sites") > 1)
+    if (!left_out.empty() && result.n_sites > 1)
       notify(notices, PoolingNotice::site_left_out, label, " is pooled without ", join(left_out, ", "),
              ", for want of a usable interval.");
   }
@@ -160,8 +154,8 @@ void note_doubts(const Json& pooled, const std::vector<SiteCell>& cells, Notices
   }
 }
 
-// By date if every time is one; else as given, unless they are alike enough to sort as text, as 2024-Q1 and 2024-Q2
-// are.
+// Times are sorted if they are all dates, or all alike enough to sort as text, as 2024-Q1 and 2024-Q2 are. Any others
+// stay in the order given.
 Rows in_order_of_time(const Strings& times) {
   Rows order = all_rows(times.size());
   const auto is_like_first = [&](const std::string& time) {
@@ -172,7 +166,8 @@ Rows in_order_of_time(const Strings& times) {
   return order;
 }
 
-// The file's name; or its folder's, since every site's file starts out with the same name.
+// Sites are named after their files. Every site's file starts out with the same name, so the folders' names are tried
+// next.
 Strings names_from_paths(const std::vector<SiteReceipt>& receipts) {
   for (const bool by_folder : {false, true}) {
     Strings names;
@@ -200,7 +195,7 @@ Json read_public_receipt(const SiteReceipt& receipt) {
            " is a local receipt, which should not have left its site. Ask for evaluation_receipt.shareable.json.");
   }
   const double n = number_at(json, "shareable.evaluation.sample_counts.n_samples");
-  if (!(n >= 1 && n <= 1e12) || !at_path(json, "shareable.evaluation.metrics").is_object())
+  if (!(n >= 1 && n <= kMostPatients) || !at_path(json, "shareable.evaluation.metrics").is_object())
     refuse({Cause::invalid_receipt, "", receipt.path}, receipt.path, " has no count of patients or no metrics.");
   return json;
 }
@@ -241,16 +236,16 @@ Strings choose_names(const std::vector<SiteReceipt>& receipts, const PoolingOpti
   return given;
 }
 
-Json pool_subgroups(const std::vector<Json>& evaluations, const Strings& names, const Strings& without_receipt,
-                    bool as_trend) {
-  Json subgroups = Json::object();
+Named<Named<PooledGroup>> pool_subgroups(const std::vector<Json>& evaluations, const Strings& names,
+                                         const Strings& without_receipt, bool as_trend) {
+  Named<Named<PooledGroup>> subgroups;
   for (const Json& evaluation : evaluations) {
     for (const auto& [column, labels] : at_path(evaluation, "slices").items()) {
-      for (const auto& [label, unused] : labels.items()) subgroups[column][label] = nullptr;
+      for (const auto& [label, unused] : labels.items()) subgroups.get_or_add(column).get_or_add(label);
     }
   }
-  for (auto& [column, labels] : subgroups.items()) {
-    for (auto& [label, pooled] : labels.items()) {
+  for (auto& [column, labels] : subgroups) {
+    for (auto& [label, pooled] : labels) {
       std::vector<SiteCell> cells;
       for (size_t i = 0; i < evaluations.size(); ++i) {
         const Json& slices = at_path(evaluations[i], "slices");
@@ -265,7 +260,15 @@ Json pool_subgroups(const std::vector<Json>& evaluations, const Strings& names, 
 
 }  // namespace
 
-Json aggregate(const std::vector<SiteReceipt>& receipts, const PoolingOptions& options) {
+Strings leading_pooled_metrics() {
+  Strings names;
+  for (const Pooling& how : poolings()) {
+    if (how.leading) names.emplace_back(how.metric);
+  }
+  return names;
+}
+
+Aggregate aggregate(const std::vector<SiteReceipt>& receipts, const PoolingOptions& options) {
   const bool as_trend = !options.times.empty();
   std::vector<Json> read;
   for (const SiteReceipt& receipt : receipts) {
@@ -297,22 +300,22 @@ Json aggregate(const std::vector<SiteReceipt>& receipts, const PoolingOptions& o
            " added noise to its metrics, so they are left out.");
     cells.back().metrics.clear();
   }
-  Json json{{"schema_version", as_trend ? "site-trend/v1" : "site-aggregate/v1"},
-            {"task_type", text_at(evaluations.front(), "task_type")},
-            {"threshold", number_at(evaluations.front(), "threshold")},
-            {"confidence_level", kLevel},
-            {"n_sites", as_trend ? 1 : receipts.size()}};
-  json.update(pool_cells(cells, without_receipt, as_trend));
-  note_doubts(json["pooled"], cells, notices);
+  Aggregate result{pool_cells(cells, without_receipt, as_trend),
+                   {as_trend ? "site-trend/v1" : "site-aggregate/v1"},
+                   {text_at(evaluations.front(), "task_type")},
+                   number_at(evaluations.front(), "threshold"),
+                   kLevel,
+                   as_trend ? 1 : receipts.size(),
+                   pool_subgroups(evaluations, names, without_receipt, as_trend),
+                   without_receipt,
+                   notices};
+  note_doubts(result.pooled, cells, result.notices);
   for (size_t i = 0; i < order.size(); ++i) {
-    json["sites"][i].update({{"confidence_level", cells[i].level},
-                             {"quality_gate", text_at(evaluations[i], "quality_gate.status")},
-                             {"signer_id", receipts[order[i]].verification.signer_id}});
+    result.sites[i].confidence_level = cells[i].level;
+    result.sites[i].quality_gate = text_at(evaluations[i], "quality_gate.status");
+    result.sites[i].signer_id = receipts[order[i]].verification.signer_id;
   }
-  json.update({{"subgroups", pool_subgroups(evaluations, names, without_receipt, as_trend)},
-               {"absent_sites", without_receipt},
-               {"notices", notices}});
-  return json;
+  return result;
 }
 
 }  // namespace wardcheck

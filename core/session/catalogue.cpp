@@ -1,100 +1,121 @@
 #include "session/catalogue.h"
 
-#include <array>
-
-#include "base/json.h"
 #include "base/limits.h"
-#include "models/options.h"
-#include "outcomes/kinds.h"
+#include "models/scorers.h"
+#include "pasteur/bundle.h"
+#include "release/pooling.h"
+#include "session/analyses.h"
 #include "session/settings.h"
+#include "study/finish.h"
+#include "teaching/lesson.h"
 
 namespace wardcheck {
 namespace {
 
-std::vector<Metric> stress_scores() {
-  const auto score = [](std::string_view name, std::string_view label, Better better, std::string_view meaning,
-                        std::string_view caveat) {
-    return Metric{.name = name, .label = label, .better = better, .meaning = meaning, .caveat = caveat};
-  };
-  constexpr std::string_view kDeclaredNoise = "It holds for the noise that you declared, on this cohort.";
-  return {
-      score("resiliency", "Resiliency", Better::higher,
-            "AUROC (R² for regression) with the input missing, divided by the same with it present. 1 means that "
-            "nothing was lost.",
-            "At a 10% blackout even a total loss reads about 0.98, and a shift in every risk does not show at all."),
-      score("worst_label_resiliency", "Worst label's resiliency", Better::higher, "The lowest resiliency of any label.",
-            "Labels with an AUROC of 0.5 or less are skipped."),
-      score("blackout_r2", "R² under blackout", Better::higher,
-            "R² with the input missing, against the clean outcome's variance.",
-            "Below 0, the model does worse than the cohort's mean."),
-      score("blackout_rmse", "RMSE under blackout", Better::lower,
-            "RMSE with the input missing, in the outcome's units.",
-            "A ratio of errors would flatter a model with little accuracy to lose."),
-      score("jitter_stability", "Jitter stability", Better::higher,
-            "1 / (1 + 100 v), where v is the variance of a patient's score across draws of noise. 1 means no movement; "
-            "0.5, a typical move of 0.1 in risk.",
-            "A model that ignores the input scores 1. For regression, v is divided by the outcome's variance, so "
-            "compare on one cohort only."),
-      score("decision_flip_rate", "Decisions that flip", Better::lower,
-            "The share of patients whose decision is not the same in every draw of noise.",
-            "It rises with the number of draws, and depends on the threshold."),
-      score("jitter_prediction_sd", "Typical move under noise", Better::lower,
-            "The standard deviation of a patient's score across draws of noise, averaged over patients.",
-            kDeclaredNoise),
-      score("flipper_stability", "Flipper position", Better::neither,
-            "How far along the straight line from one patient to another, with a different outcome, the decision first "
-            "changes (0 to 1), averaged over pairs.",
-            "It describes, and does not score. A pair that never flips counts as 1, and points on the line need not be "
-            "possible patients."),
-      score("flipper_never_flipped", "Pairs that never flip", Better::neither,
-            "The share of paths along which the decision never changes.",
-            "These raise the flipper position for that reason alone."),
-      score("flipper_detour_rate", "Paths through a third class", Better::neither,
-            "The share of paths on which the decision is at some step neither end's class.",
-            "With ordered classes, passing through the middle one is expected."),
-  };
+// In the order of SettingValue's alternatives.
+Strings setting_types() { return {"text", "number", "switch", "list", "document", "numbers", "groups"}; }
+
+SettingFacts facts_of(const Setting& setting) {
+  const Allowed& allowed = setting.allowed;
+
+  const SettingValue& initial = setting.member.initial;
+  SettingFacts facts{
+      setting.path,      setting.flags, {setting_types()[initial.index()]}, {}, setting.label, setting.help,
+      setting.choices(), allowed.use};
+  if (const auto* text = std::get_if<std::string>(&initial); text != nullptr && !text->empty()) facts.initial = *text;
+  if (const auto* number = std::get_if<double>(&initial)) facts.initial = *number;
+  if (const auto* on = std::get_if<bool>(&initial)) facts.initial = *on;
+  if (allowed.max != Allowed{}.max) std::tie(facts.min, facts.max) = std::pair{allowed.min, allowed.max};
+  return facts;
 }
 
-Json describe(const std::vector<Metric>& metrics) {
-  static constexpr std::array kBetter{"higher", "lower", "near_zero", "near_one", "near_one", "neither"};
-  Json described = Json::array();
-  for (const Metric& metric : metrics) {
-    Strings tasks;
-    for (const OutcomeKind* kind : outcome_kinds()) {
-      if (includes(kind->metrics().all, &metric)) tasks.emplace_back(kind->name);
-    }
-    described.push_back({{"name", metric.name},
-                         {"label", metric.label},
-                         {"tasks", tasks},
-                         {"better", kBetter[static_cast<size_t>(metric.better)]},
-                         {"comparable", metric.comparable()},
-                         {"uses_threshold", metric.uses_threshold},
-                         {"meaning", metric.meaning},
-                         {"caveat", metric.caveat}});
+Measure measure_of(const Metric& metric) {
+  Measure measure{metric.name,           metric.label,    {},
+                  metric.better,         metric.interval, metric.comparable(),
+                  metric.uses_threshold, metric.is_share, metric.meaning,
+                  metric.caveat};
+  for (const OutcomeKind* kind : outcome_kinds()) {
+    if (includes(kind->metrics().all, &metric)) measure.tasks.push_back({std::string(kind->name)});
   }
-  return described;
+  return measure;
 }
 
-Json describe(const SettingTable& table) {
-  static constexpr std::array kTypes{"text", "number", "switch", "list", "document", "numbers", "groups"};
-  return collect(table, [](const Setting& setting) {
-    return Json{{"path", setting.path},
-                {"flags", setting.flags},
-                {"type", kTypes[setting.member.initial.index()]},
-                {"default", setting_json(setting.member.initial)},
-                {"label", setting.label},
-                {"help", setting.help},
-                {"choices", setting.choices()}};
-  });
+OutcomeFacts facts_of(const OutcomeKind& kind) {
+  const auto name = [](const Metric* metric) { return std::string(metric->name); };
+  const KindMetrics& metrics = kind.metrics();
+  return {kind.predicts_risks,
+          kind.has_several_outputs,
+          kind.decides_by_threshold,
+          kind.has_strata,
+          collect(metrics.key, name),
+          metrics.calibration == nullptr ? std::nullopt : std::optional(name(metrics.calibration))};
+}
+
+Named<std::string> limits_in_words() {
+  using namespace limits;
+  const auto mebibytes = [](double bytes) { return concat(bytes / (1024 * 1024), " MiB"); };
+  return {{{"Rows in a table", concat(kRows)},
+           {"Columns in a table", concat(kColumns)},
+           {"Cells in a table", concat(kCells)},
+           {"A table's file, or a Parquet file unpacked", mebibytes(kTableBytes)},
+           {"A workbook, unpacked", mebibytes(kWorkbookExpandedBytes)},
+           {"One CSV record", mebibytes(kRecordBytes)},
+           {"A model, with its weights", mebibytes(kModelBytes)},
+           {"A JSON or YAML file", concat(mebibytes(kDocumentBytes), ", nested ", kDocumentDepth, " deep")},
+           {"Models in a study", concat(kModels)},
+           {"Classes or labels", concat(kClasses)},
+           {"Groups in a subgroup column", concat(kGroups)},
+           {"Rows generated by jitter, or by the scan", concat(kGeneratedRows)},
+           {"Flipper pairs × steps", concat(kRows)},
+           {"Estimated memory", concat(kStudyBytes / 1e9, " GB")}}};
+}
+
+void add_analyses(Catalogue& all) {
+  Schema& schema = all.schema;
+  schema.widen("FindingCode", declaration_of(StudyFinding{}));
+  for (const AnalysisKind& kind : analyses()) {
+    for (const auto& [holder, declare] : {std::pair{"ModelReport", kind.model_part}, {"Report", kind.study_part}}) {
+      if (declare == nullptr) continue;
+      const std::string part = declare(schema);
+      schema.structs.get_or_add(holder).bases.push_back(part);
+    }
+    schema.widen("FindingCode", kind.findings);
+    schema.widen("NoticeCode", kind.notices);
+    append(all.scores, collect(kind.terms, measure_of));
+  }
 }
 
 }  // namespace
 
-Json catalogue() {
-  return {{"settings", {{"study", describe(study_format().table())}, {"model", describe(ModelOptions::settings())}}},
-          {"metrics", describe(all_metrics())},
-          {"stress", describe(stress_scores())},
-          {"document_depth", limits::kDocumentDepth}};
+Catalogue catalogue() {
+  const auto list = [](const SettingTable& table) {
+    return collect(table, [](const Setting& one) { return facts_of(one); });
+  };
+  Catalogue all{.settings = {list(study_format().table()), list(ModelOptions::settings())},
+                .metrics = collect(all_metrics(), measure_of),
+                .leading_pooled_metrics = leading_pooled_metrics(),
+                .limits = limits_in_words(),
+                .lessons = collect(all_lessons(), [](const Lesson& lesson) { return std::string(lesson.id); })};
+  Schema& schema = all.schema;
+  for (const Command& one : commands()) all.commands.add(one.name, one.type(schema));
+  // These cross to the engine too, though not as a command's answer.
+  schema.type_of<std::variant<Refused, UnsealedReceipt>>();
+  schema.enums.add("SettingType", setting_types());
+  for (const Declaration& notices :
+       {declaration_of(CohortNotice{}), declaration_of(OutcomeNotice{}), declaration_of(StudyNotice{}),
+        declaration_of(PasteurNotice{}), declaration_of(PoolingNotice{})})
+    schema.widen("NoticeCode", notices);
+  for (const OutcomeKind* kind : outcome_kinds()) {
+    all.outcomes.add(kind->name, facts_of(*kind));
+    schema.enums.get_or_add("Task").emplace_back(kind->name);
+  }
+  for (const ScorerKind* kind : scorer_kinds()) {
+    all.scorers.add(kind->name, {kind->can_be_stressed});
+    schema.enums.get_or_add("ScorerName").emplace_back(kind->name);
+    schema.widen("NoticeCode", kind->notices);
+  }
+  add_analyses(all);
+  return all;
 }
 
 }  // namespace wardcheck

@@ -3,7 +3,6 @@
 #include <set>
 #include <unordered_set>
 
-#include "base/json.h"
 #include "models/columns/columns.h"
 #include "models/onnx/facts.h"
 #include "models/scorers.h"
@@ -26,7 +25,7 @@ Strings distinct_labels(const Table& table, const Column& column, size_t most) {
   return {seen.begin(), seen.end()};
 }
 
-Json describe_column(const Table& table, const Column& column) {
+ColumnPreview describe_column(const Table& table, const Column& column) {
   const Numbers& numbers = table.numbers(column);
   const bool numeric = table.is_numeric(column);
   const bool fits_percent =
@@ -39,17 +38,17 @@ Json describe_column(const Table& table, const Column& column) {
   const bool dated =
       !numeric && std::ranges::any_of(first, [](const auto& cell) { return read_unambiguous_date(cell) != 0; });
   const Strings values = distinct_labels(table, column, kValuesShown);
-  // Mostly numbers: the rest are likely codes such as "<5" or "UNK".
+  // Where most cells are numbers, the rest are likely codes such as "<5" or "UNK".
   const bool stray = !numbers.unread.empty() && table.is_mostly_numeric(column);
-  const char* const other_type = dated ? "date" : "text";
-  return {{"name", column.name()},
-          {"type", numeric ? "number" : other_type},
-          {"missing", missing},
-          {"first", first},
-          {"values", values.size() > kValuesShown ? Json() : Json(values)},
-          {"stray_text", stray ? column.text(numbers.unread.front()) : ""},
-          {"decimal_comma", numeric && numbers.decimal_comma},
-          {"fits_percent", fits_percent}};
+  const ColumnType other_type = dated ? ColumnType::date : ColumnType::text;
+  return {column.name(),
+          numeric ? ColumnType::number : other_type,
+          missing,
+          first,
+          values.size() > kValuesShown ? std::nullopt : std::optional(values),
+          std::string(stray ? column.text(numbers.unread.front()) : ""),
+          numeric && numbers.decimal_comma,
+          fits_percent};
 }
 
 // "patientID" and "Patient id" both give " patient id ".
@@ -121,20 +120,15 @@ Strings propose_outcome(const Table& table, Proposer& proposer) {
 
 }  // namespace
 
-void schedule_table_preview(const Table& table, Steps& steps, Json& preview) {
+void schedule_table_preview(const Table& table, Steps& steps, TableShape& shape) {
   const Reading& reading = table.reading();
-  preview = {{"name", table.name()},
-             {"rows", table.size()},
-             {"format", reading.format},
-             {"separator", reading.separator},
-             {"header_row", reading.header_row},
-             {"columns", Json::array()}};
+  shape = {table.name(), table.size(), reading.format, reading.separator, reading.header_row};
   for (const Column& column : table.columns()) {
-    steps.then("Reading the columns", 1, [&] { preview["columns"].push_back(describe_column(table, column)); });
+    steps.then("Reading the columns", 1, [&] { shape.columns.push_back(describe_column(table, column)); });
   }
 }
 
-Json propose_roles(const Workspace& workspace, const Settings& settings) {
+Proposal propose_roles(const Workspace& workspace, const Settings& settings) {
   const auto cohort = settings.get<CohortOptions>();
   const auto columns = settings.get<ColumnOptions>();
   const Table& table = workspace.table(cohort.path);
@@ -150,9 +144,11 @@ Json propose_roles(const Workspace& workspace, const Settings& settings) {
     if (contract.kind != nullptr && contract.kind->has_column_per_label) classes = contract.classes;
   }
   Proposer proposer(table, taken);
-  Json proposal = Json::object();
+  Proposal proposal;
   const auto propose = [&](const char* path, const Strings& names, bool as_list) {
-    if (!names.empty()) proposal[path] = as_list ? Json(names) : Json(names.front());
+    if (names.empty()) return;
+    auto& value = proposal.add(path, names);
+    if (!as_list) value = names.front();
   };
   const auto names_an_id = [](const Column& column) {
     return mentions(column, {" id ", "patientid ", " mrn ", " patient ", " encounter ", " subject ", " record "});
@@ -193,24 +189,21 @@ Json propose_roles(const Workspace& workspace, const Settings& settings) {
   return proposal;
 }
 
-Json describe_study(const CheckedDraft& checked) {
+StudyOutline describe_study(const CheckedDraft& checked) {
   const Draft& study = checked.draft;
   Notices notices = checked.notices;
   append(notices, checked.foreseen);
-  Json models = Json::array();
-  for (const Model& model : study.models)
-    models.push_back({{"name", model.name}, {"inputs", model.feeds}, {"contract", model.contract.file}});
-  Json classes = Json::array();
-  for (const Level& level : count_cohort(study.current).classes) classes.push_back(level);
-  return {{"task", study.kind().name},
-          {"task_source", study.task_source},
-          {"labels", study.current.outcome.labels},
-          {"n", study.current.size()},
-          {"classes", classes},
-          {"exclusions", study.current.exclusions},
-          {"models", models},
-          {"input_columns", study.input_columns()},
-          {"notices", notices}};
+  const auto outline = [](const Model& model) { return ModelOutline{model.name, model.feeds, model.contract.file}; };
+  const Outcome& outcome = study.current.outcome;
+  return {{std::string(study.kind().name)},
+          study.task_source,
+          outcome.labels,
+          study.current.size(),
+          study.kind().count_classes(outcome),
+          study.current.exclusions,
+          collect(study.models, outline),
+          study.input_columns(),
+          notices};
 }
 
 }  // namespace wardcheck

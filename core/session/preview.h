@@ -5,12 +5,57 @@
 
 namespace wardcheck {
 
+WARDCHECK_ENUM(ColumnType, number, text, date)
+
+struct ColumnPreview {
+  std::string name;
+  ColumnType type{};
+  size_t missing = 0;
+  Strings first;
+  std::optional<Strings> values;  // none if there are many
+  std::string stray_text;         // an example, if the column is mostly numbers
+  bool decimal_comma = false;
+  bool fits_percent = false;
+  WARDCHECK_FIELDS(ColumnPreview, name, type, missing, first, values, stray_text, decimal_comma, fits_percent)
+};
+
+struct TableShape {
+  std::string name;
+  size_t rows = 0;
+  std::string format;
+  std::string separator;
+  size_t header_row = 0;
+  std::vector<ColumnPreview> columns;
+  WARDCHECK_FIELDS(TableShape, name, rows, format, separator, header_row, columns)
+};
+
 // Each column is typed in a step of its own.
-void schedule_table_preview(const Table& table, Steps& steps, Json& preview);
+void schedule_table_preview(const Table& table, Steps& steps, TableShape& shape);
 
-// The settings that look right, for those that the study leaves unset. Only a proposal: the user confirms it.
-Json propose_roles(const Workspace& workspace, const Settings& settings);
+// Values for the settings that the study leaves unset, by path. They are only a guess, which the user confirms.
+using Proposal = Named<std::variant<std::string, Strings>>;
+Proposal propose_roles(const Workspace& workspace, const Settings& settings);
 
-Json describe_study(const CheckedDraft& checked);
+struct ModelOutline {
+  std::string name;
+  std::vector<Feed> inputs;
+  std::string contract;
+  WARDCHECK_FIELDS(ModelOutline, name, inputs, contract)
+};
+
+struct StudyOutline {
+  TaskName task;
+  std::string task_source;
+  Strings labels;
+  size_t n = 0;
+  std::vector<Level> classes;
+  Exclusions exclusions;
+  std::vector<ModelOutline> models;
+  Strings input_columns;
+  Notices notices;
+  WARDCHECK_FIELDS(StudyOutline, task, task_source, labels, n, classes, exclusions, models, input_columns, notices)
+};
+
+StudyOutline describe_study(const CheckedDraft& checked);
 
 }  // namespace wardcheck

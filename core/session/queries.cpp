@@ -2,15 +2,13 @@
 
 #include <ranges>
 
-#include "analyses/stress/stress.h"
-#include "base/json.h"
 #include "outcomes/classification.h"
 
 namespace wardcheck {
 namespace {
 
-size_t index_at(const Json& request, std::string_view key, size_t count) {
-  const double index = std::fmax(number_at(request, key), 0);
+size_t checked_index(double asked, std::string_view key, size_t count) {
+  const double index = std::fmax(asked, 0);
   if (index >= static_cast<double>(count)) refuse({Cause::invalid_request}, "The study has no ", key, " ", index, ".");
   return whole(index);
 }
@@ -38,11 +36,11 @@ class PatientList {
     }
   }
 
-  [[nodiscard]] double value(std::string_view key, size_t row) const {
-    if (key == "blackout") return blackout_ == nullptr ? kMissing : move_between(*clean_, *blackout_, row);
-    if (key == "jitter") return variances_.empty() ? kMissing : std::sqrt(variances_[row]);
-    if (key == "score") return highest_score(*clean_, row);
-    if (key != "disagreement") return static_cast<double>(row);
+  [[nodiscard]] double value(PatientOrder key, size_t row) const {
+    if (key == PatientOrder::blackout) return blackout_ == nullptr ? kMissing : move_between(*clean_, *blackout_, row);
+    if (key == PatientOrder::jitter) return variances_.empty() ? kMissing : std::sqrt(variances_[row]);
+    if (key == PatientOrder::score) return highest_score(*clean_, row);
+    if (key != PatientOrder::disagreement) return static_cast<double>(row);
     double widest = 0;
     for (const SharedScored& other : study_->current.scored)
       widest = std::max(widest, std::abs(move_between(*clean_, *other, row)));
@@ -55,19 +53,23 @@ class PatientList {
     });
   }
 
-  [[nodiscard]] Json describe(size_t row) const {
-    Json patient{{"position", row},
-                 {"id", study_->current.id(row)},
-                 {"outcome", study_->kind().describe(study_->current.outcome, row)},
-                 {"disagree", models_disagree(row)}};
+  [[nodiscard]] Patient describe(size_t row) const {
+    const Outcome& outcome = study_->current.outcome;
+    Patient patient{row,
+                    study_->current.id(row),
+                    outcome.kind->describe(outcome, row),
+                    models_disagree(row),
+                    {},
+                    value(PatientOrder::blackout, row),
+                    value(PatientOrder::jitter, row),
+                    value(PatientOrder::disagreement, row)};
     for (const SharedScored& scored : study_->current.scored) {
-      const Json decision = study_->kind().has_several_outputs
-                                ? Json(labels_held(study_->current.outcome.labels, scored->flagged, row))
-                                : Json(scored->flagged.front()[row] == 1 ? "flagged" : "");
-      patient["models"].push_back({{"score", highest_score(*scored, row)}, {"decision", decision}});
+      const char* const flag = scored->flagged.front()[row] == 1 ? "flagged" : "";
+      patient.models.push_back({highest_score(*scored, row), outcome.kind->has_several_outputs
+                                                                 ? labels_held(outcome.labels, scored->flagged, row)
+                                                                 : flag});
     }
-    for (const auto* key : {"blackout", "jitter", "disagreement"}) patient[key] = value(key, row);
-    patient["blackout_flips"] = blackout_ != nullptr && !same_decision(clean_->flagged, row, blackout_->flagged, row);
+    patient.blackout_flips = blackout_ != nullptr && !same_decision(clean_->flagged, row, blackout_->flagged, row);
     return patient;
   }
 
@@ -86,75 +88,72 @@ const Thresholds& Queries::thresholds(size_t model, size_t output) {
       .first->second;
 }
 
-Json Queries::threshold(const Json& request) {
+ThresholdAnswer Queries::threshold(const ThresholdRequest& request) {
   const Study& study = *run_->study;
   if (!study.kind().predicts_risks) refuse({Cause::invalid_request}, "A regression study has no threshold to explore.");
-  const size_t model = index_at(request, "model", study.models.size());
-  const size_t output = index_at(request, "output", study.current.outcome.truth.size());
+  const size_t model = checked_index(request.model, "model", study.models.size());
+  const size_t output = checked_index(request.output, "output", study.current.outcome.truth.size());
   const Thresholds& own = thresholds(model, output);
-  double wanted = number_at(request, "threshold");
-  if (const double sensitivity = number_at(request, "sensitivity"); !std::isnan(sensitivity))
-    wanted = own.for_sensitivity(sensitivity);
-  if (const double rate = number_at(request, "flag_rate"); !std::isnan(rate)) wanted = own.for_flag_rate(rate);
+  double wanted = request.threshold;
+  if (!std::isnan(request.sensitivity)) wanted = own.for_sensitivity(request.sensitivity);
+  if (!std::isnan(request.flag_rate)) wanted = own.for_flag_rate(request.flag_rate);
   const OperatingPoint point = own.at(std::isnan(wanted) ? quantile(own.scores(), 0.9) : wanted);
   std::vector<OperatingPoint> equal;
   for (size_t other = 0; other < study.models.size(); ++other) {
     const Thresholds& theirs = thresholds(other, output);
     equal.push_back(other == model ? point : theirs.at(theirs.for_flag_rate(point.flag_rate)));
   }
-  return {{"point", point}, {"at_equal_flag_rate", equal}};
+  return {point, equal};
 }
 
-Json Queries::patients(const Json& request) const {
+PatientsAnswer Queries::patients(const PatientsRequest& request) const {
   const Study& study = *run_->study;
-  const size_t model = index_at(request, "model", study.models.size());
+  const size_t model = checked_index(request.model, "model", study.models.size());
   const PatientList list(study, model, run_->kept.at<KeptStress>()->scores(model));
-  const std::string sort = text_at(request, "sort");
-  const double direction = at_path(request, "ascending") == true ? 1 : -1;
-  const bool only_disagreeing = at_path(request, "disagreeing") == true;
+  const PatientOrder sort = request.sort;
+  const double direction = request.ascending ? 1 : -1;
   std::vector<std::pair<double, uint32_t>> order;
   size_t disagreeing = 0;
   for (uint32_t row = 0; row < study.current.size(); ++row) {
     const bool disagree = list.models_disagree(row);
     disagreeing += disagree ? 1 : 0;
     const double value = list.value(sort, row);
-    if (disagree || !only_disagreeing)
-      order.emplace_back(std::fmin(direction * (sort == "blackout" ? std::abs(value) : value), HUGE_VAL), row);
+    if (disagree || !request.disagreeing)
+      order.emplace_back(std::fmin(direction * (sort == PatientOrder::blackout ? std::abs(value) : value), HUGE_VAL),
+                         row);
   }
   const auto clamped = [&](double count) { return whole(std::clamp(count, 0.0, static_cast<double>(order.size()))); };
-  const double offset = std::fmax(number_at(request, "offset"), 0);
-  const size_t end = clamped(offset + std::fmin(number_at(request, "limit"), 1000));
+  const double offset = std::fmax(request.offset, 0);
+  const size_t end = clamped(offset + std::fmin(request.limit, 1000));
   std::ranges::partial_sort(order, order.begin() + static_cast<std::ptrdiff_t>(end));
-  Json patients = Json::array();
+  std::vector<Patient> patients;
   for (size_t i = clamped(offset); i < end; ++i) patients.push_back(list.describe(order[i].second));
-  return {{"total", order.size()}, {"disagreeing", disagreeing}, {"patients", patients}};
+  return {order.size(), disagreeing, patients};
 }
 
-Json Queries::paths(const Json& request) const {
+std::vector<FlipperPath> Queries::paths(const ModelRequest& request) const {
   constexpr size_t kShown = 40;
-  const auto& walks = run_->kept.at<KeptStress>()->scores(index_at(request, "model", run_->study->models.size())).walks;
+  const auto& walks =
+      run_->kept.at<KeptStress>()->scores(checked_index(request.model, "model", run_->study->models.size())).walks;
   const auto& grid = run_->kept.at<KeptStress>()->plan().flipper;
-  Json paths = Json::array();
+  std::vector<FlipperPath> paths;
   if (!walks || !grid) return paths;
   for (size_t i = 0; i < std::min(kShown, grid->pairs.size()); ++i) {
     const Pair& pair = grid->pairs[i];
     std::vector<Point> points;
     for (size_t step = pair.begin; step < pair.end; ++step) points.push_back({grid->t[step], walks->margin[step]});
-    paths.push_back({{"from", run_->study->current.id(pair.a)},
-                     {"to", run_->study->current.id(pair.b)},
-                     {"flips", walks->never_flipped[i] == 0},
-                     {"points", points}});
+    paths.push_back(
+        {run_->study->current.id(pair.a), run_->study->current.id(pair.b), walks->never_flipped[i] == 0, points});
   }
   return paths;
 }
 
-void Queries::schedule_sweep(const Json& request, Steps& steps, Json& answer) {
+void Queries::schedule_sweep(const SweepRequest& request, Steps& steps, Sweeps& sweeps) {
   const Study& study = *run_->study;
-  const auto position = static_cast<uint32_t>(index_at(request, "position", study.current.size()));
-  const std::string feature = study.current.table->column(text_at(request, "feature"), "stress.feature").name();
-  const auto sweeps = std::make_shared<Sweeps>();
-  wardcheck::schedule_sweep(study, feature, select_patients(study.current, {position}), steps, *sweeps, run_->notices);
-  steps.then("", 0, [sweeps, &answer] { answer = *sweeps; });
+  const auto position = static_cast<uint32_t>(checked_index(request.position, "position", study.current.size()));
+  const std::string feature = study.current.table->column(request.feature, "stress.feature").name();
+
+  wardcheck::schedule_sweep(study, feature, select_patients(study.current, {position}), steps, sweeps, run_->notices);
 }
 
 }  // namespace wardcheck

@@ -1,25 +1,94 @@
 // Questions that the page asks of a finished run. Patients' rows leave the study only this way, and in exports.
 #pragma once
 
+#include "analyses/stress/stress.h"
 #include "session/run.h"
 
 namespace wardcheck {
+
+struct ModelRequest {
+  double model = 0;
+  WARDCHECK_FIELDS(ModelRequest, model)
+};
+
+// One of the last three is given. With none, the threshold flags a tenth of the patients.
+struct ThresholdRequest {
+  double model = 0;
+  double output = 0;
+  double threshold = kMissing;
+  double sensitivity = kMissing;
+  double flag_rate = kMissing;
+  WARDCHECK_FIELDS(ThresholdRequest, model, output, threshold, sensitivity, flag_rate)
+};
+
+struct ThresholdAnswer {
+  OperatingPoint point;
+  std::vector<OperatingPoint> at_equal_flag_rate;  // by model
+  WARDCHECK_FIELDS(ThresholdAnswer, point, at_equal_flag_rate)
+};
+
+WARDCHECK_ENUM(PatientOrder, id, score, blackout, jitter, disagreement)
+
+struct PatientsRequest {
+  double model = 0;
+  PatientOrder sort = PatientOrder::id;
+  bool ascending = false;
+  bool disagreeing = false;  // only the patients on whom the models disagree
+  double offset = 0;
+  double limit = 1000;
+  WARDCHECK_FIELDS(PatientsRequest, model, sort, ascending, disagreeing, offset, limit)
+};
+
+struct PatientScore {
+  double score = 0;
+  std::string decision;
+  WARDCHECK_FIELDS(PatientScore, score, decision)
+};
+
+struct Patient {
+  size_t position = 0;
+  std::string id;
+  std::string outcome;
+  bool disagree = false;
+  std::vector<PatientScore> models;
+  double blackout = kMissing;
+  double jitter = kMissing;
+  double disagreement = 0;
+  bool blackout_flips = false;
+  WARDCHECK_FIELDS(Patient, position, id, outcome, disagree, models, blackout, jitter, disagreement, blackout_flips)
+};
+
+struct PatientsAnswer {
+  size_t total = 0;
+  size_t disagreeing = 0;
+  std::vector<Patient> patients;
+  WARDCHECK_FIELDS(PatientsAnswer, total, disagreeing, patients)
+};
+
+struct FlipperPath {
+  std::string from;
+  std::string to;
+  bool flips = false;
+  std::vector<Point> points;
+  WARDCHECK_FIELDS(FlipperPath, from, to, flips, points)
+};
+
+struct SweepRequest {
+  double position = 0;
+  std::string feature;
+  WARDCHECK_FIELDS(SweepRequest, position, feature)
+};
 
 class Queries {
  public:
   explicit Queries(Run& run) : run_(&run) {}
 
-  // {model, output, and one of threshold, sensitivity and flag_rate}. Gives every model at that flag rate too.
-  Json threshold(const Json& request);
-
-  // {model, sort, ascending, disagreeing, offset, limit}.
-  [[nodiscard]] Json patients(const Json& request) const;
-
-  // {model}: some of the flipper paths.
-  [[nodiscard]] Json paths(const Json& request) const;
-
-  // {position, feature}: one patient's sweep, for each model.
-  void schedule_sweep(const Json& request, Steps& steps, Json& answer);
+  ThresholdAnswer threshold(const ThresholdRequest& request);
+  [[nodiscard]] PatientsAnswer patients(const PatientsRequest& request) const;
+  // Some of the flipper paths.
+  [[nodiscard]] std::vector<FlipperPath> paths(const ModelRequest& request) const;
+  // One patient's sweep, for each model.
+  void schedule_sweep(const SweepRequest& request, Steps& steps, Sweeps& sweeps);
 
  private:
   const Thresholds& thresholds(size_t model, size_t output);

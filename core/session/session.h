@@ -1,4 +1,4 @@
-// All that the engine asks of the core: the open files, the last run, and the work in hand.
+// What the core holds for the engine: the open files, the last run, and the work in hand.
 #pragma once
 
 #include "release/release.h"
@@ -8,50 +8,32 @@
 
 namespace wardcheck {
 
-class Session {
- public:
-  Session();
-  ~Session();
-  Session(const Session&) = delete;
-  Session& operator=(const Session&) = delete;
+struct Results {
+  explicit Results(std::shared_ptr<Run> finished) : run(std::move(finished)), queries(*run) {}
 
-  // Answers at once, and may be called between any two steps. Both sides are JSON.
-  std::string ask(std::string_view question, std::string_view request);
+  std::shared_ptr<Run> run;
+  Queries queries;
+  std::map<size_t, Census> censuses;  // by model, each taken when it is first needed
+  std::optional<Release> release;
+};
 
-  // Between the questions "begin_table" and "end_table".
-  TableIntake& intake() { return *intake_; }
+struct Session {
+  using Reply = std::function<void(JsonSlot)>;
 
-  // Starts long work in place of any other. When the steps are done, the question "result" gives its answer.
-  void start(std::string_view work, std::string_view request);
-  Steps& steps() { return steps_; }
-
-  // What an export has made so far, oldest first.
-  std::deque<Sheet>& outbox() { return outbox_; }
-
- private:
-  // The last finished run.
-  struct Results {
-    explicit Results(std::shared_ptr<Run> finished) : run(std::move(finished)), queries(*run) {}
-
-    std::shared_ptr<Run> run;
-    Queries queries;
-    std::map<size_t, Census> censuses;
-    std::optional<Release> release;
-  };
-
-  Json answer_about_files(std::string_view question, const Json& request);
-  Json answer_about_results(std::string_view question, const Json& request);
-  Json answer_about_release(std::string_view question, const Json& request);
-
+  // Gives a command that answers at once, which may be done between any two steps. Both sides are JSON.
+  std::string ask(std::string_view command, std::string_view request);
+  // Starts a command's long work in place of any other. When the steps are done, the command "result" gives its answer.
+  void start(std::string_view command, std::string_view request);
   void stop();
+  // Refuses if there are none.
   Results& results();
 
-  Workspace workspace_;
-  std::unique_ptr<TableIntake> intake_;
-  std::unique_ptr<Results> results_;
-  std::unique_ptr<Json> result_;
-  std::deque<Sheet> outbox_;
-  Steps steps_;
+  Workspace workspace;
+  std::unique_ptr<TableIntake> intake;  // between the commands "begin_table" and "end_table"
+  std::unique_ptr<Results> last_results;
+  std::deque<Sheet> outbox;  // what an export has made so far, oldest first
+  Reply result;
+  Steps steps;
 };
 
 }  // namespace wardcheck

@@ -68,7 +68,11 @@ Json written(const std::string& value) { return value.empty() ? Json() : Json(va
 Json written(bool value) { return value; }
 Json written(const Strings& value) { return value.empty() ? Json() : Json(value); }
 Json written(const Document& value) { return value.json.empty() ? Json() : Json::parse(value.json); }
-Json written(double value) { return std::isnan(value) ? Json() : whole_if_possible(value); }
+Json written(double value) {
+  if (std::isnan(value)) return {};
+  // A whole number is written as 3, and not as 3.0.
+  return std::abs(value) < 1e16 && value == std::trunc(value) ? Json(static_cast<int64_t>(value)) : Json(value);
+}
 template <typename T>
 Json written(const Named<T>& value) {
   return value.empty() ? Json() : Json(value);
@@ -110,7 +114,8 @@ Json write_section(const SettingTable& table, const SettingValues& values) {
   Json json = Json::object();
   for (const Setting& setting : table) {
     const auto given = values.given.find(setting.path);
-    Json value = setting_json(given == values.given.end() ? setting.member.initial : given->second);
+    Json value = std::visit([](const auto& held) { return written(held); },
+                            given == values.given.end() ? setting.member.initial : given->second);
     if (value.is_null()) continue;
     // plb writes a lone column as a name, and not as a list of one.
     if (setting.path.ends_with("_column") && value.is_array() && value.size() == 1) value = Json(value.front());
@@ -153,10 +158,6 @@ size_t place_of_section(const Setting& setting) {
 }
 
 }  // namespace
-
-Json setting_json(const SettingValue& value) {
-  return std::visit([](const auto& held) { return written(held); }, value);
-}
 
 StudyFormat::StudyFormat(std::vector<OptionGroup> groups) : groups_(std::move(groups)) {
   for (const OptionGroup& group : groups_) append(table_, group.table);

@@ -27,7 +27,4 @@ class StudyFormat {
   SettingTable table_;
 };
 
-// Null for a value that is empty or missing.
-Json setting_json(const SettingValue& value);
-
 }  // namespace wardcheck

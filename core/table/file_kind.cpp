@@ -64,15 +64,15 @@ constexpr auto kForeign = std::to_array<Foreign>({
     {"<?xml", "", "an XML file", kExportTable},
 });
 
-std::string kind_of(const std::string& folded_name, std::string_view head) {
-  if (head.starts_with("PAR1")) return "parquet";
-  if (head.starts_with("PK\x03\x04")) return "xlsx";
+FileKind kind_of(const std::string& folded_name, std::string_view head) {
+  if (head.starts_with("PAR1")) return FileKind::parquet;
+  if (head.starts_with("PK\x03\x04")) return FileKind::xlsx;
   // Every exporter writes the IR version first.
-  if (head.starts_with('\x08')) return "onnx";
+  if (head.starts_with('\x08')) return FileKind::onnx;
   for (const std::string_view extension : {".json", ".yaml", ".yml"}) {
-    if (folded_name.ends_with(extension)) return "document";
+    if (folded_name.ends_with(extension)) return FileKind::document;
   }
-  return "text";
+  return FileKind::text;
 }
 
 void check_size(std::string_view name, std::string_view verb, double size, double limit, std::string_view way_out) {
@@ -84,11 +84,11 @@ void check_size(std::string_view name, std::string_view verb, double size, doubl
 
 }  // namespace
 
-std::string recognise_file(std::string_view name, std::string_view head, double size, std::string_view wanted) {
+FileKind recognise_file(std::string_view name, std::string_view head, double size, std::string_view wanted) {
   if (size == 0) refuse({Cause::unreadable_file, "", name}, name, " is empty (0 bytes). Copy or export it again.");
   if (wanted == "weights" || wanted == "document") {
     check_size(name, " has ", size, wanted == "weights" ? limits::kModelBytes : limits::kDocumentBytes, "");
-    return std::string(wanted);
+    return FileKind::document;
   }
   const std::string folded = fold(name);
   for (const Foreign& foreign : kForeign) {
@@ -96,22 +96,23 @@ std::string recognise_file(std::string_view name, std::string_view head, double 
       refuse({Cause::wrong_kind_of_file, "", name}, name, " is ", foreign.what, ". ", foreign.way_out);
     }
   }
-  const std::string kind = kind_of(folded, head);
-  if (wanted == "model" || (wanted == "any" && (kind == "onnx" || folded.ends_with(".onnx")))) {
-    if (kind != "onnx") refuse({Cause::wrong_kind_of_file, "", name}, name, " is not an ONNX model. ", kConvertModel);
+  const FileKind kind = kind_of(folded, head);
+  if (wanted == "model" || (wanted == "any" && (kind == FileKind::onnx || folded.ends_with(".onnx")))) {
+    if (kind != FileKind::onnx)
+      refuse({Cause::wrong_kind_of_file, "", name}, name, " is not an ONNX model. ", kConvertModel);
     check_size(name, " has ", size, limits::kModelBytes, "Use a column of its scores instead.");
     return kind;
   }
-  if (wanted == "table" && kind == "onnx")
+  if (wanted == "table" && kind == FileKind::onnx)
     refuse({Cause::wrong_kind_of_file, "", name}, name,
            " is an ONNX model, not a table. Give it as a model (--model).");
-  if (wanted == "table" && kind == "document")
+  if (wanted == "table" && kind == FileKind::document)
     refuse({Cause::wrong_kind_of_file, "", name}, name, " is JSON or YAML, not a table. ", kExportTable);
-  if (kind == "text" && folded.ends_with(".parquet")) {
+  if (kind == FileKind::text && folded.ends_with(".parquet")) {
     refuse({Cause::unreadable_file, "", name}, name,
            " does not start as a Parquet file does. It may be damaged or misnamed: export it again.");
   }
-  check_size(name, " has ", size, kind == "document" ? limits::kDocumentBytes : limits::kTableBytes,
+  check_size(name, " has ", size, kind == FileKind::document ? limits::kDocumentBytes : limits::kTableBytes,
              "Keep only the columns and rows in use.");
   return kind;
 }

@@ -1,15 +1,15 @@
 // What a file is, from its first bytes, whatever its name says.
 #pragma once
 
-#include <string>
-#include <string_view>
+#include "base/names.h"
 
 namespace wardcheck {
 
-// "text", "parquet", "xlsx", "onnx" or "document" (JSON or YAML).
-// Refuses a file that is none of these, is not the `wanted` kind ("table", "model", "weights", "document" or "any"),
-// or is past its size limit: the message says what it is and the way out.
-std::string recognise_file(std::string_view name, std::string_view head, double size, std::string_view wanted);
+WARDCHECK_ENUM(FileKind, text, parquet, xlsx, onnx, document)
+
+// A document is JSON or YAML. Refuses a file that is none of these kinds, is not the `wanted` kind ("table", "model",
+// "weights", "document" or "any"), or is past its size limit: the message says what it is and the way out.
+FileKind recognise_file(std::string_view name, std::string_view head, double size, std::string_view wanted);
 
 // Refuses a compressed table that would unpack past the limit.
 void check_expanded_size(std::string_view name, std::string_view kind, double bytes);

@@ -22,7 +22,7 @@ struct LessonResult {
   Named<std::vector<BandPoint>> curves;
   Named<Histogram> histograms;
   Columns grid;
-  WARDCHECK_FIELDS(LessonResult, controls, numbers, statuses, curves, histograms, grid)
+  WARDCHECK_FIELDS(AnyLessonResult, controls, numbers, statuses, curves, histograms, grid)
 };
 
 // The value of each control.

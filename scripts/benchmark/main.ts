@@ -1,6 +1,6 @@
 // The benchmark's rows. Run by scripts/bench.
 import { execFileSync } from "node:child_process";
-import type { StudySettings } from "../../build/generated/catalogue.ts";
+import type { StudySettings } from "../../wasm/engine/types.ts";
 import { Visit } from "./visit.ts";
 
 const [folder = "", ...wanted] = process.argv.slice(2);

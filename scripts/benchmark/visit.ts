@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Browser, chromium, type Page } from "playwright-core";
-import type { StudySettings } from "../../build/generated/catalogue.ts";
+import type { StudySettings } from "../../wasm/engine/types.ts";
 
 /** Times are the page's own, in milliseconds. */
 interface Watch {

@@ -2,13 +2,14 @@
 import { chmod, copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { writeCatalogue } from "./catalogue.ts";
 import { bundleForNode } from "./javascript.ts";
+import { writeManualTables } from "./manual.ts";
 import { noticeText } from "./notice.ts";
 import { writePage } from "./page.ts";
 
 const RUNTIME = "node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm";
 const { version } = JSON.parse(await readFile("package.json", "utf8")) as { version: string };
 
-await writeCatalogue(version);
+await writeManualTables(await writeCatalogue(version));
 await rm("dist", { recursive: true, force: true });
 await mkdir("dist/site", { recursive: true });
 await copyFile("build/wasm/core.wasm", "dist/core.wasm");

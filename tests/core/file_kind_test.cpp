@@ -8,7 +8,7 @@ namespace {
 
 std::string kind_of_fixture(std::string_view name) {
   const std::string bytes = fixture_bytes(concat("tables/", name));
-  return recognise_file(name, bytes.substr(0, 64), static_cast<double>(bytes.size()), "table");
+  return name_of(recognise_file(name, bytes.substr(0, 64), static_cast<double>(bytes.size()), "table"));
 }
 
 }  // namespace
@@ -17,9 +17,9 @@ TEST_CASE("A file is known by its first bytes, whatever its name", "[file_kind]"
   CHECK(kind_of_fixture("clean.csv") == "text");
   CHECK(kind_of_fixture("plain.parquet") == "parquet");
   CHECK(kind_of_fixture("plain.xlsx") == "xlsx");
-  CHECK(recognise_file("cohort.csv", "PK\x03\x04", 100, "table") == "xlsx");
-  CHECK(recognise_file("model.bin", "\x08\x09", 100, "any") == "onnx");
-  CHECK(recognise_file("study.YAML", "input:", 100, "any") == "document");
+  CHECK(recognise_file("cohort.csv", "PK\x03\x04", 100, "table") == FileKind::xlsx);
+  CHECK(recognise_file("model.bin", "\x08\x09", 100, "any") == FileKind::onnx);
+  CHECK(recognise_file("study.YAML", "input:", 100, "any") == FileKind::document);
 }
 
 TEST_CASE("A wrong file is named for what it is, with the way out", "[file_kind]") {
@@ -43,7 +43,7 @@ TEST_CASE("A wrong file is named for what it is, with the way out", "[file_kind]
 }
 
 TEST_CASE("A file is refused just past its size limit", "[file_kind]") {
-  CHECK(recognise_file("a.csv", "id", 0x1p30, "table") == "text");
+  CHECK(recognise_file("a.csv", "id", 0x1p30, "table") == FileKind::text);
   CHECK(REFUSAL(recognise_file("a.csv", "id", 0x1p30 + 1, "table")) ==
         "[] a.csv has 1025 MB, and the limit is 1024 MB. Keep only the columns and rows in use.");
   CHECK(REFUSAL(recognise_file("a.onnx", "\x08", 501 * 0x1p20, "model")) ==

@@ -30,7 +30,7 @@ OpenStudy::~OpenStudy() = default;
 
 OpenStudy& OpenStudy::table(const std::string& path, std::string_view text) {
   ask("begin_table", concat(R"("format": "text", "study": {}, "name": )", json_string(file_name(path))));
-  session_->intake().add_text(text);
+  session_->intake->add_text(text);
   ask("end_table", R"("path": )" + json_string(path));
   return *this;
 }
@@ -58,8 +58,8 @@ Fixture OpenStudy::ask(std::string_view question, std::string_view request) {
 
 std::vector<Sheet> OpenStudy::work(std::string_view name, std::string_view request) {
   session_->start(name, concat("{", request, "}"));
-  run_here(session_->steps(), [&](const Batch& batch) { return score(batch, models_.at(file_stem(batch.model))); });
-  return {session_->outbox().begin(), session_->outbox().end()};
+  run_here(session_->steps, [&](const Batch& batch) { return score(batch, models_.at(file_stem(batch.model))); });
+  return {session_->outbox.begin(), session_->outbox.end()};
 }
 
 void OpenStudy::run(std::string_view settings) { work("run", study(settings)); }

@@ -8,7 +8,7 @@
 #include "table/sheet.h"
 
 namespace wardcheck {
-class Session;
+struct Session;
 }
 
 namespace wardcheck::test {

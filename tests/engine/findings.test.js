@@ -1,6 +1,7 @@
 // Every finding, in a study built to raise it and in a like study built not to.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { enums } from "../../build/generated/catalogue.ts";
 import { dealer, expit, patients, runRows, SEED, withModel } from "./made-up.js";
 import { open } from "./support.js";
 
@@ -199,3 +200,7 @@ for (const [code, row] of [...Object.entries(CASES), ...MORE]) {
     assert.deepEqual(await findingsOf(nearMiss, code), []);
   });
 }
+
+test("every code that the core has is tested here", () => {
+  assert.deepEqual(Object.keys(CASES).sort(), enums.FindingCode.toSorted());
+});

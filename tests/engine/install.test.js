@@ -9,6 +9,16 @@ import { assertNear, breastFiles, bruteAuroc, exits, parseCsv, root, started, wo
 const CONSUMER = `
 import { openStudy, Refusal, type Report, type StudySettings, version } from "wardcheck";
 
+// Every type that has been released stays exported.
+import type {
+  Aggregate, BandPoint, Bundle, ByMetricAndSlice, ByName, Change, CohortTable, ColumnPreview, ColumnSummary, Comparison,
+  DegradationSummary, Difference, Distribution, Drift, Effect, Estimate, Exclusion, ExportKind, Feed, FileKind, Finding,
+  FlipperPath, Histogram, JudgedChange, KeyPair, Level, ModelReport, NamedText, Notice, OpenStudy, OperatingPoint, Overlay,
+  Patient, PatientOrder, Performance, Point, PooledEstimate, PooledGroup, Pooling, Preview, Progress, Proposal,
+  PublicEvaluation, PublicMetrics, PublicReceipt, QualityGate, Queries, Question, Release, ReleaseDecision, RiskCurves,
+  ScannedInput, Signer, SiteResult, Slice, SliceChange, Spread, StudyOutline, Subgrouping, Sweep, TablePreview, Task, Trust,
+  Value, Verdict, Verification, WorkOptions,
+} from "wardcheck";
 const settings: StudySettings = { input: { path: "cohort.csv", target_column: "malignant" }, models: ["forest.onnx"] };
 const study = await openStudy(".");
 const report: Report = await study.run(settings);

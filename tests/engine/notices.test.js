@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { enums } from "../../build/generated/catalogue.ts";
 import { expit, linearModel, patients, runRows, SEED, table, withModel } from "./made-up.js";
 import { fixture, open, parseCsv } from "./support.js";
 
@@ -292,4 +293,8 @@ test("Pasteur's form says that generalizability was not measured, even when all 
     (await inPasteursForm(false)).filter(({ code }) => code === "not_measured").map(({ message }) => message),
     ["generalizability was not measured; 1 is Pasteur's neutral value."],
   );
+});
+
+test("every code that the core has is tested here", () => {
+  assert.deepEqual(Object.keys(CASES).sort(), enums.NoticeCode.toSorted());
 });

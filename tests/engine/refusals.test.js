@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { enums } from "../../build/generated/catalogue.ts";
 import { Fault, Refusal } from "../../dist/engine.js";
 import { withSetting } from "../../wasm/engine/settings.ts";
 import { COMMAND, exits, NO_INTERVALS, open, runOn, sample, started, workplace } from "./support.js";
@@ -46,6 +47,11 @@ const CASES = {
   ],
   invalid_request: [() => run(COHORT).then(() => study.query("paths", { model: 1 })), "", ""],
 };
+
+test("every code that the core has is tested here", () => {
+  // Only the command writes files, and the last test covers that.
+  assert.deepEqual([...Object.keys(CASES), "unwritable_file"].sort(), enums.Cause.toSorted());
+});
 
 test("the study from which each case differs is accepted", async () => {
   assert.equal((await run(COHORT)).n_samples, 3);

@@ -5,10 +5,11 @@ import { test } from "node:test";
 import { exits, root, started } from "./support.js";
 import { answers, place } from "./whole-studies.js";
 
-const literals = Object.entries(answers).flatMap(([name, { preview, report, patients }]) => [
+const literals = Object.entries(answers).flatMap(([name, { preview, report, patients, release }]) => [
   { type: "Preview", name: `${name}Preview`, value: preview },
   { type: "Report", name, value: report },
   { type: 'Queries["patients"]["answer"]', name: `${name}Patients`, value: patients },
+  { type: "UnsealedReceipt | null", name: `${name}Release`, value: release && { ...release, integrity: undefined } },
 ]);
 const reports = literals.filter(({ type }) => type === "Report").map(({ value }) => value);
 
@@ -17,7 +18,10 @@ function typeCheck(code, items) {
     ({ type, name, value }) => `export const ${name}: ${type} = ${JSON.stringify(value, null, 1)};`,
   );
   const engine = JSON.stringify(join(root, "dist/types/wasm/engine/node.js"));
-  place.write("check.mts", [`import type { Preview, Queries, Report } from ${engine};`, ...lines].join("\n"));
+  place.write(
+    "check.mts",
+    [`import type { Preview, Queries, Report, UnsealedReceipt } from ${engine};`, ...lines].join("\n"),
+  );
   const flags = ["--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext", "check.mts"];
   return exits(code, started(join(root, "node_modules/.bin/tsc"), flags, { cwd: place.folder }));
 }
@@ -45,7 +49,7 @@ test("the reports cover every task and every optional part", () => {
     );
 });
 
-test("every report, preview and list of patients has its TypeScript type", () => typeCheck(0, literals));
+test("every report, preview, release and list of patients has its TypeScript type", () => typeCheck(0, literals));
 
 test("a report with a field more or less does not", async () => {
   const { task, ...lacking } = reports[0];

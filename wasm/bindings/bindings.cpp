@@ -46,7 +46,7 @@ Doubles doubles(const val& array) { return emscripten::convertJSArrayToNumberVec
 
 val advance(Session& session) {
   return guarded([&] {
-    Steps& steps = session.steps();
+    Steps& steps = session.steps;
     if (!steps.advance()) return val::null();
     Stage& stage = steps.current_stage();
     val step = object({{"label", val(steps.label())},
@@ -83,20 +83,20 @@ val tagged(const Replicates& range) {
 val job(Session& session, size_t index) {
   return guarded([&] {
     return std::visit([](const auto& order) { return tagged(order); },
-                      session.steps().current_stage().jobs.at(index).order());
+                      session.steps.current_stage().jobs.at(index).order());
   });
 }
 
 val accept(Session& session, size_t index, const val& values) {
-  return guarded([&] { session.steps().current_stage().jobs.at(index).accept(doubles(values)); });
+  return guarded([&] { session.steps.current_stage().jobs.at(index).accept(doubles(values)); });
 }
 
 // As CSV text, or else as columns.
 val take_sheet(Session& session, bool as_csv, bool with_header) {
   return guarded([&] {
-    if (session.outbox().empty()) return val::null();
-    const Sheet sheet = std::move(session.outbox().front());
-    session.outbox().pop_front();
+    if (session.outbox.empty()) return val::null();
+    const Sheet sheet = std::move(session.outbox.front());
+    session.outbox.pop_front();
     if (as_csv) return object({{"file", val(sheet.file)}, {"csv", val(csv_text(sheet, with_header))}});
     val columns = val::array();
     for (const SheetColumn& column : sheet.columns) {
@@ -109,24 +109,24 @@ val take_sheet(Session& session, bool as_csv, bool with_header) {
   });
 }
 
-val ask(Session& session, const std::string& question, const std::string& request) {
-  return guarded([&] { return session.ask(question, request); });
+val ask(Session& session, const std::string& command, const std::string& request) {
+  return guarded([&] { return session.ask(command, request); });
 }
 
-val start(Session& session, const std::string& work, const std::string& request) {
-  return guarded([&] { session.start(work, request); });
+val start(Session& session, const std::string& command, const std::string& request) {
+  return guarded([&] { session.start(command, request); });
 }
 
 val add_text(Session& session, const std::string& text) {
-  return guarded([&] { session.intake().add_text(text); });
+  return guarded([&] { session.intake->add_text(text); });
 }
 
 val add_text_column(Session& session, const std::string& name, const std::string& cells) {
-  return guarded([&] { session.intake().add_text_column(name, cells); });
+  return guarded([&] { session.intake->add_text_column(name, cells); });
 }
 
 val add_number_column(Session& session, const std::string& name, const val& values, bool from_float32) {
-  return guarded([&] { session.intake().add_number_column(name, doubles(values), from_float32); });
+  return guarded([&] { session.intake->add_number_column(name, doubles(values), from_float32); });
 }
 
 // A pool worker's part.

@@ -1,5 +1,6 @@
 import createCore, { type MainModule, type Session } from "../../build/wasm/core.js";
 import { Fault, Refusal } from "./refusal.ts";
+import type { Commands } from "./types.ts";
 
 interface Answer<T> {
   value?: T;
@@ -64,17 +65,12 @@ export class Core {
     this.#session = new module.Session();
   }
 
-  /** For answers whose exact text matters. */
-  askText(question: string, request: object = {}): string {
-    return unwrap(this.#session.ask(question, encoder.encode(JSON.stringify(request))));
+  ask<Name extends keyof Commands>(name: Name, request: Commands[Name]["request"] = {}): Commands[Name]["answer"] {
+    return JSON.parse(unwrap(this.#session.ask(name, encoder.encode(JSON.stringify(request)))));
   }
 
-  ask<T = null>(question: string, request: object = {}): T {
-    return JSON.parse(this.askText(question, request));
-  }
-
-  start(work: string, request: object): void {
-    unwrap(this.#session.start(work, JSON.stringify(request)));
+  start<Name extends keyof Commands>(name: Name, request: Commands[Name]["request"]): void {
+    unwrap(this.#session.start(name, JSON.stringify(request)));
   }
 
   advance(): Step | null {
@@ -98,7 +94,7 @@ export class Core {
   }
 
   addText(text: string): void {
-    // Three times as quick as encode() in Chromium.
+    // Encoding into a buffer that is kept is three times as quick as encode() in Chromium.
     if (this.#encoded.length < 3 * text.length) this.#encoded = new Uint8Array(3 * text.length);
     const { written } = encoder.encodeInto(text, this.#encoded);
     unwrap(this.#session.addText(this.#encoded.subarray(0, written)));

@@ -1,6 +1,6 @@
 // Hashes and signatures, by WebCrypto.
 import { refuseFile } from "./refusal.ts";
-import type { KeyPair } from "./types/sharing.ts";
+import type { KeyPair } from "./types.ts";
 
 const ED25519 = "Ed25519";
 const utf8 = (text: string): Uint8Array<ArrayBuffer> => new TextEncoder().encode(text);

@@ -1,5 +1,5 @@
 // Reads the files that a study names into the core, each once for as long as it and its reading settings stay the same.
-import type { StudySettings } from "../../build/generated/catalogue.ts";
+
 import type { Core } from "./core.ts";
 import { sha256 } from "./crypto.ts";
 import { baseName, beside, type Files, type StudyFile } from "./files.ts";
@@ -12,17 +12,8 @@ import { readWorkbook } from "./readers/workbook.ts";
 import { Refusal, reading, refuseFile } from "./refusal.ts";
 import { READING_SETTINGS, settingAt } from "./settings.ts";
 import type { Pool } from "./threads/pool.ts";
-import type { FileKind } from "./types/answers.ts";
+import type { FileKind, Need, Needs, StudySettings } from "./types.ts";
 import type { Work } from "./work.ts";
-
-export interface Need {
-  path: string;
-  role: string;
-  setting: string;
-  kind: "table" | "model" | "document";
-  like_the_cohort: boolean;
-  optional: boolean;
-}
 
 interface Loaded {
   edition: string;
@@ -108,10 +99,10 @@ export class Loader {
     return decodeDocument(baseName(path), await this.#bytes(path, file.blob));
   }
 
-  async needs(study: StudySettings): Promise<{ study: StudySettings; needs: Need[] }> {
+  async needs(study: StudySettings): Promise<Needs> {
     const files = typeof study?.bundle?.root === "string" ? await this.#files.list(study.bundle.root) : [];
     this.#core.ask("set_bundle_files", { files });
-    return this.#core.ask("needs", { study, bundle_files: files });
+    return this.#core.ask("needs", { study });
   }
 
   /** Loads what `wanted` picks of the study's files, and lets go of any that the study no longer names. Gives the study with its defaults. */
@@ -226,7 +217,7 @@ export class Loader {
       sideFiles.push({ path: location, data: new Uint8Array(await this.#bytes(location, side.blob)) });
     }
     const digests = await Promise.all(
-      sideFiles.map(async (side) => ({ name: baseName(side.path), sha256: await sha256(side.data) })),
+      sideFiles.map(async (side) => ({ role: "weights", name: baseName(side.path), sha256: await sha256(side.data) })),
     );
     this.#core.ask("add_model", { path, graph: facts, bytes: size, side_files: digests });
     // The runtime loads the model while this thread reads the tables. `load` waits for its word last.

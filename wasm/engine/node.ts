@@ -7,11 +7,9 @@ import { FilesOnDisk } from "./files-on-disk.ts";
 import { type OpenStudy, Study } from "./study.ts";
 import type { Thread } from "./threads/channel.ts";
 
-export { type StudySettings, version } from "../../build/generated/catalogue.ts";
+export { version } from "../../build/generated/catalogue.ts";
 export { Fault, Refusal } from "./refusal.ts";
-export type * from "./types/answers.ts";
-export type * from "./types/report.ts";
-export type * from "./types/sharing.ts";
+export type * from "./types.ts";
 export type { Progress, WorkOptions } from "./work.ts";
 export type { OpenStudy };
 

@@ -2,20 +2,15 @@
 import type { Core } from "./core.ts";
 import { sha256, sign, signatureMatches } from "./crypto.ts";
 import { refuseFile } from "./refusal.ts";
-import type { NamedText, Signer, Trust, Verification } from "./types/sharing.ts";
-
-interface Challenge {
-  payload: string;
-  signature: string;
-  public_key: string;
-}
+import type { NamedText, ReceiptRequest, Signer, Trust } from "./types.ts";
 
 /** What the core needs to judge a receipt. */
-export async function evidenceFor(core: Core, receipt: NamedText, trust: Trust): Promise<object> {
-  const { payload, signature, public_key } = core.ask<Challenge>("challenge", { ...receipt, ...trust });
+export async function evidenceFor(core: Core, receipt: NamedText, trust: Trust): Promise<ReceiptRequest> {
+  const { payload, signature, public_key } = core.ask("challenge", { ...receipt, ...trust });
   return {
     ...receipt,
-    ...trust,
+    trust_store: trust.trust_store,
+    require_trusted_signer: trust.require_trusted_signer ?? false,
     digest: await sha256(payload),
     signature_matches: await signatureMatches(payload, signature, public_key),
     now: new Date().toISOString(),
@@ -23,7 +18,7 @@ export async function evidenceFor(core: Core, receipt: NamedText, trust: Trust):
 }
 
 export async function seal(core: Core, text: string, privatePem?: string): Promise<string> {
-  const { payload } = core.ask<Challenge>("challenge", { name: "The receipt", text });
+  const { payload } = core.ask("challenge", { name: "The receipt", text });
   return core.ask("seal", {
     text,
     digest: await sha256(payload),
@@ -32,7 +27,7 @@ export async function seal(core: Core, text: string, privatePem?: string): Promi
 }
 
 export async function signReceipt(core: Core, receipt: NamedText, { privatePem, ...signer }: Signer): Promise<string> {
-  const checked = core.ask<Verification>("verify", await evidenceFor(core, receipt, {}));
+  const checked = core.ask("verify", await evidenceFor(core, receipt, {}));
   if (!checked.valid)
     refuseFile("invalid_receipt", receipt.name, `${receipt.name} cannot be signed. ${checked.explanation}`);
   return seal(

@@ -1,4 +1,4 @@
-import type { Cause, Mend, Refused } from "./types/answers.ts";
+import type { Cause, Mend, Refused } from "./types.ts";
 
 /** Input that Wardcheck turns down. The message names the place, the cause and the way out. */
 export class Refusal extends Error implements Refused {

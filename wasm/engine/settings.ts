@@ -1,6 +1,7 @@
 // Reading and writing a study's settings by path, such as "input.slice_columns" or "models.0.features".
 import { stringify } from "yaml";
-import type { StudySettings } from "../../build/generated/catalogue.ts";
+import { catalogue } from "../../build/generated/catalogue.ts";
+import type { SettingUse, StudySettings } from "./types.ts";
 
 type Tree = Record<string, unknown>;
 
@@ -24,34 +25,20 @@ export function listAt(study: StudySettings, path: string): string[] {
   return [settingAt(study, path) ?? []].flat().map(String);
 }
 
-/** A change to one of these means reading the tables again. */
-export const READING_SETTINGS = [
-  "encoding",
-  "sheet",
-  "separator",
-  "header_row",
-  "decimal_mark",
-  "date_order",
-  "missing_values",
-  "text_columns",
-].map((key) => `input.${key}`);
+const pathsFor = (wanted: SettingUse, settings = catalogue.settings.study): string[] =>
+  settings.filter(({ use }) => use === wanted).map(({ path }) => path);
 
-const FILE_SETTINGS = [
-  "input.path",
-  "input.compare_path",
-  "input.outcomes_path",
-  "diagnostics.reference_path",
-  "bundle.root",
-  "bundle.labels",
-  "bundle.targets",
-  "model_defaults.contract",
-];
+/** A change to one of these means reading the tables again. */
+export const READING_SETTINGS = pathsFor("reading");
 
 /** Changes every path of a file or folder in a study that the core has completed. */
 export function mapPaths(study: StudySettings, change: (path: string) => string | undefined): StudySettings {
-  const ofModels = (study.models ?? []).flatMap((_, i) => [`models.${i}.path`, `models.${i}.contract`]);
+  const models = ["model_defaults", ...(study.models ?? []).map((_, i) => `models.${i}`)];
+  const ofModels = models.flatMap((model) =>
+    pathsFor("file", catalogue.settings.model).map((path) => `${model}.${path}`),
+  );
   let changed = study;
-  for (const setting of [...FILE_SETTINGS, ...ofModels]) {
+  for (const setting of [...pathsFor("file"), ...ofModels]) {
     const path = settingAt(study, setting);
     if (typeof path === "string") changed = withSetting(changed, setting, change(path));
   }

@@ -1,25 +1,33 @@
 // The open study. It moves bytes between files, the core and the pool, and computes nothing itself.
-import { type StudySettings, version } from "../../build/generated/catalogue.ts";
+import { version } from "../../build/generated/catalogue.ts";
 import { Core, instantiate } from "./core.ts";
 import { makeKeyPair, secureUniforms, sha256 } from "./crypto.ts";
 import { baseName, type Files, FilesInMemory } from "./files.ts";
-import { Loader, type Need } from "./loader.ts";
+import { Loader } from "./loader.ts";
 import { parseJsonOrYaml } from "./readers/document.ts";
 import { evidenceFor, seal, signReceipt } from "./receipts.ts";
 import { Refusal } from "./refusal.ts";
 import { type Platform, Pool } from "./threads/pool.ts";
 import type {
+  Aggregate,
   Bundle,
+  Commands,
   ExportKind,
   FileKind,
+  KeyPair,
+  NamedText,
+  Pooling,
   Preview,
   Proposal,
   Queries,
-  StudyOutline,
-  TablePreview,
-} from "./types/answers.ts";
-import type { Report, Sweep } from "./types/report.ts";
-import type { Aggregate, KeyPair, NamedText, Pooling, Release, Signer, Trust, Verification } from "./types/sharing.ts";
+  Release,
+  Report,
+  Signer,
+  StudySettings,
+  Sweep,
+  Trust,
+  Verification,
+} from "./types.ts";
 import { Work, type WorkOptions } from "./work.ts";
 import { CsvWriter, ParquetFiles, type SheetWriter } from "./writers.ts";
 
@@ -32,7 +40,6 @@ export class Study {
   readonly #files: Files;
   readonly #loader: Loader;
   #previous: Promise<unknown> = Promise.resolve();
-  #stamp = { version, now: "" };
 
   private constructor(core: Core, platform: Platform, files: Files) {
     this.#core = core;
@@ -56,7 +63,12 @@ export class Study {
     return result;
   }
 
-  async #perform<T>(name: string, request: object, work: Work, writer?: SheetWriter): Promise<T> {
+  async #perform<Name extends keyof Commands>(
+    name: Name,
+    request: Commands[Name]["request"],
+    work: Work,
+    writer?: SheetWriter,
+  ): Promise<Commands[Name]["answer"]> {
     const core = this.#core;
     try {
       core.start(name, request);
@@ -65,7 +77,7 @@ export class Study {
         if (step.jobs > 0) await this.#pool.runJobs(core, step, work.part(step.done, step.share));
         writer?.drain(core);
       }
-      return core.ask<T>("result");
+      return core.ask("result");
     } finally {
       core.ask("stop");
     }
@@ -129,12 +141,12 @@ export class Study {
         const { needs } = await this.#loader.needs(settings);
         const shown = needs.filter(({ role }) => ["cohort", "outcomes", "targets", "groups"].includes(role));
         for (const { path, role } of shown) {
-          await this.#loader.load(settings, work.part(0, 0.7), (need: Need) => need.path === path);
-          const table = await this.#perform<TablePreview>("table", { path }, work.part(0.7, 0.2));
+          await this.#loader.load(settings, work.part(0, 0.7), (need) => need.path === path);
+          const table = await this.#perform("table", { path }, work.part(0.7, 0.2));
           preview.tables[role] = { ...table, sheets: this.#loader.sheetsOf(path) };
         }
         const study = await this.#loader.load(settings, work.part(0.9, 0.1));
-        preview.outline = this.#core.ask<StudyOutline>("check", { study });
+        preview.outline = this.#core.ask("check", { study });
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         preview.refusal = error.data;
@@ -148,9 +160,12 @@ export class Study {
     return this.#inTurn(options, async (work) => {
       this.#core.ask("forget_results");
       const study = await this.#loader.load(settings, work.part(0, READING_SHARE));
-      await this.#perform("run", { study }, work.part(READING_SHARE, 1 - READING_SHARE));
-      this.#stamp = { version, now: new Date().toISOString() };
-      return this.#core.ask("report", this.#stamp);
+      await this.#perform(
+        "run",
+        { study, version, now: new Date().toISOString() },
+        work.part(READING_SHARE, 1 - READING_SHARE),
+      );
+      return this.#core.ask("report");
     });
   }
 
@@ -159,7 +174,7 @@ export class Study {
     name: Name,
     request: Queries[Name]["request"],
   ): Promise<Queries[Name]["answer"]> {
-    return this.#core.ask(name, { ...request, ...this.#stamp });
+    return this.#core.ask(name, request) as Queries[Name]["answer"];
   }
 
   /** One patient of the last run, with one input moved over its range. By model. */
@@ -171,11 +186,9 @@ export class Study {
   export(kind: ExportKind, options: WorkOptions = {}): Promise<Blob> {
     return this.#inTurn(options, async (work) => {
       const json = (text: string): Blob => new Blob([text], { type: "application/json" });
-      if (kind === "report") return json(`${this.#core.askText("report", this.#stamp)}\n`);
+      if (kind === "report") return json(`${this.#core.ask("report_text")}\n`);
       if (kind === "receipt")
-        return json(
-          await seal(this.#core, this.#core.ask("local_receipt", { ...this.#stamp, id: crypto.randomUUID() })),
-        );
+        return json(await seal(this.#core, this.#core.ask("local_receipt", { id: crypto.randomUUID() })));
       const writer = kind === "predictions.csv" ? new CsvWriter() : new ParquetFiles();
       await this.#perform("predictions", {}, work, writer);
       return writer.finish().get("predictions") as Blob;
@@ -187,7 +200,7 @@ export class Study {
     return this.#inTurn(options, async (work) => {
       const study = await this.#loader.load(settings, work.part(0, READING_SHARE));
       const writer = new ParquetFiles();
-      const { record, notices } = await this.#perform<{ record: object } & Pick<Bundle, "notices">>(
+      const { record, notices } = await this.#perform(
         "bundle",
         { study },
         work.part(READING_SHARE, 1 - READING_SHARE),
@@ -204,12 +217,11 @@ export class Study {
 
   /** Enters the proposed release in a ledger (null for a new one). Keep the new ledger before letting the receipt out. */
   async recordRelease(ledger: string | null): Promise<Release> {
-    const digest = await sha256(this.#core.ask<Release>("review_release").evaluation);
-    const release = this.#core.ask<Release>("record_release", {
+    const digest = await sha256(this.#core.ask("review_release").evaluation);
+    const release = this.#core.ask("record_release", {
       ledger,
       digest,
       id: crypto.randomUUID(),
-      version,
       now: new Date().toISOString(),
     });
     return { ...release, receipt: release.receipt && (await seal(this.#core, release.receipt)) };

@@ -1,21 +1,24 @@
 // The flags are the core's settings: this file only carries them from the command line into a study.
 import { type Command, Option } from "commander";
-import { catalogue, type Setting } from "../../build/generated/catalogue.ts";
-import { type OpenStudy, Refusal, type StudySettings } from "../../wasm/engine/node.ts";
-import { messageOf } from "../../wasm/engine/refusal.ts";
+import { catalogue } from "../../build/generated/catalogue.ts";
+
+import { type OpenStudy, Refusal, type Setting, type StudySettings } from "../../wasm/engine/node.ts";
+
 import { withSetting } from "../../wasm/engine/settings.ts";
 
-const MODELS: Setting = {
+type Flag = Omit<Setting, "use" | "min" | "max">;
+
+const MODELS: Flag = {
   path: "models",
   flags: "--model <file>",
   type: "list",
-  default: null,
+  initial: null,
   label: "An ONNX model",
   help: "Give several to compare them.",
   choices: [],
 };
 
-const SETTINGS: Setting[] = [
+const SETTINGS: Flag[] = [
   MODELS,
   ...catalogue.settings.model.map((setting) => ({ ...setting, path: `model_defaults.${setting.path}` })),
   ...catalogue.settings.study,
@@ -37,8 +40,8 @@ const HEADINGS: Record<string, string> = {
   privacy: "Sharing:",
 };
 
-function helpFor(setting: Setting, aliases: string[]): string {
-  const shown = setting.default ?? "";
+function helpFor(setting: Flag, aliases: string[]): string {
+  const shown = setting.initial ?? "";
   return [
     `${setting.label}.`,
     setting.help,
@@ -51,7 +54,7 @@ function helpFor(setting: Setting, aliases: string[]): string {
     .join(" ");
 }
 
-async function valueFrom(setting: Setting, given: string[], study: OpenStudy): Promise<unknown> {
+async function valueFrom(setting: Flag, given: string[], study: OpenStudy): Promise<unknown> {
   const [flag = ""] = setting.flags.split(" ");
   const [first = ""] = given;
   if (setting.type === "switch") return !first.startsWith("--no-");
@@ -63,7 +66,10 @@ async function valueFrom(setting: Setting, given: string[], study: OpenStudy): P
   if (setting.type !== "document") return first;
   // A release policy that cannot be read withholds the release, and the evaluation still runs.
   return setting.path === "release"
-    ? study.readDocument(first).then((policy) => policy ?? "It is empty.", messageOf)
+    ? study.readDocument(first).then(
+        (policy) => policy ?? "It is empty.",
+        (error) => (error instanceof Refusal ? error.message : Promise.reject(error)),
+      )
     : study.readDocument(first);
 }
 
@@ -71,7 +77,7 @@ export type ReadFlags = (study: OpenStudy) => Promise<StudySettings>;
 
 /** Adds the flags of the wanted settings to a command, and returns the way to read what was given. */
 export function addSettingFlags(command: Command, wanted: (path: string) => boolean = () => true): ReadFlags {
-  const given = new Map<Setting, string[]>();
+  const given = new Map<Flag, string[]>();
   for (const setting of SETTINGS.filter(({ path }) => wanted(path))) {
     const words = setting.flags.split(" ");
     const names = words.filter((word) => word.startsWith("-"));

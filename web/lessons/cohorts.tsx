@@ -6,7 +6,7 @@ import { Table } from "../report/parts/table.tsx";
 import { Bars } from "./bars.tsx";
 import { BLUE, type Lesson, ORANGE, wholePercent } from "./lesson.ts";
 
-const STATUS = { degraded: "worse", improved: "better", within_threshold: "steady" };
+const STATUS: Record<string, string> = { degraded: "worse", improved: "better", within_threshold: "steady" };
 const days = (change: number): string =>
   Math.abs(change) < 0.005 ? "0.00" : `${change > 0 ? "+" : "−"}${Math.abs(change).toFixed(2)}`;
 
@@ -116,7 +116,7 @@ export const bootstrap: Lesson<"bootstrap"> = {
     "The smaller study: it has 200 events against 40, and the rarer outcome sets the width. At one event rate, it takes about four times the patients to halve the interval.",
 };
 
-const RELEASED = {
+const RELEASED: Record<string, string> = {
   nothing: "Wardcheck would withhold all three clinics, leaving nothing to subtract.",
   threshold_free:
     "Wardcheck would release each clinic’s AUC, but not its sensitivity: a count behind that is too small.",

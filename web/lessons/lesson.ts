@@ -1,6 +1,6 @@
 // A lesson supplies only words and pictures. Its numbers, and the ranges of its controls, come from the core.
 import type { ComponentChildren } from "preact";
-import type { LessonId, LessonResults } from "../../wasm/engine/types/lessons.ts";
+import type { LessonId, LessonResults } from "../../wasm/engine/types.ts";
 import { brief } from "../report/format.ts";
 import type { Axis } from "../report/parts/chart.tsx";
 

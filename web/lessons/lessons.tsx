@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { OpenStudy } from "../../wasm/engine/study.ts";
-import type { Control, LessonId, LessonResult } from "../../wasm/engine/types/lessons.ts";
+import type { Control, LessonId, LessonResult } from "../../wasm/engine/types.ts";
 import { bootstrap, caseMix, smallCells } from "./cohorts.tsx";
 import type { ControlWords, Lesson } from "./lesson.ts";
 import styles from "./lessons.css";

@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
-import type { LessonResults } from "../../wasm/engine/types/lessons.ts";
-import type { BandPoint } from "../../wasm/engine/types/report.ts";
+import type { BandPoint, LessonResults } from "../../wasm/engine/types.ts";
 import { ROC_AXES } from "../report/analyses/performance/charts.tsx";
 import { brief, count, decimal, percent } from "../report/format.ts";
 import { Chart, NEUTRAL } from "../report/parts/chart.tsx";
@@ -134,7 +133,7 @@ export const calibration: Lesson<"calibration"> = {
     "No. Both controls change the risks and keep the patients in the same order, and the AUC sees only the order. A good AUC says nothing about whether “20%” means 20%: check calibration too.",
 };
 
-const BEST = {
+const BEST: Record<string, string> = {
   model: "Using the model is best.",
   treat_all: "The model does no better than treating everyone.",
   treat_none: "The model does no better than treating no one.",

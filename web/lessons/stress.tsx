@@ -1,4 +1,4 @@
-import type { BandPoint } from "../../wasm/engine/types/report.ts";
+import type { BandPoint } from "../../wasm/engine/types.ts";
 import { brief, count, decimal, percent } from "../report/format.ts";
 import { Chart, type ChartPoint, NEUTRAL, type Series } from "../report/parts/chart.tsx";
 import {

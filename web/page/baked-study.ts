@@ -1,4 +1,4 @@
-import type { StudySettings } from "../../build/generated/catalogue.ts";
+import type { StudySettings } from "../../wasm/engine/types.ts";
 
 /** Writes a study's settings into the page's HTML, so that the page opens with them. */
 export function withBakedStudy(html: string, study: StudySettings | null): string {

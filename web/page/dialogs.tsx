@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Task } from "../../wasm/engine/types/report.ts";
+import type { Task } from "../../wasm/engine/types.ts";
 import { lessonFor } from "../lessons/lessons.tsx";
 import { directionOf, labelOf, term } from "../report/glossary.ts";
 import { Definition } from "../report/parts/definitions.tsx";

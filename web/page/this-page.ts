@@ -1,8 +1,9 @@
 // Reads the engine, samples and study that are embedded in the page's HTML file, and makes copies of that file.
-import type { StudySettings } from "../../build/generated/catalogue.ts";
+
 import { openStudy } from "../../wasm/engine/browser.ts";
 import type { OpenStudy } from "../../wasm/engine/study.ts";
 import { unpack } from "../../wasm/engine/threads/web-threads.ts";
+import type { StudySettings } from "../../wasm/engine/types.ts";
 import { withBakedStudy } from "./baked-study.ts";
 
 const POLICY = 'meta[http-equiv="Content-Security-Policy"]';

@@ -1,7 +1,7 @@
 // A section is composed once, as blocks, which parts/blocks.tsx draws as HTML and markdown.ts writes as text.
 
 import type { ComponentChildren } from "preact";
-import type { Finding, Notice, Report } from "../../wasm/engine/types/report.ts";
+import type { Finding, Notice, Report } from "../../wasm/engine/types.ts";
 import type { Term } from "./glossary.ts";
 import type { Grid } from "./grids/grid.ts";
 

@@ -1,9 +1,8 @@
 // Puts the core's coded findings into words, by asking the view of the analysis that they belong to.
 
-import type { Finding, ModelReport, Question, Report } from "../../wasm/engine/types/report.ts";
+import type { Finding, ModelReport, Question, Report } from "../../wasm/engine/types.ts";
 import { ANALYSES } from "./analyses/index.ts";
 import type { FindingFacts } from "./analyses/view.ts";
-import { own } from "./format.ts";
 
 const FACTS = new Map(ANALYSES.views.flatMap(({ facts = {} }) => Object.entries<FindingFacts>(facts)));
 
@@ -14,7 +13,7 @@ export const findingsOn = (report: Report, question: Question): Finding[] =>
 
 export function sentence(finding: Finding, report: Report): string {
   const model = report.models.find(({ name }) => name === finding.model) ?? (report.models[0] as ModelReport);
-  return own(ANALYSES.sentences, finding.code)?.(finding, model, report) ?? finding.code;
+  return ANALYSES.sentences[finding.code](finding, model, report);
 }
 
 export const needsName = (finding: Finding, report: Report): boolean =>

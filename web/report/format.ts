@@ -1,18 +1,11 @@
 // Formats numbers and statuses for the reader.
-import type { ByName, Estimate, Value } from "../../wasm/engine/types/report.ts";
+import { catalogue } from "../../build/generated/catalogue.ts";
+import type { ByName, Estimate, Value } from "../../wasm/engine/types.ts";
 
 export const NO_VALUE = "–";
-const SHARES = new Set([
-  "sensitivity",
-  "specificity",
-  "ppv",
-  "npv",
-  "flag_rate",
-  "accuracy",
-  "decision_flip_rate",
-  "flipper_never_flipped",
-  "flipper_detour_rate",
-]);
+const SHARES = new Set(
+  [...catalogue.metrics, ...catalogue.scores].flatMap(({ name, is_share }) => (is_share ? [name] : [])),
+);
 
 /** Ignores inherited properties, because keys come from users' files and one could be "constructor". */
 export function own<T>(record: ByName<T> | undefined, key: string): T | undefined {

@@ -1,9 +1,9 @@
 import { catalogue } from "../../build/generated/catalogue.ts";
-import type { Task } from "../../wasm/engine/types/report.ts";
+import type { Better, Measure, Task } from "../../wasm/engine/types.ts";
 
-export type Term = (typeof catalogue.metrics)[number];
+export type Term = Measure;
 
-const TERMS: Term[] = [...catalogue.metrics, ...catalogue.stress];
+const TERMS: Term[] = [...catalogue.metrics, ...catalogue.scores];
 
 export function term(name: string, task?: Task): Term | undefined {
   const named = TERMS.filter((one) => one.name === name);
@@ -16,19 +16,24 @@ export const labelOf = (name: string): string => term(name)?.label ?? name;
 export const nounOf = (name: string): string =>
   labelOf(name).replace(/^(?!Brier)[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
 
-const DIRECTIONS: Record<string, string> = {
+const DIRECTIONS: Record<Better, string> = {
   higher: "higher is better",
   lower: "lower is better",
   near_zero: "0 is best",
   near_one: "1 is best",
+  ratio_near_one: "1 is best",
   neither: "describes only",
 };
 
-export const directionOf = (name: string): string => DIRECTIONS[term(name)?.better ?? ""] ?? "";
+export function directionOf(name: string): string {
+  const better = term(name)?.better;
+  return better ? DIRECTIONS[better] : "";
+}
 
 /** Returns a metric's ideal value, such as 1 for O/E, or undefined if more or less is always better. */
 export function targetOf(name: string): number | undefined {
-  return ({ near_zero: 0, near_one: 1 } as Record<string, number>)[term(name)?.better ?? ""];
+  const targets: Partial<Record<Better, number>> = { near_zero: 0, near_one: 1, ratio_near_one: 1 };
+  return targets[term(name)?.better ?? "neither"];
 }
 
 export const TARGETS_NOTE = "A metric with a best value, such as O/E, is judged by its distance from that value.";

@@ -2,8 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { renderToString } from "preact-render-to-string";
-import type { Report } from "../../wasm/engine/types/report.ts";
-import type { Aggregate } from "../../wasm/engine/types/sharing.ts";
+import type { Aggregate, Report } from "../../wasm/engine/types.ts";
 import { Blocks } from "./parts/blocks.tsx";
 import { DrawingDocument } from "./parts/chart.tsx";
 import styles from "./report.css";

@@ -1,5 +1,4 @@
-import type { Finding, Notice, Report } from "../../wasm/engine/types/report.ts";
-import type { PublicReceipt } from "../../wasm/engine/types/sharing.ts";
+import type { Finding, Notice, PublicReceipt, Report } from "../../wasm/engine/types.ts";
 import type { Block } from "./blocks.ts";
 import { namedSentence } from "./findings.ts";
 import { directionOf, type Term } from "./glossary.ts";

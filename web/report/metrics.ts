@@ -1,6 +1,6 @@
 // Chooses the metrics that a view shows when it has no room for them all.
-import type { Report } from "../../wasm/engine/types/report.ts";
-import { outcomes } from "./codes.ts";
+import { outcomes } from "../../build/generated/catalogue.ts";
+import type { Report } from "../../wasm/engine/types.ts";
 import { term } from "./glossary.ts";
 
 export const onDefaultThreshold = ({ models }: Report): boolean => models.some((model) => model.threshold_is_default);

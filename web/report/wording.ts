@@ -1,5 +1,5 @@
 // Several parts of the report share these words.
-import type { Finding, Notice, Report } from "../../wasm/engine/types/report.ts";
+import type { Finding, Notice, NoticeCode, Report } from "../../wasm/engine/types.ts";
 import { brief, counted, listed, withInterval } from "./format.ts";
 import { nounOf } from "./glossary.ts";
 import { OUTCOME_VIEWS } from "./outcomes/index.ts";
@@ -19,7 +19,7 @@ export function unsigned(f: Finding): string {
   return withInterval(f.subject, isNegative(f) ? turned : f.value);
 }
 
-const ROUTINE = new Set([
+const ROUTINE = new Set<NoticeCode>([
   "task_inferred",
   "default_threshold",
   "scan_sampled",

@@ -1,5 +1,5 @@
 // The built-in examples. data/CREDITS.md says where each comes from.
-import type { StudySettings } from "../../build/generated/catalogue.ts";
+import type { StudySettings } from "../../wasm/engine/types.ts";
 
 export interface Example {
   summary: string;

@@ -83,7 +83,10 @@ AnalysisKind audit_analysis() {
           .start = [](const Study& study, const Settings& settings, Notices& notices) -> std::unique_ptr<Analysis> {
             if (study.current.training.empty()) return nullptr;
             return std::make_unique<Audit>(study, settings.get<AuditOptions>(), notices);
-          }};
+          },
+          .model_part = part_type<Omittable<AuditPart>>,
+          .findings = declaration_of(AuditFinding{}),
+          .notices = declaration_of(AuditNotice{})};
 }
 
 }  // namespace wardcheck

@@ -137,9 +137,12 @@ SettingTable ComparisonOptions::settings() {
 
 AnalysisKind comparison_analysis() {
   return {.options = option_group<ComparisonOptions>(),
-          .start = [](const Study& study, const Settings& settings, Notices& /*notices*/) {
-            return std::make_unique<ModelComparison>(study, settings.get<ComparisonOptions>());
-          }};
+          .start =
+              [](const Study& study, const Settings& settings, Notices& /*notices*/) {
+                return std::make_unique<ModelComparison>(study, settings.get<ComparisonOptions>());
+              },
+          .study_part = part_type<ComparisonPart>,
+          .findings = declaration_of(ComparisonFinding{})};
 }
 
 }  // namespace wardcheck

@@ -180,7 +180,10 @@ AnalysisKind drift_analysis() {
           .start = [](const Study& study, const Settings& settings, Notices& notices) -> std::unique_ptr<Analysis> {
             if (!study.reference) return nullptr;
             return std::make_unique<DriftAnalysis>(study, *study.reference, settings.get<DriftOptions>(), notices);
-          }};
+          },
+          .model_part = part_type<Omittable<Drift>>,
+          .findings = declaration_of(DriftFinding{}),
+          .notices = declaration_of(DriftNotice{})};
 }
 
 }  // namespace wardcheck

@@ -77,9 +77,13 @@ class ParityCheck final : public Analysis {
 }  // namespace
 
 AnalysisKind parity_analysis() {
-  return {.start = [](const Study& study, const Settings& settings, Notices& notices) {
-    return std::make_unique<ParityCheck>(study, settings.get<ColumnOptions>().score_scale, notices);
-  }};
+  return {.start =
+              [](const Study& study, const Settings& settings, Notices& notices) {
+                return std::make_unique<ParityCheck>(study, settings.get<ColumnOptions>().score_scale, notices);
+              },
+          .model_part = part_type<Omittable<ParityPart>>,
+          .findings = declaration_of(ParityFinding{}),
+          .notices = declaration_of(ParityNotice{})};
 }
 
 }  // namespace wardcheck

@@ -127,9 +127,11 @@ Pending<Performance> measure_performance(const Study& study, const ScoredCohort&
 }
 
 AnalysisKind performance_analysis() {
-  return {.start = [](const Study& study, const Settings& /*settings*/, Notices& notices) {
-    return std::make_unique<PerformanceAnalysis>(study, notices);
-  }};
+  return {.start = [](const Study& study, const Settings& /*settings*/,
+                      Notices& notices) { return std::make_unique<PerformanceAnalysis>(study, notices); },
+          .model_part = part_type<Performance>,
+          .findings = declaration_of(PerformanceFinding{}),
+          .notices = declaration_of(PerformanceNotice{})};
 }
 
 }  // namespace wardcheck

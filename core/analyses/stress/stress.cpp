@@ -84,7 +84,12 @@ AnalysisKind stress_analysis(StressPlanner planner) {
           .start =
               [planner](const Study& study, const Settings& settings, Notices& notices) {
                 return std::make_unique<StressAnalysis>(study, settings, planner, notices);
-              }};
+              },
+          .model_part = part_type<StressResult>,
+          .study_part = part_type<StressPart>,
+          .findings = declaration_of(StressFinding{}),
+          .notices = declaration_of(StressNotice{}),
+          .terms = stress_scores()};
 }
 
 }  // namespace wardcheck

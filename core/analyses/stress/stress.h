@@ -30,6 +30,9 @@ using KeptStress = std::shared_ptr<const StressTest>;
 void find_in_stress(const Study& study, size_t model, const std::string& feature, const StressResult& result,
                     Conclusions& conclusions);
 
+// What each stress score means, for the glossary.
+std::vector<Metric> stress_scores();
+
 // The changed rows may come from elsewhere than plan_stress, such as a bundle.
 using StressPlanner = StressPlan (*)(const StressRequest&, const Settings&);
 AnalysisKind stress_analysis(StressPlanner planner);

@@ -105,7 +105,8 @@ const ScorerKind& column_scorer() {
                                 .can_be_stressed = false,
                                 .options = option_group<ColumnOptions>(),
                                 .needs = [](const Settings& /*settings*/) { return std::vector<Need>{}; },
-                                .gather = gather_columns};
+                                .gather = gather_columns,
+                                .notices = declaration_of(ColumnNotice{})};
   return kKind;
 }
 

@@ -177,7 +177,11 @@ std::vector<Model> gather_onnx(const Settings& settings, const Workspace& worksp
 }  // namespace
 
 const ScorerKind& onnx_scorer() {
-  static const ScorerKind kKind{.name = "onnx", .can_be_stressed = true, .needs = onnx_needs, .gather = gather_onnx};
+  static const ScorerKind kKind{.name = "onnx",
+                                .can_be_stressed = true,
+                                .needs = onnx_needs,
+                                .gather = gather_onnx,
+                                .notices = declaration_of(OnnxNotice{})};
   return kKind;
 }
 

@@ -12,7 +12,7 @@ export function decodeDocument(name: string, bytes: ArrayBuffer): string {
 
 /** A study, policy or trust store, from JSON or YAML. The core bounds its depth. */
 export function parseJsonOrYaml(core: Core, name: string, text: string): unknown {
-  if (name.toLowerCase().endsWith(".json")) return core.ask("parse", { name, text });
+  if (name.toLowerCase().endsWith(".json")) return core.ask("parse", { path: name, text });
   let json: string;
   try {
     const document = parseDocument(text, { logLevel: "silent" });
@@ -31,5 +31,5 @@ export function parseJsonOrYaml(core: Core, name: string, text: string): unknown
       : messageOf(error).split(/:?\n/)[0];
     refuseFile("unreadable_file", name, `${name} is not valid YAML: ${cause}.`);
   }
-  return core.ask("parse", { name, text: json });
+  return core.ask("parse", { path: name, text: json });
 }

@@ -1,6 +1,6 @@
 // Calls to an object's methods on another thread, with progress, cancellation and refusals carried across.
 import { Fault, isCancellation, messageOf, Refusal } from "../refusal.ts";
-import type { Refused } from "../types/answers.ts";
+import type { Refused } from "../types.ts";
 import type { Progress, WorkOptions } from "../work.ts";
 
 export interface Port {

@@ -1,10 +1,9 @@
 // The desk holds the current study's list of files, its settings and its last run. The tables stay in a worker.
-import type { StudySettings } from "../../../build/generated/catalogue.ts";
+
 import { isCancellation, messageOf, Refusal } from "../../../wasm/engine/refusal.ts";
 import { settingAt, withSetting } from "../../../wasm/engine/settings.ts";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
-import type { Preview } from "../../../wasm/engine/types/answers.ts";
-import type { Report } from "../../../wasm/engine/types/report.ts";
+import type { Preview, Report, StudySettings } from "../../../wasm/engine/types.ts";
 import type { Progress } from "../../../wasm/engine/work.ts";
 import type { Chosen } from "../parts/drop-zone.tsx";
 import { Store } from "../parts/hooks.ts";

@@ -1,9 +1,10 @@
 // Works out what each chosen file is, and puts it into the study.
-import type { StudySettings } from "../../../build/generated/catalogue.ts";
+
 import { baseName } from "../../../wasm/engine/files.ts";
 import { messageOf, Refusal } from "../../../wasm/engine/refusal.ts";
 import { mapPaths, settingAt, withSetting } from "../../../wasm/engine/settings.ts";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
+import type { StudySettings } from "../../../wasm/engine/types.ts";
 import type { Chosen } from "../parts/drop-zone.tsx";
 import { modelsOf, pathsNamed, withLikelyRoles } from "./roles.ts";
 

@@ -1,7 +1,8 @@
 // A file's role is the setting that names it, such as input.path for the cohort.
-import type { ModelSettings, StudySettings } from "../../../build/generated/catalogue.ts";
+
 import { baseName } from "../../../wasm/engine/files.ts";
 import { listAt, mapPaths, settingAt, withSetting } from "../../../wasm/engine/settings.ts";
+import type { ModelSettings, StudySettings } from "../../../wasm/engine/types.ts";
 
 export const TABLE_ROLES: Record<string, string> = {
   "input.path": "The cohort",

@@ -1,7 +1,8 @@
 // Connects a form field to the setting at a given path in the current study.
 import type { ComponentChildren, JSX } from "preact";
-import { catalogue, type Setting } from "../../../build/generated/catalogue.ts";
+import { catalogue } from "../../../build/generated/catalogue.ts";
 import { settingAt } from "../../../wasm/engine/settings.ts";
+import type { Setting } from "../../../wasm/engine/types.ts";
 import { Field } from "../parts/field.tsx";
 import { YamlField } from "../parts/yaml-field.tsx";
 import type { Desk } from "./desk.ts";
@@ -79,7 +80,7 @@ export function Folded({
   children?: ComponentChildren;
 }): JSX.Element {
   const inUse = paths.filter(
-    (path) => ![undefined, describe(path).default].includes(settingAt(desk.settings, path)),
+    (path) => (settingAt(desk.settings, path) ?? describe(path).initial) !== describe(path).initial,
   ).length;
   const refused = paths.includes(desk.state.refusal?.setting ?? "");
   return (

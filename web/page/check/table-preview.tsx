@@ -1,8 +1,8 @@
 // Shows how a table was read, so that the user can spot a misreading before the run.
 
 import type { JSX } from "preact";
-import type { ColumnPreview, StudyOutline, TablePreview } from "../../../wasm/engine/types/answers.ts";
-import { outcomes } from "../../report/codes.ts";
+import { outcomes } from "../../../build/generated/catalogue.ts";
+import type { ColumnPreview, StudyOutline, TablePreview } from "../../../wasm/engine/types.ts";
 import { count, counted, listed, percent } from "../../report/format.ts";
 import { Table } from "../../report/parts/table.tsx";
 

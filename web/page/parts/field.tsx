@@ -1,7 +1,7 @@
 // Shows one setting as a labelled control. It passes on whatever was entered, because the core validates it.
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Setting } from "../../../build/generated/catalogue.ts";
+import type { Setting } from "../../../wasm/engine/types.ts";
 import { Problem } from "./problem.tsx";
 
 export type Described = Pick<Setting, "path" | "type" | "label"> & Partial<Setting>;
@@ -102,7 +102,7 @@ function Control(props: FieldProps & { labelling: Labelling }): JSX.Element {
   const { setting, value, onChange, labelling } = props;
   const options = props.options ?? (setting.choices?.length ? setting.choices : undefined);
   const text = String(value ?? "");
-  const fallback = String(setting.default ?? "");
+  const fallback = String(setting.initial ?? "");
   const set = ({ currentTarget }: { currentTarget: { value: string } }): void =>
     onChange(currentTarget.value || undefined);
   if (setting.type === "list") return <ListControl {...props} options={options} />;
@@ -168,7 +168,7 @@ export function Field(props: FieldProps): JSX.Element {
           <input
             {...labelling}
             type="checkbox"
-            checked={Boolean(value ?? setting.default)}
+            checked={Boolean(value ?? setting.initial)}
             onChange={({ currentTarget }) => onChange(currentTarget.checked)}
           />
         ) : (

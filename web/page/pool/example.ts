@@ -1,5 +1,5 @@
 import { withSetting } from "../../../wasm/engine/settings.ts";
-import type { NamedText } from "../../../wasm/engine/types/sharing.ts";
+import type { NamedText } from "../../../wasm/engine/types.ts";
 import { SITES_EXAMPLE, sampleFiles } from "../../samples/examples.ts";
 import { carriedText, startEngine } from "../this-page.ts";
 

@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
-import type { KeyPair, NamedText } from "../../../wasm/engine/types/sharing.ts";
+import type { KeyPair, NamedText } from "../../../wasm/engine/types.ts";
 import { Download, jsonText } from "../parts/download.tsx";
 import { type Chosen, FilePicker, only } from "../parts/drop-zone.tsx";
 import { Field } from "../parts/field.tsx";

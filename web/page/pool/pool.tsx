@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { messageOf } from "../../../wasm/engine/refusal.ts";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
-import type { Aggregate, NamedText, Trust } from "../../../wasm/engine/types/sharing.ts";
+import type { Aggregate, NamedText, Trust } from "../../../wasm/engine/types.ts";
 import { pooledHtml } from "../../report/html.tsx";
 import { Pooled } from "../../report/sections/pooled.tsx";
 import { Download, jsonText } from "../parts/download.tsx";

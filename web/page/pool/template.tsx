@@ -1,9 +1,9 @@
 // A coordinator writes one study and release policy here, for every site to run.
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { StudySettings } from "../../../build/generated/catalogue.ts";
 import { settingAt, studyYaml, withSetting } from "../../../wasm/engine/settings.ts";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
+import type { StudySettings } from "../../../wasm/engine/types.ts";
 import { describe } from "../check/study-field.tsx";
 import { Download } from "../parts/download.tsx";
 import { Field, type FieldProps } from "../parts/field.tsx";

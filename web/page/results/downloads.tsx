@@ -1,7 +1,7 @@
 import { zipSync } from "fflate";
 import type { JSX } from "preact";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
-import type { Report } from "../../../wasm/engine/types/report.ts";
+import type { Report } from "../../../wasm/engine/types.ts";
 import { reportHtml } from "../../report/html.tsx";
 import { reportMarkdown } from "../../report/markdown.ts";
 import { Part } from "../../report/parts/findings.tsx";

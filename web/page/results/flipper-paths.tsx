@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
-import type { ModelReport, Report } from "../../../wasm/engine/types/report.ts";
+import type { ModelReport, Report } from "../../../wasm/engine/types.ts";
 import { flipperAxes } from "../../report/analyses/stress/charts.tsx";
 import { Chart, NEUTRAL, type Series } from "../../report/parts/chart.tsx";
 import { modelColour } from "../../report/parts/table.tsx";

@@ -2,8 +2,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
-import type { Patient, PatientOrder } from "../../../wasm/engine/types/answers.ts";
-import type { Report } from "../../../wasm/engine/types/report.ts";
+import type { Patient, PatientOrder, Report } from "../../../wasm/engine/types.ts";
 import { SweepCharts } from "../../report/analyses/stress/charts.tsx";
 import { count, decimal } from "../../report/format.ts";
 import { Part } from "../../report/parts/findings.tsx";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import type { Report } from "../../../wasm/engine/types/report.ts";
+import type { Report } from "../../../wasm/engine/types.ts";
 import type { Section } from "../../report/blocks.ts";
 import { reportHtml } from "../../report/html.tsx";
 import { Blocks } from "../../report/parts/blocks.tsx";

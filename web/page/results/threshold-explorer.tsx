@@ -1,8 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Queries } from "../../../wasm/engine/types/answers.ts";
-import type { ModelReport, OperatingPoint, Report } from "../../../wasm/engine/types/report.ts";
-import { outcomes } from "../../report/codes.ts";
+import { outcomes } from "../../../build/generated/catalogue.ts";
+import type { ModelReport, OperatingPoint, Queries, Report } from "../../../wasm/engine/types.ts";
 import { brief, count, counted, decimal, metricValue, percent } from "../../report/format.ts";
 import { type Grid, modelCells, termCell } from "../../report/grids/grid.ts";
 import { Part } from "../../report/parts/findings.tsx";

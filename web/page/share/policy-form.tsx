@@ -1,8 +1,7 @@
 // This form only writes a release policy. The core decides whether it is valid and what it releases.
 import type { JSX } from "preact";
-import type { StudySettings } from "../../../build/generated/catalogue.ts";
 import { settingAt, withSetting } from "../../../wasm/engine/settings.ts";
-import type { Subgrouping } from "../../../wasm/engine/types/report.ts";
+import type { StudySettings, Subgrouping } from "../../../wasm/engine/types.ts";
 import { type Described, Field } from "../parts/field.tsx";
 
 export type Policy = Record<string, unknown>;
@@ -21,8 +20,8 @@ const key = (
   type: Described["type"],
   label: string,
   help: string,
-  fallback: unknown = null,
-): Described => ({ path, type, label, help, default: fallback });
+  initial: Described["initial"] = null,
+): Described => ({ path, type, label, help, initial });
 
 const COMMON = [
   key("id", "text", "Policy name", "Public. The ledger keeps track of releases under it."),

@@ -2,8 +2,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { settingAt, studyYaml } from "../../../wasm/engine/settings.ts";
-import type { Report } from "../../../wasm/engine/types/report.ts";
-import type { Release } from "../../../wasm/engine/types/sharing.ts";
+import type { Release, Report } from "../../../wasm/engine/types.ts";
 import { withoutFlags } from "../../report/format.ts";
 import { withheldGrid } from "../../report/grids/provenance.ts";
 import { NOT_PROVED, publicGrids } from "../../report/grids/public.ts";

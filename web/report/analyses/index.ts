@@ -1,4 +1,4 @@
-import type { FindingCode } from "../codes.ts";
+import type { FindingCode } from "../../../wasm/engine/types.ts";
 import { audit } from "./audit/view.ts";
 import { comparison } from "./comparison/view.tsx";
 import { drift } from "./drift/view.tsx";

@@ -1,4 +1,4 @@
-import type { Finding, ModelReport, Question, Report } from "../../../wasm/engine/types/report.ts";
+import type { Finding, ModelReport, Question, Report } from "../../../wasm/engine/types.ts";
 import type { Section } from "../blocks.ts";
 import type { Grid } from "../grids/grid.ts";
 

@@ -1,5 +1,5 @@
 // A grid is a table held as data, so that HTML, Markdown and the terminal can each draw it.
-import type { Estimate } from "../../../wasm/engine/types/report.ts";
+import type { Estimate } from "../../../wasm/engine/types.ts";
 import { NO_VALUE, word } from "../format.ts";
 import { directionOf, labelOf } from "../glossary.ts";
 

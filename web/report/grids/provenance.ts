@@ -1,6 +1,6 @@
 // These tables record the patients and files that went into a study, and what its release left out.
 
-import type { CohortTable, ColumnSummary, Report } from "../../../wasm/engine/types/report.ts";
+import type { CohortTable, ColumnSummary, Report } from "../../../wasm/engine/types.ts";
 import { brief, count, NO_VALUE, percent } from "../format.ts";
 import type { Cell, Grid } from "./grid.ts";
 

@@ -1,7 +1,6 @@
 // These tables read only the public receipt, so they cannot show anything that was not released.
 
-import type { Estimate, Value } from "../../../wasm/engine/types/report.ts";
-import type { PublicEvaluation, PublicMetrics } from "../../../wasm/engine/types/sharing.ts";
+import type { Estimate, PublicEvaluation, PublicMetrics, Value } from "../../../wasm/engine/types.ts";
 import { distributionsGrid } from "../analyses/drift/grids.ts";
 import { brief, count, metricValue, statusWords } from "../format.ts";
 import { labelOf } from "../glossary.ts";

@@ -1,4 +1,4 @@
-import type { Task } from "../../../wasm/engine/types/report.ts";
+import type { Task } from "../../../wasm/engine/types.ts";
 import { binary } from "./binary.tsx";
 import { multiclass } from "./multiclass.ts";
 import { multilabel } from "./multilabel.ts";

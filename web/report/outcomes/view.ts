@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import type { Report } from "../../../wasm/engine/types/report.ts";
+import type { Report } from "../../../wasm/engine/types.ts";
 
 /** The words and charts that differ between kinds of outcome. */
 export interface OutcomeView {

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Report } from "../../../wasm/engine/types/report.ts";
+import type { Report } from "../../../wasm/engine/types.ts";
 import type { Block, SlotName } from "../blocks.ts";
 import { Definitions } from "./definitions.tsx";
 import { Findings, Notices, Part } from "./findings.tsx";

@@ -2,7 +2,7 @@
 import { areaY, dot, line, type Markish, plot, rectY, ruleX, ruleY } from "@observablehq/plot";
 import { createContext, type JSX } from "preact";
 import { useContext } from "preact/hooks";
-import type { Histogram, Value } from "../../../wasm/engine/types/report.ts";
+import type { Histogram, Value } from "../../../wasm/engine/types.ts";
 import { brief } from "../format.ts";
 import type { Grid } from "../grids/grid.ts";
 import { Table } from "./table.tsx";

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Finding, Notice, Report } from "../../../wasm/engine/types/report.ts";
+import type { Finding, Notice, Report } from "../../../wasm/engine/types.ts";
 import { needsName, sentence } from "../findings.ts";
 import { withoutFlags } from "../format.ts";
 import { modelColour, Swatch } from "./table.tsx";
@@ -51,7 +51,7 @@ export function Findings({ report, findings }: { report: Report; findings: Findi
   );
 }
 
-export function Notices({ notices, title }: { notices: Notice[]; title: string }): JSX.Element | null {
+export function Notices({ notices, title }: { notices: Pick<Notice, "message">[]; title: string }): JSX.Element | null {
   if (notices.length === 0) return null;
   return (
     <div class="notices">

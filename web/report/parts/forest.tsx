@@ -1,6 +1,6 @@
 // A forest plot has one estimate in each row. It is an HTML table, so long labels wrap and screen readers can read it.
 import type { CSSProperties, JSX } from "preact";
-import type { Estimate, Value } from "../../../wasm/engine/types/report.ts";
+import type { Estimate, Value } from "../../../wasm/engine/types.ts";
 import { brief, metricValue } from "../format.ts";
 import { directionOf, labelOf, targetOf } from "../glossary.ts";
 import { type Cell, estimateCell } from "../grids/grid.ts";

@@ -1,4 +1,4 @@
-import type { Report } from "../../../wasm/engine/types/report.ts";
+import type { Report } from "../../../wasm/engine/types.ts";
 import { ANALYSES } from "../analyses/index.ts";
 import type { Section } from "../blocks.ts";
 import { findingsOn } from "../findings.ts";

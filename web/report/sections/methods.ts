@@ -1,7 +1,7 @@
-import type { Report } from "../../../wasm/engine/types/report.ts";
+import { scorers } from "../../../build/generated/catalogue.ts";
+import type { Report } from "../../../wasm/engine/types.ts";
 import { ANALYSES } from "../analyses/index.ts";
 import { type Block, paragraph, part, type Section, tables, when } from "../blocks.ts";
-import { scorers } from "../codes.ts";
 import { findingsOn } from "../findings.ts";
 import { count, listed, withoutFlags } from "../format.ts";
 import { type Term, term } from "../glossary.ts";

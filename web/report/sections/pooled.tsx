@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import type { Aggregate, PooledEstimate, PooledGroup, SiteResult } from "../../../wasm/engine/types/sharing.ts";
-import { leadingPooledMetrics } from "../codes.ts";
+import { leadingPooledMetrics } from "../../../build/generated/catalogue.ts";
+import type { Aggregate, PooledEstimate, PooledGroup, SiteResult } from "../../../wasm/engine/types.ts";
 import { brief, count, counted, decimal, listed, metricValue, NO_VALUE, percent } from "../format.ts";
 import { directionOf, labelOf, targetOf, term } from "../glossary.ts";
 import { estimateCell, type Grid, termCell } from "../grids/grid.ts";
@@ -144,7 +144,7 @@ export function Pooled({ result }: { result: Aggregate }): JSX.Element {
   const whole = trend ? "Each time" : "All sites";
   const notices = [
     ...result.notices,
-    ...(failed.length > 0 ? [{ code: "gate", message: `The quality gate did not pass at ${listed(failed)}.` }] : []),
+    ...(failed.length > 0 ? [{ message: `The quality gate did not pass at ${listed(failed)}.` }] : []),
   ];
   const terms = [...new Set([...leadingIn(result.sites), ...Object.keys(result.pooled)])];
   return (

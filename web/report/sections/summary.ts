@@ -1,6 +1,6 @@
 // The summary is cut to fit one printed page.
 
-import type { Finding, Question, Report } from "../../../wasm/engine/types/report.ts";
+import type { Finding, Question, Report } from "../../../wasm/engine/types.ts";
 import { ANALYSES } from "../analyses/index.ts";
 import { metricsGrid } from "../analyses/performance/grids.ts";
 import { type Block, charts, layout, type Section, tables, when } from "../blocks.ts";

@@ -1,5 +1,4 @@
-import type { Report } from "../../../../wasm/engine/types/report.ts";
-import type { AuditFinding } from "../../codes.ts";
+import type { AuditFinding, Report } from "../../../../wasm/engine/types.ts";
 import { count, decimal } from "../../format.ts";
 import { type Grid, verdictCell } from "../../grids/grid.ts";
 import { type AnalysisView, LEADING } from "../view.ts";

@@ -1,4 +1,4 @@
-import type { Comparison, Report } from "../../../../wasm/engine/types/report.ts";
+import type { Comparison, Report } from "../../../../wasm/engine/types.ts";
 import { metricValue, pValue } from "../../format.ts";
 import { TARGETS_NOTE } from "../../glossary.ts";
 import { type Cell, estimateCell, type Grid, termCell } from "../../grids/grid.ts";

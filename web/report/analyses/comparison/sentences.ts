@@ -1,5 +1,4 @@
-import type { Finding } from "../../../../wasm/engine/types/report.ts";
-import type { ComparisonFinding } from "../../codes.ts";
+import type { ComparisonFinding, Finding } from "../../../../wasm/engine/types.ts";
 import { brief } from "../../format.ts";
 import { nounOf } from "../../glossary.ts";
 import { isNegative, unsigned } from "../../wording.ts";

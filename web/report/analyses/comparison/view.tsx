@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
-import type { Report } from "../../../../wasm/engine/types/report.ts";
+import type { ComparisonFinding, Report } from "../../../../wasm/engine/types.ts";
 import { type Block, figures, forests, part, tables } from "../../blocks.ts";
-import type { ComparisonFinding } from "../../codes.ts";
 import { listed, percent } from "../../format.ts";
 import { nounOf } from "../../glossary.ts";
 import { keyMetrics } from "../../metrics.ts";

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { ModelReport, Overlay, Report, Subgrouping } from "../../../../wasm/engine/types/report.ts";
+import type { ModelReport, Overlay, Report, Subgrouping } from "../../../../wasm/engine/types.ts";
 import { count, own, percent, statusWords, word } from "../../format.ts";
 import { nounOf } from "../../glossary.ts";
 import { bars, Chart, NEUTRAL } from "../../parts/chart.tsx";

@@ -1,4 +1,4 @@
-import type { DegradationSummary, ModelReport, Report } from "../../../../wasm/engine/types/report.ts";
+import type { ModelReport, PublicDegradation, Report } from "../../../../wasm/engine/types.ts";
 import { count, decimal, metricValue, NO_VALUE, own, percent, statusWords } from "../../format.ts";
 import { nounOf, TARGETS_NOTE } from "../../glossary.ts";
 import { type Cell, estimateCell, type Grid, termCell, verdictCell } from "../../grids/grid.ts";
@@ -59,7 +59,7 @@ export function sliceChangesGrid(model: ModelReport, column: string, labels: str
   };
 }
 
-export function distributionsGrid({ distributions }: Pick<DegradationSummary, "distributions">): Grid {
+export function distributionsGrid({ distributions }: Pick<PublicDegradation, "distributions">): Grid {
   const spread = (mean?: number | null, sd?: number | null): Cell =>
     typeof mean === "number" ? { text: decimal(mean), note: `SD ${decimal(sd)}` } : NO_VALUE;
   return {

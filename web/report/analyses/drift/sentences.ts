@@ -1,5 +1,4 @@
-import type { Finding, ModelReport } from "../../../../wasm/engine/types/report.ts";
-import type { DriftFinding } from "../../codes.ts";
+import type { DriftFinding, Finding, ModelReport } from "../../../../wasm/engine/types.ts";
 import { brief, decimal, listed, own, percent, statusWords, withInterval } from "../../format.ts";
 import { nounOf } from "../../glossary.ts";
 import { isNegative, primaryNoun, unsigned } from "../../wording.ts";

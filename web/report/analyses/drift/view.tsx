@@ -1,6 +1,6 @@
-import type { Report, Subgrouping } from "../../../../wasm/engine/types/report.ts";
+import { outcomes } from "../../../../build/generated/catalogue.ts";
+import type { DriftFinding, Report, Subgrouping } from "../../../../wasm/engine/types.ts";
 import { type Block, charts, figures, forests, layout, part, tables, when } from "../../blocks.ts";
-import { type DriftFinding, outcomes } from "../../codes.ts";
 import { counted } from "../../format.ts";
 import { subgroupMetrics } from "../../metrics.ts";
 import { NEUTRAL } from "../../parts/chart.tsx";

@@ -1,4 +1,4 @@
-import type { ParityFinding } from "../../codes.ts";
+import type { ParityFinding } from "../../../../wasm/engine/types.ts";
 import { count, counted } from "../../format.ts";
 import { type AnalysisView, LEADING } from "../view.ts";
 

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { ModelReport, Report, RiskCurves, Spread } from "../../../../wasm/engine/types/report.ts";
+import type { ModelReport, Report, RiskCurves, Spread } from "../../../../wasm/engine/types.ts";
 import { statusWords } from "../../format.ts";
 import { bars, Chart, type ChartPoint, NEUTRAL, type Series, total } from "../../parts/chart.tsx";
 import { modelColour } from "../../parts/table.tsx";

@@ -1,4 +1,4 @@
-import type { ModelReport, Report } from "../../../../wasm/engine/types/report.ts";
+import type { ModelReport, Report } from "../../../../wasm/engine/types.ts";
 import { brief, count, decimal, NO_VALUE } from "../../format.ts";
 import { term } from "../../glossary.ts";
 import { type Cell, estimateCell, type Grid, modelCells, termCell } from "../../grids/grid.ts";

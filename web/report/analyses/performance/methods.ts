@@ -1,5 +1,5 @@
-import type { Report } from "../../../../wasm/engine/types/report.ts";
-import { outcomes } from "../../codes.ts";
+import { outcomes } from "../../../../build/generated/catalogue.ts";
+import type { Report } from "../../../../wasm/engine/types.ts";
 import { brief, counted, listed } from "../../format.ts";
 import { nounOf } from "../../glossary.ts";
 import { levelOf } from "../../wording.ts";

@@ -1,5 +1,4 @@
-import type { Finding } from "../../../../wasm/engine/types/report.ts";
-import type { PerformanceFinding } from "../../codes.ts";
+import type { Finding, PerformanceFinding } from "../../../../wasm/engine/types.ts";
 import { brief, count, statusWords, withInterval } from "../../format.ts";
 import { nounOf } from "../../glossary.ts";
 import { primaryNoun, scoresNoun } from "../../wording.ts";

@@ -1,6 +1,6 @@
-import type { Report } from "../../../../wasm/engine/types/report.ts";
+import { outcomes } from "../../../../build/generated/catalogue.ts";
+import type { PerformanceFinding, Report } from "../../../../wasm/engine/types.ts";
 import { type Block, charts, part, tables, when } from "../../blocks.ts";
-import { outcomes, type PerformanceFinding } from "../../codes.ts";
 import { subgroupPart } from "../subgroups/view.tsx";
 import { type AnalysisView, LEADING } from "../view.ts";
 import {

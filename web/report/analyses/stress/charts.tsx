@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import type { Estimate, ModelReport, Report, Sweep } from "../../../../wasm/engine/types/report.ts";
-import { outcomes } from "../../codes.ts";
+import { outcomes } from "../../../../build/generated/catalogue.ts";
+import type { Estimate, ModelReport, Report, Sweep } from "../../../../wasm/engine/types.ts";
 import { counted, own, percent } from "../../format.ts";
 import { OUTCOME_VIEWS } from "../../outcomes/index.ts";
 import { bars, Chart, type ChartProps, NEUTRAL, type Series } from "../../parts/chart.tsx";

@@ -1,4 +1,4 @@
-import type { Effect, ModelReport, Report } from "../../../../wasm/engine/types/report.ts";
+import type { Effect, ModelReport, Report } from "../../../../wasm/engine/types.ts";
 import { count, counted } from "../../format.ts";
 import { labelOf, nounOf } from "../../glossary.ts";
 import { type Cell, estimateCell, type Grid, modelCells, termCell } from "../../grids/grid.ts";

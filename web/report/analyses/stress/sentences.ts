@@ -1,5 +1,5 @@
-import type { Finding, ModelReport } from "../../../../wasm/engine/types/report.ts";
-import { outcomes, type StressFinding } from "../../codes.ts";
+import { outcomes } from "../../../../build/generated/catalogue.ts";
+import type { Finding, ModelReport, StressFinding } from "../../../../wasm/engine/types.ts";
 import { count, counted, decimal, own, percent, withInterval } from "../../format.ts";
 import { nounOf } from "../../glossary.ts";
 import { primaryNoun, scoresNoun } from "../../wording.ts";

@@ -1,7 +1,7 @@
+import { scorers } from "../../../../build/generated/catalogue.ts";
 import { listAt } from "../../../../wasm/engine/settings.ts";
-import type { Report } from "../../../../wasm/engine/types/report.ts";
+import type { Report, StressFinding } from "../../../../wasm/engine/types.ts";
 import { type Block, charts, figures, forests, layout, paragraph, part, tables, when } from "../../blocks.ts";
-import { type StressFinding, scorers } from "../../codes.ts";
 import { brief, count, counted, listed, percent } from "../../format.ts";
 import { perLabelGrid } from "../performance/grids.ts";
 import type { AnalysisView } from "../view.ts";

@@ -1,6 +1,5 @@
 // Shows the quality gate, and the other findings that are about the study as a whole.
-import type { Report } from "../../../../wasm/engine/types/report.ts";
-import type { StudyFinding } from "../../codes.ts";
+import type { Report, StudyFinding } from "../../../../wasm/engine/types.ts";
 import { brief, count, metricValue } from "../../format.ts";
 import { nounOf } from "../../glossary.ts";
 import { type Grid, verdictCell } from "../../grids/grid.ts";

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Estimate, ModelReport, Report, Subgrouping } from "../../../../wasm/engine/types/report.ts";
+import type { Estimate, ModelReport, Report, Subgrouping } from "../../../../wasm/engine/types.ts";
 import { count, own, statusWords } from "../../format.ts";
 import { directionOf, labelOf, nounOf, targetOf } from "../../glossary.ts";
 import { estimateCell } from "../../grids/grid.ts";

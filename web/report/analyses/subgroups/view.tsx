@@ -1,6 +1,6 @@
 // Subgroups have no section or findings of their own: they are a part of performance and of drift.
 
-import type { ModelReport, Report, Subgrouping } from "../../../../wasm/engine/types/report.ts";
+import type { ModelReport, Report, Subgrouping } from "../../../../wasm/engine/types.ts";
 import { type Block, forests, part, tables } from "../../blocks.ts";
 import { count, listed, own, percent, statusWords } from "../../format.ts";
 import { labelOf, nounOf } from "../../glossary.ts";

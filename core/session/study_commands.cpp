@@ -1,0 +1,117 @@
+// The commands that check a study, run it, and ask about its results.
+#include "pasteur/predictions.h"
+#include "pasteur/result.h"
+#include "pasteur/simulate.h"
+#include "session/command.h"
+#include "session/preview.h"
+#include "session/settings.h"
+#include "teaching/lesson.h"
+
+namespace wardcheck {
+namespace {
+
+struct RunRequest {
+  StudyDocument study;
+  std::string version;
+  std::string now;
+  WARDCHECK_FIELDS(RunRequest, study, version, now)
+};
+
+struct LessonRequest {
+  std::string id;
+  Choices choices;  // a control that is not chosen keeps its starting value
+  WARDCHECK_FIELDS(LessonRequest, id, choices)
+};
+
+struct PasteurResult : Document {
+  static constexpr Declaration kDeclaration{"{ notices: Notice[] }"};
+};
+
+struct PasteurEvaluation {
+  std::string model_label;
+  PasteurResult evaluation;
+  WARDCHECK_FIELDS(PasteurEvaluation, model_label, evaluation)
+};
+
+struct PasteurComparison {
+  std::vector<PasteurEvaluation> evaluations;
+  WARDCHECK_FIELDS(PasteurComparison, evaluations)
+};
+
+Settings settings_of(const StudyRequest& request) { return study_format().read(request.study); }
+
+Outbox outbox_of(Session& session) {
+  return [&session](Sheet sheet) { session.outbox.push_back(std::move(sheet)); };
+}
+
+void start_run(Session& session, const RunRequest& request) {
+  session.last_results.reset();
+  schedule_run(session.workspace, study_format().read(request.study), session.steps,
+               [&session, request](std::shared_ptr<Run> run) {
+                 run->report.version = request.version;
+                 run->report.created_at = request.now;
+                 session.last_results = std::make_unique<Results>(std::move(run));
+               });
+}
+
+void start_predictions(Session& session, const Nothing& /*request*/) {
+  Run& run = *session.results().run;
+  schedule_predictions(*run.study, run.kept.at<KeptStress>()->plan(), session.steps, outbox_of(session), run.notices);
+}
+
+Simulation start_bundle(Session& session, const StudyRequest& request) {
+  return schedule_simulation(session.workspace, settings_of(request), session.steps, outbox_of(session));
+}
+
+PasteurComparison in_pasteurs_form(Session& session, const Nothing& /*request*/) {
+  const Report& report = session.results().run->report;
+  return {collect(report.models, [&](const ModelReport& model) {
+    return PasteurEvaluation{model.name, {{json_text(pasteur_json(report, model))}}};
+  })};
+}
+
+}  // namespace
+
+Commands study_commands() {
+  return {
+      command(
+          "settings",
+          +[](Session&, const StudyRequest& request) { return study_format().write(settings_of(request)); }),
+      command(
+          "propose",
+          +[](Session& session, const StudyRequest& request) {
+            return propose_roles(session.workspace, settings_of(request));
+          }),
+      command(
+          "check",
+          +[](Session& session, const StudyRequest& request) {
+            return describe_study(check_study(session.workspace, settings_of(request)));
+          }),
+      command("run", start_run),
+      command(
+          "forget_results", +[](Session& session, const Nothing&) { session.last_results.reset(); }),
+      command(
+          "report", +[](Session& session, const Nothing&) { return session.results().run->report; }),
+      command(
+          "report_text", +[](Session& session, const Nothing&) { return json_text(session.results().run->report, 2); }),
+      command("pasteur", in_pasteurs_form),
+      command(
+          "threshold", +[](Session& session,
+                           const ThresholdRequest& request) { return session.results().queries.threshold(request); }),
+      command(
+          "patients", +[](Session& session,
+                          const PatientsRequest& request) { return session.results().queries.patients(request); }),
+      command(
+          "paths",
+          +[](Session& session, const ModelRequest& request) { return session.results().queries.paths(request); }),
+      command(
+          "sweep", +[](Session& session, const SweepRequest& request,
+                       Sweeps& sweeps) { session.results().queries.schedule_sweep(request, session.steps, sweeps); }),
+      command("predictions", start_predictions),
+      command("bundle", start_bundle),
+      command(
+          "lesson", +[](Session&, const LessonRequest& request) { return teach(request.id, request.choices); }),
+  };
+}
+
+}  // namespace wardcheck
