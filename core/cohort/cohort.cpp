@@ -30,7 +30,8 @@ bool same_id(const Cohort& cohort, size_t i, size_t j) {
   return cohort.id_column->text(cohort.rows[i]) == cohort.id_column->text(cohort.rows[j]);
 }
 
-// Rows that share such an ID are different patients, so keeping one of them would drop the others.
+// Refuses a repeated ID that is rounded or only means missing. Such rows are different patients, and keeping one of
+// them would drop the others.
 void refuse_false_twin(const Cohort& cohort, size_t i) {
   const std::string id = cohort.id(i);
   if ((id.contains("E+") || id.contains("e+")) && id.find_first_of(".,") == 1) {
@@ -167,7 +168,7 @@ Cohort select_cohort(const CohortSource& source, const CohortOptions& options, N
       cohort.outcome_cells.push_back({&table, &table.column(source.targets[i], "input.target_column"), cohort.rows});
     }
     const OutcomeCells& cells = cohort.outcome_cells[i];
-    // "None" may well be a class, but NA is never one.
+    // "None" may be a class, as in a grade of severity, so it does not count as missing. NA is never a class.
     const auto is_missing = [&](uint32_t row) {
       const auto text = cells.text(row);
       return text.empty() || (text.size() > 1 && means_missing(text) && fold(text) != "none") || text == "." ||

@@ -33,12 +33,12 @@ struct Cohort {
   void keep(const Rows& positions, const std::string& reason);
 };
 
-// Shorter first, so that numbers sort as numbers.
+// Shorter IDs come first, so that IDs which are numbers sort as numbers.
 inline bool id_before(std::string_view a, std::string_view b) {
   return a.size() != b.size() ? a.size() < b.size() : a < b;
 }
 
-// Null if there is none and none is needed.
+// Null if the table has no ID column. If one is `needed`, that is refused instead.
 const Column* find_id_column(const Table& table, const CohortOptions& options, bool needed);
 
 struct CohortSource {

@@ -49,7 +49,7 @@ Test parse_test(const Table& table, std::string_view text) {
   return *first;
 }
 
-// As in "ICU and age>18", which would otherwise pass for one value.
+// Finds a second comparison inside the value, as in "ICU and age>18", which would otherwise be taken for one label.
 bool holds_another_test(const Table& table, std::string_view value) {
   const std::string folded = fold(value);
   for (const std::string_view joint : {" and ", " or ", "&", "|", ",", ";"}) {
@@ -77,7 +77,7 @@ void apply_filter(const Table& table, std::string_view test, Rows& rows, Exclusi
     exclude(rows, exclusions, concat(column.name(), " is missing, so ", trim(test), " cannot be tested"), is_missing);
     exclude(rows, exclusions, reason, [&](uint32_t row) { return !parsed.passes(order_of(row)); });
   };
-  // 1,500 reads two ways.
+  // A number with a comma is not accepted, because 1,500 can be read in two ways.
   const double number = parsed.value.contains(',') ? kMissing : read_number(parsed.value).with_point;
   const auto [first_day, last_day] = read_day_or_month(parsed.value);
   const bool several =
@@ -87,7 +87,8 @@ void apply_filter(const Table& table, std::string_view test, Rows& rows, Exclusi
     keep_by([&](uint32_t row) { return std::isnan(values[row]); },
             [&](uint32_t row) { return values[row] <=> number; });
   } else if (!std::isnan(number) && table.is_mostly_numeric(column)) {
-    // Codes such as 250 beside V45, or results such as 0.0 beside <5. The words equal no number.
+    // The column mixes numbers with text, such as 250 beside V45 or 0.0 beside <5. The text is not missing: it just
+    // equals no number.
     const Numbers& read = table.numbers(column);
     keep_by([&](uint32_t row) { return std::isnan(read.values[row]) && !std::ranges::binary_search(read.unread, row); },
             [&](uint32_t row) { return read.values[row] <=> number; });

@@ -49,7 +49,7 @@ double place_of(std::string_view label) {
   return std::isnan(number) ? HUGE_VAL : number;
 }
 
-// Numbers and bands by value, then words, then the missing.
+// Numbers and bands come first, by value. Then come words, and last the missing.
 bool label_before(std::string_view a, std::string_view b) {
   const auto key = [](std::string_view label) {
     return std::tuple{label == kMissingLabel, place_of(label), !label.starts_with('<'), fold(label), label};
@@ -57,10 +57,10 @@ bool label_before(std::string_view a, std::string_view b) {
   return key(a) < key(b);
 }
 
-// A label as the eye takes it: without case, accents, spaces, apostrophes or a closing stop. Signs stay, as in A+ and
-// A-.
+// A label without what a reader overlooks: case, accents, spaces, apostrophes and a closing stop. Signs stay, since A+
+// and A- differ.
 std::string looks_of(std::string_view label) {
-  // The bare letters of U+00C0 to U+00DF, which also serve for the small letters that follow them.
+  // The letters from U+00C0 to U+00DF without their accents. The small letters that follow them are in the same order.
   constexpr std::string_view kBare = "aaaaaa?ceeeeiiii?nooooo?ouuuuy??";
   const std::string folded = fold(label.ends_with('.') ? label.substr(0, label.size() - 1) : label);
   std::string looks;
@@ -79,7 +79,7 @@ std::string looks_of(std::string_view label) {
   return looks;
 }
 
-// Numbers by value, and other labels by their looks.
+// What two spellings of one label have in common: a number's value, or the looks of any other label.
 std::string sense_of(std::string_view label) {
   const double number = plain_number(label);
   return std::isnan(number) ? looks_of(label) : number_text(number);

@@ -8,7 +8,8 @@
 namespace wardcheck {
 namespace {
 
-// Such a patient would otherwise pass silently for one with no event.
+// Refuses an ID that the outcomes table spells a little differently. That patient would otherwise silently count as
+// having no event.
 void refuse_near_misses(const Cohort& cohort, const Rows& rows, const Table& outcomes,
                         const std::vector<std::string_view>& unmatched) {
   std::unordered_map<std::string, std::string_view> loose;
@@ -74,7 +75,7 @@ std::vector<OutcomeCells> join_outcomes(const Cohort& cohort, const Table& outco
            " (", counted(absent, "row"), " in all). If that table lists only those with the event, ",
            "say what the others get (--absent-outcome); else leave out incomplete rows (--exclude-incomplete).");
   }
-  // With a reference, each cohort lacks the other's IDs as a matter of course.
+  // With a reference, one table holds the outcomes of both cohorts, so each cohort is bound to lack some of its IDs.
   if (!unmatched.empty() && options.reference_path.empty()) {
     notify(notices, CohortNotice::outcomes_unmatched, outcomes.name(), " has ", counted(unmatched.size(), "ID"),
            " that ", cohort.table->name(), " lacks. Their outcomes are not used.");

@@ -14,7 +14,7 @@ double clipped_logit(double risk) {
   return risk >= 1 ? -logit(kClip) : logit(risk);
 }
 
-// Why no finite slope exists, or "evaluated".
+// Gives the reason that no finite slope exists, or "evaluated" if one does.
 std::string_view obstacle(const CalibrationData& data) {
   std::array<double, 2> lowest{HUGE_VAL, HUGE_VAL};
   std::array<double, 2> highest{-HUGE_VAL, -HUGE_VAL};
@@ -29,7 +29,8 @@ std::string_view obstacle(const CalibrationData& data) {
   return highest[0] <= lowest[1] || highest[1] <= lowest[0] ? "separation" : kEvaluated;
 }
 
-// Starts from perfect calibration, which is usually near; failing that, from no effect at all.
+// The fit starts from perfect calibration, which is usually near the answer. If it fails, it starts again from no
+// effect at all.
 LogisticFit fit_from_diagonal(LogisticProblem problem) {
   if (problem.predictors.empty()) return fit_logistic(problem);
   problem.start = {0, 1};
@@ -83,7 +84,7 @@ SmoothCalibration::SmoothCalibration(std::span<const double> y, std::span<const 
   for (const double q : many_events ? Doubles{0.05, 0.275, 0.5, 0.725, 0.95} : Doubles{0.1, 0.5, 0.9}) {
     knots_.push_back(quantile(sorted, q));
   }
-  // Heavily tied risks support fewer knots.
+  // Where many risks are tied, knots coincide or outnumber the distinct risks, so some are dropped.
   knots_.erase(std::ranges::unique(knots_).begin(), knots_.end());
   knots_.resize(std::min<size_t>(knots_.size(), std::ranges::unique(sorted).begin() - sorted.begin()));
 

@@ -1,4 +1,7 @@
 // Calibration of risks p against outcomes y, on L = logit p. Risks of exactly 0 or 1 are first clipped to 1e-8.
+//
+// The intercept and slope are Cox's (Biometrika 1958;45:562), and the gaps are those of Austin and Steyerberg (Stat Med
+// 2019;38:4051).
 #pragma once
 
 #include <string_view>

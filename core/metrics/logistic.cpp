@@ -23,7 +23,8 @@ Surface surface_of(const LogisticProblem& problem, const Vector& coefficients) {
   std::array<double, Terms> gradient{};
   std::array<std::array<double, Terms>, Terms> information{};
   double deviance = 0;
-  // Unweighted rows share one logarithm per run of factors, each between 1 and 2.
+  // Logarithms are slow. Without weights, the rows' factors, each between 1 and 2, are multiplied together, and one
+  // logarithm is taken of many.
   double product = 1;
   for (size_t row = 0; row < problem.y.size(); ++row) {
     const double weight = problem.weights.empty() ? 1 : problem.weights[row];
@@ -68,7 +69,7 @@ LogisticFit fit_logistic(const LogisticProblem& problem) {
     const Eigen::LLT<Matrix> solver(here.information);
     const Vector step = solver.solve(here.gradient);
     if (solver.info() != Eigen::Success || !step.allFinite()) break;
-    // This is the squared length of the step in standard errors.
+    // The fit has converged when the step is tiny. This product is its squared length in standard errors.
     if (step.dot(here.gradient) < 1e-13) {
       coefficients += step;
       const Matrix covariance = solver.solve(Matrix::Identity(terms, terms));
@@ -76,7 +77,8 @@ LogisticFit fit_logistic(const LogisticProblem& problem) {
       for (const auto& column : covariance.colwise()) fit.covariance.emplace_back(column.begin(), column.end());
       return fit;
     }
-    // Far from the optimum the surface is nearly flat, and a lone intercept would overshoot by millions.
+    // Far from the optimum the surface is nearly flat, so a full Newton step for a lone intercept would overshoot by
+    // millions.
     const double reach = terms == 1 ? std::min(1.0, kLongestStep / std::abs(step[0])) : 1;
     const Vector trial = coefficients + (damping * reach * step);
     Surface there = surface_at(problem, trial);

@@ -31,7 +31,8 @@ LogisticFit fit_logistic(const LogisticProblem& problem);
 // How far each row pulls each coefficient: one column per coefficient, summing to 0.
 Columns influences(const LogisticProblem& problem, const LogisticFit& fit);
 
-// The covariance that allows for clusters (HC0, times G / (G - 1)), from `influences`.
+// The sandwich covariance for G clusters (Liang and Zeger, Biometrika 1986;73:13), times G / (G - 1), from
+// `influences`.
 Columns sandwich_covariance(const Columns& pulls, std::span<const uint32_t> cluster_of);
 
 }  // namespace wardcheck

@@ -65,7 +65,7 @@ const Metric* find_metric(const Metrics& metrics, std::string_view name);
 
 unsigned needs_of(const Metrics& metrics);
 
-// TP/n - FP/n t/(1 - t), for 0 < t < 1.
+// TP/n - FP/n t/(1 - t), for a threshold t between 0 and 1 (Vickers and Elkin, Med Decis Making 2006;26:565).
 double net_benefit(const Confusion& counts, double threshold);
 
 // The metric of `scored` under `weights`, or of all its rows alike if there are none.

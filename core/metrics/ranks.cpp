@@ -25,7 +25,7 @@ Ranks::Ranks(std::span<const double> truth, std::span<const double> scores) {
 
 template <typename Weight>
 RankMetrics Ranks::measure(std::span<const Weight> weights, bool with_precision) const {
-  // Counts add up exactly: rows in 32 bits, and pairs in 64.
+  // Whole counts are summed as integers, which is exact. Rows fit in 32 bits, but pairs of rows need 64.
   using Total = std::conditional_t<std::is_integral_v<Weight>, uint32_t, double>;
   using Pairs = std::conditional_t<std::is_integral_v<Weight>, uint64_t, double>;
   thread_local std::vector<Weight> repeated;
@@ -79,7 +79,8 @@ template RankMetrics Ranks::measure(std::span<const double>, bool) const;
 
 Doubles Ranks::placements() const {
   Doubles values(events_.size() + non_events_.size());
-  // An event beats, by halves, every non-event before each of its two marks.
+  // Each event marks the start and the end of the non-events that it ties with. It wins half a pair against every
+  // non-event before a mark, so it wins a whole pair against those below it and half against a tie.
   Doubles marks(non_events_.size() + 1);
   for (const Event& event : events_) {
     values[event.row] = share(size_t{event.non_events_below} + event.non_events_up_to, 2 * non_events_.size());

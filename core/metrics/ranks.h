@@ -2,6 +2,8 @@
 //
 // AUROC is the weighted share of (event, non-event) pairs in which the event scores higher, ties counting half.
 // Average precision is the weighted mean, over events, of the precision among all rows scoring at least as high.
+// See Hanley and McNeil (Radiology 1982;143:29) for the first, and scikit-learn's average_precision_score for the
+// second.
 #pragma once
 
 #include <span>

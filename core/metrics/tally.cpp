@@ -74,7 +74,8 @@ Coefficient without_pulls(const Coefficient& fit) { return {fit.value, fit.stand
 }  // namespace
 
 double weighted_sum(std::span<const uint8_t> weights, std::span<const double> values) {
-  // Looking two counts up as doubles is quicker than converting them. Counts of 16 or more take the plain loop.
+  // A table gives two small counts as doubles at once, which is quicker than converting them. A count of 16 or more is
+  // rare, and takes the plain loop.
   static const auto kPairs = [] {
     std::array<Doubles2, 256> pairs{};
     for (unsigned i = 0; i < pairs.size(); ++i)

@@ -65,7 +65,7 @@ struct Tally {
 double weighted_sum(std::span<const uint8_t> weights, std::span<const double> values);
 double weighted_sum(std::span<const double> weights, std::span<const double> values);
 
-// Does the sorting and fitting once. `scored` must outlive it.
+// Sorts and fits once, so that each set of weights then costs one pass over the rows. `scored` must outlive it.
 class Tallier {
  public:
   // `with_pulls` keeps each row's influence on the two fits, for sandwich errors and for `resampled`.
@@ -76,7 +76,8 @@ class Tallier {
   // Refits the intercept and slope.
   [[nodiscard]] Tally weighted(std::span<const double> weights) const;
 
-  // For a bootstrap's row counts. The two fits move by the rows' influences, which is one Newton step.
+  // For a bootstrap's row counts. Refitting would be slow, so the two fits move by the rows' influences, which amounts
+  // to one Newton step.
   [[nodiscard]] Tally resampled(std::span<const uint8_t> counts) const { return resampled(counts, intercept_, slope_); }
 
   // One Newton step is accurate only near its start. Counts that scatter about other weights than 1 therefore step

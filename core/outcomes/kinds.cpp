@@ -31,7 +31,8 @@ TaskChoice infer_task(const OutcomeColumns& outcome, const TaskHints& hints) {
   if (values.size() <= 2 && !(numbers && hints.predicts_values && (values.size() == 1 || !all_numbers(values, true)))) {
     return {&binary_kind(), "the outcome"};
   }
-  // A 0/1 outcome with a stray 2 or 9 must not pass for a measurement.
+  // A few whole numbers may be a 0/1 outcome with a stray 2 or 9, so they are not taken for a measurement unless a
+  // model says so.
   if (!numbers || (values.size() <= kFewValues &&
                    (!all_numbers(values, false) || (all_numbers(values, true) && !hints.predicts_values)))) {
     refuse({Cause::ambiguous, "input.task_type", cells.table->name()}, cells.place(), " has the values ",

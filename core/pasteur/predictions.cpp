@@ -6,7 +6,7 @@
 namespace wardcheck {
 namespace {
 
-// As in Pasteur, binary models agree about 0.5, whatever the study's threshold.
+// Pasteur judges whether binary models agree at 0.5, whatever the study's threshold, and this file follows it.
 Doubles agreement(const Study& study, const ScoresByModel& scores, size_t rows) {
   std::vector<std::vector<Flags>> decisions;
   for (size_t model = 0; model < scores.size(); ++model) {

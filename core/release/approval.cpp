@@ -44,7 +44,8 @@ class Approver {
     for (const CohortCounts* cohort : cohorts) {
       const Named<GroupCounts>* const slices = cohort->slices.find(column);
       if (slices == nullptr) return withhold(what, "The study has no such subgroups.");
-      // Where the whole has a small count itself, there is no threshold metric to subtract from.
+      // If the whole cohort has a small confusion count, its threshold metrics are withheld, so no subgroup can be
+      // subtracted from them.
       if (!any_small({&cohort->whole}, Count::confusion)) remainders.push_back(&cohort->remainders.at(column));
       for (const auto& label : labels) cells.push_back(slices->find(label));
       if (slices->size() != labels.size() || std::ranges::count(cells, nullptr) > 0)

@@ -66,7 +66,7 @@ class Writer : public nlohmann::json_sax<Json> {
   bool close(bool is_object) {
     Named<std::string> members = std::move(open_.back().members);
     open_.pop_back();
-    // UTF-8 bytes sort as code points do.
+    // Python sorts keys by code point, and UTF-8 bytes sort in the same order.
     if (is_object) std::ranges::sort(members);
     Strings parts;
     for (auto& [name, text] : members)

@@ -16,7 +16,8 @@ bool takes_few_values(const Doubles& values) {
   return true;
 }
 
-// A subgroup's values may be few where the cohort's are not. A handful of patients who all differ do not count.
+// A subgroup may take few values though the whole cohort takes many. They must also repeat, or any handful of patients
+// would count.
 bool repeats_few_values(const Doubles& values) {
   return takes_few_values(values) && 2 * count_distinct(values) <= values.size() + 1;
 }

@@ -38,7 +38,8 @@ Sums sums_at(std::span<const double> y, std::span<const double> v, double tau2) 
   return sums;
 }
 
-// The restricted likelihood can have more than one peak, so each stretch of a fine ladder is searched.
+// The restricted likelihood can have more than one peak. So tau² is stepped down by a tenth at a time, each step that
+// holds a peak is bisected, and the highest peak is kept.
 double restricted_tau2(std::span<const double> y, std::span<const double> v) {
   constexpr int kRungs = 400;
   const Moments range = moments(y);

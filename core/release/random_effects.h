@@ -1,6 +1,7 @@
 // A random-effects summary of k estimates y with variances v: y ~ N(mean, v + tau²).
 //
 // tau² is by REML, the interval by Hartung and Knapp on k - 1 degrees of freedom, and the prediction interval on k - 2.
+// See Hartung and Knapp (Stat Med 2001;20:3875), and Higgins, Thompson and Spiegelhalter (JRSS A 2009;172:137).
 #pragma once
 
 #include "uncertainty/formulas.h"

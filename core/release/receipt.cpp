@@ -77,7 +77,7 @@ std::optional<Reason> fault_of_key(const Json& receipt, const Json& key, const s
   if (text_at(key, "signer_id") != text_at(receipt, "signer_statement.signer_id")) {
     return Reason{"signer_mismatch", "It names another signer than the trust store has for that key."};
   }
-  // The signer chooses the time of signing, so the key must also be good now.
+  // A signer can claim any time of signing, so the key must also be valid now.
   for (const double time : {seconds_of(now), seconds_of(text_at(receipt, "signer_statement.signed_at"))}) {
     if (time < seconds_of(text_at(key, "valid_from"))) return Reason{"key_not_yet_valid", "Its key was not yet valid."};
     if (time >= seconds_of(text_at(key, "expires_at"))) return Reason{"key_expired", "Its key has expired."};

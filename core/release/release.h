@@ -1,4 +1,4 @@
-// The release gate. Nothing is public by default, and every doubt withholds.
+// The release gate. Nothing is public by default, and whatever cannot be shown to be safe is withheld.
 #pragma once
 
 #include "release/approval.h"
@@ -11,7 +11,7 @@ size_t released_model(const ReleaseOptions& options, const std::vector<Model>& m
 
 class Release {
  public:
-  // Decides all that the ledger does not. `uniforms` are as for add_laplace_noise.
+  // Makes every decision that does not need the ledger. `uniforms` are as for add_laplace_noise.
   Release(const Report& report, size_t model, const Census& census, const ReleaseOptions& options,
           std::span<const double> uniforms);
 
@@ -28,7 +28,8 @@ class Release {
   // For a ledger that cannot be read, locked or written.
   void withdraw(std::string explanation);
 
-  // Undoes `withdraw`, since the wrong file may have been chosen. A sound ledger's objection stands.
+  // Undoes `withdraw`, since the user may have chosen the wrong file. An objection from a ledger that could be read is
+  // not undone.
   void try_another_ledger();
 
   // Not yet sealed. Empty unless allowed.

@@ -156,7 +156,7 @@ Proposal propose_roles(const Workspace& workspace, const Settings& settings) {
   if (cohort.id_column.empty()) {
     Strings ids =
         proposer.take([&](const Column& column) { return names_an_id(column) && share_distinct(table, column) == 1; });
-    // An ID that repeats is still the ID: the user must say what to do about it.
+    // A column whose IDs repeat is still proposed, so that the user is asked what to do about the repeats.
     if (ids.empty())
       ids = proposer.take(
           [&](const Column& column) { return names_an_id(column) && share_distinct(table, column) > 0.1; });

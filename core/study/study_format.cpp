@@ -168,7 +168,7 @@ Settings StudyFormat::read(const StudyDocument& document) const {
   const Json study = document.json.empty() ? Json() : Json::parse(document.json);
   Settings settings;
   Json own = study;
-  // The last three belong to plb, and change nothing here.
+  // The first three keys are read below. The last three belong to plb, and are ignored.
   for (const auto* key : {"models", "model_defaults", "schema_version", "task", "report", "audit"}) {
     if (own.is_object()) own.erase(key);
   }

@@ -12,12 +12,13 @@ namespace wardcheck {
 
 struct Cell {
   std::string_view text;
-  // A workbook's own number, written out with a decimal point: it says nothing of how typed text is to be read.
+  // The workbook stored a number, which we wrote out with a decimal point. It is therefore no evidence of the file's
+  // decimal mark.
   bool is_number = false;
 };
 
-// While every cell is a short decimal or one same word for missing, only the values are kept: that halves the memory,
-// and their text is spelt again when someone asks for it.
+// As long as every cell is a short decimal, or the same word for missing, only the values are kept. That halves the
+// memory, and the text is spelt again when someone asks for it.
 class Column {
  public:
   // An empty name, or one that pandas or R made up for row numbers, gives an unnamed column.
@@ -51,7 +52,8 @@ class Column {
   void store_numbers(Doubles numbers);
 
  private:
-  // Blocks, so that growing never copies the whole column, and a glance at a few rows spells only those.
+  // Text is kept in blocks, so that growing never copies the whole column, and showing a few rows spells only one
+  // block.
   static constexpr size_t kBlockRows = 8192;
   struct Block {
     std::vector<char> bytes;

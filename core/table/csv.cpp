@@ -18,7 +18,8 @@ struct Separator {
 // In order of preference: commas also turn up inside numbers, so they lose a tie.
 constexpr std::array<Separator, 4> kSeparators{{{'\t', "tab"}, {';', "semicolon"}, {'|', "pipe"}, {',', "comma"}}};
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-// Pieces are read one by one only after the sample, which a fuzzer's short inputs must get past.
+// Pieces are read one by one only once the sample is full. The fuzzer gets a small sample, so that its short inputs
+// reach that code.
 constexpr size_t kSampleBytes = 96;
 #else
 constexpr size_t kSampleBytes = size_t{1} << 20;
@@ -26,7 +27,7 @@ constexpr size_t kSampleBytes = size_t{1} << 20;
 constexpr size_t kSampleRecords = 200;
 constexpr size_t kLongestSepLine = 64;
 
-// Neither a space nor part of a wide one.
+// Whether the byte is neither a space nor part of a no-break or zero-width space.
 bool is_ordinary(char byte) { return static_cast<signed char>(byte) > ' '; }
 
 // Splits text into records, one at a time.
@@ -76,7 +77,8 @@ class Splitter {
 
  private:
   [[nodiscard]] size_t cell_end(size_t at) const {
-    // Eight bytes at a time: a cell's length is too irregular for a branch on each byte to be predicted.
+    // Eight bytes are searched at a time. Cells' lengths are irregular, so a branch on each byte would often be
+    // mispredicted.
     static_assert(std::endian::native == std::endian::little);
     constexpr uint64_t kOnes = 0x0101010101010101;
     for (uint64_t word = 0; at + sizeof word <= text_.size(); at += sizeof word) {
@@ -129,7 +131,7 @@ struct Fit {
   bool header_lacks_row_names = false;
 };
 
-// How many of the first records this separator splits into one same number of cells.
+// How many of the first records agree on their number of cells when they are split at this separator.
 Fit try_separator(std::string_view sample, char separator, bool at_end) {
   Splitter splitter(sample, separator, at_end);
   std::map<size_t, size_t> records_by_width;
@@ -171,7 +173,7 @@ Table CsvReader::finish() {
 }
 
 void CsvReader::choose_dialect(bool at_end) {
-  // What the mark that starts a UTF-8 file becomes when it is read as windows-1252.
+  // This is how the byte order mark of a UTF-8 file looks when the file is read as windows-1252.
   if (pending_.starts_with("ï»¿"))
     refuse({Cause::unreadable_file, "input.encoding", name_, {{"input.encoding", "utf-8"}}}, name_,
            " is UTF-8 text. Set the encoding (--encoding) to utf-8.");

@@ -21,7 +21,7 @@ struct Part {
 Date make_date(Part year, int month, int day) {
   static constexpr std::array kDays{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
   if (year.digits != 2 && year.digits != 4) return 0;
-  // POSIX's pivot for two-digit years.
+  // A two-digit year gets its century as POSIX's strptime gives it.
   const int century = year.value < 69 ? 2000 : 1900;
   const int full = year.digits == 2 ? century + year.value : year.value;
   const bool leap = full % 4 == 0 && (full % 100 != 0 || full % 400 == 0);
@@ -87,7 +87,7 @@ DateReadings read_date(std::string_view text) {
   return parts[1].digits == 0 ? only(both.day_first) : both;
 }
 
-// 24-03-15 reads as a day in 2015 too. A cohort's years are few, so they tell which end they are at.
+// 24-03-15 may be a day in 2024 or in 2015. A cohort spans few years, so the end that varies less is likely the year.
 bool seems_year_first(const std::vector<DateReadings>& readings) {
   Rows leading;
   Rows trailing;

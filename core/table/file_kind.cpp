@@ -67,7 +67,7 @@ constexpr auto kForeign = std::to_array<Foreign>({
 FileKind kind_of(const std::string& folded_name, std::string_view head) {
   if (head.starts_with("PAR1")) return FileKind::parquet;
   if (head.starts_with("PK\x03\x04")) return FileKind::xlsx;
-  // Every exporter writes the IR version first.
+  // ONNX has no signature, but every exporter writes the IR version first, and that field starts with this byte.
   if (head.starts_with('\x08')) return FileKind::onnx;
   for (const std::string_view extension : {".json", ".yaml", ".yml"}) {
     if (folded_name.ends_with(extension)) return FileKind::document;

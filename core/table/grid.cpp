@@ -38,7 +38,8 @@ void GridReader::add_row(std::span<const Cell> cells, size_t line) {
   }
 }
 
-// The header is the first row that puts a name over the most columns of data. A title covers few; data has numbers.
+// The header is the first row that puts a name over the most columns of data. A title covers too few columns to win,
+// and a row of data has numbers where a header has names.
 size_t GridReader::find_header() const {
   std::vector<size_t> filled;
   const size_t lower_half = held_.size() / 2;

@@ -47,11 +47,12 @@ double read_with_marks(std::string_view text, std::string_view decimal, std::str
   }
   if (take_prefix(text, {decimal})) plain += concat(".", take_digits(text));
   if (!text.empty() && (percent || (text.front() != 'e' && text.front() != 'E'))) return kMissing;
-  // An exponent, since dividing by 100 would round twice.
+  // A percentage is read with an exponent, because reading it and then dividing by 100 would round twice.
   return plain_number(concat(plain, percent ? "e-2" : text));
 }
 
-// A plain number where the decimal mark is a comma: "12" is 12, "12.345" is 12345, and "12.34" is none.
+// Reads a cell with no comma as a file with decimal commas would mean it: "12" is 12, "12.345" is 12345, and "12.34" is
+// none.
 double plain_with_comma(std::string_view cell, double plain) {
   const size_t sign = cell.front() == '-' ? 1 : 0;
   const size_t length = cell.size() - sign;
@@ -84,7 +85,7 @@ NumberReadings read_number(std::string_view cell) {
 }
 
 ShortDecimal read_short_decimal(std::string_view cell) {
-  // Looked up, since a branch on the sign is mispredicted half the time.
+  // The sign is looked up in a table, because a branch on it would be mispredicted half the time.
   static constexpr std::array kSigns{1.0, -1.0};
   if (cell.empty() || cell.size() > kPowersOfTen.size() || !is_digit(cell.back())) return {};
   const size_t sign = cell.front() == '-' ? 1 : 0;

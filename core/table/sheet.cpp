@@ -6,7 +6,7 @@ namespace wardcheck {
 namespace {
 
 void append_text_cell(std::string& csv, std::string_view text) {
-  // Semicolons and tabs too, since some spreadsheets split there.
+  // Cells with semicolons or tabs are quoted too, since some spreadsheets split there.
   const bool quoted = text.find_first_of(",;\t\"\r\n") != std::string_view::npos;
   if (quoted) csv += '"';
   if (text.find_first_of("=+-@\t\r") == 0) csv += '\'';

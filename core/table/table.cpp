@@ -87,7 +87,7 @@ bool Table::is_listed_missing(std::string_view cell) const {
   return !missing_words_.empty() && std::ranges::count(missing_words_, fold(cell)) > 0;
 }
 
-// False if the column has no values, or a decimal comma might give it others.
+// Takes the values that the column already holds. False if it has none, or if a decimal comma might change them.
 bool Table::take_values(const Column& column, Typed& typed) const {
   const auto values = column.values();
   const auto places = column.places();
@@ -100,7 +100,7 @@ bool Table::take_values(const Column& column, Typed& typed) const {
   }
   if (has_points && typed.point_only == 0) return false;
   if (!missing_words_.empty()) typed.numbers.storage.assign(values.begin(), values.end());
-  // Infinities are no measurements.
+  // An infinity cannot be a measurement, so it is treated as text that could not be read.
   for (size_t row = 0; places.empty() && row < values.size(); ++row) {
     if (!std::isinf(values[row])) continue;
     if (is_listed_missing(column.text(row))) {
@@ -159,7 +159,7 @@ void Table::settle_decimal_mark(const Column& column, Typed& own) const {
     point = point || evidence.point_only > 0;
     comma = comma || evidence.comma_only > 0;
   }
-  // Whoever separates cells with commas writes decimals with points.
+  // A program that separates cells with commas almost always writes decimals with points.
   const bool dotted = column.text(own.numbers.ambiguous_row.value_or(0)).contains('.');
   if (!comma && dotted && reading_.separator == "comma") point = true;
   if (point == comma) return;

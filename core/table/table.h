@@ -72,10 +72,10 @@ class Table {
   [[nodiscard]] std::span<const double> checked_numbers(const Column& column,
                                                         std::span<const uint32_t> used_rows) const;
 
-  // One of the user's own words for missing.
+  // Whether the cell is one of the words that the user listed as missing.
   [[nodiscard]] bool is_listed_missing(std::string_view cell) const;
 
-  // Without spelling out a column that is kept as values.
+  // Unlike `label`, this does not make a column that is kept as values spell out its text.
   [[nodiscard]] bool is_missing(const Column& column, size_t row) const;
 
   // Holds a number, and nothing but numbers and missing values.

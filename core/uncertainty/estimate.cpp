@@ -19,7 +19,7 @@ Statistic derive(const std::vector<const Statistic*>& parts,
   const auto apply = [&](auto value_of) {
     std::ranges::transform(parts, values.begin(), value_of);
     const double result = function(values);
-    // Adding 0 turns -0 into 0.
+    // Adding 0 turns -0 into 0, which JSON would otherwise show with its sign.
     return std::isfinite(result) ? result + 0.0 : kMissing;
   };
   Statistic derived{.point = apply([](const Statistic* part) { return part->point; }), .status = kEvaluated};

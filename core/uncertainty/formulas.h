@@ -1,4 +1,7 @@
 // Intervals and tests that have a formula. `level` is a two-sided confidence level such as 0.95.
+//
+// They are from Wilson (JASA 1927;22:209); DeLong, DeLong and Clarke-Pearson (Biometrics 1988;44:837); and Holm (Scand
+// J Stat 1979;6:65).
 #pragma once
 
 #include <span>

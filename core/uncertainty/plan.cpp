@@ -9,7 +9,7 @@
 namespace wardcheck {
 namespace {
 
-// Both directions walk the same list of members, so they cannot disagree.
+// Encoding and decoding both walk this one list of members, so they cannot disagree.
 template <typename Archive, typename Value>
 void walk(Archive& archive, Value& value) {
   using Plain = std::remove_const_t<Value>;
@@ -49,7 +49,8 @@ struct Reader {
   void copy(void* to, size_t size) { std::memcpy(to, std::exchange(next, next + size), size); }
 };
 
-// As many draws as there are slots. A count of 256 is less likely than 1 in 10^500, so a byte holds it.
+// Draws as many times as there are slots, with replacement. A count of 256 is less likely than 1 in 10^500, so a byte
+// is enough.
 void draw_into(std::span<uint8_t> slots, Random& stream) {
   Random random = stream;
   uint8_t* const counts = slots.data();
@@ -138,7 +139,7 @@ void Replicator::run_mixes(const Series& series, const Tallier& tallier, size_t 
   const auto tickets = std::span(tickets_).subspan(series.begin, series.size);
   auto fits = mixed_fits_[&series - plan_.series.data()].cbegin();
   const auto add_mixed = [&](const std::pair<Coefficient, Coefficient>& from) {
-    // A swap moves a fit too far for one Newton step.
+    // Swapping two models' scores moves a fit too far for one Newton step, so it is fitted again.
     const bool refit = plan_.swaps && !(tallier.intercept().pulls.empty() && tallier.slope().pulls.empty());
     add_values(series,
                refit ? tallier.weighted(Doubles(mixed_counts_.begin(), mixed_counts_.end()))

@@ -1,4 +1,4 @@
-// The one random generator: SplitMix64, whose n-th value can be had directly.
+// The one random generator: SplitMix64 (Steele, Lea and Flood, OOPSLA 2014), whose n-th value can be had directly.
 // A stream is named by (seed, purpose, index), so nothing depends on batch size, worker count or order of work.
 #pragma once
 

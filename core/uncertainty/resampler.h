@@ -1,4 +1,5 @@
-// Measures things on one set of patients, with intervals from resamples that they all share.
+// Measures things on one set of patients, with percentile intervals from bootstrap resamples that they all share (Efron
+// and Tibshirani, An Introduction to the Bootstrap, 1993, chapter 13).
 //
 // Ask first, then `schedule`: the references that the asking calls return are filled in as the steps run.
 #pragma once

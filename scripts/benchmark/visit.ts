@@ -90,7 +90,7 @@ export class Visit {
     try {
       const page = await browser.newPage();
       await page.addInitScript(installWatch);
-      // The browser's own start is not the page's.
+      // The browser is given time to start, so that its start is not timed as the page's.
       await page.waitForTimeout(CHOOSING_MS);
       await page.goto(pathToFileURL("dist/wardcheck.html").href);
       return await task(new Visit(browser, page, folder));
@@ -166,7 +166,9 @@ export class Visit {
     );
   }
 
-  /** The longest time in seconds from pressing Cancel to the worker's last word, when it is pressed after each delay. */
+  /**
+   * The longest time in seconds from pressing Cancel to the worker's last word, when it is pressed after each delay.
+   */
   async cancel(delays: number[]): Promise<number> {
     await this.#backToForm();
     let longest = 0;

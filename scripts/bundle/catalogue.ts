@@ -1,4 +1,5 @@
-// Asks the compiled core for its facts, and writes them for TypeScript: types.ts has its types, catalogue.ts its tables.
+// Asks the compiled core for its facts, and writes them for TypeScript: types.ts has its types, catalogue.ts its
+// tables.
 import { mkdir, writeFile } from "node:fs/promises";
 import type { AnyLessonResult, Catalogue, Setting, SettingType } from "../../build/generated/types.ts";
 import createCore from "../../build/wasm/core.js";

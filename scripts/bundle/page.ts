@@ -10,7 +10,7 @@ const ICON = `<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 32 32'><rect 
 const sha256 = (text: string, encoding: "hex" | "base64"): string => createHash("sha256").update(text).digest(encoding);
 const pack = (content: string | Uint8Array): string => gzipSync(content, { level: 9 }).toString("base64");
 
-/** Each file's bytes, one to a character, which packs far better than base64 inside base64. */
+/** Each file's bytes become one character each, which compresses far better than base64 would. */
 async function samples(): Promise<string> {
   const folder = "web/samples/data";
   const paths = (await readdir(folder, { recursive: true })).filter((path) => path.includes("/")).sort();

@@ -105,7 +105,10 @@ export class Loader {
     return this.#core.ask("needs", { study });
   }
 
-  /** Loads what `wanted` picks of the study's files, and lets go of any that the study no longer names. Gives the study with its defaults. */
+  /**
+   * Loads what `wanted` picks of the study's files, and lets go of any that the study no longer names. Gives the study
+   * with its defaults.
+   */
   async load(
     settings: StudySettings,
     work: Work,
@@ -220,7 +223,7 @@ export class Loader {
       sideFiles.map(async (side) => ({ role: "weights", name: baseName(side.path), sha256: await sha256(side.data) })),
     );
     this.#core.ask("add_model", { path, graph: facts, bytes: size, side_files: digests });
-    // The runtime loads the model while this thread reads the tables. `load` waits for its word last.
+    // The runtime loads the model while this thread reads the tables, so `load` waits for its answer only at the end.
     const accepted = this.#pool.addModel(path, { name, bytes, sideFiles, size, outputs });
     return { accepted, sideFiles: locations.map((location) => beside(path, location.replace(/^\.\//, ""))) };
   }

@@ -1,4 +1,7 @@
-/** Frees a large buffer now: the collector lets hundreds of megabytes of them pile up. Node 20 has no way to. */
+/**
+ * Frees a large buffer at once, since the garbage collector would let hundreds of megabytes pile up. On Node 20 it does
+ * nothing.
+ */
 export function release(buffer: ArrayBufferLike): void {
   (buffer as { transfer?(length: number): unknown }).transfer?.(0);
 }

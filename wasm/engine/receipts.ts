@@ -1,4 +1,5 @@
-// Carries receipts between the core, which judges them, and WebCrypto. They stay text: JSON.parse would change their numbers.
+// Carries receipts between the core, which judges them, and WebCrypto. They stay text: JSON.parse would change their
+// numbers.
 import type { Core } from "./core.ts";
 import { sha256, sign, signatureMatches } from "./crypto.ts";
 import { refuseFile } from "./refusal.ts";

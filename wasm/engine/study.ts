@@ -53,7 +53,7 @@ export class Study {
     return new Study(new Core(await instantiate(platform.core)), platform, files);
   }
 
-  // The core has one piece of long work in hand at a time.
+  // The core can do only one piece of long work at a time, so each call waits for the one before.
   #inTurn<T>(options: WorkOptions, task: (work: Work) => Promise<T>): Promise<T> {
     const result = this.#previous.then(() => {
       options.signal?.throwIfAborted();
@@ -215,7 +215,9 @@ export class Study {
     return this.#core.ask("propose_release", { study: settings, uniforms: secureUniforms(MOST_METRICS) });
   }
 
-  /** Enters the proposed release in a ledger (null for a new one). Keep the new ledger before letting the receipt out. */
+  /**
+   * Enters the proposed release in a ledger (null for a new one). Keep the new ledger before letting the receipt out.
+   */
   async recordRelease(ledger: string | null): Promise<Release> {
     const digest = await sha256(this.#core.ask("review_release").evaluation);
     const release = this.#core.ask("record_release", {

@@ -12,7 +12,7 @@ export interface WorkOptions {
 
 const BREATH_MS = 50;
 
-// A timer would do, but browsers slow nested timers down, and more so in a background tab.
+// This uses a message and not a timer, because browsers slow nested timers down, above all in a background tab.
 function nextTask(): Promise<void> {
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve) => {

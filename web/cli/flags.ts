@@ -60,7 +60,7 @@ async function valueFrom(setting: Flag, given: string[], study: OpenStudy): Prom
   if (setting.type === "switch") return !first.startsWith("--no-");
   if (setting.type === "list") return given;
 
-  // Most likely a shell variable that was never set, which must not pass for the default.
+  // An empty value most likely comes from a shell variable that was never set, and must not silently mean the default.
   if (first === "") throw new Refusal(`${flag} was given an empty value. Give it one, or leave the flag out.`);
   if (new Set(given).size > 1) throw new Refusal(`${flag} takes one value, and was given ${given.join(" and ")}.`);
   if (setting.type !== "document") return first;

@@ -12,7 +12,8 @@ const LOCK_TRIES = 30;
 const LOCK_PAUSE_MS = 100;
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-// A lock is never taken over: on a shared drive or in a container, nothing here can tell whether its holder lives.
+// A lock is never taken over, because on a shared drive or in a container nothing can tell whether its holder still
+// runs.
 async function takeLock(lock: string): Promise<void> {
   await mkdir(dirname(lock), { recursive: true });
   for (let tries = 0; tries < LOCK_TRIES; tries++) {

@@ -6,19 +6,22 @@ import { messageOf, refuseFile } from "../../wasm/engine/refusal.ts";
 
 export type Content = string | Blob;
 
-/** Fit for a terminal: JSON itself escapes only the first block of control codes. */
+/** JSON that is safe to print. JSON.stringify leaves the control codes from U+007F on, which a terminal may obey. */
 export function json(value: unknown): string {
   const text = JSON.stringify(value, null, 2);
   return `${text.replace(/[\u007f-\u009f]/g, (code) => `\\u00${code.charCodeAt(0).toString(16)}`)}\n`;
 }
 
-/** The same for every name of one file. Undefined if there is no such file. */
+/** A key that is the same for every path to one file. Undefined if there is no such file. */
 export async function identity(path: string): Promise<string | undefined> {
   const facts = await stat(path, { bigint: true }).catch(() => undefined);
   return facts && `${facts.dev} ${facts.ino}`;
 }
 
-/** With its links followed, as far as it exists, so that `..` from there means one thing. */
+/**
+ * The folder with its links followed, as far as it exists. A path that starts with `..` from there then has one
+ * meaning.
+ */
 export async function realFolder(path: string): Promise<string> {
   const whole = resolve(path);
   if (dirname(whole) === whole) return whole;

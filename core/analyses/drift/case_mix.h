@@ -1,6 +1,7 @@
 // The degradation from reference R to current C, in three parts that sum to it.
 //
-// C' is the current rows whose group the reference has; R' is the reference, weighted to the group shares of C'.
+// C' is the current rows whose group the reference has; R' is the reference, weighted to the group shares of C'. This
+// is direct standardisation, as in Kitagawa's decomposition (JASA 1955;50:1168).
 #pragma once
 
 #include "cohort/grouping.h"

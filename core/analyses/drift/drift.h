@@ -34,7 +34,7 @@ struct JudgedChanges {
 struct Drift {
   DegradationSummary degradation_summary;
   Named<CaseMix> case_mix;
-  // When patients return, their clusters are resampled in both cohorts at once.
+  // If some patients are in both cohorts, their rows in the two are resampled together, and these intervals apply.
   Omittable<JointIntervals> joint_intervals;
   JudgedChanges changes;
   Named<Overlay> overlays;

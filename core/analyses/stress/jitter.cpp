@@ -25,7 +25,7 @@ void JitterSpread::add_draw(const Columns& scores) {
   }
   for (size_t label = 0; label < draw.size(); ++label) {
     for (size_t row = 0; row < flipped_.size(); ++row) {
-      // Welford's update.
+      // This is Welford's running variance (Technometrics 1962;4:419), which needs no draw to be kept.
       const double step = draw[label][row] - means_[label][row];
       means_[label][row] += step / draws_;
       squares_[label][row] += step * (draw[label][row] - means_[label][row]);

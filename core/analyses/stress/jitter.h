@@ -19,7 +19,7 @@ class JitterSpread {
  public:
   JitterSpread(const OutcomeKind& kind, SharedScored clean) : kind_(&kind), clean_(std::move(clean)) {}
 
-  // Empty scores are those of a model that the noise does not reach.
+  // `scores` is empty for a model that does not take the noisy input, whose clean scores then stand.
   void add_draw(const Columns& scores);
 
   // Each patient's v: the variance across draws, averaged over labels, or for multiclass summed and halved.

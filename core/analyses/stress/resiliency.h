@@ -11,7 +11,8 @@ using Skills = std::vector<const Statistic*>;
 
 Skills skills_of(const OutcomeKind& kind, const ModelMeasurements& measured);
 
-// Asks for `metrics`, and with `by_label` for each label's AUROC.
+// Asks the resampler for `metrics` of a stressed version of the scores, and with `by_label` also for each label's
+// skill.
 ModelMeasurements measure_version(const OutcomeKind& kind, Resampler& resampler, const SharedScored& scored,
                                   const Metrics& metrics, bool by_label);
 
@@ -21,7 +22,8 @@ struct Resiliency {
   std::vector<Statistic> by_label;
 };
 
-// Stressed over clean, never clamped. A label at or below chance is skipped, and so is a regression model with R² <= 0.
+// The stressed skill divided by the clean skill, which may exceed 1. A label at or below chance is skipped, and so is a
+// regression model with R² <= 0.
 Resiliency resiliency(const OutcomeKind& kind, const Skills& clean, const Skills& stressed);
 
 // Written where nothing was measured.
@@ -46,7 +48,7 @@ struct Effect {
                    events_no_longer_flagged, no_longer_flagged, decisions_changed)
 };
 
-// Only the counts of patients.
+// Fills in only the counts of patients. `with_changes` adds the metrics, once they have been resampled.
 Effect count_crossings(const OutcomeKind& kind, const Scored& clean, const Scored& stressed, size_t patients);
 
 Effect with_changes(Effect effect, const Study& study, const Measured& clean, const Measured& stressed);

@@ -108,7 +108,8 @@ class Round {
     }
   }
 
-  // Any mask at any rate is a mix of the clean scores and the fully blacked-out ones.
+  // A blackout at any rate gives each patient either the clean score or the fully blacked-out one, so nothing needs
+  // scoring again.
   Pending<std::vector<BandPoint>> request_rates(size_t model, const SharedScored& blackout) {
     const OutcomeKind& kind = study_->kind();
     Doubles rates;

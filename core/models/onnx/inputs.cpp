@@ -109,7 +109,7 @@ Strings choose_columns(const Model& model, const std::vector<TensorFacts>& input
   const bool from_flag = !model.options.features.empty();
   const Strings& listed = from_flag ? model.options.features : model.contract.feature_order;
   Strings by_name;
-  // A lone tensor called "X" is not the column called "x".
+  // A lone input that takes many columns is often called "X", and must not be matched to a column called "x".
   if (inputs.size() > 1 || (width == 1 && listed.empty())) by_name = columns_by_input_name(model, inputs, table);
   if (by_name.size() == inputs.size() && !(from_flag && replaces_some(table, listed, by_name))) {
     const auto is_listed = [&](const std::string& name) { return std::ranges::count(listed, fold(name), fold) > 0; };

@@ -47,7 +47,7 @@ class SuppliedScorer final : public Scorer {
     for (const uint32_t row : *variant.rows) {
       const auto id = variant.id_column->text(row);
       auto found = row_of.find(id);
-      // Our own CSV puts an apostrophe before text that a spreadsheet would run.
+      // Our own CSV files put an apostrophe before an ID that a spreadsheet would run as a formula.
       if (found == row_of.end()) found = row_of.find(concat("'", id));
       if (found == row_of.end())
         refuse({Cause::incomplete_rows, "", table.name()}, table.name(), " is missing the row for ", in_quotes(id),

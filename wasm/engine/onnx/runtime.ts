@@ -15,11 +15,11 @@ export async function startRuntime(binary: Uint8Array): Promise<void> {
   env.wasm.numThreads = 1;
   env.wasm.wasmBinary = binary;
   env.logLevel = "fatal";
-  // The runtime starts with its first session, even one that fails.
+  // The runtime compiles itself when its first session is made, even one that fails, so an empty model starts it early.
   await InferenceSession.create(new Uint8Array(1), { logSeverityLevel: 4 }).catch(() => {});
 }
 
-// Without the runtime's own source files and function signatures.
+// The runtime's message without the names of its own source files and functions, which mean nothing to a user.
 function cause(error: unknown): string {
   const message = messageOf(error)
     .replace(/^.*ERROR_MESSAGE: /s, "")

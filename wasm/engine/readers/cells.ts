@@ -15,7 +15,10 @@ export function cellText(value: unknown): string {
   return typeof value === "object" ? Object.values(value).map(cellText).join(" ") : String(value);
 }
 
-/** A file may store a long text once and use it in every row. Gives the size so far. */
+/**
+ * A small file can store a long text once and use it in every row, so the unpacked size is checked. Gives the size so
+ * far.
+ */
 export function checkTextSize(
   core: Core,
   name: string,

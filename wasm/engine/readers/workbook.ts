@@ -11,7 +11,7 @@ const FORMULA_WITHOUT_RESULT =
   /<(\w+:)?c ([^<>]*)><\1f\b[^<>]*(?:\/>|>[^<]*<\/\1f>)(?:<\1v ?\/>|<\1v><\/\1v>)?<\/\1c>/g;
 const NOT_CALCULATED = "#formula with no result: open and save the workbook in Excel";
 
-// The library fills the rectangle up to the furthest cell that holds something.
+// The library fills the whole rectangle up to the furthest cell that holds something, so its size is checked first.
 function extentOf(sheet: string): { rows: number; columns: number } {
   let rows = 0;
   let furthest = "";
@@ -62,7 +62,7 @@ function checkedCopy(core: Core, name: string, bytes: Uint8Array): { workbook: B
       `${name} is a zip file, but not an Excel workbook. Export the table as .xlsx, CSV or Parquet.`,
     );
   const book = strFromU8(parts[bookPart] as Uint8Array);
-  // As LibreOffice spells it. Every date would be four years early.
+  // LibreOffice writes "true" where the library expects "1", and every date would then be read four years early.
   parts[bookPart] = strToU8(book.replace('date1904="true"', 'date1904="1"'));
   for (const [part, content] of Object.entries(parts)) {
     if (!/worksheets\/[^/]+\.xml$/.test(part)) continue;

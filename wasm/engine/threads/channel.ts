@@ -81,7 +81,9 @@ export class Client {
     return this.#ended !== undefined;
   }
 
-  /** A cancelled call rejects at once, without waiting for the other thread to notice. `moved` buffers are not copied. */
+  /**
+   * A cancelled call rejects at once, without waiting for the other thread to notice. `moved` buffers are not copied.
+   */
   call<T>(method: string, args: unknown[], options: WorkOptions = {}, moved: ArrayBuffer[] = []): Promise<T> {
     const id = this.#nextId++;
     return new Promise((resolve, reject) => {

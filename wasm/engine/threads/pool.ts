@@ -16,7 +16,7 @@ export interface Platform {
 const MOST_WORKERS = 8;
 const BYTES_FOR_MODEL_COPIES = 300e6;
 const STUCK_AFTER_MS = 3000;
-// So that a worker has its next job in hand while this thread takes in the last.
+// Each worker is sent a second job, so that it stays busy while this thread takes in the answer to the first.
 const JOBS_IN_HAND = 2;
 
 class Member {
@@ -78,7 +78,7 @@ export class Pool {
     return entry.loaded;
   }
 
-  // After the runtime has failed, its memory cannot be trusted.
+  // After the runtime has failed its memory cannot be trusted, so the worker is ended and a new one takes its place.
   async #orReplace<T>(member: Member, result: Promise<T>): Promise<T> {
     try {
       return await result;
@@ -96,7 +96,8 @@ export class Pool {
   /** Refuses a model that the runtime cannot load. */
   addModel(path: string, model: RunnableModel): Promise<void> {
     this.#models.set(path, model);
-    // One at a time, or a bad model would take a good one down with its worker.
+    // Models are loaded one at a time. A bad one ends its worker, which would also fail a good one that was loading
+    // there.
     const admitted = this.#admitting.then(() => this.#admit(path));
     this.#admitting = admitted.catch(() => {});
     return admitted;
@@ -168,7 +169,8 @@ export class Pool {
     }
   }
 
-  // Jobs are short, so a worker that has not answered by then is stuck in a model.
+  // Waits for the jobs in hand. They are short, so a worker that is still busy after a few seconds is stuck, and is
+  // ended.
   async #settle(lanes: Promise<void>[], members: Member[]): Promise<void> {
     const timer = setTimeout(() => {
       for (const { client } of members) if (client.busy) client.end();
