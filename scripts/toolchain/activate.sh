@@ -2,6 +2,7 @@
 
 root="$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)"
 toolchain="${WARDCHECK_TOOLCHAIN:-$root/.toolchain}"
+jobs="${WARDCHECK_JOBS:-$(getconf _NPROCESSORS_ONLN)}"
 
 # Makes the conda environment that scripts/toolchain/NAME.yml describes, again whenever that file changes.
 install_environment() {
