@@ -45,9 +45,12 @@ list(REMOVE_DUPLICATES folders)
 foreach(folder ${folders})
   folder_as_one_file(source ${folder})
   target_sources(core PRIVATE ${source})
-  # These folders spend their bytes on JSON and messages and no time on rows, so they are optimised for size.
+  # These folders spend their time on JSON and messages, and none on rows, so optimising them for speed only slows the
+  # build and grows the page.
   if(EMSCRIPTEN AND folder MATCHES "^(release|report|session|study)$")
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -Oz)
+  elseif(NOT EMSCRIPTEN AND folder MATCHES "^(pasteur|release|report|session|study)$")
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -O0)
   endif()
 endforeach()
 

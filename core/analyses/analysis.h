@@ -36,8 +36,10 @@ std::string part_type(Schema& schema) {
 // A line in the list of analyses.
 struct AnalysisKind {
   OptionGroup options;
-  // Refuses what it can before any patient is scored, and gives the notices that it can foresee. It may be empty.
-  std::function<Cost(const Draft&, const Settings&, Notices&)> check;
+  // Refuses what it can before any patient is scored. It may be empty.
+  std::function<Cost(const Draft&, const Settings&)> check;
+  // For a preview: the refusals and notices that a run is likely to give. It may be empty.
+  std::function<void(const Draft&, const Settings&, Notices&)> foresee;
   // Null if the study does not call for this analysis.
   std::function<std::unique_ptr<Analysis>(const Study&, const Settings&, Notices&)> start;
 

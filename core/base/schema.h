@@ -16,7 +16,7 @@ class Schema {
   // Gives the type as TypeScript spells it, and declares each struct and enum in it. A double may be null if it is
   // missing in `example`, so a member's default says whether it always exists.
   template <typename T>
-  std::string type_of(T example = {}) {
+  std::string type_of(const T& example = {}) {
     if constexpr (std::is_same_v<T, bool>) {
       return "boolean";
     } else if constexpr (std::is_arithmetic_v<T>) {
@@ -63,7 +63,7 @@ class Schema {
   }
 
   template <typename Struct>
-  void declare_fields(Struct& example) {
+  void declare_fields(Struct example) {
     StructType type;
     for_each_field(example, [&]<typename Field>(const std::string& name, Field& field) {
       // Only a constant of the struct is const here, and its value is its type.

@@ -4,8 +4,6 @@
 #include <map>
 #include <memory>
 
-#include <memory>
-
 #include "table/table.h"
 
 namespace wardcheck {

@@ -16,7 +16,7 @@ void settle_thresholds(Model& model, const Outcome& outcome, std::optional<doubl
   if (model.options.threshold) given = model.options.threshold;
   model.threshold_is_default = !given && outcome.kind->predicts_risks && outcome.kind->decides_by_threshold;
   const double threshold = given.value_or(model.threshold_is_default ? 0.5 : kMissing);
-  model.thresholds.assign(outcome.truth.size(), outcome.kind->decides_by_threshold ? threshold : kMissing);
+  model.thresholds.assign(model.outputs.output_of.size(), outcome.kind->decides_by_threshold ? threshold : kMissing);
   if (!outcome.kind->has_column_per_label || model.contract.thresholds.empty()) return;
   if (model.contract.thresholds.size() != outcome.labels.size()) {
     refuse({Cause::mismatch, "", model.contract.file}, model.contract.file, " has ",

@@ -4,7 +4,8 @@ namespace wardcheck {
 namespace {
 
 bool is_asked(const Model& model, const Variant& variant) {
-  if (!model.can_be_stressed()) return variant.is_clean();
+  if (!model.can_be_stressed()) return variant.name == Variant::kClean;
+  // A model that lists no inputs may depend on any column.
   return variant.altered.empty() || model.feeds.empty() ||
          std::ranges::any_of(variant.altered, [&](const auto& name) { return model.feed_of(name) != nullptr; });
 }

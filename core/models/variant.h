@@ -9,7 +9,9 @@
 namespace wardcheck {
 
 struct Variant {
-  std::string name = "clean";
+  static constexpr std::string_view kClean = "clean";  // the name of a whole cohort's rows, as they are
+
+  std::string name;
   const Table* table = nullptr;
   const Column* id_column = nullptr;
   std::shared_ptr<const Rows> rows;
@@ -23,7 +25,7 @@ struct Variant {
   Doubles t;
 
   [[nodiscard]] size_t size() const { return rows->size(); }
-  [[nodiscard]] bool is_clean() const { return name == "clean"; }
+
   [[nodiscard]] bool alters(std::string_view column) const { return std::ranges::count(altered, column) > 0; }
 
   // The values at positions from `begin` on. A `discrete` column takes the nearer end of a path.

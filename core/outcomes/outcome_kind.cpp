@@ -9,6 +9,13 @@ const Strings& DeclaredOutputs::classes() const {
                                                                                            : own_classes;
 }
 
+Contrast split_at(const Doubles& values, double cutoff) {
+  Contrast sides;
+  for (uint32_t row = 0; row < values.size(); ++row)
+    (values[row] >= cutoff ? sides.with : sides.without).push_back(row);
+  return sides;
+}
+
 bool OutcomeKind::makes_decisions(const Scored& scored) const {
   return !decides_by_threshold || !std::isnan(scored.thresholds.front());
 }

@@ -103,6 +103,18 @@ struct Figures {
   std::optional<ValueCurves> value_curves;
 };
 
+// Each patient's net benefit from the model's decision, beyond that from the better of treating everyone and no one.
+struct NetGains {
+  double treat_all = 0;  // the net benefit of treating everyone
+  Doubles by_patient;
+};
+
+// For one output, the patients who are known to be without the outcome and those known to have it.
+struct Contrast {
+  Rows without;
+  Rows with;
+};
+
 // The sorts of count that published metrics can give back.
 enum class Count : uint8_t { outcome_class, confusion, score_by_outcome, outcome_value };
 
@@ -113,6 +125,9 @@ struct CountTable {
   // The cells can be worked back only where each of these takes few values.
   std::vector<const Doubles*> if_few_values;
 };
+
+// Sorts the rows by whether their value is at least `cutoff`.
+Contrast split_at(const Doubles& values, double cutoff);
 
 class OutcomeKind : public Traits {
  public:
@@ -142,6 +157,12 @@ class OutcomeKind : public Traits {
   [[nodiscard]] virtual const KindMetrics& metrics() const = 0;
   [[nodiscard]] virtual Doubles losses(const Scored& scored) const = 0;
   [[nodiscard]] virtual Figures figures(const Appraisal& appraisal, Notices& notices) const = 0;
+
+  // None if the scores are not risks of one event, or the threshold is not between 0 and 1.
+  [[nodiscard]] virtual std::optional<NetGains> net_gains(const Scored& scored) const = 0;
+
+  // Stressing it. A measurement counts as the outcome from `cutoff` up.
+  [[nodiscard]] virtual Contrast contrast(const Columns& truth, size_t output, double cutoff) const = 0;
 
   // Releasing the results. `scored` must outlive the tables.
   [[nodiscard]] virtual std::vector<CountTable> count_tables(const Scored& scored) const = 0;

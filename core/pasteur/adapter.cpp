@@ -1,6 +1,7 @@
 #include "pasteur/adapter.h"
 
 #include "base/json.h"
+#include "models/supplied/supplied.h"
 #include "outcomes/classes.h"
 #include "pasteur/groups.h"
 
@@ -67,8 +68,8 @@ void adopt_bundle(Recipe& recipe, const BundleOptions& options) {
            " (--positive-group-id). Make it again for these.");
   }
   if (recipe.task.task.empty()) recipe.task.task = task;
-  if (const double cutoff = number_at(record, "cutoff"); !recipe.evaluation.threshold && !std::isnan(cutoff))
-    recipe.evaluation.threshold = cutoff;
+  if (const double cutoff = number_at(record, "cutoff"); !recipe.threshold && !std::isnan(cutoff))
+    recipe.threshold = cutoff;
   if (!options.labels_path.empty() || !options.targets_path.empty() || !cohort.outcomes_path.empty()) return;
   cohort.outcomes_path = in_bundle(options, bundle::kOutcomes);
   if (recipe.files.find(cohort.outcomes_path) == nullptr) {
@@ -137,6 +138,9 @@ std::vector<Need> bundle_needs(const BundleOptions& options, const Strings& bund
 
 void adapt_recipe(Recipe& recipe, Notices& notices) {
   const auto options = recipe.settings.get<BundleOptions>();
+  if (options.root.empty() && !recipe.settings.get<SuppliedOptions>().predictions.empty())
+    refuse({Cause::invalid_setting, "bundle.predictions"},
+           "Supplied predictions (--predictions) are scores of a bundle's rows, so they need its folder (--sim-root).");
   if (!options.root.empty()) adopt_bundle(recipe, options);
   const Strings ways{options.labels_path, options.targets_path, recipe.cohort.outcomes_path};
   if (std::ranges::count(ways, "") < 2 || options.labels_path.empty() != options.group_ids.empty()) {

@@ -27,7 +27,7 @@ size_t count_units(const Cohort& cohort, const Rows& rows) {
 }
 
 template <typename CellOf>
-size_t smallest_cell(const Cohort& cohort, const Rows& rows, CellOf cell_of) {
+size_t smallest_cell(const Cohort& cohort, const Rows& rows, const CellOf& cell_of) {
   std::map<decltype(cell_of(0)), Rows> cells;
   for (const uint32_t row : rows) cells[cell_of(row)].push_back(row);
   size_t smallest = kNoCell;

@@ -1,6 +1,7 @@
 #include "session/catalogue.h"
 
 #include "base/limits.h"
+#include "models/score_columns.h"
 #include "models/scorers.h"
 #include "pasteur/bundle.h"
 #include "release/pooling.h"
@@ -102,8 +103,8 @@ Catalogue catalogue() {
   schema.type_of<std::variant<Refused, UnsealedReceipt>>();
   schema.enums.add("SettingType", setting_types());
   for (const Declaration& notices :
-       {declaration_of(CohortNotice{}), declaration_of(OutcomeNotice{}), declaration_of(StudyNotice{}),
-        declaration_of(PasteurNotice{}), declaration_of(PoolingNotice{})})
+       {declaration_of(CohortNotice{}), declaration_of(OutcomeNotice{}), declaration_of(ScoreNotice{}),
+        declaration_of(StudyNotice{}), declaration_of(PasteurNotice{}), declaration_of(PoolingNotice{})})
     schema.widen("NoticeCode", notices);
   for (const OutcomeKind* kind : outcome_kinds()) {
     all.outcomes.add(kind->name, facts_of(*kind));

@@ -22,7 +22,7 @@ void read(const Json& json, T& value) {
   } else if constexpr (std::is_base_of_v<Document, T>) {
     if (!json.is_null()) value.json = json_text(json);
   } else if constexpr (std::is_same_v<T, bool>) {
-    value = json == true;
+    if (json.is_boolean()) value = json.get<bool>();
   } else if constexpr (std::is_arithmetic_v<T>) {
     if (json.is_number()) value = json.get<T>();
   } else if constexpr (std::is_same_v<T, std::string>) {
@@ -51,6 +51,7 @@ struct Command {
   // Gives what writes the answer. The answer to long work is there once the session's steps are done.
   std::function<Session::Reply(Session&, const Json& request)> perform;
   CommandType (*type)(Schema&);
+  bool is_long = false;  // it adds steps, so it must be started and cannot be asked
 };
 using Commands = std::vector<Command>;
 
@@ -59,9 +60,9 @@ CommandType command_type(Schema& schema) {
   return {HasFields<Request> ? concat("Partial<", schema.type_of<Request>(), ">") : "object", schema.type_of<Answer>()};
 }
 
-// For long work. The handler adds steps that fill in the answer.
+// The handler adds steps, which may go on to fill in the answer.
 template <typename Request, typename Answer>
-Command command(std::string_view name, void (*handler)(Session&, const Request&, Answer&)) {
+Command long_command(std::string_view name, void (*handler)(Session&, const Request&, Answer&)) {
   const auto perform = [handler](Session& session, const Json& json) -> Session::Reply {
     Request request;
     read(json, request);
@@ -69,7 +70,7 @@ Command command(std::string_view name, void (*handler)(Session&, const Request&,
     handler(session, request, *answer);
     return [answer](JsonSlot slot) { write(slot, *answer); };
   };
-  return {name, perform, command_type<Request, Answer>};
+  return {name, perform, command_type<Request, Answer>, true};
 }
 
 using Nothing = std::monostate;

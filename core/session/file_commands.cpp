@@ -123,7 +123,7 @@ Commands file_commands() {
                             const FileRequest& file) { session.workspace.files.at(file.path).sha256 = file.sha256; }),
       command(
           "forget", +[](Session& session, const FileRequest& file) { session.workspace.files.erase(file.path); }),
-      command("table", preview_table),
+      long_command("table", preview_table),
   };
 }
 

@@ -7,6 +7,7 @@
 #include "models/onnx/facts.h"
 #include "models/scorers.h"
 #include "pasteur/adapter.h"
+#include "session/analyses.h"
 #include "table/date.h"
 
 namespace wardcheck {
@@ -189,10 +190,12 @@ Proposal propose_roles(const Workspace& workspace, const Settings& settings) {
   return proposal;
 }
 
-StudyOutline describe_study(const CheckedDraft& checked) {
+StudyOutline outline_study(const Workspace& workspace, const Settings& settings) {
+  CheckedDraft checked = check_study(workspace, settings);
   const Draft& study = checked.draft;
-  Notices notices = checked.notices;
-  append(notices, checked.foreseen);
+  for (const AnalysisKind& kind : analyses()) {
+    if (kind.foresee) kind.foresee(study, settings, checked.notices);
+  }
   const auto outline = [](const Model& model) { return ModelOutline{model.name, model.feeds, model.contract.file}; };
   const Outcome& outcome = study.current.outcome;
   return {{std::string(study.kind().name)},
@@ -203,7 +206,7 @@ StudyOutline describe_study(const CheckedDraft& checked) {
           study.current.exclusions,
           collect(study.models, outline),
           study.input_columns(),
-          notices};
+          checked.notices};
 }
 
 }  // namespace wardcheck

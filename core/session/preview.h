@@ -56,6 +56,6 @@ struct StudyOutline {
   WARDCHECK_FIELDS(StudyOutline, task, task_source, labels, n, classes, exclusions, models, input_columns, notices)
 };
 
-StudyOutline describe_study(const CheckedDraft& checked);
+StudyOutline outline_study(const Workspace& workspace, const Settings& settings);
 
 }  // namespace wardcheck

@@ -89,9 +89,10 @@ CheckedDraft check_study(const Workspace& files, const Settings& settings) {
   if (recipe.cohort.targets.empty()) recipe.cohort.targets.emplace_back(kUsualTarget);
   checked.draft = make_draft(std::move(recipe), checked.notices);
   released_model(settings.get<ReleaseOptions>(), checked.draft.models);
+  choose_metrics(checked.draft, settings.get<EvaluationOptions>());
   Cost total;
   for (const AnalysisKind& kind : analyses()) {
-    const Cost cost = kind.check ? kind.check(checked.draft, settings, checked.foreseen) : Cost{};
+    const Cost cost = kind.check ? kind.check(checked.draft, settings) : Cost{};
     total.bytes_per_score += cost.bytes_per_score;
     total.resampled_series += cost.resampled_series;
   }

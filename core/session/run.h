@@ -10,7 +10,6 @@ struct CheckedDraft {
   Draft draft;
   std::vector<QualityRule> quality_rules;
   Notices notices;
-  Notices foreseen;  // those that the analyses expect to give, which a run leaves them to give in their turn
 };
 
 // Refuses all that can be refused without scoring a patient.

@@ -6,15 +6,16 @@
 namespace wardcheck {
 namespace {
 
-Session::Reply perform(Session& session, std::string_view name, std::string_view request) {
+Session::Reply perform(Session& session, std::string_view name, std::string_view request, bool is_long) {
   const auto found = std::ranges::find(commands(), name, &Command::name);
-  if (found == commands().end()) throw std::invalid_argument(concat("there is no command ", name));
+  if (found == commands().end() || found->is_long != is_long)
+    throw std::invalid_argument(concat("there is no such command as ", name));
   return found->perform(session, parse_json(request, "The study"));
 }
 
 Document json_of(const Session::Reply& reply) {
   Json json;
-  reply(JsonSlot(json));
+  if (reply) reply(JsonSlot(json));
   return {json_text(json)};
 }
 
@@ -34,12 +35,12 @@ const Commands& commands() {
 }
 
 std::string Session::ask(std::string_view command, std::string_view request) {
-  return json_of(perform(*this, command, request)).json;
+  return json_of(perform(*this, command, request, false)).json;
 }
 
 void Session::start(std::string_view command, std::string_view request) {
   stop();
-  result = perform(*this, command, request);
+  result = perform(*this, command, request, true);
 }
 
 void Session::stop() {

@@ -59,6 +59,7 @@ struct Withdrawal {
   WARDCHECK_FIELDS(Withdrawal, explanation)
 };
 
+// TypeScript knows it as Release, which here is the name of the gate itself.
 struct ReleaseState {
   ReleaseDecision decision;
   std::string evaluation;  // the public results in canonical JSON, if they are allowed

@@ -10,11 +10,10 @@
 namespace wardcheck {
 namespace {
 
-struct RunRequest {
-  StudyDocument study;
+struct Stamp {
   std::string version;
   std::string now;
-  WARDCHECK_FIELDS(RunRequest, study, version, now)
+  WARDCHECK_FIELDS(Stamp, version, now)
 };
 
 struct LessonRequest {
@@ -44,23 +43,26 @@ Outbox outbox_of(Session& session) {
   return [&session](Sheet sheet) { session.outbox.push_back(std::move(sheet)); };
 }
 
-void start_run(Session& session, const RunRequest& request) {
+void start_run(Session& session, const StudyRequest& request, Nothing& /*answer*/) {
   session.last_results.reset();
-  schedule_run(session.workspace, study_format().read(request.study), session.steps,
-               [&session, request](std::shared_ptr<Run> run) {
-                 run->report.version = request.version;
-                 run->report.created_at = request.now;
-                 session.last_results = std::make_unique<Results>(std::move(run));
-               });
+  schedule_run(session.workspace, settings_of(request), session.steps, [&session](std::shared_ptr<Run> run) {
+    session.last_results = std::make_unique<Results>(std::move(run));
+  });
 }
 
-void start_predictions(Session& session, const Nothing& /*request*/) {
+void stamp_report(Session& session, const Stamp& stamp) {
+  Report& report = session.results().run->report;
+  report.version = stamp.version;
+  report.created_at = stamp.now;
+}
+
+void start_predictions(Session& session, const Nothing& /*request*/, Nothing& /*answer*/) {
   Run& run = *session.results().run;
   schedule_predictions(*run.study, run.kept.at<KeptStress>()->plan(), session.steps, outbox_of(session), run.notices);
 }
 
-Simulation start_bundle(Session& session, const StudyRequest& request) {
-  return schedule_simulation(session.workspace, settings_of(request), session.steps, outbox_of(session));
+void start_bundle(Session& session, const StudyRequest& request, Simulation& answer) {
+  answer = schedule_simulation(session.workspace, settings_of(request), session.steps, outbox_of(session));
 }
 
 PasteurComparison in_pasteurs_form(Session& session, const Nothing& /*request*/) {
@@ -83,11 +85,10 @@ Commands study_commands() {
             return propose_roles(session.workspace, settings_of(request));
           }),
       command(
-          "check",
-          +[](Session& session, const StudyRequest& request) {
-            return describe_study(check_study(session.workspace, settings_of(request)));
-          }),
-      command("run", start_run),
+          "check", +[](Session& session,
+                       const StudyRequest& request) { return outline_study(session.workspace, settings_of(request)); }),
+      long_command("run", start_run),
+      command("stamp", stamp_report),
       command(
           "forget_results", +[](Session& session, const Nothing&) { session.last_results.reset(); }),
       command(
@@ -104,11 +105,11 @@ Commands study_commands() {
       command(
           "paths",
           +[](Session& session, const ModelRequest& request) { return session.results().queries.paths(request); }),
-      command(
+      long_command(
           "sweep", +[](Session& session, const SweepRequest& request,
                        Sweeps& sweeps) { session.results().queries.schedule_sweep(request, session.steps, sweeps); }),
-      command("predictions", start_predictions),
-      command("bundle", start_bundle),
+      long_command("predictions", start_predictions),
+      long_command("bundle", start_bundle),
       command(
           "lesson", +[](Session&, const LessonRequest& request) { return teach(request.id, request.choices); }),
   };

@@ -97,21 +97,6 @@ void fit_models(Draft& draft, const Recipe& recipe, Notices& notices) {
   }
 }
 
-void choose_metrics(Draft& draft, const EvaluationOptions& options) {
-  draft.metrics = draft.kind().metrics().all;
-  draft.primary = options.primary_metric.empty()
-                      ? draft.metrics.front()
-                      : &draft.metric_named(options.primary_metric, "evaluation.primary_metric");
-  if (!draft.primary->comparable()) {
-    refuse({Cause::invalid_setting, "evaluation.primary_metric"}, in_quotes(options.primary_metric),
-           " cannot be the primary metric (--primary-metric), which needs a direction and a resampled interval.");
-  }
-  if (options.metrics.empty()) return;
-  Metrics wanted = draft.can_be_stressed() ? draft.stress_metrics() : Metrics{draft.primary};
-  for (const auto& name : options.metrics) wanted.push_back(&draft.metric_named(name, "evaluation.metrics"));
-  std::erase_if(draft.metrics, [&](const Metric* metric) { return !includes(wanted, metric); });
-}
-
 }  // namespace
 
 SettingTable EvaluationOptions::settings() {
@@ -131,18 +116,18 @@ Recipe::Recipe(Workspace workspace, const Settings& given, bool needs_model)
       models(needs_model || !given.models.empty() ? gather_models(files, given) : std::vector<Model>{}),
       cohort(given.get<CohortOptions>()),
       task(given.get<TaskOptions>()),
-      evaluation(given.get<EvaluationOptions>()) {}
+      threshold(given.get<EvaluationOptions>().threshold) {}
 
 Draft make_draft(Recipe recipe, Notices& notices) {
   const CohortOptions& options = recipe.cohort;
   Draft draft{{.files = std::move(recipe.files),
                .models = std::move(recipe.models),
                .outcome_kind = outcome_kinds().front(),
-               .threshold = recipe.evaluation.threshold,
+               .threshold = recipe.threshold,
                .intervals = recipe.settings.get<IntervalOptions>(),
                .subgroups = recipe.settings.get<SubgroupOptions>()},
               options};
-  const bool compares = !options.compare_path.empty();
+  const bool compares = !options.compare_path.empty() && !draft.models.empty();
   if (compares && (draft.models.size() != 1 || draft.can_be_stressed() || !options.reference_path.empty() ||
                    options.per_id == PerId::max)) {
     refuse({Cause::invalid_setting, "input.compare_path"},
@@ -164,8 +149,23 @@ Draft make_draft(Recipe recipe, Notices& notices) {
     draft.reference = matching_cohort(draft, source, options.reference_path, notices);
   if (compares) add_second_table(draft, matching_cohort(draft, source, options.compare_path, notices), recipe.settings);
   fit_models(draft, recipe, notices);
-  choose_metrics(draft, recipe.evaluation);
+
   return draft;
+}
+
+void choose_metrics(Draft& draft, const EvaluationOptions& options) {
+  draft.metrics = draft.kind().metrics().all;
+  draft.primary = options.primary_metric.empty()
+                      ? draft.metrics.front()
+                      : &draft.metric_named(options.primary_metric, "evaluation.primary_metric");
+  if (!draft.primary->comparable()) {
+    refuse({Cause::invalid_setting, "evaluation.primary_metric"}, in_quotes(options.primary_metric),
+           " cannot be the primary metric (--primary-metric), which needs a direction and a resampled interval.");
+  }
+  if (options.metrics.empty()) return;
+  Metrics wanted = draft.can_be_stressed() ? draft.stress_metrics() : Metrics{draft.primary};
+  for (const auto& name : options.metrics) wanted.push_back(&draft.metric_named(name, "evaluation.metrics"));
+  std::erase_if(draft.metrics, [&](const Metric* metric) { return !includes(wanted, metric); });
 }
 
 }  // namespace wardcheck

@@ -24,7 +24,7 @@ struct Recipe {
   std::vector<Model> models;
   CohortOptions cohort;
   TaskOptions task;
-  EvaluationOptions evaluation;
+  std::optional<double> threshold;
   std::string outcomes_id;        // the ID column of the outcomes table, if it is not named as the cohort's is
   Strings other_roles;            // columns that are never a model's input, besides the ID and the outcome
   bool labels_by_output = false;  // the labels are in the order of the models' outputs
@@ -39,5 +39,8 @@ struct Draft : Setup {
 
 // With no outcome column, as a study that is only to be perturbed may have, it stops once the rows are chosen.
 Draft make_draft(Recipe recipe, Notices& notices);
+
+// Refuses a metric that the task lacks.
+void choose_metrics(Draft& draft, const EvaluationOptions& options);
 
 }  // namespace wardcheck

@@ -1,6 +1,6 @@
 #include "study/finish.h"
 
-#include "models/columns/columns.h"
+#include "models/score_columns.h"
 #include "models/scoring.h"
 #include "outcomes/classes.h"
 
@@ -69,12 +69,16 @@ void set_training_aside(ScoredCohort& cohort, const Column& split) {
   Rows training;
   Rows others;
   for (uint32_t i = 0; i < cohort.size(); ++i) (is_member[i] == 1 ? training : others).push_back(i);
-  if (cohort.role == CohortRole::current && (training.empty() || others.empty())) {
+  const bool is_audited = cohort.role == CohortRole::current;
+  if (is_audited && (training.empty() || others.empty())) {
     refuse({Cause::invalid_setting, "input.split_column"},
            "The membership audit needs both training rows and others, but column ", in_quotes(split.name()),
            " marks only one kind. ", "Add the other rows, or leave out the split column (--split-column).");
   }
-  for (const SharedScored& scored : cohort.scored) cohort.training.push_back(subset(*scored, training));
+  if (is_audited)
+    cohort.training_losses = collect(cohort.scored, [&](const SharedScored& scored) {
+      return gather(cohort.outcome.kind->losses(*scored), training);
+    });
   cohort.keep(others, "a training row");
   keep_scores(cohort, others);
 }

@@ -38,7 +38,10 @@ const Metric& Setup::metric_named(const std::string& name, std::string_view sett
 }
 
 Variant unaltered(const Cohort& cohort) {
-  return {.table = cohort.table, .id_column = cohort.id_column, .rows = std::make_shared<Rows>(cohort.rows)};
+  return {.name = std::string(Variant::kClean),
+          .table = cohort.table,
+          .id_column = cohort.id_column,
+          .rows = std::make_shared<Rows>(cohort.rows)};
 }
 
 }  // namespace wardcheck

@@ -38,8 +38,8 @@ struct ScoredCohort : Cohort {
   CohortRole role = CohortRole::current;
   std::vector<SharedScored> scored;  // by model
   std::vector<Grouping> groupings;
-  // By model, the training rows, which have been set aside. Empty if the study marks none.
-  std::vector<Scored> training;
+  // By model, the losses on the training rows, which have been set aside. Only a current cohort with such rows has any.
+  Columns training_losses;
 };
 
 // It is only ever reached as a constant: no analysis can change what another sees.

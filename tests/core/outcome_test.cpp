@@ -5,7 +5,7 @@
 namespace wardcheck::test {
 namespace {
 
-struct Given {
+struct Stated {
   Strings targets;
   std::string task;
   Strings class_labels;
@@ -17,7 +17,7 @@ struct Read : Outcome {
   [[nodiscard]] Rows class_of() const { return kind->strata(truth); }
 };
 
-Read read_table(std::string_view text, const Given& settings, TaskHints hints = {}) {
+Read read_table(std::string_view text, const Stated& settings, TaskHints hints = {}) {
   const Table table = csv(text, {.separator = "semicolon"});
   const Cohort cohort = cohort_of(table, {.targets = settings.targets});
   Notices notices;
@@ -28,7 +28,7 @@ Read read_table(std::string_view text, const Given& settings, TaskHints hints = 
   return {{kind, labels, kind->read_truth(cohort.outcome_columns(), labels)}, codes_of(notices)};
 }
 
-Read read(const Strings& cells, const Given& settings = {}, const TaskHints& hints = {}) {
+Read read(const Strings& cells, const Stated& settings = {}, const TaskHints& hints = {}) {
   return read_table("y\n" + join(cells, "\n"), settings, hints);
 }
 

@@ -476,4 +476,26 @@ TEST_CASE("A bundle that is read back gives the numbers of the study that wrote 
              ContainsSubstring(regression ? "do not straddle the cutoff 3" : "The bundle was made for a"));
 }
 
+TEST_CASE("The limit on generated rows counts the rows that are kept, and a bundle needs no metric", "[stress]") {
+  OpenStudy study(
+      table_text("sample_id,a,target", 21'000, [](size_t row) { return concat(row % 2, ",", row, ",", row % 2); }));
+  study.model("m", {"a"}, [](const Doubles& x) { return Doubles{logistic(x[0] / 1e4)}; });
+  const Fixture report = study.evaluate(
+      R"("input.per_id": "max", "uncertainty.enabled": false, "stress": {"feature": "a", "jitter_iters": 9600})");
+  CHECK(report.number("n_samples") == 2);
+  CHECK_FALSE(
+      study.work("bundle", study.study(R"("input.per_id": "last", "evaluation.primary_metric": "rmse")")).empty());
+}
+
+TEST_CASE("A threshold by score column is refused for a model that would ignore it", "[stress]") {
+  OpenStudy study("a,p,target\n1,0.2,0\n2,0.7,1\n");
+  study.model("m", {"a"}, [](const Doubles& x) { return Doubles{logistic(x[0])}; });
+  const auto with_threshold_for = [&](std::string_view name) {
+    return study.evaluate(
+        concat(R"("input.prediction_column": "p", "evaluation.column_thresholds": {")", name, R"(": 0.3})"));
+  };
+  CHECK(with_threshold_for("p").number("models.1.thresholds.0") == 0.3);
+  CHECK(REFUSAL(with_threshold_for("m")).contains("which is not a score column"));
+}
+
 }  // namespace wardcheck::test

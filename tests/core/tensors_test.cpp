@@ -1,7 +1,7 @@
 #include <cstring>
 
-#include "models/columns/columns.h"
 #include "models/onnx/tensors.h"
+#include "models/score_columns.h"
 #include "models/scorers.h"
 #include "models/scoring.h"
 #include "support.h"
@@ -15,8 +15,10 @@ struct Rig {
       : table(csv(text)),
         facts{.inputs = {{"X", type, Doubles{fixed_rows, kMissing}}}, .outputs = {{"p", "float32"}}},
         model(onnx_model(facts, {}, {.name = "m"}, "")),
-        variant{
-            .table = &table, .id_column = table.find("id"), .rows = std::make_shared<Rows>(all_rows(table.size()))} {
+        variant{.name = "clean",
+                .table = &table,
+                .id_column = table.find("id"),
+                .rows = std::make_shared<Rows>(all_rows(table.size()))} {
     model.kind = &kind_of(Task::binary);
     model.feeds = {{"X", std::move(type), std::move(columns)}};
     model.outputs = {{1}};
@@ -244,8 +246,7 @@ TEST_CASE("Supplied predictions are found by variant and ID", "[scoring]") {
     Workspace workspace;
     workspace.files["scores.csv"].table =
         std::make_shared<Table>(csv(concat("variant_name,source_row_id,p\n", rows), {}, "scores.csv"));
-    std::vector<Model> models =
-        gather_models(workspace, {{{{"bundle.root", "bundle"}, {"bundle.predictions", Strings{"scores.csv"}}}}});
+    std::vector<Model> models = gather_models(workspace, {{{{"bundle.predictions", Strings{"scores.csv"}}}}});
     models.front().kind = rig.model.kind;
     models.front().outputs = rig.model.outputs;
     Columns found;

@@ -103,3 +103,9 @@ test("a fault of ours exits with 3 and blames no file, where an unwritable outpu
   await place.wardcheck(0, "evaluate c.csv");
   assert.match((await place.wardcheck(2, "keygen --out c.csv/key")).stderr, /could not be written/);
 });
+
+test("long work cannot be given as a query, and the last results stay", async () => {
+  await run(COHORT);
+  for (const name of ["run", "sweep"]) assert.ok((await thrownBy(study.query(name, {}))) instanceof Fault);
+  assert.equal((await study.query("patients", { model: 0 })).total, 3);
+});

@@ -160,11 +160,8 @@ export class Study {
     return this.#inTurn(options, async (work) => {
       this.#core.ask("forget_results");
       const study = await this.#loader.load(settings, work.part(0, READING_SHARE));
-      await this.#perform(
-        "run",
-        { study, version, now: new Date().toISOString() },
-        work.part(READING_SHARE, 1 - READING_SHARE),
-      );
+      await this.#perform("run", { study }, work.part(READING_SHARE, 1 - READING_SHARE));
+      this.#core.ask("stamp", { version, now: new Date().toISOString() });
       return this.#core.ask("report");
     });
   }

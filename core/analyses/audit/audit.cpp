@@ -37,7 +37,7 @@ std::optional<MembershipAudit> audit_model(const Study& study, size_t model, Ris
     return std::nullopt;
   }
   const MembershipAudit audit =
-      audit_losses(study.kind().losses(study.current.training[model]), study.kind().losses(others), max_risk);
+      audit_losses(study.current.training_losses[model], study.kind().losses(others), max_risk);
   if (audit.risk_level != RiskLevel::low && level_of(audit.by_chance) >= audit.risk_level) {
     notify(notices, AuditNotice::audit_groups_small, "With ", counted(audit.n_members, "training row"), " and ",
            counted(audit.n_others, "other"), ", chance alone could give ", name, "'s ", name_of(audit.risk_level),
@@ -81,7 +81,7 @@ SettingTable AuditOptions::settings() {
 AnalysisKind audit_analysis() {
   return {.options = option_group<AuditOptions>(),
           .start = [](const Study& study, const Settings& settings, Notices& notices) -> std::unique_ptr<Analysis> {
-            if (study.current.training.empty()) return nullptr;
+            if (study.current.training_losses.empty()) return nullptr;
             return std::make_unique<Audit>(study, settings.get<AuditOptions>(), notices);
           },
           .model_part = part_type<Omittable<AuditPart>>,

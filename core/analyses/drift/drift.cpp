@@ -172,7 +172,7 @@ class DriftAnalysis final : public Analysis {
 AnalysisKind drift_analysis() {
   return {.options = option_group<DriftOptions>(),
           .check =
-              [](const Draft& draft, const Settings& settings, Notices& /*notices*/) {
+              [](const Draft& draft, const Settings& settings) {
                 for (const auto& [name, threshold] : settings.get<DriftOptions>().practical_thresholds)
                   std::ignore = draft.metric_named(name, "diagnostics.practical_thresholds");
                 return Cost{};

@@ -49,20 +49,10 @@ Named<Named<Slice>> slices_of(const Study& study, const ScoredCohort& cohort, si
 
 Pending<std::optional<Benefit>> measure_benefit(const Study& study, const Model& model, const Scored& scored,
                                                 Resampler& resampler) {
-  const double threshold = scored.thresholds.front();
-  if (!study.kind().gives_one_risk() || !scored.probabilities || model.threshold_is_default || threshold <= 0 ||
-      threshold >= 1) {
-    return [] { return std::nullopt; };
-  }
-  const Doubles& truth = scored.truth.front();
-  const auto if_treated = [&](double outcome) { return net_benefit({.tp = outcome, .fp = 1 - outcome}, threshold); };
-  const double treat_all = if_treated(moments(truth).mean);
-  Doubles gains(truth.size());
-  for (size_t row = 0; row < gains.size(); ++row) {
-    gains[row] = (scored.flagged.front()[row] - (treat_all > 0 ? 1 : 0)) * if_treated(truth[row]);
-  }
-  const Measured& gain = resampler.average(std::make_shared<Columns>(Columns{std::move(gains)}));
-  return [&study, &gain, treat_all] {
+  auto gains = model.threshold_is_default ? std::nullopt : study.kind().net_gains(scored);
+  if (!gains) return [] { return std::nullopt; };
+  const Measured& gain = resampler.average(std::make_shared<Columns>(Columns{std::move(gains->by_patient)}));
+  return [&study, &gain, treat_all = gains->treat_all] {
     return Benefit{treat_all > 0 ? "treat_all" : "treat_none", treat_all, study.estimate(gain.front().second)};
   };
 }

@@ -16,14 +16,10 @@ struct Side {
 std::vector<Side> sides_of(const Outcome& outcome, double cutoff) {
   std::vector<Side> sides;
   for (uint32_t output = 0; output < outcome.truth.size(); ++output) {
-    Side low{output};
-    Side high{output};
-    for (uint32_t row = 0; row < outcome.truth[output].size(); ++row) {
-      (outcome.truth[output][row] >= (outcome.kind->predicts_risks ? 1 : cutoff) ? high : low).patients.push_back(row);
-    }
-    if (high.patients.empty() || low.patients.empty()) continue;
-    if (outcome.kind->decides_by_threshold) sides.push_back(std::move(low));
-    sides.push_back(std::move(high));
+    auto [without, with] = outcome.kind->contrast(outcome.truth, output, cutoff);
+    if (without.empty() || with.empty()) continue;
+    if (outcome.kind->decides_by_threshold) sides.push_back({output, std::move(without)});
+    sides.push_back({output, std::move(with)});
   }
   return sides;
 }

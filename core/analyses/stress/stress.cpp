@@ -61,7 +61,7 @@ class StressAnalysis final : public Analysis {
   std::vector<Pending<StressResult>> pending_;
 };
 
-Cost check_stress(const Draft& draft, const Settings& settings, StressPlanner planner, Notices& notices) {
+Cost check_stress(const Draft& draft, const Settings& settings) {
   const Outcome& outcome = draft.current.outcome;
   if (draft.can_be_stressed() && !draft.kind().predicts_risks && moments(outcome.truth.front()).constant()) {
     refuse({Cause::bad_cell, "input.target_column"}, "Every patient has the same value of ",
@@ -69,18 +69,21 @@ Cost check_stress(const Draft& draft, const Settings& settings, StressPlanner pl
            ". The stress scores divide by the target's variance, so a constant target is refused. Check the outcome "
            "column (--target).");
   }
-  const StressRequest request{draft, draft.current, settings.get<StressOptions>(), notices};
-  const bool keeps_versions = !planner(request, settings).perturbations().empty();
+  const auto options = settings.get<StressOptions>();
+  const bool keeps_versions = !options.feature.empty() || !draft.files.bundle_files.empty();
   return {.bytes_per_score = keeps_versions ? 100.0 : 0,
-          .resampled_series = request.options.scan ? static_cast<double>(draft.input_columns().size()) / 2 : 0};
+          .resampled_series = options.scan ? static_cast<double>(draft.input_columns().size()) / 2 : 0};
 }
 
 }  // namespace
 
 AnalysisKind stress_analysis(StressPlanner planner) {
   return {.options = option_group<StressOptions>(),
-          .check = [planner](const Draft& draft, const Settings& settings,
-                             Notices& notices) { return check_stress(draft, settings, planner, notices); },
+          .check = check_stress,
+          .foresee =
+              [planner](const Draft& draft, const Settings& settings, Notices& notices) {
+                planner({draft, draft.current, settings.get<StressOptions>(), notices}, settings);
+              },
           .start =
               [planner](const Study& study, const Settings& settings, Notices& notices) {
                 return std::make_unique<StressAnalysis>(study, settings, planner, notices);

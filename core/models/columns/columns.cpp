@@ -1,5 +1,6 @@
 #include "models/columns/columns.h"
 
+#include "models/score_columns.h"
 #include "outcomes/classes.h"
 #include "table/number.h"
 
@@ -105,8 +106,7 @@ const ScorerKind& column_scorer() {
                                 .can_be_stressed = false,
                                 .options = option_group<ColumnOptions>(),
                                 .needs = [](const Settings& /*settings*/) { return std::vector<Need>{}; },
-                                .gather = gather_columns,
-                                .notices = declaration_of(ColumnNotice{})};
+                                .gather = gather_columns};
   return kKind;
 }
 
@@ -114,7 +114,8 @@ Model default_column_model(const Settings& settings) { return column_model(setti
 
 void check_column_thresholds(const Settings& settings, const std::vector<Model>& models) {
   for (const auto& [name, threshold] : settings.get<ColumnOptions>().column_thresholds) {
-    if (std::ranges::count(models, name, &Model::name) == 0)
+    if (std::ranges::none_of(
+            models, [&](const Model& model) { return model.name == name && model.source == &column_scorer(); }))
       refuse({Cause::invalid_setting, "evaluation.column_thresholds"}, "There is a threshold for ", in_quotes(name),
              ", which is not a score column.");
   }
@@ -124,63 +125,6 @@ Model in_second_table(Model model, const Settings& settings, Variant rows) {
   model.scorer = std::make_shared<ColumnScorer>(model.scorer->claims().score_columns,
                                                 settings.get<ColumnOptions>().score_scale, std::move(rows));
   return model;
-}
-
-Columns read_score_columns(const Model& model, const Strings& names, const Variant& variant, double scale,
-                           Notices& notices) {
-  const Table& table = *variant.table;
-  const OutcomeKind& kind = *model.kind;
-  Columns read;
-  for (const auto& name : names) {
-    const Column& column = table.column(name, "input.prediction_column");
-    Doubles& scores = read.emplace_back(gather(table.checked_numbers(column, *variant.rows), *variant.rows));
-    if (scale != 1 && table.numbers(column).percent) {
-      refuse({Cause::invalid_setting, "input.score_scale", table.name(), {{"input.score_scale", ""}}}, table.name(),
-             ", column ", in_quotes(name),
-             " has % signs, so 12% is read as 0.12 already. Leave out the division (--score-scale).");
-    }
-    if (scale > 1 && std::ranges::all_of(scores, [](double score) { return score >= 0 && score <= 1; })) {
-      notify(notices, ColumnNotice::scores_already_fractions, "Column ", in_quotes(name), " is divided by ", scale,
-             " (--score-scale), though all its scores are from 0 to 1. A spreadsheet shows 0.12 as 12%: check that "
-             "they need it.");
-    }
-    for (double& score : scores) score /= scale;
-    if (const auto absent = std::ranges::find_if(scores, [](double score) { return std::isnan(score); });
-        absent != scores.end()) {
-      refuse({Cause::incomplete_rows, "", table.name()}, variant.describe(absent - scores.begin()),
-             " has a missing prediction in column ", in_quotes(name), ". Fill it in.");
-    }
-    if (!kind.predicts_risks) continue;
-    const auto outside = std::ranges::find_if_not(scores, [](double score) { return clamp_probability(score); });
-    if (outside == scores.end()) {
-      std::ranges::for_each(scores, clamp_probability);
-    } else if (names.size() == 1) {
-      notify(
-          notices, ColumnNotice::ranking_score, model.name,
-          " has scores outside 0 to 1, so it is taken to rank patients, not to give risks. ",
-          "Calibration and net benefit need risks. If it is a percentage, divide the scores by 100 (--score-scale).");
-    } else {
-      refuse({Cause::bad_scores, "input.score_scale", table.name()}, variant.describe(outside - scores.begin()),
-             " has ", rounded(*outside), " in column ", in_quotes(name),
-             ", which is no probability. If these are percentages, divide the scores by 100 (--score-scale).");
-    }
-  }
-  const auto layout = kind.layout(model.outputs, read.size());
-  const bool exclusive = !kind.decides_by_threshold || (layout && layout->sums_to_one);
-  for (size_t row = 0; exclusive && row < variant.size(); ++row) {
-    double sum = 0;
-    for (const Doubles& scores : read) sum += scores[row];
-    if (std::abs(sum - 1) > 1e-2 + 1e-9) {
-      refuse({Cause::bad_scores, "input.prediction_columns", table.name()}, variant.describe(row),
-             " has class probabilities that sum to ", rounded(sum),
-             ", not 1. Check that there is a column for every class.");
-    }
-  }
-  return gather(read, model.layout(read.size()).positions);
-}
-
-bool are_probabilities(const Columns& scores) {
-  return std::ranges::none_of(scores.front(), [](double score) { return score < 0 || score > 1; });
 }
 
 }  // namespace wardcheck

@@ -5,8 +5,6 @@
 
 namespace wardcheck {
 
-WARDCHECK_ENUM(ColumnNotice, scores_already_fractions, ranking_score)
-
 struct ColumnOptions {
   Strings score_columns;
   Strings class_score_columns;
@@ -21,15 +19,9 @@ const ScorerKind& column_scorer();
 
 // The model of a study that names none: the column "prediction".
 Model default_column_model(const Settings& settings);
-// Refuses a threshold for a column that is none of the models.
+// Refuses a threshold for a name that is not a column of scores, since it would be ignored.
 void check_column_thresholds(const Settings& settings, const std::vector<Model>& models);
 // The same model with its scores taken from `rows` of another table, which are in the cohort's order.
 Model in_second_table(Model model, const Settings& settings, Variant rows);
-
-// A lone column outside 0 to 1 is taken to rank patients. Several such columns are refused.
-Columns read_score_columns(const Model& model, const Strings& names, const Variant& variant, double scale,
-                           Notices& notices);
-// False if the scores only rank.
-bool are_probabilities(const Columns& scores);
 
 }  // namespace wardcheck

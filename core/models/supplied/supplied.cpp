@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "models/columns/columns.h"
+#include "models/score_columns.h"
 
 namespace wardcheck {
 namespace {
@@ -77,9 +77,6 @@ std::pair<std::string, std::string> split_supplied(const std::string& entry) {
 }
 
 Model supplied_model(const Workspace& workspace, const Settings& settings, const std::string& entry) {
-  if (!settings.given.contains("bundle.root"))
-    refuse({Cause::invalid_setting, "bundle.predictions"},
-           "Supplied predictions (--predictions) are scores of a bundle's rows, so they need its folder (--sim-root).");
   const auto [name, path] = split_supplied(entry);
   const auto defaults = settings.model_defaults.get<ModelOptions>();
   Model model{.name = name.empty() ? file_stem(path) : name,

@@ -164,6 +164,19 @@ class Binary final : public Classification {
       figures.sample_size = sample_size(scored, auroc->estimate, appraisal.independent_rows);
     return figures;
   }
+
+  [[nodiscard]] std::optional<NetGains> net_gains(const Scored& scored) const override {
+    const double threshold = scored.thresholds.front();
+    if (!scored.probabilities || threshold <= 0 || threshold >= 1) return std::nullopt;
+    const Doubles& truth = scored.truth.front();
+    const auto if_treated = [&](double outcome) { return net_benefit({.tp = outcome, .fp = 1 - outcome}, threshold); };
+    const double treat_all = if_treated(moments(truth).mean);
+    Doubles gains(truth.size());
+    for (size_t row = 0; row < gains.size(); ++row) {
+      gains[row] = (scored.flagged.front()[row] - (treat_all > 0 ? 1 : 0)) * if_treated(truth[row]);
+    }
+    return NetGains{treat_all, std::move(gains)};
+  }
 };
 
 }  // namespace

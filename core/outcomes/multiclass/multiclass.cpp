@@ -13,7 +13,7 @@ Strings counting_labels(size_t count) {
 }
 
 Strings guess_labels(const OutcomeCells& cells, const ClassHints& hints, Notices& notices) {
-  const Strings values = distinct_outcomes(cells, limits::kClasses);
+  Strings values = distinct_outcomes(cells, limits::kClasses);
   if (hints.any_order && hints.of_models.empty()) return values;
   for (const Strings& classes : hints.of_models) {
     if (all_among(values, classes)) return classes;

@@ -82,6 +82,12 @@ class Regression final : public OutcomeKind {
     return {.value_curves = value_curves(appraisal.scored)};
   }
 
+  [[nodiscard]] std::optional<NetGains> net_gains(const Scored& /*scored*/) const override { return std::nullopt; }
+
+  [[nodiscard]] Contrast contrast(const Columns& truth, size_t output, double cutoff) const override {
+    return split_at(truth[output], cutoff);
+  }
+
   [[nodiscard]] std::vector<CountTable> count_tables(const Scored& scored) const override {
     const Doubles& truth = scored.truth.front();
     const Doubles& scores = scored.scores.front();
