@@ -479,7 +479,7 @@ TEST_CASE("A bundle that is read back gives the numbers of the study that wrote 
 TEST_CASE("The limit on generated rows counts the rows that are kept, and a bundle needs no metric", "[stress]") {
   OpenStudy study(
       table_text("sample_id,a,target", 21'000, [](size_t row) { return concat(row % 2, ",", row, ",", row % 2); }));
-  study.model("m", {"a"}, [](const Doubles& x) { return Doubles{logistic(x[0] / 1e4)}; });
+  study.model("m", {"a"}, [](const Doubles& x) { return Doubles{std::isnan(x[0]) ? 0.5 : logistic(x[0] / 1e4)}; });
   const Fixture report = study.evaluate(
       R"("input.per_id": "max", "uncertainty.enabled": false, "stress": {"feature": "a", "jitter_iters": 9600})");
   CHECK(report.number("n_samples") == 2);
