@@ -38,6 +38,9 @@ struct AnalysisKind {
   OptionGroup options;
   // Refuses what it can before any patient is scored. It may be empty.
   std::function<Cost(const Draft&, const Settings&)> check;
+  // Adds the problems of the columns that it reads. The cohort may have others, and so lack its outcome. It may be
+  // empty.
+  std::function<void(const Cohort&, const Settings&, Problems&)> check_columns;
   // For a preview: the refusals and notices that a run is likely to give. It may be empty.
   std::function<void(const Draft&, const Settings&, Notices&)> foresee;
   // Null if the study does not call for this analysis.

@@ -14,7 +14,7 @@ struct Tensor {
   std::string input;
   std::string type;
   size_t width = 0;
-  bool flat = false;  // of shape [N], and not [N, 1]
+  bool flat = false;  // of shape [N] for one column, or [F] for one row, and not [N, F]
   std::vector<uint8_t> bytes;
   Strings texts;
 };

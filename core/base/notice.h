@@ -16,7 +16,8 @@ struct NoticeCode : std::string {
 struct Notice {
   NoticeCode code;
   std::string message;
-  WARDCHECK_FIELDS(Notice, code, message)
+  Omittable<bool> only_under_stress;  // it bears on the stress tests, and on no other result
+  WARDCHECK_FIELDS(Notice, code, message, only_under_stress)
 };
 
 using Notices = std::vector<Notice>;

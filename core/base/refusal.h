@@ -4,6 +4,7 @@
 // so that the page can drop it.
 #pragma once
 
+#include <functional>
 #include <stdexcept>
 #include <variant>
 
@@ -54,9 +55,28 @@ struct Refused {
   WARDCHECK_FIELDS(Refused, code, setting, file, message, mends)
 };
 
+// One problem or several. Its message has a line for each.
 struct Refusal : std::runtime_error {
-  explicit Refusal(Refused refused) : std::runtime_error(refused.message), data(std::move(refused)) {}
-  Refused data;
+  explicit Refusal(std::vector<Refused> found);
+  std::vector<Refused> problems;
+};
+
+// Gathers the refusals of checks that do not depend on each other, so that one attempt shows them all.
+class Problems {
+ public:
+  // False if the check was refused.
+  bool attempt(const std::function<void()>& check);
+  void raise_if_any() const;
+
+  template <typename... Parts>
+  void add(const Blame& blame, const Parts&... parts) {
+    keep({blame.code, std::string(blame.setting), std::string(blame.file), concat(parts...), blame.mends});
+  }
+
+ private:
+  void keep(const Refused& problem);
+
+  std::vector<Refused> found_;
 };
 
 [[noreturn]] void refuse_with(const Blame& blame, std::string message);

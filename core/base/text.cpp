@@ -9,7 +9,7 @@
 namespace wardcheck {
 namespace {
 
-constexpr std::array<std::string_view, 4> kWideSpaces{"\u00a0", "\u200b", "\u202f", "\ufeff"};
+constexpr std::array<std::string_view, 5> kWideSpaces{"\u00a0", "\u200b", "\u202f", "\u3000", "\ufeff"};
 
 bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n' || c == '\x1a'; }
 
@@ -59,8 +59,23 @@ std::string_view trim(std::string_view text) {
   return text;
 }
 
+std::string narrowed(std::string_view text) {
+  if (std::ranges::all_of(text, is_ascii)) return std::string(text);
+  std::string narrow;
+  while (!text.empty()) {
+    const std::string_view next = text.substr(0, 3);
+    const bool is_wide = next.size() == 3 && next >= "\uff01" && next <= "\uff5e";
+    // U+FF01 to U+FF5E are in the order of "!" to "~". The last byte holds six bits of the place, and the middle one
+    // more.
+    if (is_wide) narrow += static_cast<char>(' ' + ((next[1] & 1) * 64) + (next[2] & 0x3f));
+    if (!is_wide) narrow += next == "\u3000" ? ' ' : text.front();
+    text.remove_prefix(is_wide || next == "\u3000" ? 3 : 1);
+  }
+  return narrow;
+}
+
 std::string fold(std::string_view text) {
-  std::string folded(trim(text));
+  std::string folded = narrowed(trim(text));
   for (char& c : folded) {
     if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
   }

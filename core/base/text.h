@@ -38,7 +38,10 @@ constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 // Drops surrounding space, including the no-break and zero-width kinds that spreadsheets leave.
 std::string_view trim(std::string_view text);
 
-// Trimmed and in lower case, for matching names.
+// With the full-width forms of ASCII, which East Asian keyboards type, made ordinary: "ＩＣＵ" gives "ICU".
+std::string narrowed(std::string_view text);
+
+// Trimmed, narrowed and in lower case, for matching names.
 std::string fold(std::string_view text);
 
 // A user's text inside a message: in quotes, shortened, and without control characters.

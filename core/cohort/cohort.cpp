@@ -56,7 +56,10 @@ void settle_repeated_ids(Cohort& cohort, std::optional<PerId> per_id) {
       kept.back() = i;
     } else if (!per_id) {
       const Table& table = *cohort.table;
-      refuse({Cause::repeated_id, "input.per_id", table.name(), {{"input.per_id", "first"}, {"input.per_id", "last"}}},
+      refuse({Cause::repeated_id,
+              "input.per_id",
+              table.name(),
+              {{"input.per_id", "first"}, {"input.per_id", "last"}, {"input.per_id", "max"}}},
              table.name(), " has the duplicate ID ", in_quotes(cohort.id(i)), ", at ", table.place(cohort.rows[i - 1]),
              " and ", table.place(cohort.rows[i]),
              ". Keep one row per ID (--per-id), or, for repeat visits, use a visit's ID and name the patient column "
@@ -67,19 +70,23 @@ void settle_repeated_ids(Cohort& cohort, std::optional<PerId> per_id) {
 }
 
 template <typename Predicate>
-void require_complete(Cohort& cohort, const CohortOptions& options, const std::string& what, Predicate is_missing) {
+void require_complete(Cohort& cohort, const CohortOptions& options, const std::string& what, Predicate is_missing,
+                      Problems& problems) {
   Rows kept = all_rows(cohort.size());
   std::erase_if(kept, is_missing);
   if (kept.size() < cohort.size() && !options.exclude_incomplete) {
     Rows absent = all_rows(cohort.size());
     std::erase_if(absent, std::not_fn(is_missing));
     const uint32_t first = std::ranges::min(absent, {}, [&](uint32_t i) { return cohort.rows[i]; });
-    refuse({Cause::incomplete_rows,
-            "input.exclude_incomplete",
-            cohort.table->name(),
-            {{"input.exclude_incomplete", true}}},
-           cohort.place(first), " has a missing ", what, " (", counted(absent.size(), "row"),
-           " in all). Fill it in, or leave out incomplete rows (--exclude-incomplete).");
+    const std::string complaint =
+        concat(cohort.place(first), " has a missing ", what, " (", counted(absent.size(), "row"), " in all). ");
+    if (kept.empty())
+      refuse({Cause::incomplete_rows, "", cohort.table->name()}, complaint, "No row has one: choose another column.");
+    problems.add({Cause::incomplete_rows,
+                  "input.exclude_incomplete",
+                  cohort.table->name(),
+                  {{"input.exclude_incomplete", true}}},
+                 complaint, "Fill it in, or leave out incomplete rows (--exclude-incomplete).");
   }
   cohort.keep(kept, "missing " + what);
 }
@@ -106,6 +113,78 @@ void read_clusters(Cohort& cohort, const std::string& name) {
     }
   }
   number_clusters(cohort, names);
+}
+
+void note_hidden_rows(const Table& table, Notices& notices) {
+  if (table.reading().hidden_rows == 0) return;
+  notify(notices, TableNotice::hidden_rows, table.name(), " has ", counted(table.reading().hidden_rows, "hidden row"),
+         ", and hidden rows are read like any other. To leave them out, filter the rows (--where).");
+}
+
+void count_skipped_lines(Cohort& cohort, Notices& notices) {
+  const Table& table = *cohort.table;
+  const Rows& skipped = table.reading().skipped_lines;
+  if (!skipped.empty()) cohort.exclusions.push_back({"a line that was skipped", skipped.size()});
+  for (const uint32_t line : table.reading().skipped_patients) {
+    notify(notices, TableNotice::patient_skipped, table.name(), ", line ", line,
+           " is skipped (--skip-line), but it looks like a patient. Check that the number was not meant for another "
+           "file.");
+  }
+  for (const uint32_t line : table.options().lines_to_skip(table.name())) {
+    if (!includes(skipped, line))
+      refuse({Cause::invalid_setting, "input.skip_lines", table.name()}, table.name(),
+             " has nothing to skip (--skip-line) at line ", line, ".");
+  }
+}
+
+void count_limits(const Cohort& cohort, const std::string& name, const Table* outcomes, Notices& notices) {
+  const Table& table = *cohort.table;
+  if (outcomes != nullptr && table.find(name) == nullptr && outcomes->find(name) != nullptr) return;
+  const Rows& limits = table.numbers(table.column(name, "input.limit_as_value")).limits;
+  const auto is_limit = [&](uint32_t row) { return std::ranges::binary_search(limits, row); };
+  if (const auto count = static_cast<size_t>(std::ranges::count_if(cohort.rows, is_limit)); count > 0) {
+    notify(notices, TableNotice::limits_read_as_values, table.name(), ", column ", in_quotes(name), " has ",
+           counted(count, "limit"), ", such as ",
+           in_quotes(table.find(name)->text(*std::ranges::find_if(cohort.rows, is_limit))),
+           ". Each is read as its number.");
+  }
+}
+
+void find_outcomes(Cohort& cohort, const CohortSource& source, const CohortOptions& options, Notices& notices,
+                   Problems& problems) {
+  const Table& table = *cohort.table;
+  const auto in_own_table = [&](const std::string& name) {
+    return OutcomeCells{&table, &table.column(name, "input.target_column"), cohort.rows};
+  };
+  if (source.outcomes != nullptr) note_hidden_rows(*source.outcomes, notices);
+  cohort.outcome_cells = source.outcomes == nullptr
+                             ? collect(source.targets, in_own_table)
+                             : join_outcomes(cohort, *source.outcomes, source.targets, options, notices);
+  for (const OutcomeCells& cells : cohort.outcome_cells) {
+    // "None" may be a class, as in a grade of severity, so it does not count as missing. NA is never a class.
+    const auto is_missing = [&](uint32_t row) {
+      const auto text = cells.text(row);
+      return text.empty() || (text.size() > 1 && means_missing(text) && fold(text) != "none") || text == "." ||
+             cells.table->is_listed_missing(text);
+    };
+    require_complete(cohort, options, concat("outcome in column ", in_quotes(cells.column->name())), is_missing,
+                     problems);
+  }
+}
+
+void require_scores(Cohort& cohort, const std::string& name, bool by_default, const CohortOptions& options,
+                    Problems& problems) {
+  const Table& table = *cohort.table;
+  if (by_default && table.find(name) == nullptr && table.columns().size() > 1) {
+    refuse({Cause::missing_column, "input.prediction_column", table.name()}, table.name(),
+           " has no column \"prediction\", and no other scores were given. ",
+           "Choose the column of scores (--prediction-column), or add an ONNX model (--model).");
+  }
+  const Column& column = table.column(name, "input.prediction_column");
+  const auto scores = table.checked_numbers(column, cohort.rows);
+  require_complete(
+      cohort, options, concat("prediction in column ", in_quotes(column.name())),
+      [&](uint32_t i) { return std::isnan(scores[cohort.rows[i]]); }, problems);
 }
 
 }  // namespace
@@ -137,7 +216,8 @@ void Cohort::keep(const Rows& positions, const std::string& reason) {
 
 const Column* find_id_column(const Table& table, const CohortOptions& options, bool needed) {
   if (!options.id_column.empty()) return &table.column(options.id_column, "input.sample_id_column");
-  const Column* const usual = table.find(kUsualId);
+  const Column* const usual =
+      table.find(kUsualId) == nullptr ? nullptr : &table.column(kUsualId, "input.sample_id_column");
   if (usual == nullptr && needed) {
     refuse({Cause::invalid_setting, "input.sample_id_column", table.name()}, table.name(),
            " needs an ID column for this study, and has none named \"sample_id\". ",
@@ -146,49 +226,27 @@ const Column* find_id_column(const Table& table, const CohortOptions& options, b
   return usual;
 }
 
-Cohort select_cohort(const CohortSource& source, const CohortOptions& options, Notices& notices) {
+Cohort select_cohort(const CohortSource& source, const CohortOptions& options, Notices& notices, Problems& problems) {
   const Table& table = *source.table;
+  Cohort cohort{.table = &table, .rows = all_rows(table.size()), .spelt_like = source.spelt_like};
+  note_hidden_rows(table, notices);
+  problems.attempt([&] { count_skipped_lines(cohort, notices); });
   const bool needs_id = source.needs_id || options.require_id || options.per_id || source.outcomes != nullptr;
-  Cohort cohort{.table = &table, .id_column = find_id_column(table, options, needs_id), .rows = all_rows(table.size())};
-  for (const auto& test : options.where) {
-    apply_filter(table, test, cohort.rows, cohort.exclusions);
-    if (cohort.rows.empty())
-      refuse({Cause::no_rows, "input.where", table.name()}, "No row of ", table.name(), " passes the filter ",
-             in_quotes(test), ". Change or remove it.");
-  }
-  if (cohort.id_column != nullptr) order_by_id(cohort);
-  if (cohort.id_column != nullptr && !options.per_id) settle_repeated_ids(cohort, std::nullopt);
+  problems.attempt([&] { cohort.id_column = find_id_column(table, options, needs_id); });
+  problems.attempt(
+      [&] { apply_filters(table, options.where, "input.where", cohort.rows, cohort.exclusions, notices); });
+  const bool is_ordered = cohort.id_column != nullptr && problems.attempt([&] { order_by_id(cohort); });
+  if (is_ordered && !options.per_id) problems.attempt([&] { settle_repeated_ids(cohort, std::nullopt); });
 
-  if (source.outcomes != nullptr) {
-    cohort.outcome_cells =
-        join_outcomes(cohort, *source.outcomes, source.targets, options, notices, source.outcomes_id);
-  }
-  for (size_t i = 0; i < source.targets.size(); ++i) {
-    if (source.outcomes == nullptr) {
-      cohort.outcome_cells.push_back({&table, &table.column(source.targets[i], "input.target_column"), cohort.rows});
-    }
-    const OutcomeCells& cells = cohort.outcome_cells[i];
-    // "None" may be a class, as in a grade of severity, so it does not count as missing. NA is never a class.
-    const auto is_missing = [&](uint32_t row) {
-      const auto text = cells.text(row);
-      return text.empty() || (text.size() > 1 && means_missing(text) && fold(text) != "none") || text == "." ||
-             cells.table->is_listed_missing(text);
-    };
-    require_complete(cohort, options, concat("outcome in column ", in_quotes(cells.column->name())), is_missing);
-  }
-  for (const auto& name : source.score_columns) {
-    if (source.scores_by_default && table.find(name) == nullptr) {
-      refuse({Cause::missing_column, "input.prediction_column", table.name()}, table.name(),
-             " has no column \"prediction\", and no other scores were given. ",
-             "Choose the column of scores (--prediction-column), or add an ONNX model (--model).");
-    }
-    const Column& column = table.column(name, "input.prediction_column");
-    const auto scores = table.checked_numbers(column, cohort.rows);
-    require_complete(cohort, options, concat("prediction in column ", in_quotes(column.name())),
-                     [&](uint32_t i) { return std::isnan(scores[cohort.rows[i]]); });
-  }
-  if (options.per_id) settle_repeated_ids(cohort, options.per_id);
-  if (!options.cluster_column.empty()) read_clusters(cohort, options.cluster_column);
+  const bool can_join = source.outcomes == nullptr || is_ordered;
+  if (can_join && !problems.attempt([&] { find_outcomes(cohort, source, options, notices, problems); }))
+    cohort.outcome_cells.clear();
+  for (const auto& name : source.score_columns)
+    problems.attempt([&] { require_scores(cohort, name, source.scores_by_default, options, problems); });
+  if (is_ordered && options.per_id) problems.attempt([&] { settle_repeated_ids(cohort, options.per_id); });
+  if (!options.cluster_column.empty()) problems.attempt([&] { read_clusters(cohort, options.cluster_column); });
+  for (const auto& name : table.options().limit_columns)
+    problems.attempt([&] { count_limits(cohort, name, source.outcomes, notices); });
   return cohort;
 }
 

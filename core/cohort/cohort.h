@@ -8,7 +8,8 @@
 
 namespace wardcheck {
 
-WARDCHECK_ENUM(CohortNotice, outcomes_unmatched, labels_differ_by_case, labels_look_alike, labels_respelt)
+WARDCHECK_ENUM(CohortNotice, outcomes_unmatched, labels_differ_by_case, labels_look_alike, labels_respelt,
+               events_of_several_kinds, merge_matches_nothing)
 
 struct Cohort {
   const Table* table = nullptr;
@@ -19,6 +20,8 @@ struct Cohort {
   Rows cluster_of;  // numbered in order of first appearance; empty without a cluster column
   std::vector<std::string_view> cluster_names;
   Exclusions exclusions;
+  // The tables whose labels must agree with this one's, itself among them. The first one's spelling is shown.
+  std::vector<const Table*> spelt_like;
 
   [[nodiscard]] size_t size() const { return rows.size(); }
   [[nodiscard]] std::string id(size_t i) const;
@@ -48,12 +51,13 @@ struct CohortSource {
   Strings score_columns;
   bool scores_by_default = false;  // the user named no model and no column of scores
   bool needs_id = false;
-  std::string outcomes_id;  // the ID column of `outcomes`, if it has another name
+  std::vector<const Table*> spelt_like;
 };
 
 // Applies the filters, the join and the one-row-per-ID rule, and checks IDs and completeness. `outcome` is left empty.
-// With --per-id max an ID's rows all stay until they have been scored.
-Cohort select_cohort(const CohortSource& source, const CohortOptions& options, Notices& notices);
+// With --per-id max an ID's rows all stay until they have been scored. It goes on past each of the `problems` as best
+// it can, so that the caller can find more. The cohort has no outcome cells if those could not be found.
+Cohort select_cohort(const CohortSource& source, const CohortOptions& options, Notices& notices, Problems& problems);
 
 // For --per-id max: keeps the row with each ID's highest score, and gives the positions kept.
 Rows keep_highest_per_id(Cohort& cohort, std::span<const double> scores);

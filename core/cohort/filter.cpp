@@ -9,8 +9,6 @@
 namespace wardcheck {
 namespace {
 
-constexpr std::string_view kWhere = "input.where";
-
 struct Test {
   std::string_view column;
   std::string_view relation;
@@ -32,7 +30,7 @@ std::string_view unquoted(std::string_view text) {
 }
 
 // A column's name may itself hold < or =, so the relation is the first one that leaves a column on its left.
-Test parse_test(const Table& table, std::string_view text) {
+Test parse_test(const Table& table, std::string_view text, std::string_view setting) {
   std::optional<Test> first;
   for (size_t at = 1; at < text.size(); ++at) {
     for (const std::string_view relation : {"<=", ">=", "!=", "==", "<", ">", "="}) {
@@ -44,7 +42,7 @@ Test parse_test(const Table& table, std::string_view text) {
     }
   }
   if (!first)
-    refuse({Cause::invalid_setting, kWhere}, "The filter ", in_quotes(text),
+    refuse({Cause::invalid_setting, setting}, "The filter ", in_quotes(text),
            " needs a column, one of = != < <= > >=, and a value, as in age>=18.");
   return *first;
 }
@@ -62,11 +60,47 @@ bool holds_another_test(const Table& table, std::string_view value) {
   return false;
 }
 
-}  // namespace
+// All the filters of one setting.
+struct Filters {
+  const Table& table;
+  const Strings& tests;
+  std::string_view setting;
+  Notices& notices;
+};
 
-void apply_filter(const Table& table, std::string_view test, Rows& rows, Exclusions& exclusions) {
-  const Test parsed = parse_test(table, test);
-  const Column& column = table.column(parsed.column, kWhere);
+bool has_label(const Column& column, std::string_view label) {
+  const std::string wanted = fold(label);
+  for (size_t row = 0; row < column.size(); ++row) {
+    if (fold(column.text(row)) == wanted) return true;
+  }
+  return false;
+}
+
+// "ward!=A,B" looks like a list, but compares with one label, which no row has.
+void refuse_list(const Filters& filters, std::string_view test, const Test& parsed, const Column& column) {
+  std::string listed(parsed.value);
+  for (const std::string_view joint : {" or ", " OR ", " and ", " AND ", ";", "|", "(", ")"}) {
+    for (size_t at = listed.find(joint); at != std::string::npos; at = listed.find(joint))
+      listed.replace(at, joint.size(), ",");
+  }
+  Strings labels = collect(split(listed, ','), [](const std::string& label) { return std::string(unquoted(label)); });
+  std::erase(labels, "");
+  if (labels.size() < 2 || std::ranges::none_of(labels, [&](const auto& label) { return has_label(column, label); }))
+    return;
+  Strings apart = filters.tests;
+  std::erase(apart, test);
+  for (const auto& label : labels) apart.push_back(concat(column.name(), "!=", label));
+  const bool excludes = parsed.relation == "!=";
+  refuse({Cause::invalid_setting, filters.setting, "",
+          excludes ? std::vector<Mend>{{std::string(filters.setting), apart}} : std::vector<Mend>{}},
+         "The filter ", in_quotes(test), " lists several labels, and a filter takes one. ",
+         excludes ? "Give each a filter of its own." : "To keep several, leave out each of the others with !=.");
+}
+
+void apply_filter(const Filters& filters, std::string_view test, Rows& rows, Exclusions& exclusions) {
+  const Table& table = filters.table;
+  const Test parsed = parse_test(table, test, filters.setting);
+  const Column& column = table.column(parsed.column, filters.setting);
   const std::string reason = concat("not ", trim(test));
   const auto missing = [&](uint32_t row) { return table.label(column, row).empty(); };
   if (parsed.value.empty() && !parsed.orders()) {
@@ -80,8 +114,10 @@ void apply_filter(const Table& table, std::string_view test, Rows& rows, Exclusi
   // A number with a comma is not accepted, because 1,500 can be read in two ways.
   const double number = parsed.value.contains(',') ? kMissing : read_number(parsed.value).with_point;
   const auto [first_day, last_day] = read_day_or_month(parsed.value);
-  const bool several =
-      holds_another_test(table, parsed.value) || (first_day == 0 && read_unambiguous_date(parsed.value) != 0);
+  constexpr size_t kDateLength = 10;
+  const bool starts_with_date =
+      read_unambiguous_date(parsed.value) != 0 || read_unambiguous_date(parsed.value.substr(0, kDateLength)) != 0;
+  const bool several = holds_another_test(table, parsed.value) || (first_day == 0 && starts_with_date);
   if (!std::isnan(number) && (parsed.orders() || table.is_numeric(column))) {
     const auto values = table.checked_numbers(column, rows);
     keep_by([&](uint32_t row) { return std::isnan(values[row]); },
@@ -94,19 +130,43 @@ void apply_filter(const Table& table, std::string_view test, Rows& rows, Exclusi
             [&](uint32_t row) { return read.values[row] <=> number; });
   } else if (first_day != 0 && !several) {
     std::vector<Date> dates(table.size());
-    const auto read = read_dates(table, column, rows, kWhere);
+    const auto read = read_dates(table, column, rows, filters.setting, filters.notices);
     for (size_t i = 0; i < rows.size(); ++i) dates[rows[i]] = read[i];
     keep_by([&](uint32_t row) { return dates[row] == 0; },
             [&](uint32_t row) { return dates[row] <=> std::clamp(dates[row], first_day, last_day); });
   } else if (several || parsed.orders() || table.is_numeric(column)) {
-    refuse({Cause::invalid_setting, kWhere}, "The filter ", in_quotes(test),
+    refuse({Cause::invalid_setting, filters.setting}, "The filter ", in_quotes(test),
            " needs one number, or one date written as 2024-07-31, on its right. ",
            parsed.value.contains(',') ? "Write a number with no comma. " : "",
            "Give each comparison as a filter of its own.");
   } else {
+    if (!has_label(column, parsed.value)) {
+      refuse_list(filters, test, parsed, column);
+      notify(filters.notices, FilterNotice::filter_matches_nothing, "No row of ", table.name(), " has ",
+             in_quotes(parsed.value), " in column ", in_quotes(column.name()), ", so the filter ", in_quotes(test),
+             " matches nothing. Check its spelling.");
+    }
     const std::string wanted = fold(parsed.value);
     keep_by(missing, [&](uint32_t row) { return fold(column.text(row)) <=> wanted; });
   }
+}
+
+}  // namespace
+
+void apply_filters(const Table& table, const Strings& tests, std::string_view setting, Rows& rows,
+                   Exclusions& exclusions, Notices& notices) {
+  Problems problems;
+  for (const auto& test : tests) {
+    problems.attempt([&] {
+      Rows kept = rows;
+      apply_filter({table, tests, setting, notices}, test, kept, exclusions);
+      if (kept.empty())
+        refuse({Cause::no_rows, setting, table.name()}, "No row of ", table.name(), " passes the filter ",
+               in_quotes(test), ". Change or remove it.");
+      rows = std::move(kept);
+    });
+  }
+  problems.raise_if_any();
 }
 
 }  // namespace wardcheck

@@ -5,6 +5,8 @@
 
 namespace wardcheck {
 
+WARDCHECK_ENUM(FilterNotice, filter_matches_nothing)
+
 struct Exclusion {
   std::string reason;
   size_t n = 0;
@@ -19,7 +21,9 @@ void exclude(Rows& rows, Exclusions& exclusions, const std::string& reason, Pred
   if (const size_t removed = std::erase_if(rows, leave_out); removed > 0) exclusions.push_back({reason, removed});
 }
 
-// A row whose value is missing passes no comparison, and is counted apart. "x=" and "x!=" test for missing.
-void apply_filter(const Table& table, std::string_view test, Rows& rows, Exclusions& exclusions);
+// Keeps the rows that pass all of `tests`, which come from `setting`. A row whose value is missing passes no
+// comparison, and is counted apart. "x=" and "x!=" test for missing. Refuses a filter that leaves no row.
+void apply_filters(const Table& table, const Strings& tests, std::string_view setting, Rows& rows,
+                   Exclusions& exclusions, Notices& notices);
 
 }  // namespace wardcheck

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "base/limits.h"
+#include "cohort/labels.h"
 #include "table/date.h"
 #include "table/number.h"
 
@@ -99,17 +100,24 @@ void note_similar_labels(const Column& column, const Strings& labels, Notices& n
   }
 }
 
-Grouping group_by_merged_label(const Cohort& cohort, const Column& column, const Named<Strings>& merges, size_t most) {
+Grouping group_by_merged_label(const Cohort& cohort, const Column& column, const Named<Strings>& merges, size_t most,
+                               Notices& notices) {
+  const Labels known(cohort, column);
   std::unordered_map<std::string_view, std::string_view> merged_into;
   for (const auto& [group, labels] : merges) {
     for (const auto& label : labels) {
-      if (!merged_into.emplace(label, group).second)
+      if (!known.has(label) && label != kMissingLabel) {
+        notify(notices, CohortNotice::merge_matches_nothing, "No row has ", in_quotes(label), " in column ",
+               in_quotes(column.name()), ", so it adds nothing to the merged subgroup ", in_quotes(group),
+               ". Check its spelling.");
+      }
+      if (merged_into.emplace(known.shown(label), group).first->second != group)
         refuse({Cause::invalid_setting, "input.slice_groups"}, "The merged subgroups list ", in_quotes(label),
                " twice.");
     }
   }
   const auto label_of_row = [&](size_t i) {
-    std::string_view label = cohort.table->label(column, cohort.rows[i]);
+    std::string_view label = known.of_row(cohort.rows[i]);
     if (label.empty()) label = kMissingLabel;
     const auto merged = merged_into.find(label);
     return merged == merged_into.end() ? label : merged->second;
@@ -117,8 +125,8 @@ Grouping group_by_merged_label(const Cohort& cohort, const Column& column, const
   return group_by(cohort, column.name(), most, label_of_row, std::identity{}, label_before);
 }
 
-Grouping group_by_period(const Cohort& cohort, const Column& column, std::string_view period) {
-  const auto dates = read_dates(*cohort.table, column, cohort.rows, kSetting);
+Grouping group_by_period(const Cohort& cohort, const Column& column, std::string_view period, Notices& notices) {
+  const auto dates = read_dates(*cohort.table, column, cohort.rows, kSetting, notices);
   const int months = period == "month" ? 1 : 3;
   const auto key_of = [&](size_t i) {
     if (dates[i] == 0) return INT32_MAX;
@@ -158,6 +166,16 @@ Grouping group_by_bins(const Cohort& cohort, const Column& column, std::string_v
   return group_by(cohort, column.name(), limits::kGroups, key_of, label_of);
 }
 
+void refuse_lone_patients(const Cohort& cohort, const Grouping& grouping) {
+  const auto alone =
+      static_cast<size_t>(std::ranges::count_if(grouping.members(), [](const Rows& rows) { return rows.size() == 1; }));
+  if (2 * alone <= cohort.size()) return;
+  refuse({Cause::invalid_setting, kSetting, cohort.table->name()}, "As a subgroup (--slice), ",
+         in_quotes(grouping.name), " leaves ", alone, " of the ", counted(cohort.size(), "row"), " of ",
+         cohort.table->name(), " alone in their group, so the report would list patients. ",
+         "Bin a number, as in age:50,65,80, or a date, as in admitted:month.");
+}
+
 // The column that a part of a slice names, and what follows its colon.
 std::pair<std::string_view, std::string_view> column_and_bins(const Table& table, std::string_view part) {
   const size_t colon = part.rfind(':');
@@ -171,7 +189,7 @@ Grouping group_by_part(const Cohort& cohort, std::string_view part, const SliceG
   if (!bins.empty()) {
     const std::string period = fold(bins);
     Grouping grouping = period == "month" || period == "quarter" || period == "year"
-                            ? group_by_period(cohort, column, period)
+                            ? group_by_period(cohort, column, period, notices)
                             : group_by_bins(cohort, column, bins);
     grouping.name = concat(column.name(), ":", bins);
     return grouping;
@@ -180,7 +198,10 @@ Grouping group_by_part(const Cohort& cohort, std::string_view part, const SliceG
   for (const auto& [merged_column, groups] : merges) {
     if (&cohort.table->column(merged_column, "input.slice_groups") == &column) own_merges = groups;
   }
-  Grouping grouping = group_by_merged_label(cohort, column, own_merges, limits::kGroups);
+  if (&column == cohort.id_column && own_merges.empty())
+    refuse({Cause::invalid_setting, kSetting}, in_quotes(column.name()),
+           " is the ID column, so as a subgroup (--slice) it would list the patients. Choose another.");
+  Grouping grouping = group_by_merged_label(cohort, column, own_merges, limits::kGroups, notices);
   note_similar_labels(column, grouping.labels, notices);
   return grouping;
 }
@@ -234,7 +255,8 @@ void note_respelt_labels(std::string_view column, const Strings& reference, cons
 }
 
 Grouping group_by_label(const Cohort& cohort, const Column& column, size_t most) {
-  return group_by_merged_label(cohort, column, {}, most);
+  Notices none;
+  return group_by_merged_label(cohort, column, {}, most, none);
 }
 
 Grouping make_grouping(const Cohort& cohort, std::string_view slice, const SliceGroups& merges, Notices& notices) {
@@ -251,6 +273,12 @@ Grouping make_grouping(const Cohort& cohort, std::string_view slice, const Slice
                  make_grouping(cohort, trim(slice.substr(plus + 1)), merges, notices));
   }
   return group_by_part(cohort, trim(slice), merges, notices);
+}
+
+Grouping make_subgroups(const Cohort& cohort, std::string_view slice, const SliceGroups& merges, Notices& notices) {
+  Grouping grouping = make_grouping(cohort, slice, merges, notices);
+  if (grouping.columns == Strings{grouping.name}) refuse_lone_patients(cohort, grouping);
+  return grouping;
 }
 
 }  // namespace wardcheck

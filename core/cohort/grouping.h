@@ -21,6 +21,9 @@ struct Grouping {
 // `slice` is "site", "site+sex", "age:50,65,80" or "admitted:month" (or quarter, year).
 Grouping make_grouping(const Cohort& cohort, std::string_view slice, const SliceGroups& merges, Notices& notices);
 
+// The same for a report, which must not list patients: refuses a column whose labels leave most rows alone.
+Grouping make_subgroups(const Cohort& cohort, std::string_view slice, const SliceGroups& merges, Notices& notices);
+
 // Those of `first`, then those that only `second` has.
 Strings labels_of_both(const Grouping& first, const Grouping& second);
 

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "outcomes/classes.h"
+#include "table/date.h"
 
 namespace wardcheck {
 namespace {
@@ -24,12 +25,54 @@ void refuse_near_misses(const Cohort& cohort, const Rows& rows, const Table& out
   }
 }
 
+const Column& id_column_of(const Table& outcomes, const Cohort& cohort, const CohortOptions& options) {
+  if (!options.outcomes_id.empty()) return outcomes.column(options.outcomes_id, options.outcomes_id_setting);
+  if (outcomes.find(cohort.id_column->name()) != nullptr)
+    return outcomes.column(cohort.id_column->name(), options.outcomes_id_setting);
+  std::unordered_set<std::string_view> ids;
+  for (size_t row = 0; row < cohort.table->size(); ++row) ids.insert(cohort.id_column->text(row));
+  std::vector<Mend> mends;
+  for (const Column& column : outcomes.columns()) {
+    std::unordered_set<std::string_view> shared;
+    const size_t rows = std::min<size_t>(column.size(), 1000);
+    for (size_t row = 0; row < rows; ++row) {
+      if (ids.contains(column.text(row))) shared.insert(column.text(row));
+    }
+    if (4 * shared.size() > rows) mends.push_back({std::string(options.outcomes_id_setting), column.name()});
+  }
+  refuse({Cause::missing_column, options.outcomes_id_setting, outcomes.name(), mends}, outcomes.name(),
+         " has no column ", in_quotes(cohort.id_column->name()), " to join by. Its columns are ",
+         quoted_list(collect(outcomes.columns(), &Column::name)), ". Choose the one with the IDs (--outcomes-id-col).");
+}
+
+std::string describe(const EventKinds& found) {
+  const auto with_count = [](const Level& kind) { return concat(in_quotes(kind.label), " (", kind.n, ")"); };
+  return concat("column ", in_quotes(found.column), " has ", join(collect(found.kinds, with_count), ", "));
+}
+
 }  // namespace
 
+std::vector<EventKinds> find_event_kinds(const Table& outcomes, const Strings& other_roles) {
+  constexpr size_t kMostKinds = 20;
+  std::vector<EventKinds> found;
+  for (const Column& column : outcomes.columns()) {
+    if (std::ranges::count(other_roles, fold(column.name()), fold) > 0 || !column.flaw().empty() ||
+        outcomes.is_mostly_numeric(column))
+      continue;
+    std::map<std::string_view, size_t> counts;
+    for (size_t row = 0; row < column.size() && counts.size() <= kMostKinds; ++row) {
+      if (!column.text(row).empty()) ++counts[column.text(row)];
+    }
+    if (counts.size() < 2 || counts.size() > kMostKinds || looks_like_date(counts.begin()->first)) continue;
+    found.push_back(
+        {column.name(), collect(counts, [](const auto& kind) { return Level{std::string(kind.first), kind.second}; })});
+  }
+  return found;
+}
+
 std::vector<OutcomeCells> join_outcomes(const Cohort& cohort, const Table& outcomes, const Strings& targets,
-                                        const CohortOptions& options, Notices& notices, std::string_view their_id) {
-  const Column& ids = their_id.empty() ? outcomes.column(cohort.id_column->name(), "input.sample_id_column")
-                                       : outcomes.column(their_id, "bundle.targets_id_column");
+                                        const CohortOptions& options, Notices& notices) {
+  const Column& ids = id_column_of(outcomes, cohort, options);
   std::vector<OutcomeCells> joined;
   for (const auto& target : targets) {
     if (outcomes.columns().size() == 1 && outcomes.find(target) == nullptr) {
@@ -38,17 +81,32 @@ std::vector<OutcomeCells> join_outcomes(const Cohort& cohort, const Table& outco
     }
     joined.push_back({&outcomes, &outcomes.column(target, "input.target_column"), {}, options.absent_outcome});
   }
+  Rows events = all_rows(outcomes.size());
+  Exclusions not_patients;
+  apply_filters(outcomes, options.event_where, "input.event_where", events, not_patients, notices);
+  Strings roles = targets;
+  roles.push_back(ids.name());
+  const std::vector<EventKinds> kinds =
+      options.event_where.empty() ? find_event_kinds(outcomes, roles) : std::vector<EventKinds>{};
+  for (const EventKinds& found : kinds) {
+    notify(notices, CohortNotice::events_of_several_kinds, "In ", outcomes.name(), ", ", describe(found),
+           ". Every row counts towards the outcome, whatever its kind. If only some should, filter the events "
+           "(--event-where).");
+  }
   std::unordered_map<std::string_view, uint32_t> row_of;
-  for (uint32_t row = 0; row < outcomes.size(); ++row) {
+  for (const uint32_t row : events) {
     if (ids.text(row).empty())
       refuse({Cause::bad_cell, "", outcomes.name()}, outcomes.name(), ", ", outcomes.place(row),
              " has an empty ID. Give it one, or remove the row.");
     const auto [first, added] = row_of.try_emplace(ids.text(row), row);
     for (const OutcomeCells& cells : joined) {
       if (added || class_key(cells.column->text(row)) == class_key(cells.column->text(first->second))) continue;
-      refuse({Cause::repeated_id, "", outcomes.name()}, outcomes.name(), " has the duplicate ID ",
-             in_quotes(ids.text(row)), " with different outcomes, at ", outcomes.place(first->second), " and ",
-             outcomes.place(row), ". Keep one.");
+      refuse({Cause::repeated_id, kinds.empty() ? "" : "input.event_where", outcomes.name()}, outcomes.name(),
+             " has the duplicate ID ", in_quotes(ids.text(row)), " with different outcomes, at ",
+             outcomes.place(first->second), " and ", outcomes.place(row), ". Keep one",
+             kinds.empty()
+                 ? "."
+                 : concat(", or count only one kind of event (--event-where): ", describe(kinds.front()), "."));
     }
   }
 
@@ -70,7 +128,10 @@ std::vector<OutcomeCells> join_outcomes(const Cohort& cohort, const Table& outco
            ". Check that both use the same kind of ID.");
   }
   if (absent > 0 && options.absent_outcome.empty() && !options.exclude_incomplete) {
-    refuse({Cause::incomplete_rows, "input.absent_outcome", outcomes.name(), {{"input.exclude_incomplete", true}}},
+    std::vector<Mend> mends{{"input.exclude_incomplete", true}};
+    const auto is_event = [&](uint32_t row) { return class_key(joined.front().column->text(row)) == "1"; };
+    if (joined.size() == 1 && std::ranges::all_of(events, is_event)) mends = {{"input.absent_outcome", "0"}};
+    refuse({Cause::incomplete_rows, "input.absent_outcome", outcomes.name(), mends},
            cohort.place(std::ranges::find(rows, OutcomeCells::kAbsent) - rows.begin()), " is not in ", outcomes.name(),
            " (", counted(absent, "row"), " in all). If that table lists only those with the event, ",
            "say what the others get (--absent-outcome); else leave out incomplete rows (--exclude-incomplete).");

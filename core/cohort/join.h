@@ -5,9 +5,18 @@
 
 namespace wardcheck {
 
+// A column of an outcomes table that seems to say which kind of event each row is.
+struct EventKinds {
+  std::string column;
+  std::vector<Level> kinds;
+  WARDCHECK_FIELDS(EventKinds, column, kinds)
+};
+
+// The text columns with a few values, other than the ID, the outcome and dates.
+std::vector<EventKinds> find_event_kinds(const Table& outcomes, const Strings& other_roles);
+
 // Without an absent outcome, a patient who is not in `outcomes` is refused, unless incomplete rows are left out.
-// `their_id` names the ID column of `outcomes` if it is not called as the cohort's is.
 std::vector<OutcomeCells> join_outcomes(const Cohort& cohort, const Table& outcomes, const Strings& targets,
-                                        const CohortOptions& options, Notices& notices, std::string_view their_id = "");
+                                        const CohortOptions& options, Notices& notices);
 
 }  // namespace wardcheck

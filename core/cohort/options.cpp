@@ -19,6 +19,10 @@ SettingTable CohortOptions::settings() {
        "What happened; several for multilabel. Default: target."},
       {"input.outcomes_path", "--outcomes <file>", &CohortOptions::outcomes_path, "Outcomes table",
        "Take the outcome from this table, joined by ID.", kFile},
+      {"input.outcomes_id_column", "--outcomes-id-col <column>", &CohortOptions::outcomes_id,
+       "ID column of the outcomes", "Default: the one named as the cohort's is."},
+      {"input.event_where", "--event-where <test>", &CohortOptions::event_where, "Count only events where",
+       "One comparison each, on the outcomes table, such as type=Readmitted."},
       {"input.absent_outcome", "--absent-outcome <value>", &CohortOptions::absent_outcome, "Outcome if not listed",
        "What a patient who is not in the outcomes table gets."},
       {"input.where", "--where <test>", &CohortOptions::where, "Keep only rows where",
@@ -34,13 +38,18 @@ SettingTable CohortOptions::settings() {
   };
 }
 
-void CohortOptions::check(const Settings& /*settings*/) const {
+void CohortOptions::check(const Settings& settings) const {
   check_class_count(targets);
   check_distinct(targets, "input.target_column");
-  if (!absent_outcome.empty() && outcomes_path.empty()) {
-    refuse({Cause::invalid_setting, "input.absent_outcome"},
-           "An outcome for patients who are not listed needs an outcomes table (--outcomes).");
-  }
+  if (!outcomes_path.empty() || !settings.get<ReadOptions>().outcomes_sheet.empty()) return;
+  const auto forbid = [](bool given, std::string_view setting, std::string_view what) {
+    if (given)
+      refuse({Cause::invalid_setting, setting, "", {{std::string(setting), ""}}}, what,
+             " needs an outcomes table (--outcomes).");
+  };
+  forbid(!absent_outcome.empty(), "input.absent_outcome", "An outcome for patients who are not listed");
+  forbid(!outcomes_id.empty(), "input.outcomes_id_column", "An ID column of the outcomes");
+  forbid(!event_where.empty(), "input.event_where", "A filter on events");
 }
 
 SettingTable SubgroupOptions::settings() {

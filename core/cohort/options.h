@@ -1,13 +1,14 @@
 // The settings that say which rows make a cohort, and how it is divided.
 #pragma once
 
-#include "base/settings.h"
+#include "table/read_options.h"
 
 namespace wardcheck {
 
 // The columns that are taken when the settings name none.
 constexpr std::string_view kUsualId = "sample_id";
 constexpr std::string_view kUsualTarget = "target";
+constexpr std::string_view kUsualScores = "prediction";
 
 WARDCHECK_ENUM(PerId, first, last, max)
 
@@ -19,6 +20,9 @@ struct CohortOptions {
   bool require_id = false;
   Strings targets;
   std::string outcomes_path;
+  std::string outcomes_id;
+  std::string_view outcomes_id_setting = "input.outcomes_id_column";  // an adapter may take it from another
+  Strings event_where;
   std::string absent_outcome;
   Strings where;
   bool exclude_incomplete = false;
@@ -28,6 +32,10 @@ struct CohortOptions {
 
   static SettingTable settings();
   void check(const Settings& settings) const;
+  // With only a sheet of outcomes named, this is the cohort's own workbook.
+  [[nodiscard]] std::string outcomes_file(const ReadOptions& reading) const {
+    return outcomes_path.empty() && !reading.outcomes_sheet.empty() ? path : outcomes_path;
+  }
 };
 
 struct SubgroupOptions {

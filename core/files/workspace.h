@@ -1,4 +1,4 @@
-// The files of a study, by path, once the engine has read them. Copies share them.
+// The files of a study, by key, once the engine has read them. Copies share them.
 #pragma once
 
 #include <map>
@@ -14,7 +14,8 @@ struct InputFile {
   std::string role;
   std::string name;
   std::string sha256;
-  WARDCHECK_FIELDS(InputFile, role, name, sha256)
+  Omittable<std::string> sheet;
+  WARDCHECK_FIELDS(InputFile, role, name, sha256, sheet)
 };
 
 struct File {
@@ -43,9 +44,15 @@ struct Need {
   std::string role;
   std::string setting;
   NeedKind kind = NeedKind::table;
-  bool like_the_cohort = false;  // the cohort's separator and header row apply to it
   bool optional = false;
-  WARDCHECK_FIELDS(Need, path, role, setting, kind, like_the_cohort, optional)
+  std::string sheet;
+  std::string key;  // in the workspace
+  WARDCHECK_FIELDS(Need, path, role, setting, kind, optional, sheet, key)
 };
+
+// A file's key is its path, unless it is a second sheet of a workbook that is also read for another.
+inline std::string sheet_key(const std::string& path, const std::string& sheet) {
+  return sheet.empty() ? path : concat(path, "\n", sheet);
+}
 
 }  // namespace wardcheck

@@ -85,11 +85,16 @@ std::vector<Need> contract_needs(const ModelOptions& model, const std::string& s
   });
 }
 
-Contract find_contract(const Workspace& workspace, const ModelOptions& model) {
+std::string contract_path(const Workspace& workspace, const ModelOptions& model) {
   for (const auto& path : contract_paths(model)) {
-    if (const File* file = workspace.find(path)) return read_contract(file_name(path), file->text);
+    if (workspace.find(path) != nullptr) return path;
   }
-  return {};
+  return "";
+}
+
+Contract find_contract(const Workspace& workspace, const ModelOptions& model) {
+  const std::string path = contract_path(workspace, model);
+  return path.empty() ? Contract{} : read_contract(file_name(path), workspace.files.at(path).text);
 }
 
 }  // namespace wardcheck

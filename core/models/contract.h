@@ -24,4 +24,7 @@ std::vector<Need> contract_needs(const ModelOptions& model, const std::string& s
 // Empty if the model has none.
 Contract find_contract(const Workspace& workspace, const ModelOptions& model);
 
+// Empty if the model has none.
+std::string contract_path(const Workspace& workspace, const ModelOptions& model);
+
 }  // namespace wardcheck

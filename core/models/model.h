@@ -19,6 +19,8 @@ struct ScorerKind {
   // Those models, not yet fitted.
   std::vector<Model> (*gather)(const Settings& settings, const Workspace& workspace);
   Declaration notices;
+  // The columns that those models' own files name, or none if a model may take any. Null if only settings name them.
+  std::optional<Strings> (*reads)(const Settings& settings, const Workspace& workspace) = nullptr;
 };
 
 struct Model {

@@ -10,6 +10,7 @@ namespace wardcheck {
 
 struct Variant {
   static constexpr std::string_view kClean = "clean";  // the name of a whole cohort's rows, as they are
+  static constexpr std::string_view kBlackout = "blackout";
 
   std::string name;
   const Table* table = nullptr;

@@ -35,9 +35,10 @@ TaskChoice infer_task(const OutcomeColumns& outcome, const TaskHints& hints) {
   // model says so.
   if (!numbers || (values.size() <= kFewValues &&
                    (!all_numbers(values, false) || (all_numbers(values, true) && !hints.predicts_values)))) {
-    refuse({Cause::ambiguous, "input.task_type", cells.table->name()}, cells.place(), " has the values ",
+    refuse({Cause::ambiguous, "input.target_column", cells.table->name()}, cells.place(), " has the values ",
            quoted_list(values), ", so the task is unclear. ",
-           "If there should be two classes, correct the others; else set the task (--task). Multiclass needs a score "
+           "Check that it is the outcome column (--target). If there should be two classes, correct the others; else "
+           "set the task (--task). Multiclass needs a score "
            "for each class.");
   }
   return {&regression_kind(), "the outcome"};

@@ -47,7 +47,7 @@ void add_bundle(const BundleOptions& options, const Strings& files, std::vector<
 
 void adopt_bundle(Recipe& recipe, const BundleOptions& options) {
   CohortOptions& cohort = recipe.cohort;
-  if (!cohort.outcomes_path.empty()) recipe.outcomes_id = cohort.id_column;
+  if (!cohort.outcomes_path.empty() && cohort.outcomes_id.empty()) cohort.outcomes_id = cohort.id_column;
   cohort.path = in_bundle(options, bundle::kClean);
   cohort.id_column = bundle::kId;
   recipe.other_roles.emplace_back(bundle::kOrdinal);
@@ -151,7 +151,8 @@ void adapt_recipe(Recipe& recipe, Notices& notices) {
   if (!options.labels_path.empty()) adopt_groups(recipe, options, notices);
   if (options.targets_path.empty()) return;
   recipe.cohort.outcomes_path = options.targets_path;
-  recipe.outcomes_id = options.targets_id_column;
+  recipe.cohort.outcomes_id = options.targets_id_column;
+  recipe.cohort.outcomes_id_setting = "bundle.targets_id_column";
   if (recipe.task.task.empty()) recipe.task.task = "regression";
 }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "cohort/labels.h"
 #include "metrics/describe.h"
 
 namespace wardcheck {
@@ -37,7 +38,8 @@ ColumnSummary summarise_column(const Cohort& cohort, const Column& column) {
     if (!is_flag) return summarise_numbers(column.name(), values);
   }
   std::unordered_map<std::string_view, size_t> counts;
-  for (const uint32_t row : cohort.rows) ++counts[table.label(column, row)];
+  const Labels labels(cohort, column);
+  for (const uint32_t row : cohort.rows) ++counts[labels.of_row(row)];
   ColumnSummary summary{.name = column.name(), .missing = counts[""]};
   counts.erase("");
   summary.categories = counts.size();

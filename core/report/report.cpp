@@ -21,12 +21,13 @@ void describe(const Cohort& cohort, const Strings& names, CohortTable& table, St
 std::vector<InputFile> list_inputs(const Workspace& workspace, const std::vector<Need>& needs) {
   std::vector<InputFile> inputs;
   for (const Need& need : needs) {
-    const File* const file = workspace.find(need.path);
+    const File* const file = workspace.find(need.key);
     const auto is_listed = [&](const InputFile& input) {
       return input.role == need.role && input.sha256 == file->sha256 && input.name == file_name(need.path);
     };
     if (file == nullptr || std::ranges::any_of(inputs, is_listed)) continue;
     inputs.push_back({need.role, file_name(need.path), file->sha256});
+    if (file->table && !file->table->reading().sheet.empty()) inputs.back().sheet = file->table->reading().sheet;
     append(inputs, file->side_files);
   }
   std::ranges::stable_partition(inputs, [](const InputFile& input) { return input.role == "cohort"; });

@@ -32,12 +32,36 @@ struct TableSize {
   WARDCHECK_FIELDS(TableSize, name, format, rows, columns, expanded_bytes)
 };
 
+// Which of a table's columns the engine is about to use: those that the study names, those too from which roles can be
+// guessed, or all of them.
+WARDCHECK_ENUM(ColumnUse, named, guessed, all)
+
 struct TableStart {
   std::string name;
   std::string format;
   StudyDocument study;
-  bool like_the_cohort = false;
-  WARDCHECK_FIELDS(TableStart, name, format, study, like_the_cohort)
+  Need need;
+  double size = 0;
+  ColumnUse use{};
+  WARDCHECK_FIELDS(TableStart, name, format, study, need, size, use)
+};
+
+struct SheetFacts {
+  std::string name;
+  size_t hidden_rows = 0;
+  WARDCHECK_FIELDS(SheetFacts, name, hidden_rows)
+};
+
+struct ColumnPlan {
+  Strings names;
+  size_t rows = 0;
+  WARDCHECK_FIELDS(ColumnPlan, names, rows)
+};
+
+struct UnreadableColumn {
+  std::string name;
+  std::string type;
+  WARDCHECK_FIELDS(UnreadableColumn, name, type)
 };
 
 struct SheetRows {
@@ -78,9 +102,24 @@ Needs list_needs(Session& session, const StudyRequest& request) {
   return {study_format().write(settings), needed_files(settings, session.workspace.bundle_files)};
 }
 
+ReadOptions options_for(const Session& session, const TableStart& table) {
+  // A smaller file is kept whole, so that choosing another column does not mean reading it again.
+  constexpr double kLargeFile = 16e6;
+  const Settings settings = study_format().read(table.study);
+  ReadOptions options = read_options(settings, table.need.role);
+  // Any column of an outcomes table may tell its kinds of event apart.
+  if (table.size < kLargeFile || table.use == ColumnUse::all || table.need.role == "outcomes") return options;
+  if (const auto mentions = column_mentions(settings, session.workspace))
+    options.wanted.emplace(*mentions, table.use == ColumnUse::guessed);
+  return options;
+}
+
 void begin_table(Session& session, const TableStart& table) {
-  session.intake = std::make_unique<TableIntake>(table.name, table.format,
-                                                 read_options(study_format().read(table.study), table.like_the_cohort));
+  session.intake = std::make_unique<TableIntake>(table.name, table.format, options_for(session, table));
+}
+
+bool table_suffices(Session& session, const TableStart& table) {
+  return session.workspace.table(table.need.key).suffices_for(options_for(session, table));
 }
 
 void end_table(Session& session, const FileRequest& file) {
@@ -113,7 +152,19 @@ Commands file_commands() {
       command("begin_table", begin_table),
       command(
           "add_rows", +[](Session& session, const SheetRows& sheet) { session.intake->add_rows(*sheet.rows.json); }),
+      command(
+          "name_sheet", +[](Session& session,
+                            const SheetFacts& sheet) { session.intake->name_sheet(sheet.name, sheet.hidden_rows); }),
+      command(
+          "plan_columns", +[](Session& session,
+                              const ColumnPlan& plan) { return session.intake->plan_columns(plan.names, plan.rows); }),
+      command(
+          "add_unreadable_column",
+          +[](Session& session, const UnreadableColumn& column) {
+            session.intake->add_unreadable_column(column.name, column.type);
+          }),
       command("end_table", end_table),
+      command("table_suffices", table_suffices),
       command("add_model", add_model),
       command(
           "add_document",

@@ -1,11 +1,12 @@
 // What the page shows before a run: how a table was read, likely roles for its columns, and what a study would take.
 #pragma once
 
+#include "cohort/join.h"
 #include "session/run.h"
 
 namespace wardcheck {
 
-WARDCHECK_ENUM(ColumnType, number, text, date)
+WARDCHECK_ENUM(ColumnType, number, text, date, unreadable)
 
 struct ColumnPreview {
   std::string name;
@@ -16,7 +17,9 @@ struct ColumnPreview {
   std::string stray_text;         // an example, if the column is mostly numbers
   bool decimal_comma = false;
   bool fits_percent = false;
-  WARDCHECK_FIELDS(ColumnPreview, name, type, missing, first, values, stray_text, decimal_comma, fits_percent)
+  size_t rows_read = 0;  // fewer than the table's, for an unused column of a large file
+  WARDCHECK_FIELDS(ColumnPreview, name, type, missing, first, values, stray_text, decimal_comma, fits_percent,
+                   rows_read)
 };
 
 struct TableShape {
@@ -26,7 +29,8 @@ struct TableShape {
   std::string separator;
   size_t header_row = 0;
   std::vector<ColumnPreview> columns;
-  WARDCHECK_FIELDS(TableShape, name, rows, format, separator, header_row, columns)
+  std::string sheet;
+  WARDCHECK_FIELDS(TableShape, name, rows, format, separator, header_row, columns, sheet)
 };
 
 // Each column is typed in a step of its own.
@@ -56,6 +60,10 @@ struct StudyOutline {
   WARDCHECK_FIELDS(StudyOutline, task, task_source, labels, n, classes, exclusions, models, input_columns, notices)
 };
 
-StudyOutline outline_study(const Workspace& workspace, const Settings& settings);
+// `outline` must outlive the steps. A model is run only if the number of rows depends on its scores.
+void schedule_outline(const Workspace& workspace, const Settings& settings, Steps& steps, StudyOutline& outline);
+
+// The kinds of event in the study's outcomes table, whether or not it is filtered yet.
+std::vector<EventKinds> event_kinds_of(const Workspace& workspace, const Settings& settings);
 
 }  // namespace wardcheck

@@ -39,6 +39,18 @@ struct Work {
   std::vector<std::unique_ptr<Analysis>> analyses;
 };
 
+void check_columns(const Cohort& cohort, const Settings& settings, Problems& problems) {
+  Notices given_later;
+  const auto subgroups = settings.get<SubgroupOptions>();
+  for (const auto& slice : subgroups.slices)
+    problems.attempt([&] { make_subgroups(cohort, slice, subgroups.slice_groups, given_later); });
+  for (const auto& name : settings.get<AboutOptions>().metadata_columns)
+    problems.attempt([&] { std::ignore = cohort.table->column(name, "input.metadata_columns"); });
+  for (const AnalysisKind& kind : analyses()) {
+    if (kind.check_columns) kind.check_columns(cohort, settings, problems);
+  }
+}
+
 void keep_findings(Conclusions& conclusions, const std::string& model, Report& report) {
   for (Finding& finding : conclusions.findings) {
     if (finding.model.empty()) finding.model = model;
@@ -83,19 +95,28 @@ void schedule_analyses(Run& run, Steps& steps) {
 }  // namespace
 
 CheckedDraft check_study(const Workspace& files, const Settings& settings) {
-  CheckedDraft checked{.quality_rules = read_quality_policy(settings.get<GateOptions>().policy)};
-  Recipe recipe(files, settings, true);
-  adapt_recipe(recipe, checked.notices);
-  if (recipe.cohort.targets.empty()) recipe.cohort.targets.emplace_back(kUsualTarget);
-  checked.draft = make_draft(std::move(recipe), checked.notices);
-  released_model(settings.get<ReleaseOptions>(), checked.draft.models);
-  choose_metrics(checked.draft, settings.get<EvaluationOptions>());
+  CheckedDraft checked;
+  Problems problems;
+  problems.attempt([&] { checked.quality_rules = read_quality_policy(settings.get<GateOptions>().policy); });
+  const bool has_draft = problems.attempt([&] {
+    Recipe recipe(files, settings, true);
+    adapt_recipe(recipe, checked.notices);
+    if (recipe.cohort.targets.empty()) recipe.cohort.targets.emplace_back(kUsualTarget);
+    recipe.check_columns = [&](const Cohort& cohort, Problems& found) { check_columns(cohort, settings, found); };
+    checked.draft = make_draft(std::move(recipe), checked.notices);
+    choose_metrics(checked.draft, settings.get<EvaluationOptions>());
+  });
+  if (!has_draft) problems.raise_if_any();
+  problems.attempt([&] { released_model(settings.get<ReleaseOptions>(), checked.draft.models); });
   Cost total;
   for (const AnalysisKind& kind : analyses()) {
-    const Cost cost = kind.check ? kind.check(checked.draft, settings) : Cost{};
-    total.bytes_per_score += cost.bytes_per_score;
-    total.resampled_series += cost.resampled_series;
+    problems.attempt([&] {
+      const Cost cost = kind.check ? kind.check(checked.draft, settings) : Cost{};
+      total.bytes_per_score += cost.bytes_per_score;
+      total.resampled_series += cost.resampled_series;
+    });
   }
+  problems.raise_if_any();
   check_memory(checked.draft, total);
   return checked;
 }
@@ -109,7 +130,7 @@ void schedule_run(const Workspace& files, const Settings& settings, Steps& steps
                     [run](auto study) { run->study = std::move(study); });
     steps.then("", 12, [run, &steps] { schedule_analyses(*run, steps); });
     steps.then("", 0.1, [run, rules = std::move(checked.quality_rules), done] {
-      run->report.study = study_format().write(run->settings);
+      run->report.study = study_format().write(with_contracts_named(run->settings, run->study->files));
       run->report.notices = run->notices;
       finish_report(rules, run->report);
       done(run);

@@ -20,6 +20,15 @@ std::vector<OptionGroup> option_groups() {
   return groups;
 }
 
+void add_texts(const SettingValues& values, Strings& texts) {
+  for (const auto& [path, value] : values.given) {
+    if (const auto* text = std::get_if<std::string>(&value)) texts.push_back(*text);
+    if (const auto* list = std::get_if<Strings>(&value)) append(texts, *list);
+    if (const auto* groups = std::get_if<SliceGroups>(&value))
+      append(texts, collect(*groups, [](const auto& column) { return column.first; }));
+  }
+}
+
 }  // namespace
 
 const StudyFormat& study_format() {
@@ -36,11 +45,23 @@ std::vector<Need> needed_files(const Settings& settings, const Strings& bundle_f
            cohort.path.empty() ? "neither." : "both.");
   }
   std::vector<Need> needs = bundle_needs(bundle, bundle_files);
+  const auto reading = settings.get<ReadOptions>();
+  const std::string outcomes_path = cohort.outcomes_file(reading);
   append(needs,
-         std::vector<Need>{{cohort.path, "cohort", "input.path", NeedKind::table, true},
-                           {cohort.compare_path, "second_table", "input.compare_path", NeedKind::table, true},
-                           {cohort.reference_path, "reference", "diagnostics.reference_path", NeedKind::table, true},
-                           {cohort.outcomes_path, "outcomes", "input.outcomes_path"},
+         std::vector<Need>{{.path = cohort.path, .role = "cohort", .setting = "input.path", .sheet = reading.sheet},
+                           {.path = cohort.compare_path,
+                            .role = "second_table",
+                            .setting = "input.compare_path",
+                            .sheet = reading.sheet},
+                           {.path = cohort.reference_path,
+                            .role = "reference",
+                            .setting = "diagnostics.reference_path",
+                            .sheet = reading.sheet},
+                           {.path = outcomes_path,
+                            .role = "outcomes",
+                            .setting = "input.outcomes_path",
+                            .sheet = reading.outcomes_sheet,
+                            .key = sheet_key(outcomes_path, reading.outcomes_sheet)},
                            {bundle.labels_path, "groups", "bundle.labels"},
                            {bundle.targets_path, "targets", "bundle.targets"}});
   std::vector<Need> of_models;
@@ -53,19 +74,47 @@ std::vector<Need> needed_files(const Settings& settings, const Strings& bundle_f
   needs.insert(needs.begin(), of_models.begin(), tables.begin());
   append(needs, tables);
   std::erase_if(needs, [](const Need& need) { return need.path.empty(); });
+  for (Need& need : needs) {
+    if (need.key.empty()) need.key = need.path;
+  }
   return needs;
 }
 
-ReadOptions read_options(const Settings& settings, bool like_the_cohort) {
+ReadOptions read_options(const Settings& settings, std::string_view role) {
   const auto cohort = settings.get<CohortOptions>();
   auto options = settings.get<ReadOptions>();
   options.expected_names = cohort.targets.empty() ? Strings{std::string(kUsualTarget)} : cohort.targets;
   options.expected_names.emplace(options.expected_names.begin(),
                                  cohort.id_column.empty() ? kUsualId : cohort.id_column);
-  if (like_the_cohort) return options;
+  if (role == "outcomes" && !cohort.outcomes_id.empty()) options.expected_names.push_back(cohort.outcomes_id);
+  options.is_the_cohort = role == "cohort";
+  if (role == "cohort" || role == "second_table" || role == "reference") return options;
   options.separator.clear();
   options.header_row.reset();
   return options;
+}
+
+std::optional<Strings> column_mentions(const Settings& settings, const Workspace& workspace) {
+  if (const auto bundle = settings.get<BundleOptions>();
+      !(bundle.root + bundle.labels_path + bundle.targets_path).empty())
+    return std::nullopt;
+  Strings mentions{std::string(kUsualId), std::string(kUsualTarget), std::string(kUsualScores)};
+  add_texts(settings, mentions);
+  for (const SettingValues& model : settings.models) add_texts(model, mentions);
+  for (const ScorerKind* kind : scorer_kinds()) {
+    const auto read = kind->reads == nullptr ? Strings{} : kind->reads(settings, workspace);
+    if (!read) return std::nullopt;
+    append(mentions, *read);
+  }
+  return mentions;
+}
+
+Settings with_contracts_named(Settings settings, const Workspace& workspace) {
+  for (SettingValues& model : settings.models) {
+    const std::string path = contract_path(workspace, model.get<ModelOptions>());
+    if (!path.empty()) model.given["contract"] = path;
+  }
+  return settings;
 }
 
 }  // namespace wardcheck

@@ -78,15 +78,24 @@ Commands study_commands() {
   return {
       command(
           "settings",
-          +[](Session&, const StudyRequest& request) { return study_format().write(settings_of(request)); }),
+          +[](Session& session, const StudyRequest& request) {
+            return study_format().write(with_contracts_named(settings_of(request), session.workspace));
+          }),
       command(
           "propose",
           +[](Session& session, const StudyRequest& request) {
             return propose_roles(session.workspace, settings_of(request));
           }),
+      long_command(
+          "check",
+          +[](Session& session, const StudyRequest& request, StudyOutline& outline) {
+            schedule_outline(session.workspace, settings_of(request), session.steps, outline);
+          }),
       command(
-          "check", +[](Session& session,
-                       const StudyRequest& request) { return outline_study(session.workspace, settings_of(request)); }),
+          "event_kinds",
+          +[](Session& session, const StudyRequest& request) {
+            return event_kinds_of(session.workspace, settings_of(request));
+          }),
       long_command("run", start_run),
       command("stamp", stamp_report),
       command(

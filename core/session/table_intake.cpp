@@ -15,11 +15,23 @@ TableIntake::TableIntake(std::string name, const std::string& format, ReadOption
 void TableIntake::add_rows(const Json& rows) {
   for (const Json& row : rows) {
     Strings texts;
-    for (const Json& cell : row) texts.push_back(scalar_text(cell).value_or(""));
+    for (const Json& cell : row) texts.push_back(cell == false ? "(not calculated)" : scalar_text(cell).value_or(""));
     std::vector<Cell> cells;
-    for (size_t i = 0; i < texts.size(); ++i) cells.push_back({trim(texts[i]), row[i].is_number()});
+    for (size_t i = 0; i < texts.size(); ++i) cells.push_back({trim(texts[i]), row[i].is_number(), row[i] == false});
     sheet_.add_row(cells, ++sheet_rows_);
   }
+}
+
+Rows TableIntake::plan_columns(const Strings& names, size_t rows) {
+  planned_rows_ = rows;
+  return collect(names, [&](const std::string& name) {
+    return static_cast<uint32_t>(options_.wants(name) ? rows : std::min(rows, sample_rows(names.size())));
+  });
+}
+
+void TableIntake::add_unreadable_column(const std::string& name, const std::string& type) {
+  add_number_column(name, Doubles(std::min(planned_rows_, sample_rows(1)), kMissing), false);
+  columns_.back().set_flaw(concat("is ", type, ", which has no plain reading. Export it as a number or as text."));
 }
 
 void TableIntake::add_number_column(const std::string& name, Doubles values, bool from_float32) {
@@ -38,11 +50,9 @@ void TableIntake::add_text_column(const std::string& name, std::string_view cell
 Table TableIntake::finish() {
   if (format_ == "text") return csv_.finish();
   if (format_ == "xlsx") return sheet_.finish();
-  if (std::ranges::any_of(columns_, [&](const Column& column) { return column.size() != columns_.front().size(); })) {
-    refuse({Cause::unreadable_file, "", name_}, name_,
-           " has columns of different lengths. It may be damaged: export it again.");
-  }
-  return {name_, std::move(columns_), {}, {format_}, options_};
+  Rows numbered = all_rows(planned_rows_);
+  for (uint32_t& row : numbered) ++row;
+  return {name_, std::move(columns_), std::move(numbered), {format_}, options_};
 }
 
 }  // namespace wardcheck

@@ -29,11 +29,11 @@ CohortSource source_of(const Draft& draft, const Recipe& recipe) {
   CohortSource source{.table = &draft.files.table(options.path),
                       .outcomes = options.outcomes_path.empty() ? nullptr : &draft.files.table(options.outcomes_path),
                       .targets = options.targets,
-                      .needs_id = !options.reference_path.empty() || !options.compare_path.empty(),
-                      .outcomes_id = recipe.outcomes_id};
+                      .needs_id = !options.reference_path.empty() || !options.compare_path.empty()};
+  if (!options.reference_path.empty()) source.spelt_like = {&draft.files.table(options.reference_path), source.table};
   for (const Model& model : draft.models) append(source.score_columns, model.scorer->claims().score_columns);
-  source.scores_by_default =
-      source.score_columns == Strings{"prediction"} && recipe.settings.get<ColumnOptions>().score_columns.empty();
+  source.scores_by_default = source.score_columns == Strings{std::string(kUsualScores)} &&
+                             recipe.settings.get<ColumnOptions>().score_columns.empty();
   return source;
 }
 
@@ -55,12 +55,16 @@ void read_outcome(Cohort& cohort, const OutcomeKind& kind, const Strings& labels
   cohort.outcome = {&kind, labels, kind.read_truth(cohort.outcome_columns(), labels)};
 }
 
-// Another table's patients, chosen and read as the current ones were.
-Cohort matching_cohort(const Draft& draft, CohortSource source, const std::string& path, Notices& notices) {
-  source.table = &draft.files.table(path);
-  Cohort cohort = select_cohort(source, draft.options, notices);
-  read_outcome(cohort, draft.kind(), draft.current.outcome.labels);
+Cohort checked_cohort(const Recipe& recipe, const CohortSource& source, Notices& notices, Problems& problems) {
+  Cohort cohort = select_cohort(source, recipe.cohort, notices, problems);
+  if (recipe.check_columns) recipe.check_columns(cohort, problems);
   return cohort;
+}
+
+// Reads another table's outcomes as the current ones were read, if those could be.
+void read_outcome_alike(Cohort& cohort, const Draft& draft, Problems& problems) {
+  if (draft.current.outcome.truth.empty() || cohort.outcome_cells.empty()) return;
+  problems.attempt([&] { read_outcome(cohort, draft.kind(), draft.current.outcome.labels); });
 }
 
 void add_second_table(Draft& draft, const Cohort& second, const Settings& settings) {
@@ -79,7 +83,7 @@ Strings role_columns(const Cohort& cohort, Strings roles) {
   return roles;
 }
 
-void fit_models(Draft& draft, const Recipe& recipe, Notices& notices) {
+void fit_models(Draft& draft, const Recipe& recipe, Notices& notices, Problems& problems) {
   Cohorts cohorts{
       {unaltered(draft.current)}, draft.role_columns, {draft.options.cluster_column, draft.options.split_column}};
   if (draft.reference) cohorts.rows.push_back(unaltered(*draft.reference));
@@ -90,10 +94,18 @@ void fit_models(Draft& draft, const Recipe& recipe, Notices& notices) {
   std::erase(cohorts.spare, "");
   LabelOrder order = recipe.task.class_labels.empty() ? LabelOrder::not_at_all : LabelOrder::by_name;
   if (recipe.labels_by_output) order = LabelOrder::by_output;
-  for (Model& model : draft.models) fit_model(model, cohorts, draft.current.outcome, order, draft.threshold, notices);
+  for (Model& model : draft.models) {
+    problems.attempt([&] {
+      if (!draft.current.outcome.truth.empty())
+        return fit_model(model, cohorts, draft.current.outcome, order, draft.threshold, notices);
+      // Without the outcome's column, inputs that are taken in file order would be miscounted.
+      if (!draft.current.outcome_cells.empty()) std::ignore = model.scorer->choose_inputs(model, cohorts, notices);
+    });
+  }
   if (draft.options.per_id == PerId::max && draft.kind().has_several_outputs) {
-    refuse({Cause::invalid_setting, "input.per_id"},
-           "A model with several outputs has no one highest score. Keep the first or last row of each ID (--per-id).");
+    problems.add(
+        {Cause::invalid_setting, "input.per_id"},
+        "A model with several outputs has no one highest score. Keep the first or last row of each ID (--per-id).");
   }
 }
 
@@ -116,7 +128,10 @@ Recipe::Recipe(Workspace workspace, const Settings& given, bool needs_model)
       models(needs_model || !given.models.empty() ? gather_models(files, given) : std::vector<Model>{}),
       cohort(given.get<CohortOptions>()),
       task(given.get<TaskOptions>()),
-      threshold(given.get<EvaluationOptions>().threshold) {}
+      threshold(given.get<EvaluationOptions>().threshold) {
+  const auto reading = given.get<ReadOptions>();
+  cohort.outcomes_path = sheet_key(cohort.outcomes_file(reading), reading.outcomes_sheet);
+}
 
 Draft make_draft(Recipe recipe, Notices& notices) {
   const CohortOptions& options = recipe.cohort;
@@ -135,21 +150,35 @@ Draft make_draft(Recipe recipe, Notices& notices) {
            "per ID. ",
            "For more, put the score columns in one table.");
   }
-  const CohortSource source = source_of(draft, recipe);
-  draft.current = select_cohort(source, options, notices);
+  Problems problems;
+  CohortSource source = source_of(draft, recipe);
+  draft.current = checked_cohort(recipe, source, notices, problems);
   draft.current.outcome.kind = draft.outcome_kind;
   draft.role_columns = role_columns(draft.current, recipe.other_roles);
-  if (source.targets.empty()) return draft;
-
-  const TaskChoice choice = choose_task(draft.current.outcome_columns(), hints_of(draft, recipe), notices);
-  draft.outcome_kind = choice.kind;
-  draft.task_source = choice.source;
-  read_outcome(draft.current, *choice.kind, choice.labels);
-  if (!options.reference_path.empty())
-    draft.reference = matching_cohort(draft, source, options.reference_path, notices);
-  if (compares) add_second_table(draft, matching_cohort(draft, source, options.compare_path, notices), recipe.settings);
-  fit_models(draft, recipe, notices);
-
+  if (source.targets.empty()) {
+    problems.raise_if_any();
+    return draft;
+  }
+  if (!draft.current.outcome_cells.empty())
+    problems.attempt([&] {
+      const TaskChoice choice = choose_task(draft.current.outcome_columns(), hints_of(draft, recipe), notices);
+      draft.outcome_kind = choice.kind;
+      draft.task_source = choice.source;
+      read_outcome(draft.current, *choice.kind, choice.labels);
+    });
+  if (!options.reference_path.empty()) {
+    source.table = &draft.files.table(options.reference_path);
+    read_outcome_alike(draft.reference.emplace(checked_cohort(recipe, source, notices, problems)), draft, problems);
+  }
+  if (compares) {
+    source.table = &draft.files.table(options.compare_path);
+    Cohort second = select_cohort(source, options, notices, problems);
+    read_outcome_alike(second, draft, problems);
+    problems.raise_if_any();
+    add_second_table(draft, second, recipe.settings);
+  }
+  fit_models(draft, recipe, notices, problems);
+  problems.raise_if_any();
   return draft;
 }
 

@@ -25,7 +25,8 @@ struct Recipe {
   CohortOptions cohort;
   TaskOptions task;
   std::optional<double> threshold;
-  std::string outcomes_id;        // the ID column of the outcomes table, if it is not named as the cohort's is
+  // More checks on each cohort's columns. They are made along with the draft's own, so that all problems show at once.
+  std::function<void(const Cohort&, Problems&)> check_columns;
   Strings other_roles;            // columns that are never a model's input, besides the ID and the outcome
   bool labels_by_output = false;  // the labels are in the order of the models' outputs
 };

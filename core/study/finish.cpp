@@ -1,5 +1,6 @@
 #include "study/finish.h"
 
+#include "metrics/describe.h"
 #include "models/score_columns.h"
 #include "models/scoring.h"
 #include "outcomes/classes.h"
@@ -40,6 +41,19 @@ void check_thresholds(const Study& study, Notices& notices) {
              model.name, "'s risks lie between 0 and 1. For 15%, give 0.15.");
     notify(notices, StudyNotice::threshold_out_of_range, "The threshold ", threshold, " is outside ", model.name,
            "'s risks, which lie between 0 and 1. Give it a threshold of its own.");
+  }
+}
+
+// Choosing a column such as age for the outcome makes the task regression, with no other sign that anything is wrong.
+void note_unlike_outcome(const Study& study, Notices& notices) {
+  if (study.kind().predicts_risks) return;
+  const Moments outcome = moments(study.current.outcome.truth.front());
+  for (size_t i = 0; i < study.models.size() && outcome.mean > 1; ++i) {
+    if (!are_probabilities(study.current.scored[i]->scores)) continue;
+    notify(notices, StudyNotice::scores_unlike_outcome, study.models[i].name,
+           "'s scores all lie between 0 and 1, as risks do, but ", in_quotes(study.current.outcome.labels.front()),
+           " runs from ", rounded(outcome.min), " to ", rounded(outcome.max),
+           ". Check that it is the outcome column (--target).");
   }
 }
 
@@ -95,7 +109,7 @@ void narrow(ScoredCohort& cohort, const CohortOptions& options) {
 
 void divide(ScoredCohort& cohort, const Study& study, Notices& notices) {
   for (const auto& slice : study.subgroups.slices) {
-    Grouping grouping = make_grouping(cohort, slice, study.subgroups.slice_groups, notices);
+    Grouping grouping = make_subgroups(cohort, slice, study.subgroups.slice_groups, notices);
     if (std::ranges::count(cohort.groupings, grouping.name, &Grouping::name) > 0)
       refuse({Cause::invalid_setting, "input.slice_columns"}, "The subgroups (--slice) list ", in_quotes(grouping.name),
              " twice.");
@@ -120,6 +134,7 @@ void schedule_finish(Draft draft, Steps& steps, Notices& notices,
                 [=, &notices] { return score(study->models, *cohort, notices); });
   steps.then("", 0.1, [=, &notices, done = std::move(done)] {
     check_thresholds(*study, notices);
+    note_unlike_outcome(*study, notices);
     for (ScoredCohort* cohort : cohorts) {
       narrow(*cohort, options);
       divide(*cohort, *study, notices);

@@ -18,8 +18,8 @@ struct Field {
   template <typename... Parts>
   [[noreturn]] void must(const Parts&... parts) const {
     const auto flag = setting->flags.substr(0, setting->flags.find(' '));
-    refuse({Cause::invalid_setting, path}, "The setting ", path, flag.empty() ? "" : concat(" (", flag, ")"),
-           " must be ", parts..., ".");
+    refuse({Cause::invalid_setting, path}, "The setting ", in_quotes(setting->label), " (key ", path,
+           flag.empty() ? "" : ", ", flag, ") must be ", parts..., ".");
   }
 };
 
@@ -91,23 +91,25 @@ void read_section(const Json& json, const std::string& prefix, const std::string
            where.empty() ? "The study" : concat("The study's ", where.substr(0, where.size() - 1)),
            " must be a mapping of keys to values.");
   }
+  Problems problems;
   for (const auto& [key, value] : json.items()) {
     const std::string path = prefix + key;
     const auto setting = std::ranges::find(table, path, &Setting::path);
     if (setting != table.end()) {
       if (is_unset(value)) continue;
-      SettingValue read = setting->member.initial;
-      std::visit([&](auto& held) { read_value(value, {shown + path, &*setting}, held); }, read);
-      values.given[path] = std::move(read);
+      SettingValue& read = values.given[path] = setting->member.initial;
+      problems.attempt(
+          [&] { std::visit([&](auto& held) { read_value(value, {shown + path, &*setting}, held); }, read); });
     } else if (std::ranges::any_of(table, [&](const auto& known) { return known.path.starts_with(path + "."); })) {
-      if (!value.is_null()) read_section(value, path + ".", shown, table, values);
+      if (!value.is_null()) problems.attempt([&] { read_section(value, path + ".", shown, table, values); });
     } else {
       Strings paths;
       for (const auto& known : table) paths.emplace_back(known.path);
-      refuse({Cause::invalid_setting}, "The study has an unknown key ", in_quotes(shown + path),
-             ". The nearest keys are ", quoted_list(nearest_names(path, paths)), ".");
+      problems.add({Cause::invalid_setting}, "The study has an unknown key ", in_quotes(shown + path),
+                   ". The nearest keys are ", quoted_list(nearest_names(path, paths)), ".");
     }
   }
+  problems.raise_if_any();
 }
 
 Json write_section(const SettingTable& table, const SettingValues& values) {

@@ -15,6 +15,7 @@ struct Cell {
   // The workbook stored a number, which we wrote out with a decimal point. It is therefore no evidence of the file's
   // decimal mark.
   bool is_number = false;
+  bool is_uncalculated = false;  // a workbook's formula whose result was never stored
 };
 
 // As long as every cell is a short decimal, or the same word for missing, only the values are kept. That halves the
@@ -48,6 +49,10 @@ class Column {
   // How many digits each of those values had after its point. Empty if the file stored numbers, and not text.
   [[nodiscard]] std::span<const uint8_t> places() const { return places_; }
 
+  // Why the column cannot be used, as the end of a sentence about it. Empty for most.
+  [[nodiscard]] const std::string& flaw() const { return flaw_; }
+  void set_flaw(std::string flaw) { flaw_ = std::move(flaw); }
+
   void append(Cell cell);
   void store_numbers(Doubles numbers);
 
@@ -66,6 +71,7 @@ class Column {
   void spell_block(size_t position) const;
 
   std::string name_;
+  std::string flaw_;
   bool unnamed_;
   size_t size_ = 0;
   Doubles values_;

@@ -16,7 +16,9 @@ struct Separator {
 };
 
 // In order of preference: commas also turn up inside numbers, so they lose a tie.
-constexpr std::array<Separator, 4> kSeparators{{{'\t', "tab"}, {';', "semicolon"}, {'|', "pipe"}, {',', "comma"}}};
+// Spaces turn up everywhere, so they are taken only when the user asks for them.
+constexpr std::array<Separator, 5> kSeparators{
+    {{' ', "space"}, {'\t', "tab"}, {';', "semicolon"}, {'|', "pipe"}, {',', "comma"}}};
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 // Pieces are read one by one only once the sample is full. The fuzzer gets a small sample, so that its short inputs
 // reach that code.
@@ -46,6 +48,8 @@ class Splitter {
     if (at == text_.size()) return Result::needs_more;
     starts_quoted = text_[at] == '"';
     for (;; ++at) {
+      // Columns that are lined up have runs of spaces between them.
+      while (separator_ == ' ' && at < text_.size() && text_[at] == ' ') ++at;
       const size_t start = at;
       at = cell_end(at);
       std::string_view cell(text_.data() + start, at - start);
@@ -192,7 +196,7 @@ void CsvReader::choose_dialect(bool at_end) {
   Separator best = kSeparators.back();
   Fit best_fit;
   for (const Separator& candidate : kSeparators) {
-    if (!wanted.empty() && wanted != candidate.name) continue;
+    if (wanted.empty() ? candidate.mark == ' ' : wanted != candidate.name) continue;
     const Fit fit = try_separator(sample, candidate.mark, whole);
     if (!wanted.empty() || fit.agreeing_records > best_fit.agreeing_records) {
       best = candidate;
@@ -217,10 +221,17 @@ void CsvReader::read_records(bool at_end) {
     grid.add_row(splitter.cells, line_);
     line_ += splitter.lines;
   }
-  if (result == Splitter::Result::unclosed_quote || pending_.size() - splitter.position > limits::kRecordBytes) {
+  if (result == Splitter::Result::unclosed_quote) {
     refuse({Cause::unreadable_file, "", name_}, name_, ", line ", line_,
-           " opens a quote that is never properly closed, or never ends. ",
+           " opens a quote that is never properly closed. ",
            "Close the quote, and double any quote inside a cell; if it is the last line, the file may be cut off.");
+  }
+  if (const std::string_view record = std::string_view(pending_).substr(splitter.position);
+      record.size() > limits::kRecordBytes) {
+    refuse({Cause::past_limit, "", name_}, name_, ", line ", line_, " starts a record that is too long: the limit is ",
+           limits::kRecordBytes >> 20, " MB. ",
+           record.contains('\n') ? "It runs over several lines, so check that its quotes are closed."
+                                 : "Leave out the column that holds so much.");
   }
   pending_.erase(0, splitter.position);
 }

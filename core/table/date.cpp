@@ -1,6 +1,7 @@
 #include "table/date.h"
 
 #include <array>
+#include <chrono>
 
 #include "table/number.h"
 
@@ -11,6 +12,7 @@ struct DateReadings {
   Date day_first = 0;
   Date month_first = 0;
   Date year_first = 0;  // only for three pairs of digits
+  bool has_short_year = false;
 };
 
 struct Part {
@@ -21,8 +23,8 @@ struct Part {
 Date make_date(Part year, int month, int day) {
   static constexpr std::array kDays{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
   if (year.digits != 2 && year.digits != 4) return 0;
-  // A two-digit year gets its century as POSIX's strptime gives it.
-  const int century = year.value < 69 ? 2000 : 1900;
+  // A two-digit year gets its century as Excel gives it.
+  const int century = year.value < 30 ? 2000 : 1900;
   const int full = year.digits == 2 ? century + year.value : year.value;
   const bool leap = full % 4 == 0 && (full % 100 != 0 || full % 400 == 0);
   if (month < 1 || month > 12 || day < 1 || day > kDays.at(month - 1) + (month == 2 && leap ? 1 : 0)) return 0;
@@ -47,44 +49,92 @@ bool is_filler(std::string_view word) {
   return folded.size() >= 2 && std::ranges::any_of(kFillers, [&](auto filler) { return filler.starts_with(folded); });
 }
 
-// The first `most` numbers or month names. None if a word that is no part of a date comes first, as in 2024-Q3.
-std::vector<Part> split_date(std::string_view text, size_t most = 3) {
+// Takes the next run of digits or of letters, with whatever stands before it.
+std::string_view take_token(std::string_view& text) {
+  while (!text.empty() && !is_digit(text.front()) && !is_letter(text.front())) text.remove_prefix(1);
+  if (text.empty()) return text;
+  const std::string_view token =
+      text.substr(0, std::ranges::find_if_not(text, is_digit(text.front()) ? is_digit : is_letter) - text.begin());
+  text.remove_prefix(token.size());
+  return token;
+}
+
+// Whether what follows a date is a time of day, with or without a zone, and not a second date or a remark.
+bool is_time_of_day(std::string_view rest) {
+  rest = rest.substr(0, rest.find('['));
+  const bool is_packed = rest.starts_with('T');
+  size_t numbers = 0;
+  if (rest.contains('/')) return false;
+  for (std::string_view token = take_token(rest); !token.empty(); token = take_token(rest)) {
+    if (is_letter(token.front())) {
+      // No word in a time is longer than a zone's name, such as CEST.
+      if (token.size() > 4 || month_named(token) != 0 || fold(token) == "to") return false;
+      continue;
+    }
+    const bool is_hour = token.size() <= 2 && plain_number(token) <= 24;
+    if (numbers == 0 && !is_hour && !is_packed) return false;
+    // The third number of 06.01.2024 is a year, where that of 10:30+0100 is a zone.
+    if (numbers == 2 && token.size() == 4 && *(token.data() - 1) == '.') return false;
+    ++numbers;
+  }
+  return true;
+}
+
+struct SplitDate {
+  std::vector<Part> parts;  // none if the text is not understood whole, as 2024-Q3 and 10:30 05/03/24 are not
+  bool has_time = false;
+};
+
+SplitDate split_date(std::string_view text) {
   std::vector<Part> parts;
-  for (size_t at = 0; at < text.size() && parts.size() < most;) {
-    const auto same_kind = is_digit(text[at]) ? is_digit : is_letter;
-    size_t end = at;
-    while (end < text.size() && same_kind(text[end])) ++end;
-    const std::string_view token = text.substr(at, end - at);
-    at = std::max(end, at + 1);
-    if (token.empty()) continue;
+  while (parts.size() < 3) {
+    const std::string_view token = take_token(text);
+    if (token.empty()) break;
     if (is_letter(token.front())) {
       const int month = month_named(token);
       if (month == 0 && !is_filler(token)) return {};
       if (month > 0) parts.push_back({month, 0});
     } else if (token.size() == 8 && parts.empty()) {
       const int packed = static_cast<int>(plain_number(token));
-      return {{packed / 10000, 4}, {packed / 100 % 100, 2}, {packed % 100, 2}};
-    } else if (token.size() > 4) {
-      return {};
+      parts = {{packed / 10000, 4}, {packed / 100 % 100, 2}, {packed % 100, 2}};
     } else {
+      // A number before a colon is an hour. Only SAS has a year there, as in 05MAR24:10:30:00, with no space before it.
+      const bool is_hour =
+          text.starts_with(':') && (parts.size() < 2 || (token.size() <= 2 && *(token.data() - 1) == ' '));
+      if (token.size() > 4 || is_hour) return {};
       parts.push_back({static_cast<int>(plain_number(token)), token.size()});
     }
   }
-  return parts;
+  if (!is_time_of_day(text)) return {};
+  return {parts, !take_token(text).empty()};
+}
+
+// Excel counts from 1 January 1900, and takes that year for a leap year.
+Date from_day_number(double day) {
+  using namespace std::chrono;
+  constexpr double kLastDay = 2'958'465;
+  if (!(day >= 1 && day < kLastDay + 1)) return 0;
+  const year_month_day date(sys_days(year(1899) / December / (day < 61 ? 31 : 30)) + days(static_cast<int>(day)));
+  return (static_cast<int>(date.year()) * 10000) +
+         static_cast<int>((static_cast<unsigned>(date.month()) * 100) + static_cast<unsigned>(date.day()));
 }
 
 DateReadings read_date(std::string_view text) {
   const auto only = [](Date date) { return DateReadings{date, date}; };
-  const std::vector<Part> parts = split_date(text);
+  const std::vector<Part> parts = split_date(text).parts;
+  // 2024.5 is a number, and not May.
+  if (parts.size() == 2 && !std::isnan(plain_number(text))) return {};
   if (parts.size() == 2 && parts[0].digits == 4) return only(make_date(parts[0], parts[1].value, 1));
   if (parts.size() == 2 && parts[1].digits == 4) return only(make_date(parts[1], parts[0].value, 1));
   if (parts.size() != 3) return {};
   if (parts[0].digits == 4) return only(make_date(parts[0], parts[1].value, parts[2].value));
-  const DateReadings both{make_date(parts[2], parts[1].value, parts[0].value),
-                          make_date(parts[2], parts[0].value, parts[1].value),
-                          parts[2].digits == 2 ? make_date(parts[0], parts[1].value, parts[2].value) : 0};
-  if (parts[0].digits == 0) return only(both.month_first);
-  return parts[1].digits == 0 ? only(both.day_first) : both;
+  DateReadings both{make_date(parts[2], parts[1].value, parts[0].value),
+                    make_date(parts[2], parts[0].value, parts[1].value),
+                    parts[2].digits == 2 ? make_date(parts[0], parts[1].value, parts[2].value) : 0};
+  if (parts[0].digits == 0) both = only(both.month_first);
+  if (parts[1].digits == 0) both = only(both.day_first);
+  both.has_short_year = parts[2].digits == 2;
+  return both;
 }
 
 // 24-03-15 may be a day in 2024 or in 2015. A cohort spans few years, so the end that varies less is likely the year.
@@ -108,27 +158,35 @@ Date read_unambiguous_date(std::string_view text) {
   return date.day_first == date.month_first ? date.day_first : 0;
 }
 
+bool looks_like_date(std::string_view text) {
+  const DateReadings date = read_date(text);
+  return date.day_first != 0 || date.month_first != 0;
+}
+
 std::pair<Date, Date> read_day_or_month(std::string_view text) {
   const Date date = read_unambiguous_date(text);
-  const size_t parts = split_date(text, 4).size();
-  if (date == 0 || (parts != 2 && parts != 3)) return {};
-  return {date, parts == 2 ? date + 30 : date};
+  const SplitDate split = split_date(text);
+  if (date == 0 || split.has_time || split.parts.size() < 2) return {};
+  return {date, split.parts.size() == 2 ? date + 30 : date};
 }
 
 std::vector<Date> read_dates(const Table& table, const Column& column, std::span<const uint32_t> rows,
-                             std::string_view setting) {
+                             std::string_view setting, Notices& notices) {
+  const bool takes_day_numbers = table.options().date_order == "excel";
+  const std::string order = takes_day_numbers ? "" : table.options().date_order;
   std::vector<DateReadings> readings;
   size_t day_only = 0;
   size_t month_only = 0;
   std::optional<size_t> ambiguous;
   for (size_t row = 0; row < column.size(); ++row) {
-    const DateReadings date = readings.emplace_back(read_date(column.text(row)));
+    const Date numbered = takes_day_numbers ? from_day_number(table.numbers(column).values[row]) : 0;
+    const DateReadings date =
+        readings.emplace_back(numbered != 0 ? DateReadings{numbered, numbered} : read_date(column.text(row)));
     day_only += date.day_first != 0 && date.month_first == 0 ? 1 : 0;
     month_only += date.month_first != 0 && date.day_first == 0 ? 1 : 0;
     if (date.day_first != date.month_first && !ambiguous) ambiguous = row;
   }
   const std::string where = concat(table.name(), ", column ", in_quotes(column.name()));
-  const std::string& order = table.options().date_order;
   if (order.empty() && seems_year_first(readings)) {
     refuse({Cause::ambiguous, "input.date_order", table.name()}, where,
            " may have two-digit years first. Write the years in full, as in 2026-03-31; ",
@@ -146,10 +204,21 @@ std::vector<Date> read_dates(const Table& table, const Column& column, std::span
   std::vector<Date> dates;
   for (const uint32_t row : rows) {
     dates.push_back(day_first ? readings[row].day_first : readings[row].month_first);
-    if (dates.back() == 0 && !means_missing(column.text(row))) {
-      refuse({Cause::bad_cell, setting, table.name()}, where, " must hold dates but has ", in_quotes(column.text(row)),
-             " at ", table.place(row), ". Write every date one way, such as 2026-03-31.");
+    const std::string_view cell = column.text(row);
+    if (dates.back() != 0 || means_missing(cell) || table.is_listed_missing(cell)) continue;
+    const std::string complaint =
+        concat(where, " must hold dates but has ", in_quotes(cell), " at ", table.place(row), ". ");
+    // The day numbers of 1927 to 2173 have five digits.
+    if (const double day = table.numbers(column).values[row]; day >= 10'000 && day < 100'000) {
+      refuse({Cause::bad_cell, "input.date_order", table.name(), {{"input.date_order", "excel"}}}, complaint,
+             "If these are Excel's day numbers, set the date order (--date-order) to excel.");
     }
+    refuse({Cause::bad_cell, setting, table.name()}, complaint, "Write every date one way, such as 2026-03-31.");
+  }
+  const auto short_year = std::ranges::find_if(rows, [&](uint32_t row) { return readings[row].has_short_year; });
+  if (short_year != rows.end()) {
+    notify(notices, TableNotice::two_digit_years, where,
+           " has two-digit years. As in Excel, 30 to 99 are 1930 to 1999, and 00 to 29 are 2000 to 2029.");
   }
   return dates;
 }

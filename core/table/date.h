@@ -11,12 +11,15 @@ using Date = int;
 // Year first, or with the month's name: the forms that read only one way.
 Date read_unambiguous_date(std::string_view text);
 
+// In any order of day and month.
+bool looks_like_date(std::string_view text);
+
 // The first and last date that such a text covers: one day, or a whole month. Both 0 if anything more follows it.
 std::pair<Date, Date> read_day_or_month(std::string_view text);
 
 // The dates of `rows`. Day-first or month-first is decided from the whole column.
 // Refuses other text, and a column that reads both ways, blaming `setting`.
 std::vector<Date> read_dates(const Table& table, const Column& column, std::span<const uint32_t> rows,
-                             std::string_view setting);
+                             std::string_view setting, Notices& notices);
 
 }  // namespace wardcheck

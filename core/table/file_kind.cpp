@@ -54,7 +54,9 @@ constexpr auto kForeign = std::to_array<Foreign>({
     {"PK", ".numbers", "a Numbers spreadsheet", kExportTable},
     {"PK", ".xlsb", "a binary Excel workbook (.xlsb)", kExportTable},
     {"PK", ".zip", "a zip archive", kUnpack},
-    {"\x1f\x8b", "", "a gzip file, such as an R .rds file or a packed CSV", "Unpack it, or export it from R as CSV."},
+    {"\x1f\x8b", ".tar.gz", "a packed folder", kUnpack},
+    {"\x1f\x8b", ".tgz", "a packed folder", kUnpack},
+    {"\x1f\x8b", ".rda", kRData, kExportTable},
     {"%PDF", "", "a PDF document", "Export the table itself as CSV, .xlsx or Parquet."},
     {"\x89PNG", "", "a picture", "Export the table itself as CSV, .xlsx or Parquet."},
     {"\xff\xd8\xff", "", "a picture", "Export the table itself as CSV, .xlsx or Parquet."},
@@ -65,6 +67,7 @@ constexpr auto kForeign = std::to_array<Foreign>({
 });
 
 FileKind kind_of(const std::string& folded_name, std::string_view head) {
+  if (head.starts_with("\x1f\x8b")) return FileKind::gzip;
   if (head.starts_with("PAR1")) return FileKind::parquet;
   if (head.starts_with("PK\x03\x04")) return FileKind::xlsx;
   // ONNX has no signature, but every exporter writes the IR version first, and that field starts with this byte.
@@ -103,6 +106,8 @@ FileKind recognise_file(std::string_view name, std::string_view head, double siz
     check_size(name, " has ", size, limits::kModelBytes, "Use a column of its scores instead.");
     return kind;
   }
+  if (wanted == "unpacked" && kind != FileKind::text)
+    refuse({Cause::wrong_kind_of_file, "", name}, name, " is packed, and what it holds is not a CSV table. ", kUnpack);
   if (wanted == "table" && kind == FileKind::onnx)
     refuse({Cause::wrong_kind_of_file, "", name}, name,
            " is an ONNX model, not a table. Give it as a model (--model).");
@@ -119,7 +124,7 @@ FileKind recognise_file(std::string_view name, std::string_view head, double siz
 
 void check_expanded_size(std::string_view name, std::string_view kind, double bytes) {
   check_size(name, " unpacks to ", bytes, kind == "xlsx" ? limits::kWorkbookExpandedBytes : limits::kTableBytes,
-             "Keep only the columns and rows in use, or save it as CSV.");
+             concat("Keep only the columns and rows in use", kind == "gzip" ? "." : ", or save it as CSV."));
 }
 
 }  // namespace wardcheck

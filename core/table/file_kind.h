@@ -5,10 +5,11 @@
 
 namespace wardcheck {
 
-WARDCHECK_ENUM(FileKind, text, parquet, xlsx, onnx, document)
+WARDCHECK_ENUM(FileKind, text, parquet, xlsx, onnx, document, gzip)
 
-// A document is JSON or YAML. Refuses a file that is none of these kinds, is not the `wanted` kind ("table", "model",
-// "weights", "document" or "any"), or is past its size limit: the message says what it is and the way out.
+// A document is JSON or YAML, and gzip is packed text. Refuses a file that is none of these kinds, is not the `wanted`
+// kind ("table", "model", "weights", "document", "unpacked" or "any"), or is past its size limit: the message says what
+// it is and the way out.
 FileKind recognise_file(std::string_view name, std::string_view head, double size, std::string_view wanted);
 
 // Refuses a compressed table that would unpack past the limit.

@@ -123,6 +123,20 @@ void restore_decimals(Doubles& values) {
   }
 }
 
+bool is_number_text(std::string_view cell) {
+  const NumberReadings number = read_number(cell);
+  return !std::isnan(number.with_point) || !std::isnan(number.with_comma);
+}
+
+std::string_view bound_of_limit(std::string_view cell) {
+  if (!take_prefix(cell, {"<=", ">=", "<", ">", "≤", "≥", "＜", "＞"})) {
+    if (!cell.ends_with('+')) return "";
+    cell.remove_suffix(1);
+  }
+  cell = trim(cell);
+  return !cell.empty() && !is_letter(cell.front()) && is_number_text(cell) ? cell : "";
+}
+
 bool means_missing(std::string_view cell) {
   static constexpr std::array<std::string_view, 10> kWords{"",     "na", "n/a",  "nan",    "null",
                                                            "none", ".",  "#n/a", "#null!", "<na>"};

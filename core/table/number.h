@@ -33,6 +33,12 @@ std::string decimal_text(ShortDecimal decimal);
 // of 0.7.
 void restore_decimals(Doubles& values);
 
+// The number in a limit such as "<5", ">= 0,3" or "90+". Empty for any other cell.
+std::string_view bound_of_limit(std::string_view cell);
+
+// Whether the cell is a number under either decimal mark.
+bool is_number_text(std::string_view cell);
+
 // Empty, or one of the words that databases, R and spreadsheets write for a missing number.
 bool means_missing(std::string_view cell);
 

@@ -30,6 +30,8 @@ Table::Table(std::string name, std::vector<Column> columns, Rows lines, Reading 
       options_(std::move(options)),
       declared_text_(columns_.size()),
       typed_(columns_.size()) {
+  size_ = lines_.size();
+  for (const Column& column : columns_) size_ = std::max(size_, column.size());
   if (columns_.empty() || size() == 0)
     refuse({Cause::no_rows, "", name_}, name_, " has no rows of data. Export it again with the patients in it.");
   for (const auto& word : options_.missing_values) {
@@ -44,7 +46,7 @@ Table::Table(std::string name, std::vector<Column> columns, Rows lines, Reading 
 double Table::bytes() const {
   double total = 0;
   for (const Column& column : columns_) {
-    total += column.bytes() + (column.values().empty() ? 8.0 * static_cast<double>(size()) : 0);
+    total += column.bytes() + (column.values().empty() ? 8.0 * static_cast<double>(column.size()) : 0);
   }
   return total;
 }
@@ -67,7 +69,18 @@ const Column* Table::find(std::string_view name) const {
 }
 
 const Column& Table::column(std::string_view name, std::string_view setting) const {
-  if (const Column* found = find(name)) return *found;
+  if (const Column* found = find(name)) {
+    if (!found->flaw().empty())
+      refuse({Cause::bad_cell, setting, name_}, name_, ", column ", in_quotes(found->name()), " ", found->flaw());
+    if (found->size() < size_) throw std::logic_error(concat("column ", found->name(), " was not read whole"));
+    return *found;
+  }
+  if (const std::string& only = columns_.front().name();
+      columns_.size() == 1 && reading_.format == "csv" && only.contains(' ')) {
+    refuse({Cause::missing_column, "input.separator", name_, {{"input.separator", "space"}}}, name_, " has no column ",
+           in_quotes(name), ", and only one in all: ", in_quotes(only),
+           ". If spaces divide its cells, set the separator (--separator) to space.");
+  }
   Strings names;
   for (const Column& column : columns_) names.push_back(column.name());
   refuse({Cause::missing_column, setting, name_}, name_, " has no column ", in_quotes(name), ". The nearest names are ",
@@ -77,11 +90,21 @@ const Column& Table::column(std::string_view name, std::string_view setting) con
                                  : "");
 }
 
+bool Table::suffices_for(const ReadOptions& options) const {
+  return std::ranges::all_of(columns_, [&](const Column& column) {
+    return column.size() == size_ || !column.flaw().empty() || !options.wants(column.name());
+  });
+}
+
 std::string Table::place(size_t row) const {
   return concat(reading_.format == "csv" ? "line " : "row ", lines_.empty() ? row + 1 : lines_[row]);
 }
 
 bool Table::declared_text(const Column& column) const { return declared_text_[&column - columns_.data()]; }
+
+bool Table::takes_limits(const Column& column) const {
+  return std::ranges::count(options_.limit_columns, fold(column.name()), fold) > 0;
+}
 
 bool Table::is_listed_missing(std::string_view cell) const {
   return !missing_words_.empty() && std::ranges::count(missing_words_, fold(cell)) > 0;
@@ -117,9 +140,14 @@ void Table::read_cells(const Column& column, bool decimal_comma, Typed& typed) c
   Numbers& numbers = typed.numbers;
   numbers.decimal_comma = decimal_comma;
   numbers.storage.assign(column.size(), kMissing);
+  const bool reads_limits = takes_limits(column);
   for (size_t row = 0; row < column.size(); ++row) {
-    const std::string_view cell = column.text(row);
+    std::string_view cell = column.text(row);
     if (cell.empty() || is_listed_missing(cell)) continue;
+    if (const auto bound = reads_limits ? bound_of_limit(cell) : ""; !bound.empty()) {
+      cell = bound;
+      numbers.limits.push_back(static_cast<uint32_t>(row));
+    }
     NumberReadings readings = read_number(cell);
     if (column.is_number(row)) readings.with_comma = readings.with_point;
     const bool point = !std::isnan(readings.with_point);
@@ -179,6 +207,51 @@ const Numbers& Table::numbers(const Column& column) const {
   return numbers;
 }
 
+void Table::refuse_other_text(const Column& column, std::span<const uint32_t> used_rows) const {
+  const Numbers& read = numbers(column);
+  struct Tokens {
+    std::map<std::string_view, size_t> counts;
+    size_t first_row = SIZE_MAX;
+  } limits, words;
+  for (const uint32_t row : used_rows) {
+    if (!std::ranges::binary_search(read.unread, row)) continue;
+    Tokens& tokens = takes_limits(column) || bound_of_limit(column.text(row)).empty() ? words : limits;
+    ++tokens.counts[column.text(row)];
+    tokens.first_row = std::min<size_t>(tokens.first_row, row);
+  }
+  constexpr size_t kShown = 5;
+  const auto complaint = [&](const Tokens& tokens) {
+    Strings shown;
+    for (const auto& [token, count] : tokens.counts) {
+      if (shown.size() < kShown) shown.push_back(concat(in_quotes(token), " (", counted(count, "time"), ")"));
+    }
+    return concat(name_, ", column ", in_quotes(column.name()), " must hold numbers with a decimal ",
+                  read.decimal_comma ? "comma" : "point", " but has ", join(shown, ", "),
+                  tokens.counts.size() > kShown ? " and other text" : "", ", first at ", place(tokens.first_row), ". ");
+  };
+  Problems problems;
+  if (!limits.counts.empty()) {
+    Strings columns = options_.limit_columns;
+    columns.push_back(column.name());
+    problems.add({Cause::bad_cell, "input.limit_as_value", name_, {{"input.limit_as_value", columns}}},
+                 complaint(limits),
+                 "Read each limit as its number (--limit-as-value), or list it as missing (--missing-value).");
+  }
+  if (!words.counts.empty()) {
+    Strings missing = options_.missing_values;
+    for (const auto& [token, count] : words.counts) missing.emplace_back(token);
+    // A mend must not declare a word missing that the message does not show.
+    std::vector<Mend> mends;
+    if (words.counts.size() <= kShown) mends.push_back({"input.missing_values", missing});
+    const bool may_be_units = read.unread == Rows{0} && reading_.header_row > 0;
+    if (may_be_units) mends.push_back(options_.skipping(name_, {lines_.front()}));
+    problems.add({Cause::bad_cell, "input.missing_values", name_, mends}, complaint(words),
+                 "Correct those cells, or list the words that mean missing (--missing-value).",
+                 may_be_units ? " If that row holds units and is no patient, skip it (--skip-line)." : "");
+  }
+  problems.raise_if_any();
+}
+
 std::span<const double> Table::checked_numbers(const Column& column, std::span<const uint32_t> used_rows) const {
   const Numbers& read = numbers(column);
   const std::string where = concat(name_, ", column ", in_quotes(column.name()));
@@ -186,32 +259,7 @@ std::span<const double> Table::checked_numbers(const Column& column, std::span<c
     refuse({Cause::invalid_setting, "input.text_columns", name_}, where,
            " is needed as numbers but is set to be text (--text-column). Unset that.");
   }
-  if (!read.unread.empty()) {
-    std::map<std::string_view, size_t> counts;
-    size_t first = size();
-    for (const uint32_t row : used_rows) {
-      if (!std::ranges::binary_search(read.unread, row)) continue;
-      ++counts[column.text(row)];
-      first = std::min<size_t>(first, row);
-    }
-    constexpr size_t kShown = 5;
-    Strings tokens;
-    Strings words = options_.missing_values;
-    for (const auto& [token, count] : counts) {
-      if (tokens.size() == kShown) break;
-      tokens.push_back(concat(in_quotes(token), " (", counted(count, "time"), ")"));
-      words.emplace_back(token);
-    }
-    // A mend must not declare a word missing that the message does not show.
-    std::vector<Mend> mends;
-    if (counts.size() <= kShown) mends.push_back({"input.missing_values", words});
-    if (!tokens.empty()) {
-      refuse({Cause::bad_cell, "input.missing_values", name_, mends}, where, " must hold numbers with a decimal ",
-             read.decimal_comma ? "comma" : "point", " but has ", join(tokens, ", "),
-             counts.size() > kShown ? " and other text" : "", ", first at ", place(first),
-             ". Correct those cells, or list the words that mean missing (--missing-value).");
-    }
-  }
+  if (!read.unread.empty()) refuse_other_text(column, used_rows);
   if (read.ambiguous_row) {
     refuse({Cause::ambiguous,
             "input.decimal_mark",

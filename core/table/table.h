@@ -4,38 +4,31 @@
 #include <map>
 #include <optional>
 
-#include "base/settings.h"
+#include "base/notice.h"
 #include "table/column.h"
+#include "table/read_options.h"
 
 namespace wardcheck {
 
-// What the user said about reading a file. What is left empty is worked out.
-struct ReadOptions {
-  std::string encoding = "utf-8";
-  std::string sheet;
-  std::string separator;
-  std::optional<size_t> header_row;
-  std::string decimal_mark;
-  std::string date_order;
-  Strings missing_values;
-  Strings text_columns;
-  Strings expected_names;  // these tell the header from a title with as many cells
-
-  static SettingTable settings();
-};
+WARDCHECK_ENUM(TableNotice, hidden_rows, limits_read_as_values, two_digit_years, patient_skipped)
 
 // How a file was in fact read.
 struct Reading {
   std::string format;     // "csv", "xlsx" or "parquet"
-  std::string separator;  // "comma", "semicolon", "tab" or "pipe"; empty unless CSV
+  std::string separator;  // "comma", "semicolon", "tab", "pipe" or "space"; empty unless CSV
   size_t header_row = 0;
   size_t title_rows = 0;
+  Rows skipped_lines;     // at the user's word
+  Rows skipped_patients;  // those of them that look like a patient's row
+  std::string sheet;
+  size_t hidden_rows = 0;
 };
 
 // A column read as numbers.
 struct Numbers {
   std::span<const double> values;  // kMissing where the cell is missing or unread
   Rows unread;                     // rows with other text
+  Rows limits;                     // rows such as <5 that were read as their number
   size_t observed = 0;
   bool decimal_comma = false;
   bool percent = false;
@@ -46,11 +39,12 @@ struct Numbers {
 
 class Table {
  public:
-  // `lines` gives each row's line in the file, or is empty when rows are simply counted.
+  // `lines` gives each row's line in the file, or is empty when rows are simply counted. A column that is shorter than
+  // the others holds only a sample.
   Table(std::string name, std::vector<Column> columns, Rows lines, Reading reading, ReadOptions options);
 
   [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] size_t size() const { return columns_.front().size(); }
+  [[nodiscard]] size_t size() const { return size_; }
   [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
   [[nodiscard]] const Reading& reading() const { return reading_; }
   [[nodiscard]] const ReadOptions& options() const { return options_; }
@@ -59,8 +53,11 @@ class Table {
   // Matches exactly, else ignoring case and surrounding space. Null if absent; refuses a repeated name.
   [[nodiscard]] const Column* find(std::string_view name) const;
 
-  // As `find`, but refuses an absent column, blaming `setting` and listing the nearest names.
+  // As `find`, but refuses a column that is absent or has a flaw, blaming `setting`.
   [[nodiscard]] const Column& column(std::string_view name, std::string_view setting) const;
+
+  // Whether every column that `options` wants has all its rows.
+  [[nodiscard]] bool suffices_for(const ReadOptions& options) const;
 
   // "line 17", or "row 17" in a workbook or Parquet file.
   [[nodiscard]] std::string place(size_t row) const;
@@ -101,9 +98,12 @@ class Table {
   void read_cells(const Column& column, bool decimal_comma, Typed& typed) const;
   void settle_decimal_mark(const Column& column, Typed& typed) const;
   [[nodiscard]] bool declared_text(const Column& column) const;
+  [[nodiscard]] bool takes_limits(const Column& column) const;
+  void refuse_other_text(const Column& column, std::span<const uint32_t> used_rows) const;
 
   std::string name_;
   std::vector<Column> columns_;
+  size_t size_ = 0;
   Rows lines_;
   Reading reading_;
   ReadOptions options_;

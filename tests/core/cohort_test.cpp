@@ -21,7 +21,7 @@ Joined joined(std::string_view events, const CohortOptions& settings = {}) {
   const Table table = csv("sample_id,age\n003,80\n001,9\n002,50\n");
   const Table outcomes = csv(concat("y,sample_id\n", events), {}, "events.csv");
   Notices notices;
-  const Cohort cohort = select_cohort({&table, &outcomes, {"y"}}, settings, notices);
+  const Cohort cohort = selected({&table, &outcomes, {"y"}}, settings, notices);
   return {ids_of(cohort), kind_of(Task::binary).read_truth(cohort.outcome_columns(), {"0", "1"})[0],
           reasons_of(cohort.exclusions), codes_of(notices)};
 }

@@ -124,16 +124,18 @@ TEST_CASE("UTF-8 text that was decoded as windows-1252 is refused", "[csv]") {
 
 TEST_CASE("A row with too few or too many cells is refused with its line", "[csv]") {
   CHECK(REFUSAL(csv("id,age,y\na,71,1\nb,58,0\nc,6")) ==
-        "[input.separator] cohort.csv, line 4 (starting \"c\") has 2 cells but the header at line 1 has 3. "
-        "Complete or remove that row; if it is the last, the file may be cut off.");
+        "[input.skip_lines] cohort.csv, line 4 (starting \"c\") has 2 cells but the header at line 1 has 3. "
+        "Complete that row; if it is the last, the file may be cut off. If it is not a patient, skip it (--skip-line "
+        "4).");
   CHECK(REFUSAL(csv("id,age,y\na,71,5,1\nb,58,0\nc,60,0\n")) ==
-        "[input.separator] cohort.csv, line 2 (starting \"a\") has 4 cells but the header at line 1 has 3. "
-        "Put quotes around any cell that holds the separator, or remove the extra cells.");
+        "[input.skip_lines] cohort.csv, line 2 (starting \"a\") has 4 cells but the header at line 1 has 3. "
+        "Put quotes around any cell that holds the separator, or remove the extra cells. If it is not a patient, skip "
+        "it (--skip-line 2).");
 }
 
 TEST_CASE("An unclosed quote is refused, and never swallows the rows after it", "[csv]") {
   const std::string refusal =
-      "[] cohort.csv, line 3 opens a quote that is never properly closed, or never ends. "
+      "[] cohort.csv, line 3 opens a quote that is never properly closed. "
       "Close the quote, and double any quote inside a cell; if it is the last line, the file may be cut off.";
   CHECK(REFUSAL(csv("id,note\na,x\nb,\"open\nc,y\n")) == refusal);
   CHECK(REFUSAL(csv("id,note\na,x\nb,\"open\nc,y\nd,\"other\"\n")) == refusal);
@@ -145,7 +147,8 @@ TEST_CASE("A file with no patients, a totals row or zero bytes is refused", "[cs
   CHECK(REFUSAL(csv("id,y\na,1\n", {.header_row = 9})) ==
         "[input.header_row] cohort.csv is empty from the header row (--header-row) on.");
   CHECK(REFUSAL(csv("id,y\na,1\nb,0\nTotal,1\n")) ==
-        "[] cohort.csv, line 4 starts with \"Total\" and looks like a summary row, not a patient. Remove that row.");
+        "[input.skip_lines] cohort.csv, line 4 starts with \"Total\" and looks like a summary row. If it is not a "
+        "patient, skip it (--skip-line 4).");
   CHECK(texts_of(csv("resection,y\ntotal,1\npartial,0\ntotal,1\n"), "y").size() == 3);
   CHECK(REFUSAL(csv({"i\0d\0", 4})) ==
         "[input.encoding] cohort.csv holds zero bytes, so it is not plain text. If it was saved as UTF-16 or "
@@ -159,7 +162,7 @@ TEST_CASE("A table is refused just past each size limit", "[csv]") {
   CHECK(REFUSAL(check_table_size("t", 2e6, 26)) ==
         "[] t has more than 50000000 cells, which is the limit. Keep only the columns in use.");
   const std::string widest = join(Strings(5000, "a"), ",");
-  CHECK(csv(concat(widest, "\n", widest)).columns().size() == 5000);
+  CHECK(csv(concat(widest, "\nb", widest)).columns().size() == 5000);
   CHECK(REFUSAL(csv(concat(widest, ",a\n", widest, ",a"))) ==
         "[] cohort.csv has more than 5000 columns, which is the limit. Keep only those in use.");
 }

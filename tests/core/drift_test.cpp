@@ -220,7 +220,7 @@ TEST_CASE("Distribution distances agree with NumPy and SciPy", "[drift]") {
 }
 
 TEST_CASE("IDs and labels that the two cohorts spell differently raise notices", "[drift]") {
-  const Fixture respelt = drift({{"1", 30, 1}}, {{"1.0", 30, 1}}, "", "R");
+  const Fixture respelt = drift({{"icu", 30, 1}}, {{"ICU", 30, 1}}, "", "R");
   CHECK(has_notice(respelt, "ids_nearly_match"));
   CHECK(has_notice(respelt, "labels_respelt"));
   const Fixture apart = drift({{"1", 30, 1}}, {{"10", 30, 1}});

@@ -14,7 +14,8 @@ constexpr std::string_view kPatients =
 
 Rows kept_by(std::string_view test, Exclusions& exclusions) {
   Rows rows = all_rows(4);
-  apply_filter(csv(kPatients), test, rows, exclusions);
+  Notices notices;
+  apply_filters(csv(kPatients), {std::string(test)}, "input.where", rows, exclusions, notices);
   return rows;
 }
 
@@ -79,7 +80,8 @@ TEST_CASE("A number is compared by value beside stray words, and a code is not t
   const auto kept = [&](std::string_view test) {
     Rows rows = all_rows(4);
     Exclusions exclusions;
-    apply_filter(table, test, rows, exclusions);
+    Notices notices;
+    apply_filters(table, {std::string(test)}, "input.where", rows, exclusions, notices);
     return rows;
   };
   CHECK(kept("crp!=0") == Rows{1, 3});

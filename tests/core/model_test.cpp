@@ -67,8 +67,13 @@ Strings lost_routing(const Strings& nodes, bool routes = false, std::string_view
                              R"(], "outputs": [")", words[2], R"("], "routes_missing": )",
                              routes ? "true}" : "false}"));
   }
-  return facts_of(R"({"name": "a", "type": "float32"}, {"name": "b", "type": "float32"})", join(written, ","), producer)
-      .inputs_with_lost_routing;
+  Strings lost;
+  const ModelFacts facts =
+      facts_of(R"({"name": "a", "type": "float32"}, {"name": "b", "type": "float32"})", join(written, ","), producer);
+  for (const TensorFacts& input : facts.inputs) {
+    if (input.fate_of(0).missing == MissingFate::routing_lost) lost.push_back(input.name);
+  }
+  return lost;
 }
 
 }  // namespace
@@ -190,8 +195,8 @@ TEST_CASE("Classes are matched by name, and a mismatch is refused", "[model]") {
         "[input.class_labels] m has the classes \"high\", \"low\", \"medium\", but the study has \"low\", \"mid\", "
         "\"high\". They must be the same.");
   CHECK(REFUSAL(with_outputs({"0", "1"}, Task::regression, {"y"})) ==
-        "[input.task_type] m is a classification model, but the task is regression. Change the task (--task) or the "
-        "model.");
+        "[input.task_type] m is a classification model, or has several outputs, but the task is regression. Change the "
+        "task (--task), or name one output in a contract (--contract).");
 }
 
 TEST_CASE("The threshold is the model's own, else the study's, else marked as a default", "[model]") {

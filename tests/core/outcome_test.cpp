@@ -51,8 +51,8 @@ TEST_CASE("A cohort with one class is still binary", "[outcome]") {
 TEST_CASE("The positive class comes from the settings or the model, and is never guessed", "[outcome]") {
   CHECK(REFUSAL(read({"died", "survived"})) ==
         "[input.class_labels] cohort.csv, column \"y\" has \"died\", \"survived\", and it is unclear which class is "
-        "positive. "
-        "Give the classes (--class-labels): negative first, then positive.");
+        "positive. If it is the outcome column (--target), give the classes (--class-labels): negative first, then "
+        "positive.");
   CHECK(REFUSAL(read({"1", "2"})).starts_with("[input.class_labels]"));
   CHECK(read({"died", "survived"}, {.class_labels = {"Survived", "Died"}}).truth == Columns{{1, 0}});
   CHECK(read({"1", "0"}, {.class_labels = {"1", "0"}}).truth == Columns{{0, 1}});
@@ -64,7 +64,8 @@ TEST_CASE("The positive class comes from the settings or the model, and is never
 
 TEST_CASE("A stray code in a 0/1 outcome is refused, not taken for a measurement", "[outcome]") {
   CHECK(REFUSAL(read({"0", "1", "9"})) ==
-        "[input.task_type] cohort.csv, column \"y\" has the values \"0\", \"1\", \"9\", so the task is unclear. If "
+        "[input.target_column] cohort.csv, column \"y\" has the values \"0\", \"1\", \"9\", so the task is unclear. "
+        "Check that it is the outcome column (--target). If "
         "there should be "
         "two classes, correct the others; else set the task (--task). Multiclass needs a score for each class.");
   CHECK(REFUSAL(read({"0", "1", "9"}, {.task = "binary"})) ==

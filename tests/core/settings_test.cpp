@@ -17,7 +17,7 @@ Json other_value(const Setting& setting) {
   if (!setting.choices().empty()) return setting.choices().back();
   if (const auto* on = std::get_if<bool>(&initial)) return !*on;
   if (std::holds_alternative<double>(initial)) return setting.member.whole ? 7 : 0.75;
-  if (std::holds_alternative<Strings>(initial)) return Strings{"a", "b"};
+  if (std::holds_alternative<Strings>(initial)) return Strings{"1", "2"};
   if (std::holds_alternative<std::string>(initial)) return concat("own ", setting.path);
   if (std::holds_alternative<SliceGroups>(initial)) return Json::parse(R"({"site": {"north": ["a", "b"]}})");
   return Json::parse(R"({"auroc": 0.25})");
@@ -87,19 +87,23 @@ TEST_CASE("A model's own settings replace the defaults for models, and survive w
 
 TEST_CASE("A bad value is refused with its setting and flag", "[settings]") {
   CHECK(REFUSAL(settings_from(R"({"uncertainty": {"resamples": 100001}})")) ==
-        "[uncertainty.resamples] The setting uncertainty.resamples (--resamples) must be at most 100000, which is the "
+        "[uncertainty.resamples] The setting \"Resamples\" (key uncertainty.resamples, --resamples) must be at most "
+        "100000, which is the "
         "limit, not 100001.");
   CHECK(REFUSAL(settings_from(R"({"uncertainty": {"seed": 1.5}})")) ==
-        "[uncertainty.seed] The setting uncertainty.seed (--seed) must be a whole number, not 1.5.");
+        "[uncertainty.seed] The setting \"Seed\" (key uncertainty.seed, --seed) must be a whole number, not 1.5.");
   CHECK(REFUSAL(settings_from(R"({"input": {"score_scale": 0}})")) ==
-        "[input.score_scale] The setting input.score_scale (--score-scale) must be above 0, not 0.");
+        "[input.score_scale] The setting \"Divide scores by\" (key input.score_scale, --score-scale) must be above 0, "
+        "not 0.");
   CHECK(REFUSAL(settings_from(R"({"evaluation": {"threshold": "0,2"}})")) ==
-        "[evaluation.threshold] The setting evaluation.threshold (--threshold) must be a number with a decimal point, "
+        "[evaluation.threshold] The setting \"Decision threshold\" (key evaluation.threshold, --threshold) must be a "
+        "number with a decimal point, "
         "not \"0,2\".");
   CHECK(REFUSAL(settings_from(R"({"input": {"per_id": "min"}})")) ==
-        "[input.per_id] The setting input.per_id (--per-id) must be one of first, last, max, not \"min\".");
+        "[input.per_id] The setting \"One row per ID\" (key input.per_id, --per-id) must be one of first, last, max, "
+        "not \"min\".");
   CHECK(REFUSAL(settings_from(R"({"stress": {"scan": "no"}})")) ==
-        "[stress.scan] The setting stress.scan (--scan) must be true or false.");
+        "[stress.scan] The setting \"Scan every input\" (key stress.scan, --scan) must be true or false.");
   CHECK(REFUSAL(settings_from(R"({"models": [{"path": "a", "positive_class_index": 2}]})"))
             .starts_with("[models.0.positive_class_index]"));
 }
@@ -141,11 +145,11 @@ TEST_CASE("JSON with bad syntax, a repeated key or deep nesting is refused", "[s
 TEST_CASE("The separator and header row apply only to files like the cohort", "[settings]") {
   const Settings settings =
       settings_from(R"({"input": {"separator": "tab", "header_row": 3, "decimal_mark": "comma"}})");
-  CHECK(read_options(settings, true).header_row == 3);
-  CHECK(read_options(settings, true).separator == "tab");
-  CHECK(read_options(settings, false).header_row == std::nullopt);
-  CHECK(read_options(settings, false).separator.empty());
-  CHECK(read_options(settings, false).decimal_mark == "comma");
+  CHECK(read_options(settings, "cohort").header_row == 3);
+  CHECK(read_options(settings, "cohort").separator == "tab");
+  CHECK(read_options(settings, "outcomes").header_row == std::nullopt);
+  CHECK(read_options(settings, "outcomes").separator.empty());
+  CHECK(read_options(settings, "outcomes").decimal_mark == "comma");
 }
 
 }  // namespace wardcheck::test

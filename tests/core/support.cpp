@@ -33,17 +33,24 @@ Doubles numbers_of(const Table& table, std::string_view column) {
 
 Cohort cohort_of(const Table& table, const CohortOptions& options, Strings score_columns) {
   Notices notices;
-  return select_cohort({.table = &table,
-                        .targets = options.targets.empty() ? Strings{"y"} : options.targets,
-                        .score_columns = std::move(score_columns)},
-                       options, notices);
+  return selected({.table = &table,
+                   .targets = options.targets.empty() ? Strings{"y"} : options.targets,
+                   .score_columns = std::move(score_columns)},
+                  options, notices);
+}
+
+Cohort selected(const CohortSource& source, const CohortOptions& options, Notices& notices) {
+  Problems problems;
+  Cohort cohort = select_cohort(source, options, notices, problems);
+  problems.raise_if_any();
+  return cohort;
 }
 
 std::string refusal_of(const std::function<void()>& work) {
   try {
     work();
   } catch (const Refusal& refusal) {
-    return concat("[", refusal.data.setting, "] ", refusal.what());
+    return concat("[", refusal.problems.front().setting, "] ", refusal.what());
   }
   return "not refused";
 }

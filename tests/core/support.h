@@ -27,6 +27,8 @@ Doubles numbers_of(const Table& table, std::string_view column);
 // The outcome is the column "y". `table` must outlive the result.
 Cohort cohort_of(const Table& table, const CohortOptions& options = {}, Strings score_columns = {});
 
+Cohort selected(const CohortSource& source, const CohortOptions& options, Notices& notices);
+
 // "[setting] message", or "not refused".
 std::string refusal_of(const std::function<void()>& work);
 #define REFUSAL(...) ::wardcheck::test::refusal_of([&] { static_cast<void>(__VA_ARGS__); })

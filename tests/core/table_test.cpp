@@ -22,7 +22,8 @@ Doubles read_cells(const Strings& cells, ReadOptions options = {}) {
 
 std::vector<Date> dates(const Strings& cells, ReadOptions options = {}) {
   const Table table = column_x(cells, std::move(options));
-  return read_dates(table, table.column("x", ""), all_rows(table.size()), "dates");
+  Notices notices;
+  return read_dates(table, table.column("x", ""), all_rows(table.size()), "dates", notices);
 }
 
 }  // namespace
@@ -137,11 +138,12 @@ TEST_CASE("Missing is never 0", "[table]") {
 
 TEST_CASE("Other text among numbers is refused with its counts, but only in rows that are used", "[table]") {
   const Table table = column_x({"1", "UNK", "<5", "UNK", "2"});
-  CHECK(
-      REFUSAL(numbers_of(table, "x")) ==
-      "[input.missing_values] cohort.csv, column \"x\" must hold numbers with a decimal point but has \"<5\" (1 time), "
-      "\"UNK\" (2 times), first at line 3. Correct those cells, or list the words that mean missing "
-      "(--missing-value).");
+  CHECK(REFUSAL(numbers_of(table, "x")) ==
+        "[input.limit_as_value] cohort.csv, column \"x\" must hold numbers with a decimal point but has \"<5\" (1 "
+        "time), first at line 4. Read each limit as its number (--limit-as-value), or list it as missing "
+        "(--missing-value).\ncohort.csv, column \"x\" must hold numbers with a decimal point but has "
+        "\"UNK\" (2 times), first at line 3. Correct those cells, or list the words that mean missing "
+        "(--missing-value).");
   CHECK(table.checked_numbers(table.column("x", ""), Rows{0, 4})[4] == 2);
 }
 

@@ -80,7 +80,7 @@ TEST_CASE("A missing number is sent as the fill value, else the sentinel, else N
   CHECK(onnx_model(facts, {.absent_sentinel = -1}, {.null_fill = 0}, "").fill == 0);
   CHECK(onnx_model(facts, {.absent_sentinel = -1}, {}, "").fill == -1);
   Rig rig(kTwo, "float64", {"bmi"});
-  rig.facts.inputs_with_lost_routing = {"X"};
+  rig.facts.inputs.front().columns = {{MissingFate::routing_lost}};
   rig.model.fill = -1;
   CHECK(values_of<double>(rig.tensor()) == Doubles{0.1, -1});
   CHECK(rig.notices.empty());

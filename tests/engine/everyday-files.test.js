@@ -62,7 +62,8 @@ test("scores from 0 to 1 that are divided again raise a notice", async () => {
 });
 
 test("subgroup labels that look alike stay apart, with a notice that names them", async () => {
-  const sliced = (a, b) => run(`${HEAD},g\na,0,.2,${a}\nb,1,.7,${b}\n`, { slice_columns: "g" });
+  const sliced = (a, b) =>
+    run(`${HEAD},g\na,0,.2,${a}\nb,1,.7,${b}\nc,0,.2,${a}\nd,1,.7,${b}\n`, { slice_columns: "g" });
   for (const pair of [
     ["North", "North."],
     ["St Mary's", "St Mary’s"],

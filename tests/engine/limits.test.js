@@ -92,7 +92,7 @@ test("a long text that is stored once and used in every row counts each time", a
 
 test("1,000 groups are evaluated, and 1,001 are not", async () => {
   const grouped = (count) =>
-    csv([["target", "prediction", "g"], ...Array.from({ length: count }, (_, i) => [i % 2, 0.5, `g${i}`])]);
+    csv([["target", "prediction", "g"], ...Array.from({ length: 2 * count }, (_, i) => [i % 2, 0.5, `g${i % count}`])]);
   const settings = { input: { slice_columns: "g" } };
   assert.equal(Object.keys((await run("t.csv", grouped(1000), settings)).models[0].slices.g).length, 1000);
   await refused(run("t.csv", grouped(1001), settings), /more than 1000 groups, which is the limit/);

@@ -10,6 +10,8 @@ const REFUSALS = {
   network_logits: `network_logits answered -0.8061 for cohort.csv, line 2 (ID "P001"), ${NO_PROBABILITY}`,
   boosting_float64:
     "boosting_float64.onnx cannot be loaded: Type Error: Type (tensor(double)) of output arg (variable) of node (TreeEnsembleRegressor) does not match expected type (tensor(float)). Export it with float32 inputs and outputs.",
+  imputer_float64:
+    "imputer_float64.onnx cannot be loaded: Could not find an implementation for Imputer(1) node with name 'Imputer'. Export it with float32 inputs and outputs.",
   logistic_nan:
     'logistic_nan answered NaN for cohort.csv, line 4 (ID "P003"). Most models do so when an input is missing. Set a fill value (--null-fill) or absent_sentinel in the contract, or export the model with an imputer in its pipeline.',
   wrong_feature_count:

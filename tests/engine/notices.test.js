@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { enums } from "../../build/generated/catalogue.ts";
 import { expit, linearModel, patients, runRows, SEED, table, withModel } from "./made-up.js";
 import { fixture, open, parseCsv } from "./support.js";
+import { workbook } from "./workbooks.js";
 
 const study = await open();
 const cohort = (more) => patients(40, expit, more);
@@ -74,7 +75,80 @@ async function pooled({ truth, settings, pooling }) {
 }
 
 // What the message must say, and the notices with the cause (true) or without it (false).
+const smoking = (label) =>
+  run(
+    EXPORTED.map((row, i) => (i < 3 ? { ...row, smoking: label } : row)),
+    {
+      files: { "model.onnx": readFileSync(fixture("models/per_column_inputs.onnx")) },
+      models: [{ path: "model.onnx" }],
+      input: { target_column: "outcome" },
+    },
+  );
+
 const CASES = {
+  patient_skipped: [
+    /line 3 is skipped/,
+    (on) =>
+      changed((_, i) => !on && i === 1 && { target: "yes/no", prediction: "risk", x: "mg", noise: "mg" }, {
+        input: { skip_lines: 3 },
+      }),
+  ],
+  hidden_rows: [
+    /has 1 hidden row,/,
+    (on) => {
+      const rows = [
+        ["target", "prediction"],
+        [0, 0.1],
+        [1, 0.9],
+      ];
+      return given({
+        files: { "c.xlsx": workbook([{ name: "S", rows, hidden: onlyIf(on, 1) }]) },
+        input: { path: "c.xlsx" },
+      });
+    },
+  ],
+  limits_read_as_values: [
+    /has 20 limits, such as "<5"/,
+    (on) => changed((_, i) => ({ crp: on && i % 2 ? "<5" : 7 }), { input: { limit_as_value: "crp" } }),
+  ],
+  two_digit_years: [
+    /30 to 99 are 1930/,
+    (on) => changed(() => ({ born: on ? "15-MAR-55" : "15-MAR-1955" }), { input: { where: "born<2000-01-01" } }),
+  ],
+  filter_matches_nothing: [
+    /has "IUC" in column "ward"/,
+    (on) => run(wards("ICU", "ED"), { input: { where: on ? "ward!=IUC" : "ward!=ICU" } }),
+  ],
+  merge_matches_nothing: [
+    /No row has "IUC"/,
+    (on) =>
+      run(wards("ICU", "ED"), {
+        input: { slice_columns: "ward", slice_groups: { ward: { Acute: [on ? "IUC" : "ICU"] } } },
+      }),
+  ],
+  events_of_several_kinds: [
+    /"Death" \(1\), "Fall" \(2\)/,
+    (on) =>
+      run(
+        numbered((i) => `p${i}`),
+        {
+          files: { "e.csv": "sample_id,kind,event\np1,Death,1\np2,Fall,1\np3,Fall,1\n" },
+          input: {
+            outcomes_path: "e.csv",
+            target_column: "event",
+            absent_outcome: 0,
+            event_where: onlyIf(!on, "kind=Fall"),
+          },
+        },
+      ),
+  ],
+  scores_unlike_outcome: [/"target" runs from 50 to 89/, (on) => changed((_, i) => ({ target: on ? 50 + i : i / 40 }))],
+  nan_unhandled: [
+    /For \d+ of 61 patients.*"lactate"/,
+    (on) => exported("svc_nan", { features: [...FEATURES, "lactate"], null_fill: onlyIf(!on, 0) }),
+  ],
+  category_respelt: [/"FORMER" as "Former"/, (on) => smoking(on ? "FORMER" : "Former")],
+  category_unknown_to_model: [/For 3 of 61 patients.*"Ex" \(3\)/, (on) => smoking(on ? "Ex" : "FORMER")],
   task_inferred: [/binary, from the outcome/, (on) => given({ input: { task_type: onlyIf(!on, "binary") } })],
   positive_class_assumed: [
     /"worse" is taken as the event/,
@@ -256,6 +330,16 @@ const CASES = {
 // Other ways to the same codes.
 const LABELS = ["renal", "cardiac", "sepsis"];
 const MORE = [
+  [
+    "nan_unhandled",
+    /A blackout of 61 patients/,
+    (on) =>
+      exported(
+        on ? "svc_nan" : "forest_imputer",
+        { features: [...FEATURES, "lactate"] },
+        { stress: { feature: "bmi", flipper_pairs: 0 } },
+      ),
+  ],
   [
     "class_order_assumed",
     /outputs are taken to be "renal", "cardiac".*"sepsis", in that order/,

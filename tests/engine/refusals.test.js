@@ -22,8 +22,8 @@ const forest = readFileSync(sample("breast/forest.onnx"));
 // For each code: what raises it, the setting and the file at fault. Each differs from an accepted call in one thing.
 const CASES = {
   missing_file: [() => run(COHORT, { path: "none.csv" }), "input.path", "none.csv"],
-  wrong_kind_of_file: [() => withModel(COHORT), "", "m.onnx"],
-  unreadable_file: [() => run(`${COHORT}d,1,0.5,x,extra\n`), "input.separator", "c.csv"],
+  wrong_kind_of_file: [() => withModel(COHORT), "models.0.path", "m.onnx"],
+  unreadable_file: [() => run(`${COHORT}d,1,0.5,x,extra\n`), "input.skip_lines", "c.csv"],
   past_limit: [() => run(COHORT, { class_labels: Array.from({ length: 201 }, (_, i) => i) }), "input.class_labels", ""],
   no_rows: [() => run(COHORT, { where: "prediction>2" }), "input.where", "c.csv"],
   missing_column: [() => run(COHORT, { target_column: "died" }), "input.target_column", "c.csv"],
@@ -67,7 +67,7 @@ for (const [code, [raise, setting, file]] of Object.entries(CASES)) {
 
 const dated = COHORT.replaceAll(/2024-(..)-(..)/g, "$1/$2/2024");
 const MENDABLE = {
-  "a repeated ID": [COHORT.replace("c,", "a,"), {}, 2],
+  "a repeated ID": [COHORT.replace("c,", "a,"), {}, 3],
   "a missing score": [COHORT.replace("0.4", ""), {}, 1],
   "a word among numbers": [COHORT.replace("0.4", "UNK"), { missing_values: "-9", exclude_incomplete: true }, 1],
   "classes with no order": [COHORT.replaceAll(",0,", ",well,").replace(",1,", ",ill,"), {}, 2],

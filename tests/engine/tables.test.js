@@ -38,7 +38,8 @@ function tally(labelOf) {
 }
 
 async function assertReadsAsClean(path, content, input = {}) {
-  const [model] = (await run(path, content, { slice_columns: ["site", "age", "admitted:month"], ...input })).models;
+  const [model] = (await run(path, content, { slice_columns: ["site", "age:40,60,80", "admitted:month"], ...input }))
+    .models;
   const rows = await predictionsOf(study);
   assert.deepEqual(
     rows.map((row) => [row.source_row_id, row.label]),
@@ -52,8 +53,10 @@ async function assertReadsAsClean(path, content, input = {}) {
     tally((row) => row.site),
   );
   assert.deepEqual(
-    sizesOf(model.slices.age),
-    tally((row) => row.age || "(missing)"),
+    sizesOf(model.slices["age:40,60,80"]),
+    tally(({ age }) =>
+      age ? ["<40", "40 to <60", "60 to <80", ">=80"][Math.max(0, Math.floor(age / 20) - 1)] : "(missing)",
+    ),
   );
   assert.deepEqual(
     sizesOf(model.slices["admitted:month"]),
@@ -114,7 +117,7 @@ test("a workbook's first sheet is the first that Excel shows", async () => {
 
 test("dates from 1904 are right however the workbook spells it", async () => {
   // 43,830 days after 1 January 1904 is 1 January 2024.
-  const rows = withExtra(...[43830, 43831].map((day) => ({ attributes: 's="1"', xml: `<v>${day}</v>` })));
+  const rows = withExtra(...[43830, 43831, 43830, 43831].map((day) => ({ attributes: 's="1"', xml: `<v>${day}</v>` })));
   for (const spelling of ["1", "true"]) {
     const book = workbook([{ name: "Cohort", rows }], { properties: `date1904="${spelling}"` });
     const { slices } = (await run("book.xlsx", book, { slice_columns: "extra" })).models[0];
@@ -130,17 +133,17 @@ test("an error cell, or a formula that was never calculated, does not pass for a
     /"#DIV\/0!" \(1 time\), first at row 4/,
   );
   for (const xml of ["<f>1+2</f>", "<f>1+2</f><v/>", "<f>1+2</f><v></v>", '<f t="shared" si="0"/>'])
-    assert.match(await refusalOf(filtered({ xml })), /open and save the workbook in Excel" \(1 time\), first at row 4/);
+    assert.match(await refusalOf(filtered({ xml })), /formula that was never calculated, first at row 4/);
   assert.equal((await filtered({ xml: "<f>1+2</f><v>3</v>" })).n_samples, 3);
   assert.equal((await filtered({ attributes: 't="str"', xml: '<f>""</f><v></v>' })).n_samples, 2);
 });
 
 test("text is UTF-8 unless the encoding is given", async () => {
-  const text = "id,outcome,risk,band\n1,0,0.2,18\x9664\n2,1,0.7,\x80\xe9\n";
+  const text = "id,outcome,risk,band\n1,0,0.2,18\x9664\n2,1,0.7,\x80\xe9\n3,1,0.6,\x80\xe9\n";
   const windows = Buffer.from(text, "latin1");
   assert.match(await refusalOf(run("t.csv", windows)), /^t\.csv is not valid utf-8 text\. .*--encoding/);
   const { slices } = (await run("t.csv", windows, { encoding: "windows-1252", slice_columns: "band" })).models[0];
-  assert.deepEqual(sizesOf(slices.band), { "18–64": 1, "€é": 1 });
+  assert.deepEqual(sizesOf(slices.band), { "18–64": 1, "€é": 2 });
   await assertReadsAsClean("t.csv", Buffer.from(`\ufeff${bytesOf("clean.csv")}`, "utf16le"), { encoding: "utf-16le" });
   assert.match(
     await refusalOf(run("t.csv", Buffer.from("id,outcome,risk,x\n1,0,0.2,\xc3", "latin1"))),

@@ -1,4 +1,5 @@
-// The core as JavaScript sees it. Every call gives {value}, {refusal} in JSON or {fault}, so no exception crosses.
+// The core as JavaScript sees it. Every call gives {value}, {refusal} as a JSON list or {fault}, so no exception
+// crosses.
 #include <emscripten/bind.h>
 #include <emscripten/val.h>
 
@@ -24,7 +25,9 @@ val typed_array(const std::vector<T>& values) {
 
 template <typename Call>
 val guarded(Call call) {
-  const auto refusal = [](const Refused& refused) { return object({{"refusal", val(json_text(refused))}}); };
+  const auto refusal = [](const std::vector<Refused>& problems) {
+    return object({{"refusal", val(json_text(problems))}});
+  };
   try {
     if constexpr (std::is_void_v<decltype(call())>) {
       call();
@@ -33,10 +36,10 @@ val guarded(Call call) {
       return object({{"value", val(call())}});
     }
   } catch (const Refusal& thrown) {
-    return refusal(thrown.data);
+    return refusal(thrown.problems);
   } catch (const std::bad_alloc&) {
-    return refusal({.code = Cause::past_limit,
-                    .message = "There is not enough memory for this. Use fewer rows, columns or models."});
+    return refusal({{.code = Cause::past_limit,
+                     .message = "There is not enough memory for this. Use fewer rows, columns or models."}});
   } catch (const std::exception& fault) {
     return object({{"fault", val(fault.what())}});
   }

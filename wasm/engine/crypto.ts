@@ -50,7 +50,9 @@ export async function sign(payload: string, privatePem: string): Promise<string>
 /** False, too, for a signature or key that is malformed. */
 export async function signatureMatches(payload: string, signature: string, publicKey: string): Promise<boolean> {
   try {
-    const key = await crypto.subtle.importKey("raw", fromBase64(publicKey), ED25519, false, ["verify"]);
+    // A key that was copied from a PEM file has a header before its 32 bytes.
+    const bytes = fromBase64(publicKey.replace(/-----[A-Z ]+-----/g, ""));
+    const key = await crypto.subtle.importKey(bytes.length === 32 ? "raw" : "spki", bytes, ED25519, false, ["verify"]);
     return await crypto.subtle.verify(ED25519, key, fromBase64(signature), utf8(payload));
   } catch {
     return false;

@@ -1,3 +1,6 @@
+import { release } from "./memory.ts";
+import { refuseFile } from "./refusal.ts";
+
 export interface StudyFile {
   blob: Blob;
   /** In bytes. Node's blob of a file past 4 GB gives a size that has wrapped round. */
@@ -20,6 +23,29 @@ export function baseName(path: string): string {
 /** Where `name` is, if it lies beside `path`. */
 export function beside(path: string, name: string): string {
   return path.slice(0, path.length - baseName(path).length) + name;
+}
+
+export function refuseUnreadable(path: string): never {
+  const name = baseName(path);
+  refuseFile(
+    "unreadable_file",
+    name,
+    `${name} cannot be read: it may have changed since it was chosen, or be closed to you. Choose it again.`,
+  );
+}
+
+const CHUNK_BYTES = 1 << 20;
+
+/** Each chunk is freed when the next is asked for, so that a large file is never in memory whole. */
+export async function* chunksOf(file: Blob, path = "The file"): AsyncGenerator<Uint8Array<ArrayBuffer>> {
+  for (let at = 0; at < file.size; at += CHUNK_BYTES) {
+    const chunk = await file
+      .slice(at, at + CHUNK_BYTES)
+      .arrayBuffer()
+      .catch(() => refuseUnreadable(path));
+    yield new Uint8Array(chunk);
+    release(chunk);
+  }
 }
 
 export class FilesInMemory implements Files {

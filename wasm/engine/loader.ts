@@ -2,66 +2,86 @@
 
 import type { Core } from "./core.ts";
 import { sha256 } from "./crypto.ts";
-import { baseName, beside, type Files, type StudyFile } from "./files.ts";
+import { baseName, beside, type Files, refuseUnreadable, type StudyFile } from "./files.ts";
 import { release } from "./memory.ts";
 import { readModel } from "./onnx/graph.ts";
 import { decodeDocument } from "./readers/document.ts";
 import { readParquet } from "./readers/parquet.ts";
 import { readText } from "./readers/text.ts";
 import { readWorkbook } from "./readers/workbook.ts";
-import { Refusal, reading, refuseFile } from "./refusal.ts";
+import { problemsOf, Refusal, reading, refuseFile } from "./refusal.ts";
 import { READING_SETTINGS, settingAt } from "./settings.ts";
-import type { Pool } from "./threads/pool.ts";
-import type { FileKind, Need, Needs, StudySettings } from "./types.ts";
+import type { Platform, Pool } from "./threads/pool.ts";
+import type { ColumnUse, FileKind, Need, Needs, Refused, StudySettings, TableStart } from "./types.ts";
 import type { Work } from "./work.ts";
 
 interface Loaded {
+  path: string;
   edition: string;
   sideFiles: string[];
-  sheets: string[];
   /** Rejects if the runtime cannot load the model. */
   accepted?: Promise<void>;
 }
 
-type Details = Partial<Omit<Loaded, "edition">>;
+type Details = Partial<Pick<Loaded, "sideFiles" | "accepted">>;
+
+export interface LoadOptions {
+  /** Picks the files to load now. */
+  wanted?(need: Need): boolean;
+  use?: ColumnUse;
+}
+
+export interface LoaderOptions {
+  /** False if a contract counts only when a setting names it, because the files' folders are not known. */
+  findsContracts?: boolean;
+}
 
 const HEAD_BYTES = 64;
 
-function withSheets(error: unknown, sheets: string[]): unknown {
-  if (!(error instanceof Refusal) || sheets.length < 2) return error;
-  const hint = `If this is the wrong sheet, name another (--sheet): the workbook has ${sheets.map((one) => `"${one}"`).join(", ")}.`;
-  return Refusal.from({ ...error.data, message: `${error.message} ${hint}` });
-}
+const sheetSetting = ({ role }: Need): string => (role === "outcomes" ? "input.outcomes_sheet" : "input.sheet");
 
 export class Loader {
+  readonly #platform: Platform;
+  readonly #options: LoaderOptions;
+  /** By key, each workbook's sheets. They are kept when the sheet is refused, so that another can be offered. */
+  readonly #workbooks = new Map<string, { name: string; flag: string; sheets: string[] }>();
   readonly #core: Core;
   readonly #pool: Pool;
   readonly #files: Files;
   readonly #loaded = new Map<string, Loaded>();
   readonly #documents = new Set<string>();
 
-  constructor(core: Core, pool: Pool, files: Files) {
+  constructor(core: Core, pool: Pool, files: Files, platform: Platform, options: LoaderOptions) {
+    this.#platform = platform;
+    this.#options = options;
     this.#core = core;
     this.#pool = pool;
     this.#files = files;
   }
 
-  sheetsOf(path: string): string[] {
-    return this.#loaded.get(path)?.sheets ?? [];
+  holds(key: string): boolean {
+    return this.#loaded.has(key);
   }
 
-  /** A column that a workbook seems to lack may be on another of its sheets. */
+  sheetsOf(key: string): string[] {
+    return this.#workbooks.get(key)?.sheets ?? [];
+  }
+
+  /** What a workbook seems to lack may be on another of its sheets. */
   withOtherSheets(error: unknown): unknown {
-    if (!(error instanceof Refusal && error.code === "missing_column")) return error;
-    for (const [path, { sheets }] of this.#loaded) {
-      if (error.file === baseName(path)) return withSheets(error, sheets);
-    }
-    return error;
+    if (!(error instanceof Refusal)) return error;
+    const hinted = (problem: Refused): Refused => {
+      const book = [...this.#workbooks.values()].find(({ name, sheets }) => name === problem.file && sheets.length > 1);
+      if (!book || !["missing_column", "no_rows"].includes(problem.code)) return problem;
+      const hint = `If this is the wrong sheet, name another (${book.flag}): the workbook has ${book.sheets.map((one) => `"${one}"`).join(", ")}.`;
+      return { ...problem, message: `${problem.message} ${hint}` };
+    };
+    return Refusal.from(error.problems.map(hinted));
   }
 
   /** Every file that has been read: side files, policies, keys and receipts too. */
   paths(): string[] {
-    return [...this.#documents, ...[...this.#loaded].flatMap(([path, { sideFiles }]) => [path, ...sideFiles])];
+    return [...this.#documents, ...[...this.#loaded.values()].flatMap(({ path, sideFiles }) => [path, ...sideFiles])];
   }
 
   async #open(path: string, setting = ""): Promise<StudyFile> {
@@ -70,16 +90,8 @@ export class Loader {
     return file;
   }
 
-  async #bytes(path: string, blob: Blob): Promise<ArrayBuffer> {
-    try {
-      return await blob.arrayBuffer();
-    } catch {
-      refuseFile(
-        "unreadable_file",
-        baseName(path),
-        `${baseName(path)} cannot be read: it may have changed since it was chosen, or be closed to you. Choose it again.`,
-      );
-    }
+  #bytes(path: string, blob: Blob): Promise<ArrayBuffer> {
+    return blob.arrayBuffer().catch(() => refuseUnreadable(path));
   }
 
   /** Refuses a file that is not of the `wanted` kind, or is past its size limit, from its first bytes. */
@@ -112,88 +124,103 @@ export class Loader {
   async load(
     settings: StudySettings,
     work: Work,
-    wanted: (need: Need) => boolean = () => true,
+    { wanted = () => true, use = "named" }: LoadOptions = {},
   ): Promise<StudySettings> {
     const { study, needs } = await this.needs(settings);
-    for (const path of this.#loaded.keys()) if (!needs.some((need) => need.path === path)) this.#forget(path);
-    const distinct = needs.filter((need, i) => wanted(need) && needs.findIndex(({ path }) => path === need.path) === i);
-    for (const [i, need] of distinct.entries()) {
-      const file = need.optional ? await this.#files.open(need.path) : await this.#open(need.path, need.setting);
-      if (file) await this.#loadOne(need, file, study, work.part(i / distinct.length, 1 / distinct.length));
-      else this.#forget(need.path);
-    }
-    for (const need of distinct) await this.#loaded.get(need.path)?.accepted?.catch((error) => this.#fail(need, error));
+    for (const key of [...this.#loaded.keys(), ...this.#workbooks.keys()])
+      if (!needs.some((need) => need.key === key)) this.#forget(key);
+    const distinct = needs.filter((need, i) => wanted(need) && needs.findIndex(({ key }) => key === need.key) === i);
+    const problems: Refused[] = [];
+    const fail =
+      (need: Need) =>
+      (error: unknown): void => {
+        this.#core.ask("stop");
+        this.#loaded.delete(need.key);
+        this.#unload(need.key);
+        problems.push(
+          ...problemsOf(error).map((problem) => ({ ...problem, setting: problem.setting || need.setting })),
+        );
+      };
+    for (const [i, need] of distinct.entries())
+      await this.#loadOne(need, study, use, work.part(i / distinct.length, 1 / distinct.length)).catch(fail(need));
+    for (const need of distinct) await this.#loaded.get(need.key)?.accepted?.catch(fail(need));
+    if (problems.length > 0) throw Refusal.from(problems);
     return study;
   }
 
-  #forget(path: string): void {
-    this.#loaded.delete(path);
-    this.#core.ask("forget", { path });
-    this.#pool.removeModel(path);
+  #unload(key: string): void {
+    this.#core.ask("forget", { path: key });
+    this.#pool.removeModel(key);
   }
 
-  #fail({ path, setting }: Need, error: unknown): never {
-    this.#core.ask("stop");
-    this.#forget(path);
-    throw error instanceof Refusal && !error.setting ? Refusal.from({ ...error.data, setting }) : error;
+  #forget(key: string): void {
+    this.#loaded.delete(key);
+    this.#workbooks.delete(key);
+    this.#unload(key);
   }
 
   async #edition(need: Need, file: StudyFile, study: StudySettings, sideFiles: string[]): Promise<string> {
     const sides = await Promise.all(sideFiles.map(async (path) => (await this.#files.open(path))?.edition));
     const how = need.kind === "table" ? READING_SETTINGS.map((path) => settingAt(study, path)) : [];
-    return JSON.stringify([file.edition, need.kind, need.like_the_cohort, how, sides]);
+    return JSON.stringify([file.edition, need.kind, need.role, how, sides]);
   }
 
-  async #loadOne(need: Need, file: StudyFile, study: StudySettings, work: Work): Promise<void> {
-    const { path } = need;
-    const before = this.#loaded.get(path);
-    if (before?.edition === (await this.#edition(need, file, study, before?.sideFiles ?? []))) return;
-    this.#forget(path);
+  async #find(need: Need): Promise<StudyFile | undefined> {
+    if (!need.optional) return this.#open(need.path, need.setting);
+    return need.role === "contract" && this.#options.findsContracts === false ? undefined : this.#files.open(need.path);
+  }
+
+  async #loadOne(need: Need, study: StudySettings, use: ColumnUse, work: Work): Promise<void> {
+    const { path, key, kind } = need;
+    const file = await this.#find(need);
+    if (!file) return this.#forget(key);
+    const before = this.#loaded.get(key);
+    const start = { study, need, use, size: file.size };
+    const isSame = before?.edition === (await this.#edition(need, file, study, before?.sideFiles ?? []));
+    if (isSame && (kind !== "table" || this.#core.ask("table_suffices", start))) return;
+    this.#forget(key);
     await work.breathe(`Reading ${baseName(path)}`, 0);
-    const format = await this.#kindOf(path, file, need.kind);
-    const bytes = await this.#bytes(path, file.blob);
-    const digest = sha256(bytes);
+    const format = await this.#kindOf(path, file, kind);
+    const digest = this.#platform.digest(file.blob).catch(() => undefined);
     let details: Details = {};
-    try {
-      if (need.kind === "document")
-        this.#core.ask("add_document", { path, text: decodeDocument(baseName(path), bytes) });
-      if (need.kind === "model") details = await this.#loadModel(path, new Uint8Array(bytes));
-      if (need.kind === "table") details = await this.#loadTable(need, format, bytes, study, work);
-    } catch (error) {
-      this.#fail(need, error);
-    }
-    this.#core.ask("set_digest", { path, sha256: await digest });
-    if (need.kind === "table") release(bytes);
-    const { sideFiles = [], sheets = [], accepted } = details;
-    this.#loaded.set(path, { edition: await this.#edition(need, file, study, sideFiles), sideFiles, sheets, accepted });
+    if (kind === "document")
+      this.#core.ask("add_document", {
+        path,
+        text: decodeDocument(baseName(path), await this.#bytes(path, file.blob)),
+      });
+    if (kind === "model") details = await this.#loadModel(path, new Uint8Array(await this.#bytes(path, file.blob)));
+    if (kind === "table") await this.#loadTable(start, format, file.blob, work);
+    this.#core.ask("set_digest", { path: key, sha256: (await digest) ?? refuseUnreadable(path) });
+    const { sideFiles = [], accepted } = details;
+    this.#loaded.set(key, { path, edition: await this.#edition(need, file, study, sideFiles), sideFiles, accepted });
   }
 
   async #loadTable(
-    { path, like_the_cohort, role }: Need,
+    start: Omit<TableStart, "name" | "format">,
     format: FileKind,
-    bytes: ArrayBuffer,
-    study: StudySettings,
+    blob: Blob,
     work: Work,
-  ): Promise<Details> {
+  ): Promise<void> {
     const core = this.#core;
-    // Two tables of one study may differ only in their folders.
-    const twin = role !== "cohort" && baseName(path) === baseName(study.input?.path ?? "");
-    const name = twin ? path : baseName(path);
-    const { encoding = "utf-8", sheet = "" } = study.input ?? {};
-    let sheets: string[] = [];
-    core.ask("begin_table", { name, format, study, like_the_cohort });
-    if (format === "text") await readText(core, name, new Uint8Array(bytes), encoding, work);
-    if (format === "parquet") await reading(name, "Parquet", () => readParquet(core, name, bytes, work));
-    if (format === "xlsx")
-      sheets = await reading(name, "a workbook", () =>
-        readWorkbook(core, name, new Uint8Array(bytes), like_the_cohort ? sheet : "", work),
+    const { path, key, role, sheet } = start.need;
+    const { path: cohort = "", encoding = "utf-8" } = start.study.input ?? {};
+    // Two tables of one study may differ only in their folders, or only in their sheets.
+    const twin = role !== "cohort" && baseName(path) === baseName(cohort) && path !== cohort;
+    const name = (twin ? path : baseName(path)) + (key === path ? "" : ` (${sheet})`);
+    core.ask("begin_table", { ...start, name, format: format === "gzip" ? "text" : format });
+    if (format === "parquet")
+      await reading(name, "Parquet", () => readParquet(core, { name, blob, takesLists: role === "groups" }, work));
+    else if (format !== "xlsx") await readText(core, { name, blob, encoding, isPacked: format === "gzip" }, work);
+    else {
+      const bytes = new Uint8Array(await this.#bytes(path, blob));
+      const flag = role === "outcomes" ? "--outcomes-sheet" : "--sheet";
+      const onSheets = (sheets: string[]): unknown => this.#workbooks.set(key, { name, flag, sheets });
+      await reading(name, "a workbook", () =>
+        readWorkbook(core, { name, bytes, sheet, sheetSetting: sheetSetting(start.need), onSheets }, work),
       );
-    try {
-      core.ask("end_table", { path });
-    } catch (error) {
-      throw withSheets(error, sheets);
+      release(bytes.buffer);
     }
-    return { sheets };
+    core.ask("end_table", { path: key });
   }
 
   async #loadModel(path: string, file: Uint8Array): Promise<Details> {
@@ -224,7 +251,14 @@ export class Loader {
     );
     this.#core.ask("add_model", { path, graph: facts, bytes: size, side_files: digests });
     // The runtime loads the model while this thread reads the tables, so `load` waits for its answer only at the end.
-    const accepted = this.#pool.addModel(path, { name, bytes, sideFiles, size, outputs });
+    const accepted = this.#pool.addModel(path, {
+      name,
+      bytes,
+      sideFiles,
+      size,
+      outputs,
+      takesDoubles: facts.inputs.some(({ type }) => type === "float64"),
+    });
     return { accepted, sideFiles: locations.map((location) => beside(path, location.replace(/^\.\//, ""))) };
   }
 }

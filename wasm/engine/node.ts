@@ -1,8 +1,9 @@
 // The engine under Node: what `import ... from "wardcheck"` gives.
+import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import { FilesInMemory } from "./files.ts";
+import { chunksOf, FilesInMemory } from "./files.ts";
 import { FilesOnDisk } from "./files-on-disk.ts";
 import { type OpenStudy, Study } from "./study.ts";
 import type { Thread } from "./threads/channel.ts";
@@ -26,6 +27,12 @@ function spawn(): Thread {
   };
 }
 
+async function digest(file: Blob): Promise<string> {
+  const hash = createHash("sha256");
+  for await (const chunk of chunksOf(file)) hash.update(chunk);
+  return hash.digest("hex");
+}
+
 /**
  * Opens a study on `files`: blobs by name, or a folder that the settings' paths are relative to.
  * The number of `workers` changes the speed, and never a result.
@@ -40,6 +47,7 @@ export async function openStudy(
     core,
     runtime: () => (runtime ??= readFile(beside("runtime.wasm"))),
     spawn,
+    digest,
     cores: Math.max(1, workers),
   };
   return Study.open(platform, typeof files === "string" ? new FilesOnDisk(files) : new FilesInMemory(files));

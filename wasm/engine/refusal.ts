@@ -10,23 +10,28 @@ export class Refusal extends Error implements Refused {
   readonly file: string;
   /** Changes of one setting, any of which would clear the refusal. */
   readonly mends: Mend[];
+  /** Every problem that was found. The message has a line for each, and the fields above are the first one's. */
+  readonly problems: Refused[];
 
-  constructor(message: string, setting = "", about: Partial<Refused> = {}) {
+  constructor(message: string, setting = "", about: Partial<Refused> = {}, problems?: Refused[]) {
     super(message);
     this.code = about.code ?? "invalid_setting";
     this.setting = setting;
     this.file = about.file ?? "";
     this.mends = about.mends ?? [];
+    this.problems = problems ?? [{ code: this.code, setting, file: this.file, message, mends: this.mends }];
   }
 
-  static from(refused: Refused): Refusal {
-    return new Refusal(refused.message, refused.setting, refused);
+  static from(problems: Refused[]): Refusal {
+    const distinct = [...new Map(problems.map((problem) => [problem.message, problem])).values()];
+    return new Refusal(distinct.map(({ message }) => message).join("\n"), distinct[0]?.setting, distinct[0], distinct);
   }
+}
 
-  /** As plain data, which can cross to another thread. */
-  get data(): Refused {
-    return { code: this.code, setting: this.setting, file: this.file, message: this.message, mends: this.mends };
-  }
+/** The problems of a refusal. Any other error is thrown again. */
+export function problemsOf(error: unknown): Refused[] {
+  if (error instanceof Refusal) return error.problems;
+  throw error;
 }
 
 export function refuseFile(code: Cause, file: string, message: string, setting = ""): never {

@@ -3,10 +3,10 @@ import { version } from "../../build/generated/catalogue.ts";
 import { Core, instantiate } from "./core.ts";
 import { makeKeyPair, secureUniforms, sha256 } from "./crypto.ts";
 import { baseName, type Files, FilesInMemory } from "./files.ts";
-import { Loader } from "./loader.ts";
+import { Loader, type LoaderOptions } from "./loader.ts";
 import { parseJsonOrYaml } from "./readers/document.ts";
 import { evidenceFor, seal, signReceipt } from "./receipts.ts";
-import { Refusal } from "./refusal.ts";
+import { problemsOf, Refusal } from "./refusal.ts";
 import { type Platform, Pool } from "./threads/pool.ts";
 import type {
   Aggregate,
@@ -16,6 +16,7 @@ import type {
   FileKind,
   KeyPair,
   NamedText,
+  Need,
   Pooling,
   Preview,
   Proposal,
@@ -33,6 +34,13 @@ import { CsvWriter, ParquetFiles, type SheetWriter } from "./writers.ts";
 
 const READING_SHARE = 0.15;
 const MOST_METRICS = 64;
+const PREVIEWED = ["cohort", "outcomes", "targets", "groups"];
+
+/** The models and contracts come too, since they say which of a large table's columns are needed. */
+const withModels =
+  (wanted: (need: Need) => boolean) =>
+  (need: Need): boolean =>
+    wanted(need) || need.role === "model" || need.role === "contract";
 
 export class Study {
   readonly #core: Core;
@@ -41,16 +49,16 @@ export class Study {
   readonly #loader: Loader;
   #previous: Promise<unknown> = Promise.resolve();
 
-  private constructor(core: Core, platform: Platform, files: Files) {
+  private constructor(core: Core, platform: Platform, files: Files, options: LoaderOptions) {
     this.#core = core;
     this.#pool = new Pool(platform);
     this.#files = files;
-    this.#loader = new Loader(core, this.#pool, files);
+    this.#loader = new Loader(core, this.#pool, files, platform, options);
   }
 
   /** @internal Kept out of the published types, which would then need the compiled core's. */
-  static async open(platform: Platform, files: Files): Promise<Study> {
-    return new Study(new Core(await instantiate(platform.core)), platform, files);
+  static async open(platform: Platform, files: Files, options: LoaderOptions = {}): Promise<Study> {
+    return new Study(new Core(await instantiate(platform.core)), platform, files, options);
   }
 
   // The core can do only one piece of long work at a time, so each call waits for the one before.
@@ -120,37 +128,40 @@ export class Study {
 
   /** Reads the study's files ahead of need. */
   read(settings: StudySettings, options: WorkOptions = {}): Promise<void> {
-    return this.#inTurn(options, async (work) => void (await this.#loader.load(settings, work)));
+    return this.#inTurn(options, async (work) => void (await this.#loader.load(settings, work, { use: "guessed" })));
   }
 
   /** Likely roles for the cohort's columns, by the path of their setting. */
   propose(settings: StudySettings, options: WorkOptions = {}): Promise<Proposal> {
     return this.#inTurn(options, async (work) => {
-      const study = await this.#loader.load(settings, work, ({ role }) =>
-        ["cohort", "model", "contract"].includes(role),
-      );
+      const study = await this.#loader.load(settings, work, {
+        wanted: withModels(({ role }) => role === "cohort" || role === "outcomes"),
+        use: "guessed",
+      });
       return this.#core.ask("propose", { study });
     });
   }
 
-  /** How the tables were read, and what a run would take or why it would be refused. Scores nothing. */
+  /** How the tables were read, and what a run would take or why it would be refused. */
   preview(settings: StudySettings, options: WorkOptions = {}): Promise<Preview> {
     return this.#inTurn(options, async (work) => {
-      const preview: Preview = { tables: {} };
-      try {
-        const { needs } = await this.#loader.needs(settings);
-        const shown = needs.filter(({ role }) => ["cohort", "outcomes", "targets", "groups"].includes(role));
-        for (const { path, role } of shown) {
-          await this.#loader.load(settings, work.part(0, 0.7), (need) => need.path === path);
-          const table = await this.#perform("table", { path }, work.part(0.7, 0.2));
-          preview.tables[role] = { ...table, sheets: this.#loader.sheetsOf(path) };
-        }
-        const study = await this.#loader.load(settings, work.part(0.9, 0.1));
-        preview.outline = this.#core.ask("check", { study });
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        preview.refusal = error.data;
+      const preview: Preview = { tables: {}, problems: [], event_kinds: [] };
+      const note = (error: unknown): undefined => void preview.problems.push(...problemsOf(error));
+      const { needs = [] } = (await this.#loader.needs(settings).catch(note)) ?? {};
+      const study = needs.length > 0 && (await this.#loader.load(settings, work.part(0, 0.7)).catch(note));
+      for (const { key, role } of needs.filter(
+        ({ key, role }) => PREVIEWED.includes(role) && this.#loader.holds(key),
+      )) {
+        const table = await this.#perform("table", { path: key }, work.part(0.7, 0.2));
+        preview.tables[role] = { ...table, sheets: this.#loader.sheetsOf(key) };
       }
+      if (study) {
+        preview.event_kinds = this.#core.ask("event_kinds", { study });
+        preview.outline = await this.#perform("check", { study }, work.part(0.9, 0.1)).catch(note);
+      }
+      if (preview.problems.length > 0)
+        preview.problems = problemsOf(this.#loader.withOtherSheets(Refusal.from(preview.problems)));
+      preview.refusal = preview.problems[0];
       return preview;
     });
   }
@@ -195,7 +206,7 @@ export class Study {
   /** A bundle of perturbed rows, as files by their paths. */
   simulate(settings: StudySettings, options: WorkOptions = {}): Promise<Bundle> {
     return this.#inTurn(options, async (work) => {
-      const study = await this.#loader.load(settings, work.part(0, READING_SHARE));
+      const study = await this.#loader.load(settings, work.part(0, READING_SHARE), { use: "all" });
       const writer = new ParquetFiles();
       const { record, notices } = await this.#perform(
         "bundle",

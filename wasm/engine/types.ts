@@ -11,7 +11,11 @@ export interface Preview {
   /** By role: cohort, outcomes, targets, groups. */
   tables: Record<string, TablePreview>;
   outline?: Core.StudyOutline;
+  /** The first of the `problems`. */
   refusal?: Core.Refused;
+  problems: Core.Refused[];
+  /** Columns of the outcomes table that seem to name kinds of event. */
+  event_kinds: Core.EventKinds[];
 }
 
 export interface Bundle {

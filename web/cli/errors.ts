@@ -1,15 +1,21 @@
 // What the command says of an error: a refusal gets its way out in flags.
 import type { CommanderError } from "commander";
 import { Fault, Refusal } from "../../wasm/engine/refusal.ts";
+import type { Refused } from "../../wasm/engine/types.ts";
 import { flagOf } from "./flags.ts";
 
 const FLAGS_OF_SEVERAL = ["--features", "--class-labels", "--prediction-columns", "--time"];
 
-export function explain(error: unknown): string {
-  if (!(error instanceof Refusal)) return Fault.from(error).message;
-  const { code, message, setting } = error;
+/** Gives a sentence or two for each problem. */
+export function explain(error: unknown): string[] {
+  return error instanceof Refusal ? error.problems.map(withFlag) : [Fault.from(error).message];
+}
+
+function withFlag({ code, message, setting }: Refused): string {
   const flag = (code === "missing_column" || code === "missing_file") && flagOf(setting);
-  return flag ? `${message} Name it with ${flag} (${setting} in a study file).` : message;
+  return flag && !message.includes(`(${flag})`)
+    ? `${message} Name it with ${flag} (${setting} in a study file).`
+    : message;
 }
 
 /** For commander's complaints about the line itself. */

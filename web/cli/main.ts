@@ -36,7 +36,7 @@ try {
   await program.parseAsync();
 } catch (error) {
   if (!(error instanceof CommanderError)) {
-    warn(`error: ${explain(error).replaceAll("\n", " ")}`);
+    for (const problem of explain(error)) warn(`error: ${problem.replaceAll("\n", " ")}`);
     process.exitCode = error instanceof Refusal ? EXIT.refused : EXIT.fault;
   } else if (error.exitCode !== 0) {
     // With no command at all, commander has printed the help already.

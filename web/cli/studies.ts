@@ -57,8 +57,8 @@ function addInit(command: Command): void {
   command.action((table: string, { out }: { out: string }) =>
     withStudy(".", async (study) => {
       const settings = withSetting(await readFlags(study), "input.path", table);
-      const { refusal } = await study.preview(settings, withProgress);
-      if (refusal) throw Refusal.from(refusal);
+      const { problems } = await study.preview(settings, withProgress);
+      if (problems.length > 0) throw Refusal.from(problems);
       const replaces = await identity(out);
       await writeAll(
         new Map([[out, await studyFile(await study.complete(settings), ".", out)]]),

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { version } from "../../build/generated/catalogue.ts";
 import { Lessons } from "../lessons/lessons.tsx";
 import { DEFINITION_PREFIX } from "../report/glossary.ts";
@@ -8,6 +8,7 @@ import { Setup } from "./check/setup.tsx";
 import { Start } from "./check/start.tsx";
 import { DefinitionDialog, LicenceDialog } from "./dialogs.tsx";
 import { save } from "./parts/download.tsx";
+import { droppedFiles } from "./parts/drop-zone.tsx";
 import { useRoute, useStore } from "./parts/hooks.ts";
 import { Problem } from "./parts/problem.tsx";
 import { Pool } from "./pool/pool.tsx";
@@ -22,15 +23,30 @@ const PLACES = [
 
 function Check({ desk, route }: { desk: Desk; route: string }): JSX.Element {
   const { files, opened, run } = useStore(desk);
+  const hasStudy = files.length > 0 || Boolean(opened);
+  useLayoutEffect(() => scrollTo(0, 0), [hasStudy]);
   if (run && tabsOf(run.report).some(({ id }) => id === route)) return <Results desk={desk} run={run} tab={route} />;
-  return files.length > 0 || opened ? <Setup desk={desk} /> : <Start desk={desk} />;
+  return hasStudy ? <Setup desk={desk} /> : <Start desk={desk} />;
 }
 
-/** A file dropped beside the drop zone would otherwise replace the page, and all that was entered. */
-function useStrayDropsIgnored(): void {
+/** A file that misses the drop zone would otherwise replace the page, and all that was entered. */
+function useDropsAnywhere(desk: Desk, addsFiles: boolean): void {
   useEffect(() => {
-    for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
-  }, []);
+    const allow = (event: DragEvent): void => event.preventDefault();
+    const take = async (event: DragEvent): Promise<void> => {
+      event.preventDefault();
+      const chosen = addsFiles && event.dataTransfer ? await droppedFiles(event.dataTransfer) : undefined;
+      if (!chosen?.size) return;
+      location.hash = "check";
+      await desk.add(chosen);
+    };
+    addEventListener("dragover", allow);
+    addEventListener("drop", take);
+    return () => {
+      removeEventListener("dragover", allow);
+      removeEventListener("drop", take);
+    };
+  }, [desk, addsFiles]);
 }
 
 export function App({ desk }: { desk: Desk }): JSX.Element {
@@ -39,7 +55,8 @@ export function App({ desk }: { desk: Desk }): JSX.Element {
   const [defined, setDefined] = useState<string>();
   const [showsLicences, setShowsLicences] = useState(false);
   const main = useRef<HTMLElement>(null);
-  useStrayDropsIgnored();
+  // The sharing screen has its own places for a policy, a ledger and a key.
+  useDropsAnywhere(desk, place === "check" && route !== "share");
 
   useEffect(() => {
     const showDefinition = (event: MouseEvent): void => {

@@ -8,12 +8,14 @@ import { useAnswer } from "./parts/hooks.ts";
 import { Verbatim } from "./parts/verbatim.tsx";
 import { carriedText } from "./this-page.ts";
 
-function Dialog({
+export function Dialog({
   title,
+  closing = "Close",
   onClose,
   children,
 }: {
   title: string;
+  closing?: string;
   onClose(): void;
   children: ComponentChildren;
 }): JSX.Element {
@@ -24,7 +26,7 @@ function Dialog({
       <h2 id="dialog-title">{title}</h2>
       {children}
       <button type="button" onClick={() => dialog.current?.close()}>
-        Close
+        {closing}
       </button>
     </dialog>
   );

@@ -124,7 +124,7 @@ export function withInterval(metric: string, estimate: Estimate, signed = false)
   return interval ? `${text} (${interval})` : text;
 }
 
-/** Removes the command-line flags that the core's messages name, because they mean nothing to a user of the page. */
-export const withoutFlags = (message: string): string => message.replace(/ \(--[a-z-]+\)/g, "");
+/** Removes the flags and keys that the core's messages name, because they mean nothing to a user of the page. */
+export const withoutFlags = (message: string): string => message.replace(/ \((?:--[a-z-]+|key )[^)]*\)/g, "");
 
 export const listed = (items: string[]): string => new Intl.ListFormat("en-GB").format(items);

@@ -26,6 +26,7 @@ const ROUTINE = new Set<NoticeCode>([
   "risks_clipped",
   "no_cutoff",
   "parity_mismatch",
+  "category_respelt",
 ]);
 
 /** A warning says that a result could be wrong. Other notices only record what was done. */

@@ -167,6 +167,20 @@ class DriftAnalysis final : public Analysis {
   std::vector<Pending<JointIntervals>> joint_;  // empty unless some patients are in both cohorts
 };
 
+void check_drift_columns(const Cohort& cohort, const Settings& settings, Problems& problems) {
+  const auto options = settings.get<DriftOptions>();
+  const Table& table = *cohort.table;
+  const bool compares = !settings.get<CohortOptions>().reference_path.empty();
+  for (const auto& name : options.numeric_metadata) {
+    problems.attempt([&] {
+      const Column& column = table.column(name, "diagnostics.numeric_metadata");
+      if (compares) std::ignore = table.checked_numbers(column, cohort.rows);
+    });
+  }
+  for (const auto& name : options.categorical_metadata)
+    problems.attempt([&] { std::ignore = table.column(name, "diagnostics.categorical_metadata"); });
+}
+
 }  // namespace
 
 AnalysisKind drift_analysis() {
@@ -177,6 +191,7 @@ AnalysisKind drift_analysis() {
                   std::ignore = draft.metric_named(name, "diagnostics.practical_thresholds");
                 return Cost{};
               },
+          .check_columns = check_drift_columns,
           .start = [](const Study& study, const Settings& settings, Notices& notices) -> std::unique_ptr<Analysis> {
             if (!study.reference) return nullptr;
             return std::make_unique<DriftAnalysis>(study, *study.reference, settings.get<DriftOptions>(), notices);

@@ -31,7 +31,7 @@ Perturbation select_sample(const Cohort& cohort, size_t most, uint64_t seed) {
 }
 
 Perturbation blacked_out(Perturbation patients, Strings columns) {
-  return altered(std::move(patients), "blackout", std::move(columns), {});
+  return altered(std::move(patients), std::string(Variant::kBlackout), std::move(columns), {});
 }
 
 Perturbation jittered(Perturbation patients, const std::string& feature, double sd, uint64_t seed, size_t draw) {

@@ -1,5 +1,6 @@
 #include "models/columns/columns.h"
 
+#include "cohort/options.h"
 #include "models/score_columns.h"
 #include "outcomes/classes.h"
 #include "table/number.h"
@@ -110,7 +111,9 @@ const ScorerKind& column_scorer() {
   return kKind;
 }
 
-Model default_column_model(const Settings& settings) { return column_model(settings, "prediction", {"prediction"}); }
+Model default_column_model(const Settings& settings) {
+  return column_model(settings, std::string(kUsualScores), {std::string(kUsualScores)});
+}
 
 void check_column_thresholds(const Settings& settings, const std::vector<Model>& models) {
   for (const auto& [name, threshold] : settings.get<ColumnOptions>().column_thresholds) {

@@ -10,12 +10,30 @@
 
 namespace wardcheck {
 
+// From the best to the worst.
+enum class MissingFate : uint8_t {
+  handled,       // it is imputed, or trees route it
+  unhandled,     // it reaches the answer, which may be NaN or may be a plausible constant
+  routing_lost,  // it reaches trees whose way with missing values skl2onnx has dropped
+};
+
+// What the graph does with one input column.
+struct ColumnFate {
+  MissingFate missing = MissingFate::handled;
+  Strings categories;            // those that its encoder knows; empty if it has none
+  bool encodes_missing = false;  // no imputer comes before the encoder
+};
+
 struct TensorFacts {
   std::string name;
   std::string type;  // "float32", "float64", "int64", "int32", "bool", "string", or another that is not supported
-  std::optional<Doubles> shape;  // kMissing for a dimension that is not fixed
-  Strings classes;               // the names that a classifier gives this output's columns
-  size_t parts = 1;              // of a sequence, with one tensor per label
+  std::optional<Doubles> shape;     // kMissing for a dimension that is not fixed
+  Strings classes;                  // the names that a classifier gives this output's columns
+  size_t parts = 1;                 // of a sequence, with one tensor per label
+  bool joins_outputs = false;       // the engine made it from several outputs of one column, which `classes` names
+  std::vector<ColumnFate> columns;  // of an input; just one if its width is not declared
+
+  [[nodiscard]] const ColumnFate& fate_of(size_t column) const;
 };
 
 struct ModelFacts {
@@ -23,8 +41,6 @@ struct ModelFacts {
   std::vector<TensorFacts> inputs;
   std::vector<TensorFacts> outputs;
   Strings operators;
-  // skl2onnx drops the way that trees learnt to route missing values. NaN in these inputs reaches such trees.
-  Strings inputs_with_lost_routing;
 };
 
 // From the engine's account of the graph. Refuses a model whose inputs are not a table's rows.

@@ -129,7 +129,10 @@ Strings choose_columns(const Model& model, const std::vector<TensorFacts>& input
                : ". Make them agree.");
   }
   Strings names;
-  for (const auto& name : listed) names.push_back(table.column(name, model.setting + "features").name());
+  Problems problems;
+  for (const auto& name : listed)
+    problems.attempt([&] { names.push_back(table.column(name, model.setting + "features").name()); });
+  problems.raise_if_any();
   for (size_t i = 0; width == inputs.size() && inputs.size() > 1 && i < inputs.size(); ++i) {
     const Column* const namesake = table.find(inputs[i].name);
     if (namesake == nullptr || namesake->name() == names[i] || std::ranges::count(names, namesake->name()) == 0)
@@ -139,6 +142,18 @@ Strings choose_columns(const Model& model, const std::vector<TensorFacts>& input
            ". List the input columns (--features) in the order of the model's inputs.");
   }
   return names;
+}
+
+// A lone input of shape [3] is one row of three columns, or a batch of three rows of one. The list of columns settles
+// which, or else an output with no room for three rows does.
+bool takes_one_row(const Model& model, const ModelFacts& facts) {
+  const auto& shape = facts.inputs.front().shape;
+  if (facts.inputs.size() > 1 || !shape || shape->size() != 1 || !(shape->front() > 1)) return false;
+  const Strings& listed = model.options.features.empty() ? model.contract.feature_order : model.options.features;
+  if (!listed.empty()) return listed.size() > 1;
+  return std::ranges::any_of(facts.outputs, [&](const TensorFacts& output) {
+    return output.shape && (output.shape->empty() || std::abs(output.shape->front() - shape->front()) > 0);
+  });
 }
 
 }  // namespace
@@ -158,6 +173,7 @@ std::vector<Feed> match_inputs(const Model& model, const ModelFacts& facts, cons
   };
   size_t width = 0;
   for (const TensorFacts& input : inputs) width += own_width(input);
+  if (takes_one_row(model, facts)) width = whole(inputs.front().shape.value_or(Doubles{1}).front());
   const Strings columns = choose_columns(model, inputs, cohorts, width, notices);
   if (columns.empty())
     refuse({Cause::missing_column, model.setting + "features", table.name()}, table.name(),

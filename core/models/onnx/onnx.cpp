@@ -1,7 +1,9 @@
 #include "models/onnx/onnx.h"
 
+#include "models/onnx/blind_spots.h"
 #include "models/onnx/inputs.h"
 #include "models/onnx/tensors.h"
+#include "outcomes/classes.h"
 #include "outcomes/multilabel/multilabel.h"
 
 namespace wardcheck {
@@ -9,10 +11,16 @@ namespace {
 
 bool holds_scores(const TensorFacts& output) { return output.type == "float32" || output.type == "float64"; }
 
+[[noreturn]] void refuse_several_outputs(const ModelFacts& facts, const Strings& names) {
+  refuse({Cause::ambiguous, "", facts.file}, facts.file, " has several outputs: ", quoted_list(names),
+         ". Name the one with the scores as output.name in a contract (--contract).");
+}
+
 const TensorFacts& choose_output(const ModelFacts& facts, const Contract& contract) {
   Strings names;
   std::vector<const TensorFacts*> candidates;
   for (const TensorFacts& output : facts.outputs) {
+    if (output.joins_outputs) continue;
     names.push_back(output.name);
     if (holds_scores(output) && (contract.output_name.empty() || contract.output_name == output.name))
       candidates.push_back(&output);
@@ -24,12 +32,12 @@ const TensorFacts& choose_output(const ModelFacts& facts, const Contract& contra
     refuse({Cause::mismatch, "", contract.file}, contract.file, " names the output ", in_quotes(contract.output_name),
            ", but ", facts.file, " has no scores by that name. Its outputs are ", quoted_list(names), ".");
   }
+  if (facts.outputs.back().joins_outputs) return facts.outputs.back();
   if (std::ranges::none_of(facts.outputs, holds_scores)) {
     refuse({Cause::unfit_model, "", facts.file}, facts.file, " gives only labels (", quoted_list(names),
            "), and no scores. Export it with its probabilities.");
   }
-  refuse({Cause::ambiguous, "", facts.file}, facts.file, " has several outputs: ", quoted_list(names),
-         ". Name the one with the scores as output.name in a contract (--contract).");
+  refuse_several_outputs(facts, names);
 }
 
 // Puts `part`'s rows in every `stride`-th row of `all`, from row `first` on.
@@ -65,12 +73,20 @@ class OnnxScorer final : public Scorer {
   [[nodiscard]] std::vector<Feed> choose_inputs(const Model& model, const Cohorts& cohorts,
                                                 Notices& notices) const override {
     std::vector<Feed> feeds = match_inputs(model, *facts_, cohorts, notices);
-    for (const Variant& cohort : cohorts.rows) check_inputs(model, feeds, *cohort.table, *cohort.rows, notices);
+    for (const Variant& cohort : cohorts.rows) {
+      check_inputs(model, feeds, *cohort.table, *cohort.rows, notices);
+      note_unknown_categories(model, feeds, *facts_, cohort, notices);
+      note_unhandled_nan(model, feeds, *facts_, cohort, notices);
+    }
     return feeds;
   }
 
-  // Exporters often declare the wrong shape, so only the answers themselves are checked.
-  void check_outputs(const Model& /*model*/, const Strings& /*labels*/, Notices& /*notices*/) const override {}
+  // Exporters often declare the wrong shape, so that is checked only in the answers themselves. Outputs are joined on a
+  // guess, which the study's labels must bear out.
+  void check_outputs(const Model& /*model*/, const Strings& labels, Notices& /*notices*/) const override {
+    if (output_->joins_outputs && !(all_among(labels, output_->classes) && labels.size() == output_->classes.size()))
+      refuse_several_outputs(*facts_, output_->classes);
+  }
 
   [[nodiscard]] bool takes_missing(const Model& model, std::string_view column) const override {
     const Feed* const feed = model.feed_of(column);
@@ -80,6 +96,9 @@ class OnnxScorer final : public Scorer {
   [[nodiscard]] Scoring score(const Model& model, std::vector<const Variant*> variants,
                               Notices& notices) const override {
     const size_t rows = variants.front()->size();
+    for (const Variant* variant : variants) {
+      if (variant->name == Variant::kBlackout) note_unhandled_nan(model, model.feeds, *facts_, *variant, notices);
+    }
     const size_t per_job = std::max<size_t>(1, batch_rows(model) / variants.size());
     const auto work = std::make_shared<Work>(&model, variants, std::vector<Columns>(variants.size()), &notices);
     Scoring scoring{.take = [work](size_t i) { return std::move(work->scores[i]); }};
@@ -101,6 +120,8 @@ class OnnxScorer final : public Scorer {
 
   // Null for a lone column, which may be a risk or a measurement.
   [[nodiscard]] const OutcomeKind* apparent_kind() const {
+    // Two joined outputs may be a value and its error, so they suggest no task.
+    if (output_->joins_outputs && output_->classes.size() == 2) return nullptr;
     if (output_->parts > 1) return &multilabel_kind();
     size_t classes = std::max(output_->classes.size(), listed_classes_);
     if (const auto& shape = output_->shape; classes == 0 && shape && shape->size() == 2 && shape->back() > 1)
@@ -108,11 +129,17 @@ class OnnxScorer final : public Scorer {
     return kind_with_classes(classes);
   }
 
+  // Several columns in a flat input mean that the model has no batch dimension.
+  [[nodiscard]] size_t rows_at_a_time(const Model& model) const {
+    const auto& shape = facts_->inputs.front().shape;
+    return shape && shape->size() == 1 && model.feeds.front().columns.size() > 1 ? 1 : fixed_rows_;
+  }
+
   [[nodiscard]] size_t batch_rows(const Model& model) const {
     constexpr size_t kBestRows = 8192;
     constexpr size_t kMostCells = 2'000'000;
     // A model with a small fixed batch runs many times for each job, so its jobs get fewer rows.
-    const size_t rows = std::min(fixed_rows_ == 0 ? kBestRows : 512 * fixed_rows_, kBestRows);
+    const size_t rows = std::min(fixed_rows_ == 0 ? kBestRows : 512 * rows_at_a_time(model), kBestRows);
     return std::clamp<size_t>(kMostCells / model.input_columns().size(), 1, rows);
   }
 
@@ -120,7 +147,7 @@ class OnnxScorer final : public Scorer {
   // predict its branches.
   [[nodiscard]] Batch make_batch(const Work& work, size_t begin, size_t patients) const {
     const size_t stride = work.variants.size();
-    Batch batch{work.model->options.path, output_->name, patients * stride, fixed_rows_};
+    Batch batch{work.model->options.path, output_->name, patients * stride, rows_at_a_time(*work.model)};
     for (size_t i = 0; i < stride; ++i) {
       const std::vector<Tensor> parts =
           make_tensors(*work.model, *facts_, *work.variants[i], begin, patients, *work.notices);
@@ -174,6 +201,20 @@ std::vector<Model> gather_onnx(const Settings& settings, const Workspace& worksp
   return models;
 }
 
+std::optional<Strings> onnx_reads(const Settings& settings, const Workspace& workspace) {
+  Strings names;
+  for (const SettingValues& values : settings.models) {
+    const auto own = values.get<ModelOptions>();
+    if (workspace.find(own.path) == nullptr) continue;
+    const std::vector<TensorFacts>& inputs = workspace.model(own.path).inputs;
+    const Strings listed = find_contract(workspace, own).feature_order;
+    if (inputs.size() == 1 && own.features.empty() && listed.empty()) return std::nullopt;
+    append(names, listed);
+    append(names, collect(inputs, &TensorFacts::name));
+  }
+  return names;
+}
+
 }  // namespace
 
 const ScorerKind& onnx_scorer() {
@@ -181,7 +222,8 @@ const ScorerKind& onnx_scorer() {
                                 .can_be_stressed = true,
                                 .needs = onnx_needs,
                                 .gather = gather_onnx,
-                                .notices = declaration_of(OnnxNotice{})};
+                                .notices = declaration_of(OnnxNotice{}),
+                                .reads = onnx_reads};
   return kKind;
 }
 

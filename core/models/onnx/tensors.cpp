@@ -2,6 +2,9 @@
 
 #include <cmath>
 #include <cstring>
+#include <unordered_map>
+
+#include "models/onnx/blind_spots.h"
 
 namespace wardcheck {
 namespace {
@@ -18,7 +21,7 @@ void store(std::span<const double> values, size_t column, size_t width, std::vec
   }
 }
 
-void fill_missing(const Model& model, const ModelFacts& facts, const Feed& feed, const Variant& variant,
+void fill_missing(const Model& model, const ColumnFate& fate, const Feed& feed, const Variant& variant,
                   const Column& column, size_t begin, std::span<double> values, Notices& notices) {
   const auto is_nan = [](double value) { return std::isnan(value); };
   const auto first = std::ranges::find_if(values, is_nan);
@@ -30,7 +33,7 @@ void fill_missing(const Model& model, const ModelFacts& facts, const Feed& feed,
            in_quotes(column.name()), " as a whole number, which cannot be NaN, and it is missing for ",
            variant.describe(begin + (first - values.begin())),
            ". Set a fill value (--null-fill), or absent_sentinel in the contract.");
-  } else if (std::ranges::count(facts.inputs_with_lost_routing, feed.input) > 0) {
+  } else if (fate.missing == MissingFate::routing_lost) {
     notify(notices, OnnxNotice::nan_reached_trees, "Missing values reach ", model.name,
            "'s trees as NaN, and its scikit-learn export has dropped ",
            "the way that the trees learnt to route them. Scores for those rows may be far from the original model's. ",
@@ -46,38 +49,44 @@ void fill_missing(const Model& model, const ModelFacts& facts, const Feed& feed,
          "or export the model with an imputer in its pipeline.");
 }
 
+void check_input_column(const Model& model, const Feed& feed, const Table& table, const std::string& name,
+                        std::span<const uint32_t> rows, Notices& notices) {
+  const Column& column = table.column(name, model.setting + "features");
+  if (feed.is_text()) return;
+  const auto values = table.checked_numbers(column, rows);
+  const Numbers& read = table.numbers(column);
+  if (read.percent) {
+    notify(notices, OnnxNotice::percent_read_as_fraction, "Column ", in_quotes(name),
+           " has % signs, so 12% is sent as 0.12. If the model expects 12, remove the signs.");
+  }
+  const double sentinel = model.contract.absent_sentinel;
+  if (sentinel != 0 && std::ranges::any_of(rows, [&](uint32_t row) { return values[row] == sentinel; })) {
+    notify(notices, OnnxNotice::sentinel_in_input, table.name(), " holds ", sentinel, ", which means missing to ",
+           model.name,
+           ". Stress tests and the cohort table take it for a measurement unless you list it as missing "
+           "(--missing-value).");
+  }
+  if (read.observed == 0)
+    notify(notices, OnnxNotice::input_always_missing, "Column ", in_quotes(name), " of ", table.name(),
+           " is missing for every patient.");
+  const auto fractional = [&](uint32_t row) { return std::abs(values[row] - std::round(values[row])) > 0; };
+  if (const auto row = feed.is_float() ? rows.end() : std::ranges::find_if(rows, fractional); row != rows.end()) {
+    refuse({Cause::bad_cell, model.setting + "features", table.name()}, model.name, " takes ", in_quotes(name),
+           " as a whole number, but ", table.name(), " has ", values[*row], " at ", table.place(*row),
+           ". Check that it is the right column, in the right unit.");
+  }
+}
+
 }  // namespace
 
 void check_inputs(const Model& model, const std::vector<Feed>& feeds, const Table& table,
                   std::span<const uint32_t> rows, Notices& notices) {
+  Problems problems;
   for (const Feed& feed : feeds) {
-    for (const auto& name : feed.columns) {
-      const Column& column = table.column(name, model.setting + "features");
-      if (feed.is_text()) continue;
-      const auto values = table.checked_numbers(column, rows);
-      const Numbers& read = table.numbers(column);
-      if (read.percent) {
-        notify(notices, OnnxNotice::percent_read_as_fraction, "Column ", in_quotes(name),
-               " has % signs, so 12% is sent as 0.12. If the model expects 12, remove the signs.");
-      }
-      const double sentinel = model.contract.absent_sentinel;
-      if (sentinel != 0 && std::ranges::any_of(rows, [&](uint32_t row) { return values[row] == sentinel; })) {
-        notify(notices, OnnxNotice::sentinel_in_input, table.name(), " holds ", sentinel, ", which means missing to ",
-               model.name,
-               ". Stress tests and the cohort table take it for a measurement unless you list it as missing "
-               "(--missing-value).");
-      }
-      if (read.observed == 0)
-        notify(notices, OnnxNotice::input_always_missing, "Column ", in_quotes(name), " of ", table.name(),
-               " is missing for every patient.");
-      const auto fractional = [&](uint32_t row) { return std::abs(values[row] - std::round(values[row])) > 0; };
-      if (const auto row = feed.is_float() ? rows.end() : std::ranges::find_if(rows, fractional); row != rows.end()) {
-        refuse({Cause::bad_cell, model.setting + "features", table.name()}, model.name, " takes ", in_quotes(name),
-               " as a whole number, but ", table.name(), " has ", values[*row], " at ", table.place(*row),
-               ". Check that it is the right column, in the right unit.");
-      }
-    }
+    for (const auto& name : feed.columns)
+      problems.attempt([&] { check_input_column(model, feed, table, name, rows, notices); });
   }
+  problems.raise_if_any();
 }
 
 std::vector<Tensor> make_tensors(const Model& model, const ModelFacts& facts, const Variant& variant, size_t begin,
@@ -86,17 +95,23 @@ std::vector<Tensor> make_tensors(const Model& model, const ModelFacts& facts, co
   Doubles values(count);
   for (const Feed& feed : model.feeds) {
     const size_t width = feed.columns.size();
-    const auto& shape = facts.inputs[tensors.size()].shape;
+    const TensorFacts& input = facts.inputs[tensors.size()];
+    const auto& shape = input.shape;
     Tensor& tensor = tensors.emplace_back(Tensor{feed.input, feed.type, width, shape && shape->size() == 1});
     for (size_t i = 0; i < width; ++i) {
       const Column& column = variant.table->column(feed.columns[i], model.setting + "features");
       if (feed.is_text()) {
         tensor.texts.resize(count * width);
-        for (size_t row = 0; row < count; ++row) tensor.texts[(row * width) + i] = variant.text(column, begin + row);
+        std::unordered_map<std::string_view, std::string_view> spellings;
+        for (size_t row = 0; row < count; ++row) {
+          const auto [spelling, is_new] = spellings.try_emplace(variant.text(column, begin + row));
+          if (is_new) spelling->second = as_model_spells(input.fate_of(i).categories, spelling->first);
+          tensor.texts[(row * width) + i] = spelling->second;
+        }
         continue;
       }
       variant.numbers(column, begin, values, !feed.is_float());
-      fill_missing(model, facts, feed, variant, column, begin, values, notices);
+      fill_missing(model, input.fate_of(i), feed, variant, column, begin, values, notices);
       if (feed.type == "float32") store<float>(values, i, width, tensor.bytes);
       if (feed.type == "float64") store<double>(values, i, width, tensor.bytes);
       if (feed.type == "int64") store<int64_t>(values, i, width, tensor.bytes);

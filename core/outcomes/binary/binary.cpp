@@ -28,12 +28,14 @@ Strings guess_labels(const OutcomeCells& cells, const ClassHints& hints, Notices
   if (values.size() > 2) {
     // Going on with 0 and 1 gives a better refusal, which names the first stray value and its line.
     if (find_class(values, "0") && find_class(values, "1")) return {"0", "1"};
-    refuse({Cause::bad_cell, "input.task_type", cells.table->name()}, cells.place(), " has the values ",
-           quoted_list(values), ", but a binary outcome has two. Correct the others, or change the task (--task).");
+    refuse({Cause::bad_cell, "input.target_column", cells.table->name()}, cells.place(), " has the values ",
+           quoted_list(values),
+           ", but a binary outcome has two. Check that it is the outcome column (--target); if so, correct the others "
+           "or change the task (--task).");
   }
   refuse({Cause::ambiguous, kLabelsSetting, cells.table->name(), either_order(values)}, cells.place(), " has ",
          quoted_list(values), ", and it is unclear which class is positive. ",
-         "Give the classes (--class-labels): negative first, then positive.");
+         "If it is the outcome column (--target), give the classes (--class-labels): negative first, then positive.");
 }
 
 void note_oddities(const Appraisal& appraisal, Notices& notices) {

@@ -29,12 +29,14 @@ class Multilabel final : public SeveralRisks {
 
   [[nodiscard]] Rows strata(const Columns& /*truth*/) const override { return {}; }
 
-  // The classes stored in a model are each label's 0 and 1, so only a list beside it can name the labels. The user
+  // The classes stored in a model are mostly each label's 0 and 1, so a list beside it names the labels. The user
   // gave the outcome's columns one by one, and so put them in order.
   [[nodiscard]] OutputMap match_outputs(const DeclaredOutputs& declared, const Strings& labels, LabelOrder order,
                                         Notices& notices) const override {
-    return match_by_name(declared, declared.listed_classes, labels, std::max(order, LabelOrder::by_name), false,
-                         notices);
+    const bool names_labels = declared.listed_classes.empty() && !counts_from_zero(declared.own_classes) &&
+                              all_among(labels, declared.own_classes);
+    return match_by_name(declared, names_labels ? declared.own_classes : declared.listed_classes, labels,
+                         std::max(order, LabelOrder::by_name), false, notices);
   }
 
   [[nodiscard]] std::optional<AnswerLayout> layout(const OutputMap& outputs, size_t width) const override {

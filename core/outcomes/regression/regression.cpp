@@ -57,7 +57,8 @@ class Regression final : public OutcomeKind {
                                         LabelOrder /*order*/, Notices& /*notices*/) const override {
     if (!declared.own_classes.empty()) {
       refuse({Cause::mismatch, "input.task_type"}, declared.model,
-             " is a classification model, but the task is regression. Change the task (--task) or the model.");
+             " is a classification model, or has several outputs, but the task is regression. Change the task "
+             "(--task), or name one output in a contract (--contract).");
     }
     return {{0}};
   }

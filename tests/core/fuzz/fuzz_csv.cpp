@@ -47,12 +47,13 @@ void type_column(const Table& table, const Column& column) {
   }
   require(refused || (numbers.unread.empty() && !numbers.ambiguous_row), "Doubtful numbers were let through.\n");
   try {
-    for (const Date date : read_dates(table, column, rows, "dates")) {
+    Notices notices;
+    for (const Date date : read_dates(table, column, rows, "dates", notices)) {
       require(date == 0 || (date / 100 % 100 >= 1 && date / 100 % 100 <= 12 && date % 100 >= 1 && date % 100 <= 31),
               "A date is not in the calendar.\n");
     }
   } catch (const Refusal& refusal) {
-    require(!refusal.data.setting.empty(), "A refused date blames no setting.\n");
+    require(!refusal.problems.front().setting.empty(), "A refused date blames no setting.\n");
   }
 }
 

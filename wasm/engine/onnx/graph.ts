@@ -1,12 +1,12 @@
-// Reads an ONNX file's graph, and rewrites the outputs that the web runtime cannot return: ZipMap and sequences.
-import { concatenate, field, fieldsOf, integers, part, parts, text, texts } from "./wire.ts";
+// Reads an ONNX file's graph, and rewrites its outputs, since the web runtime cannot return ZipMap or sequences.
+import { concatenate, field, fieldsOf, float, integers, part, parts, text, texts } from "./wire.ts";
 
 // Field numbers, from onnx.proto.
 const MODEL = { producer: 2, graph: 7, opset: 8 };
-const GRAPH = { node: 1, initializer: 5, input: 11, output: 12 };
+const GRAPH = { node: 1, initializer: 5, input: 11, output: 12, valueInfo: 13 };
 const NODE = { input: 1, output: 2, operator: 4, attribute: 5 };
-const ATTRIBUTE = { name: 1, tensor: 5, integers: 8, texts: 9 };
-const TENSOR = { int32s: 5, texts: 6, int64s: 7, name: 8, external: 13 };
+const ATTRIBUTE = { name: 1, float: 2, integer: 3, tensor: 5, integers: 8, texts: 9 };
+const TENSOR = { type: 2, int32s: 5, texts: 6, int64s: 7, name: 8, raw: 9, external: 13 };
 const VALUE = { name: 1, type: 2 };
 const TYPE = { tensor: 1, element: 1, shape: 2, dimension: 1, size: 1 };
 const ELEMENTS = [
@@ -36,6 +36,20 @@ interface ValueFacts {
   shape: (number | null)[] | null;
   classes?: string[];
   parts?: number;
+  joins_outputs?: boolean;
+}
+
+interface NodeFacts {
+  operator: string;
+  inputs: string[];
+  outputs: string[];
+  routes_missing: boolean;
+  /** False for an imputer that replaces some other value than NaN. */
+  fills_nan: boolean;
+  /** Those that an encoder knows. */
+  categories: string[];
+  /** The columns of its first input that it selects. */
+  picks?: number[];
 }
 
 /** What the core is told of a model. */
@@ -43,7 +57,7 @@ export interface GraphFacts {
   producer: string;
   inputs: ValueFacts[];
   outputs: ValueFacts[];
-  nodes: { operator: string; inputs: string[]; outputs: string[]; routes_missing: boolean }[];
+  nodes: NodeFacts[];
 }
 
 /** What a pool worker is given. */
@@ -52,6 +66,7 @@ export interface RunnableModel {
   bytes: Uint8Array;
   sideFiles: { path: string; data: Uint8Array }[];
   size: number;
+  takesDoubles: boolean;
   /** For each of the file's outputs, the tensors that now stand for it. */
   outputs: Map<string, { tensors: string[]; labelsFirst: boolean }>;
 }
@@ -79,11 +94,22 @@ function attributes(node: Node, prefix: string): Uint8Array[] {
   return parts(node.bytes, NODE.attribute).filter((attribute) => text(attribute, ATTRIBUTE.name).startsWith(prefix));
 }
 
-function classLabels(node: Node): string[] {
-  return attributes(node, "classlabels_").flatMap((labels) => [
+function listed(node: Node, prefix: string): string[] {
+  return attributes(node, prefix).flatMap((labels) => [
     ...texts(labels, ATTRIBUTE.texts),
     ...integers(labels, ATTRIBUTE.integers).map(String),
   ]);
+}
+
+const classLabels = (node: Node): string[] => listed(node, "classlabels_");
+
+function tensorIntegers(tensor: Uint8Array): number[] {
+  const type = ELEMENTS[integers(tensor, TENSOR.type)[0] ?? 0];
+  // The copy is aligned, as a typed array must be.
+  const { buffer } = Uint8Array.from(part(tensor, TENSOR.raw));
+  if (buffer.byteLength > 0 && type === "int64") return Array.from(new BigInt64Array(buffer), Number);
+  if (buffer.byteLength > 0 && type === "int32") return Array.from(new Int32Array(buffer));
+  return [...integers(tensor, TENSOR.int32s), ...integers(tensor, TENSOR.int64s)];
 }
 
 class Graph {
@@ -135,12 +161,47 @@ class Graph {
     const picker = this.trail(label, ["Identity", "Cast", "Reshape"]).at(-1);
     if (picker?.operator.endsWith("Classifier")) return classLabels(picker);
     const list = picker?.operator === "ArrayFeatureExtractor" && this.initializers.get(picker.inputs[0] ?? "");
-    return list
-      ? [
-          ...texts(list, TENSOR.texts),
-          ...[...integers(list, TENSOR.int32s), ...integers(list, TENSOR.int64s)].map(String),
-        ]
-      : [];
+    return list ? [...texts(list, TENSOR.texts), ...tensorIntegers(list).map(String)] : [];
+  }
+
+  /** The classes of the classifier that gives these probabilities, for a graph with no label output. */
+  classesGiving(probabilities: string): string[] {
+    const source = this.trail(probabilities, ["Identity", "Cast", "Normalizer", "Softmax"]).at(-1);
+    return source?.operator.endsWith("Classifier") ? classLabels(source) : [];
+  }
+
+  #constant(name = ""): number[] | undefined {
+    const maker = this.#makers.get(name);
+    const [value] = maker?.operator === "Constant" ? attributes(maker, "value") : [];
+    const tensor = value ? part(value, ATTRIBUTE.tensor) : this.initializers.get(name);
+    return tensor && tensorIntegers(tensor);
+  }
+
+  #picks(node: Node): number[] | undefined {
+    const isAcross = (axis: number | undefined): boolean => axis === 1 || axis === -1;
+    const [axis] = attributes(node, "axis").flatMap((value) => integers(value, ATTRIBUTE.integer));
+    if (node.operator === "ArrayFeatureExtractor" || (node.operator === "Gather" && isAcross(axis)))
+      return this.#constant(node.inputs[1]);
+    if (node.operator !== "Slice" || node.inputs.length !== 4) return undefined;
+    const [start, end, axes] = node.inputs.slice(1).map((name) => this.#constant(name)?.[0]);
+    return start !== undefined && end === start + 1 && isAcross(axes) ? [start] : undefined;
+  }
+
+  describe(node: Node): NodeFacts {
+    const { operator, inputs, outputs } = node;
+    const [replaced] = attributes(node, "replaced_value_float");
+    return {
+      operator,
+      inputs,
+      outputs,
+      routes_missing: attributes(node, "nodes_missing_value_tracks_true").some((flags) =>
+        integers(flags, ATTRIBUTE.integers).some(Boolean),
+      ),
+      fills_nan: replaced !== undefined && Number.isNaN(float(replaced, ATTRIBUTE.float)),
+      categories:
+        operator === "OneHotEncoder" ? listed(node, "cats_") : operator === "LabelEncoder" ? listed(node, "keys_") : [],
+      picks: this.#picks(node),
+    };
   }
 
   /** Those of `candidates` that no remaining node takes a value from. */
@@ -167,7 +228,10 @@ class Graph {
 function rewrite(file: Uint8Array, graph: Uint8Array, dropped: Node[], outputs: Uint8Array[]): Uint8Array {
   const offsets = new Set(dropped.map((node) => node.bytes.byteOffset));
   const kept = [...fieldsOf(graph)].filter(
-    ({ tag, value }) => tag !== GRAPH.output && !(tag === GRAPH.node && offsets.has((value as Uint8Array).byteOffset)),
+    ({ tag, value }) =>
+      tag !== GRAPH.output &&
+      tag !== GRAPH.valueInfo &&
+      !(tag === GRAPH.node && offsets.has((value as Uint8Array).byteOffset)),
   );
   const rewritten = concatenate([
     ...kept.map(({ raw }) => raw),
@@ -176,6 +240,28 @@ function rewrite(file: Uint8Array, graph: Uint8Array, dropped: Node[], outputs: 
   return concatenate(
     [...fieldsOf(file)].map(({ tag, raw }) => (tag === MODEL.graph ? field(MODEL.graph, rewritten) : raw)),
   );
+}
+
+/** Exporters declare wrong shapes for their outputs, and the runtime would refuse the model for that. */
+function withoutShape(value: Uint8Array): Uint8Array {
+  const tensor = part(part(value, VALUE.type), TYPE.tensor);
+  if (tensor.length === 0) return value;
+  const element = concatenate([...fieldsOf(tensor)].filter(({ tag }) => tag === TYPE.element).map(({ raw }) => raw));
+  return concatenate([field(VALUE.name, part(value, VALUE.name)), field(VALUE.type, field(TYPE.tensor, element))]);
+}
+
+/** skl2onnx can give each class an output of its own, named for the class with "s" or "i" before it. */
+function joinedOutput(outputs: ValueFacts[], classes: string[]): [ValueFacts, string[]] | undefined {
+  const scores = outputs.filter(({ type }) => type.startsWith("float"));
+  if (scores.length < 2 || scores.some(({ shape }) => !shape || (shape.length > 1 && shape.at(-1) !== 1)))
+    return undefined;
+  const names = scores.map(({ name }) => name);
+  const classOf = (name: string): string =>
+    classes.find((label) => name.slice(1) === label.replace(/\W/g, "_") || name.slice(1) === label) ?? name;
+  return [
+    { name: names.join(", "), type: "float32", shape: null, classes: names.map(classOf), joins_outputs: true },
+    names,
+  ];
 }
 
 export function readModel(
@@ -194,29 +280,30 @@ export function readModel(
     .map(({ name }) => graph.classesBehind(name));
 
   const outputs: RunnableModel["outputs"] = new Map();
-  const written = new Map(
-    declared.filter(({ wrappers }) => wrappers.length === 0).map(({ name, value }) => [name, value]),
-  );
-  const described = declared.map(({ name, type, shape, tensors, wrappers, classes }): ValueFacts => {
+  const written = new Map<string, Uint8Array>();
+  const described = declared.map(({ value, name, type, shape, tensors, wrappers, classes }): ValueFacts => {
     // A multi-output forest gives [labels, rows, 2].
     const labelsFirst = shape?.length === 3 && shape[0] !== null && shape[1] === null;
     outputs.set(name, { tensors, labelsFirst });
     // The runtime works out the type of an output that has only a name.
-    for (const tensor of tensors) if (!written.has(tensor)) written.set(tensor, field(VALUE.name, tensor));
+    for (const tensor of tensors)
+      written.set(tensor, wrappers.length > 0 ? field(VALUE.name, tensor) : withoutShape(value));
     if (wrappers.length > 0) return { name, type: "float32", shape: null, classes, parts: tensors.length };
     return {
       name,
       type,
       shape,
-      classes: labelsFirst ? [] : (labelled[0] ?? []),
+      classes: labelsFirst ? [] : (labelled.find((list) => list.length > 0) ?? graph.classesGiving(name)),
       parts: (labelsFirst && shape[0]) || 1,
     };
   });
   const wrapping = declared.flatMap(({ wrappers }) => wrappers);
-  const routesMissing = (node: Node): boolean =>
-    attributes(node, "nodes_missing_value_tracks_true").some((flags) =>
-      integers(flags, ATTRIBUTE.integers).some(Boolean),
-    );
+  const [joined, members = []] =
+    joinedOutput(
+      described,
+      described.flatMap(({ classes = [] }) => classes),
+    ) ?? [];
+  if (joined) outputs.set(joined.name, { tensors: members, labelsFirst: false });
   const producer = text(file, MODEL.producer);
   return {
     facts: {
@@ -224,16 +311,11 @@ export function readModel(
       inputs: parts(bytes, GRAPH.input)
         .map(readValue)
         .filter(({ name }) => !graph.initializers.has(name)),
-      outputs: described,
-      nodes: graph.nodes.map((node) => ({
-        operator: node.operator,
-        inputs: node.inputs,
-        outputs: node.outputs,
-        routes_missing: routesMissing(node),
-      })),
+      outputs: joined ? [...described, joined] : described,
+      nodes: graph.nodes.map((node) => graph.describe(node)),
     },
     sideFiles: graph.sideFiles(),
-    bytes: wrapping.length === 0 ? file : rewrite(file, bytes, graph.unneeded(wrapping), [...written.values()]),
+    bytes: rewrite(file, bytes, graph.unneeded(wrapping), [...written.values()]),
     outputs,
   };
 }

@@ -27,11 +27,14 @@ function cause(error: unknown): string {
   return message.replace(/\s+/g, " ").trim().replace(/\.$/, "").slice(0, 400);
 }
 
-function wayOut(reason: string): string {
-  if (/double/.test(reason)) return "Export it with float32 inputs and outputs.";
+function wayOut(reason: string, { takesDoubles }: RunnableModel): string {
+  if (/double/.test(reason) || (takesDoubles && /implementation for|Type Error/i.test(reason)))
+    return "Export it with float32 inputs and outputs.";
   if (/IR version|opset/i.test(reason)) return "Export it for an older IR version or opset.";
   if (/not a registered|No Op registered|implementation for/i.test(reason))
     return "That operator is not supported: export it with standard ONNX operators, or use a column of its scores.";
+  if (/InferenceError|Type Error/.test(reason))
+    return "Its exporter wrote a graph that does not hold together: export it with other options, or use a column of its scores.";
   return "It may be cut off or damaged: copy or export it again.";
 }
 
@@ -42,7 +45,7 @@ function makeTensor(
   first: number,
   rows: number,
 ): Tensor {
-  const shape = flat ? [rows] : [rows, width];
+  const shape = flat ? [rows * width] : [rows, width];
   const sourceRow = (row: number): number => Math.min(first + row, total - 1);
   if (Array.isArray(data))
     return new Tensor(
@@ -94,7 +97,11 @@ export class LoadedModel {
         model,
       );
     } catch (error) {
-      refuseFile("unfit_model", model.name, `${model.name} cannot be loaded: ${cause(error)}. ${wayOut(cause(error))}`);
+      refuseFile(
+        "unfit_model",
+        model.name,
+        `${model.name} cannot be loaded: ${cause(error)}. ${wayOut(cause(error), model)}`,
+      );
     }
   }
 

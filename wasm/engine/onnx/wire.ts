@@ -58,6 +58,12 @@ export function integers(message: Uint8Array, tag: number): number[] {
   return found;
 }
 
+/** The first field of 32 bits with this tag. */
+export function float(message: Uint8Array, tag: number): number | undefined {
+  const raw = [...fieldsOf(message)].find((field) => field.tag === tag)?.raw;
+  return raw && new DataView(raw.buffer, raw.byteOffset).getFloat32(raw.length - 4, true);
+}
+
 export function concatenate(pieces: Uint8Array[]): Uint8Array {
   const whole = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.length, 0));
   let at = 0;

@@ -17,12 +17,12 @@ export interface Thread extends Port {
 
 type Request = { id: number; method: string; args: unknown[] } | { id: number; cancel: true };
 
-type Failure = { refused: Refused } | { cancelled: string } | { fault: string };
+type Failure = { refused: Refused[] } | { cancelled: string } | { fault: string };
 
 type Reply = { id: number } & ({ value: unknown } | { failure: Failure } | { progress: Progress });
 
 function describe(error: unknown): Failure {
-  if (error instanceof Refusal) return { refused: error.data };
+  if (error instanceof Refusal) return { refused: error.problems };
   return isCancellation(error) ? { cancelled: messageOf(error) } : { fault: Fault.from(error).message };
 }
 

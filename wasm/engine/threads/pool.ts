@@ -10,6 +10,8 @@ export interface Platform {
   core: WebAssembly.Module;
   runtime(): Promise<Uint8Array>;
   spawn(): Thread;
+  /** A file's SHA-256, in hexadecimal. */
+  digest(file: Blob): Promise<string>;
   cores: number;
 }
 

@@ -1,4 +1,5 @@
 // The one worker that owns the tables and predictions.
+import { sha256 } from "../crypto.ts";
 import { FilesInMemory } from "../files.ts";
 import { Study } from "../study.ts";
 import { serve } from "./channel.ts";
@@ -19,9 +20,11 @@ async function open(parts: PackedParts): Promise<Study> {
     core: compiled,
     runtime: () => runtime,
     spawn: () => spawnWorker(poolWorker),
+    // WebCrypto cannot hash a stream, so the whole file is in memory for a moment.
+    digest: async (file: Blob) => sha256(await file.arrayBuffer()),
     cores: navigator.hardwareConcurrency,
   };
-  const study = await Study.open(platform, new FilesInMemory());
+  const study = await Study.open(platform, new FilesInMemory(), { findsContracts: false });
   study.warmUp();
   return study;
 }

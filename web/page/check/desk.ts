@@ -1,13 +1,17 @@
 // The desk holds the current study's list of files, its settings and its last run. The tables stay in a worker.
 
+import { baseName } from "../../../wasm/engine/files.ts";
 import { isCancellation, messageOf, Refusal } from "../../../wasm/engine/refusal.ts";
-import { settingAt, withSetting } from "../../../wasm/engine/settings.ts";
+import { READING_SETTINGS, settingAt, withSetting } from "../../../wasm/engine/settings.ts";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
-import type { Preview, Report, StudySettings } from "../../../wasm/engine/types.ts";
+import type { Preview, Refused, Report, StudySettings } from "../../../wasm/engine/types.ts";
 import type { Progress } from "../../../wasm/engine/work.ts";
 import type { Chosen } from "../parts/drop-zone.tsx";
 import { Store } from "../parts/hooks.ts";
-import { type Holdings, takeIn } from "./intake.ts";
+import { type Belongings, takeBelongings, withBelongings } from "./belongings.ts";
+import { findClashes, isSameFile, keepingBoth, replacing } from "./clashes.ts";
+import { modelsWith, withContract } from "./contracts.ts";
+import { type Holdings, type ListedFile, takeIn } from "./intake.ts";
 import { modelsOf, roleOf, withoutFile, withRole } from "./roles.ts";
 
 export interface Run {
@@ -19,7 +23,18 @@ export interface DeskState extends Holdings {
   /** These settings hold a guess that the user has not changed. */
   proposed: string[];
   preview: Preview;
-  refusal?: Preview["refusal"];
+  /** The settings have changed since the preview was made. */
+  isStale?: boolean;
+  problems: Refused[];
+  /** These files wait for the user to say whether they replace their namesakes. */
+  clash?: { chosen: Chosen; clashes: Map<string, string> };
+  /** These settings were taken out along with their cohort. */
+  belongings?: Belongings;
+  /** This tells the user of something that the page did by itself. */
+  word?: string;
+  isExample?: boolean;
+  /** The user has changed a setting since the study was last opened or saved. */
+  isUnsaved?: boolean;
   reading?: boolean;
   running?: boolean;
   run?: Run;
@@ -33,21 +48,22 @@ const FRESH: DeskState = {
   files: [],
   settings: { uncertainty: { include_slices: true } },
   proposed: [],
-  preview: { tables: {} },
+  preview: { tables: {}, problems: [], event_kinds: [] },
+  problems: [],
 };
 
 /** These settings affect only the sharing step, so changing one keeps the results of the run. */
 const isAboutSharing = (path: string): boolean => /^(release|privacy)\b/.test(path) && path !== "privacy.max_risk";
 
-const refusalOf = (error: unknown): Preview["refusal"] =>
-  (error instanceof Refusal ? error : new Refusal(messageOf(error))).data;
+const problemsIn = (error: unknown): Refused[] =>
+  (error instanceof Refusal ? error : new Refusal(messageOf(error))).problems;
 
 export class Desk extends Store<DeskState> {
   readonly study: OpenStudy;
   /** Progress has its own store, so that each step redraws the progress bar and not the whole form. */
   readonly progress = new Store<Progress>(STARTING);
   readonly #fresh: DeskState;
-  readonly #paths = new Set<string>();
+  readonly #contents = new Map<string, Blob>();
   /** The settings that the user has changed are remembered, so that one they emptied is not guessed again. */
   readonly #touched = new Set<string>();
   #intake: Promise<void> = Promise.resolve();
@@ -81,10 +97,17 @@ export class Desk extends Store<DeskState> {
     return files.some(({ path }) => path === settings.input?.path || path === settings.bundle?.root);
   }
 
-  /** A run must wait until these have a role, or it could use the old cohort when the user meant a new one. */
-  get tablesWithoutRole(): string[] {
-    const { files, settings } = this.state;
-    return files.filter(({ kind, path }) => kind === "table" && !roleOf(settings, path)).map(({ path }) => path);
+  /** Says what a run must wait for. It would otherwise go on without a file that the user meant it to use. */
+  get obstacle(): string | undefined {
+    const { files, settings, clash } = this.state;
+    if (clash) return "Say what to do with the files that have the same name.";
+    for (const { kind, path } of files.filter(({ isAside }) => !isAside)) {
+      if (kind === "refused") return `${path} has a mistake. Correct it and add it again, or remove it.`;
+      if (kind === "table" && !roleOf(settings, path)) return `Say what ${path} is, or remove it.`;
+      if (kind === "contract" && modelsOf(settings).length > 0 && modelsWith(settings, path).length === 0)
+        return `Say which model ${path} describes, or remove it.`;
+    }
+    return this.hasCohort ? undefined : "Add the cohort's table to go on.";
   }
 
   /** Cancels the current preview or run, and returns the abort signal for the next one. */
@@ -113,7 +136,7 @@ export class Desk extends Store<DeskState> {
 
   #change(change: Partial<DeskState>, pause = 0): void {
     const signal = this.#restart();
-    this.update({ ...change, run: undefined, refusal: undefined });
+    this.update({ ...change, run: undefined, problems: [], isStale: true });
     if (this.hasCohort) setTimeout(() => this.#look(signal), pause);
     else this.update({ preview: FRESH.preview });
   }
@@ -143,56 +166,162 @@ export class Desk extends Store<DeskState> {
       signal.throwIfAborted();
       const read = await this.study.filesRead();
       const { settings } = this.state;
-      const isWeights = (path: string, kind: string): boolean =>
-        read.includes(path) && (kind === "unusable" || (kind === "table" && !roleOf(settings, path)));
+      const isWeights = ({ path, kind }: ListedFile): boolean =>
+        read.includes(path) &&
+        !/\.(ya?ml|json)$/i.test(path) &&
+        (kind === "unusable" || (kind === "table" && !roleOf(settings, path)));
       const files = this.state.files.map((file) =>
-        isWeights(file.path, file.kind) ? { path: file.path, size: file.size, kind: "weights" as const } : file,
+        isWeights(file) ? { path: file.path, size: file.size, kind: "weights" as const } : file,
       );
-      if (!signal.aborted) this.update({ preview, files, refusal: preview.refusal, reading: undefined });
+      if (!signal.aborted)
+        this.update({ preview, files, problems: preview.problems, isStale: false, reading: undefined });
     } catch (error) {
-      if (!signal.aborted) this.update({ refusal: refusalOf(error), reading: undefined });
+      if (!signal.aborted) this.update({ problems: problemsIn(error), reading: undefined });
     }
   }
 
-  add(chosen: Chosen): Promise<void> {
-    this.#intake = this.#intake.then(async () => {
-      for (const path of chosen.keys()) this.#paths.add(path);
-      const { files, settings, opened, isWhole, proposed } = this.state;
-      try {
-        const held = await takeIn(this.study, { files, settings, opened, isWhole }, chosen);
-        this.#changeFiles({ ...held, proposed: held.opened === opened ? proposed : [] });
-      } catch (error) {
-        this.update({ refusal: refusalOf(error) });
-      }
-    });
+  #inTurn(task: () => Promise<void>): Promise<void> {
+    this.#intake = this.#intake.then(task).catch((error) => this.update({ problems: problemsIn(error) }));
     return this.#intake;
   }
 
+  async #takeIn(chosen: Chosen, word?: string): Promise<void> {
+    for (const [path, content] of chosen) this.#contents.set(path, content);
+    const { files, settings, opened, isWhole, proposed } = this.state;
+    const held = await takeIn(this.study, { files, settings, opened, isWhole }, chosen);
+    const study = held.files.find(({ kind, path }) => kind === "study" && chosen.has(path));
+    const replaced =
+      study && this.state.isUnsaved ? `The settings in ${baseName(study.path)} have replaced those in the form.` : word;
+    this.#changeFiles({ ...held, word: replaced, proposed: study ? [] : proposed });
+  }
+
+  /** An example's title, columns and models say nothing of the user's own table. */
+  #leaveExampleFor(chosen: Chosen): string | undefined {
+    const isTable = (path: string): boolean => !/\.(onnx|data|json|ya?ml)$/i.test(path);
+    if (!this.state.isExample || ![...chosen.keys()].some(isTable)) return undefined;
+    this.clear();
+    return "The example has been put away, so that none of it goes into your report.";
+  }
+
+  add(chosen: Chosen): Promise<void> {
+    return this.#inTurn(async () => {
+      if (this.state.running)
+        return this.update({
+          word: "Files cannot be added during a run. Let it finish or cancel it, then add them again.",
+        });
+      const word = this.#leaveExampleFor(chosen);
+      const waiting = new Map([...(this.state.clash?.chosen ?? []), ...chosen]);
+      const clashes = findClashes(waiting, [...this.#contents.keys()]);
+      const isCorrection = async ([path, held]: [string, string]): Promise<boolean> =>
+        this.state.files.some((file) => file.path === held && file.kind === "refused") ||
+        isSameFile(this.#contents.get(held) as Blob, waiting.get(path) as Blob);
+      if ((await Promise.all([...clashes].map(isCorrection))).includes(false))
+        return this.update({ clash: { chosen: waiting, clashes } });
+      this.update({ clash: undefined });
+      await this.#takeIn(
+        replacing(waiting, clashes),
+        clashes.size > 0 ? `Read again: ${[...clashes.values()].map(baseName).join(", ")}.` : word,
+      );
+    });
+  }
+
+  settleClash(choice: "replace" | "keep both" | "cancel"): Promise<void> {
+    return this.#inTurn(async () => {
+      const { clash } = this.state;
+      this.update({ clash: undefined });
+      if (!clash || choice === "cancel") return;
+      await this.#takeIn(
+        choice === "replace"
+          ? replacing(clash.chosen, clash.clashes)
+          : keepingBoth(clash.chosen, [...this.#contents.keys()]),
+      );
+    });
+  }
+
   #drop(isDropped: (path: string) => boolean): void {
-    for (const path of [...this.#paths].filter(isDropped)) {
-      this.#paths.delete(path);
+    for (const path of [...this.#contents.keys()].filter(isDropped)) {
+      this.#contents.delete(path);
       void this.study.setFile(path, null);
     }
   }
 
+  /** When the cohort leaves the study, the settings that were made for it go too. Those of a study file stay. */
+  #changeRoles(files: ListedFile[], settings: StudySettings): void {
+    const { opened, proposed, isExample } = this.state;
+    const cohort = this.state.settings.input?.path;
+    if (!cohort || opened || roleOf(settings, cohort)) {
+      this.#changeFiles({ files, settings, word: undefined });
+      return;
+    }
+    const [rest, belongings] = takeBelongings(settings, cohort, proposed);
+    this.#touched.clear();
+    this.#changeFiles({
+      files,
+      settings: rest,
+      belongings: isExample ? undefined : belongings,
+      proposed: [],
+      isWhole: false,
+      word: undefined,
+    });
+  }
+
+  restoreBelongings(): void {
+    const { settings, belongings, proposed } = this.state;
+    if (!belongings) return;
+    const restored = belongings.values.map(([path]) => path);
+    this.#change({
+      settings: withBelongings(settings, belongings),
+      belongings: undefined,
+      proposed: proposed.filter((path) => !restored.includes(path)),
+    });
+  }
+
   remove(path: string): void {
+    const kind = this.state.files.find((file) => file.path === path)?.kind;
     const files = this.state.files.filter((file) => file.path !== path);
     this.#drop((held) => held === path || (held.startsWith(`${path}/`) && !files.some((file) => file.path === held)));
-    this.#changeFiles({ files, settings: withoutFile(this.state.settings, path) });
+    const settings = withoutFile(this.state.settings, path);
+    this.#changeRoles(
+      files,
+      kind === "quality_gate" || kind === "release" ? withSetting(settings, kind, undefined) : settings,
+    );
+  }
+
+  #marked(path: string, isAside: boolean): ListedFile[] {
+    return this.state.files.map((file) => (file.path === path ? { ...file, isAside } : file));
   }
 
   assign(path: string, role: string): void {
-    this.#changeFiles({ settings: withRole(this.state.settings, path, role) });
+    this.#changeRoles(this.#marked(path, false), withRole(this.state.settings, path, role));
+  }
+
+  pair(contract: string, models: string[]): void {
+    this.#changeRoles(
+      this.#marked(contract, false),
+      withContract(withoutFile(this.state.settings, contract), contract, models),
+    );
+  }
+
+  setAside(path: string): void {
+    this.#changeRoles(this.#marked(path, true), withoutFile(this.state.settings, path));
   }
 
   set(path: string, value: unknown): void {
+    if (this.state.running) return;
     this.#touched.add(path);
     const change = {
       settings: withSetting(this.state.settings, path, value),
       proposed: this.state.proposed.filter((other) => other !== path),
+      isUnsaved: true,
     };
+    // Another sheet, or a table that can now be read, has other columns to propose.
+    if (READING_SETTINGS.includes(path)) this.#wantsProposal = true;
     if (isAboutSharing(path) && this.state.run) this.update(change);
     else this.#change(change, TYPING_PAUSE_MS);
+  }
+
+  markSaved(): void {
+    this.update({ isUnsaved: false });
   }
 
   keepLedger(ledger: string): void {
@@ -212,14 +341,16 @@ export class Desk extends Store<DeskState> {
     this.clear();
     this.update({ settings, isWhole: true });
     await this.add(chosen);
+    this.update({ isExample: true });
     return this.run();
   }
 
   /** Resolves to false if the run was cancelled or refused. */
   async run(): Promise<boolean> {
+    if (this.state.running) return false;
     const signal = this.#restart();
     this.progress.update(STARTING);
-    this.update({ run: undefined, refusal: undefined, running: true });
+    this.update({ run: undefined, problems: [], word: undefined, running: true });
     try {
       await this.#propose(signal);
       const { settings } = this;
@@ -228,14 +359,17 @@ export class Desk extends Store<DeskState> {
       this.update({ run: { report, settings }, running: undefined });
       return true;
     } catch (error) {
-      if (!signal.aborted && !isCancellation(error)) this.update({ refusal: refusalOf(error), running: undefined });
+      if (signal.aborted || isCancellation(error)) return false;
+      // The form needs the tables' columns to offer a way out.
+      if (this.state.isStale) await this.#look(signal);
+      if (!signal.aborted) this.update({ problems: problemsIn(error), running: undefined });
       return false;
     }
   }
 
-  /** An example runs without a preview, so the form asks for one when it is opened afterwards. */
+  /** A run that starts at once leaves no time for a preview, so the form asks for one when it is next idle. */
   ensurePreview(): void {
-    const { preview, running, reading, run } = this.state;
-    if (run && !preview.outline && !running && !reading) void this.#look(this.#restart());
+    const { isStale, running, reading, problems } = this.state;
+    if (isStale && this.hasCohort && !running && !reading && problems.length === 0) void this.#look(this.#restart());
   }
 }

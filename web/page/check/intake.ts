@@ -1,18 +1,33 @@
 // Works out what each chosen file is, and puts it into the study.
 
 import { baseName } from "../../../wasm/engine/files.ts";
-import { messageOf, Refusal } from "../../../wasm/engine/refusal.ts";
+import { messageOf } from "../../../wasm/engine/refusal.ts";
 import { mapPaths, settingAt, withSetting } from "../../../wasm/engine/settings.ts";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
 import type { StudySettings } from "../../../wasm/engine/types.ts";
 import type { Chosen } from "../parts/drop-zone.tsx";
+import { withLikelyContracts } from "./contracts.ts";
+import { kindOfDocument, withSharedSettingsLifted } from "./documents.ts";
 import { modelsOf, pathsNamed, withLikelyRoles } from "./roles.ts";
 
 export interface ListedFile {
   path: string;
-  kind: "table" | "model" | "contract" | "bundle" | "weights" | "unusable";
+  /** A file that is "refused" was meant for the study, so a run waits for it. One that is "unusable" holds nothing up. */
+  kind:
+    | "table"
+    | "model"
+    | "contract"
+    | "bundle"
+    | "weights"
+    | "study"
+    | "quality_gate"
+    | "release"
+    | "refused"
+    | "unusable";
   size: number;
   problem?: string;
+  /** It stays in the list, and the study does not use it. */
+  isAside?: boolean;
 }
 
 export interface Holdings {
@@ -26,36 +41,63 @@ export interface Holdings {
 
 const CLEAN_TABLE = /(^|\/)clean\/clean\.parquet$/;
 const BUNDLE_MEMBER = /^((clean|blackout|jitter|flipper)\/|bundle\.json$|outcomes\.parquet$)/;
-const POLICIES: Record<string, string> = { "quality-policy": "quality_gate", "release-policy": "release" };
-const MISPLACED: Record<string, string> = {
-  "evaluation-receipt": "a receipt. Verify or pool it under Pool sites",
-  "receipt-trust-store": "a trust store. Use it under Pool sites",
-  "release-ledger": "a ledger. It is asked for when you share a result",
-  "wardcheck-report": "a finished report. To run its study again, choose the study's YAML file",
-};
+const NAMED_AS_A_TABLE = /\.(csv|tsv|txt|tab|psv|dat|gz)$/i;
+const PART_OF_A_PROJECT = /^(readme|licen[cs]e|notice|requirements|changelog)/i;
 
 /** A study file that omits these, as a coordinator's template does, keeps the files already chosen in the page. */
 const KEPT_FILES = ["input.path", "bundle.root", "models"];
+const POLICIES = ["quality_gate", "release"] as const;
 
 function withStudyFile(held: Holdings, completed: StudySettings, name: string): Holdings {
   const absent = KEPT_FILES.filter((path) => settingAt(completed, path) === undefined);
   const isWhole = Boolean(completed.input?.path || completed.bundle?.root);
-  const wanted = isWhole ? absent.filter((path) => path === "models") : absent;
-  const settings = wanted.reduce((study, path) => withSetting(study, path, settingAt(held.settings, path)), completed);
+  const policies = POLICIES.filter((policy) => held.files.some(({ kind }) => kind === policy));
+  const wanted = [...(isWhole ? absent.filter((path) => path === "models") : absent), ...policies];
+  const settings = wanted.reduce(
+    (study, path) => withSetting(study, path, settingAt(held.settings, path)),
+    withSharedSettingsLifted(completed),
+  );
   return { ...held, settings, isWhole, opened: name };
 }
 
-/** Applies a study or policy file to the settings. Any other document is taken for a contract, and gives undefined. */
-async function withDocument(study: OpenStudy, held: Holdings, path: string): Promise<Holdings | undefined> {
-  const document = (await study.readDocument(path)) as StudySettings;
-  const [format = ""] = String(settingAt(document, "schema_version") ?? "").split("/");
-  const policy = POLICIES[format];
-  if (policy) return { ...held, settings: withSetting(held.settings, policy, document) };
-  if (format in MISPLACED) throw new Refusal(`${baseName(path)} is ${MISPLACED[format]}.`);
-  const isStudy =
-    format === "wardcheck-study" ||
-    ["input.path", "input.target_column", "models"].some((key) => settingAt(document, key));
-  return isStudy ? withStudyFile(held, await study.complete(document), baseName(path)) : undefined;
+type Identity = Omit<ListedFile, "path" | "size">;
+
+/** Says what a document is, and gives the holdings with a study or a policy applied. */
+async function takeDocument(study: OpenStudy, held: Holdings, path: string): Promise<[Identity, Holdings]> {
+  try {
+    const document = (await study.readDocument(path)) as StudySettings;
+    const found = kindOfDocument(path, document);
+    const { kind } = found;
+    if (kind === "aside") return [{ kind: "unusable", problem: found.why }, held];
+    if (kind === "contract") return [{ kind }, held];
+    if (kind === "release") await study.query("check_policy", { policy: document });
+    const applied =
+      kind === "study"
+        ? withStudyFile(held, await study.complete(document), baseName(path))
+        : { ...held, settings: withSetting(held.settings, kind, document) };
+    const superseded = (file: ListedFile): ListedFile =>
+      file.kind === kind ? { ...file, kind: "unusable", problem: `${baseName(path)} has taken its place.` } : file;
+    return [{ kind }, { ...applied, files: held.files.map(superseded) }];
+  } catch (error) {
+    return [{ kind: "refused", problem: messageOf(error) }, held];
+  }
+}
+
+async function identify(
+  study: OpenStudy,
+  held: Holdings,
+  path: string,
+  isAlone: boolean,
+): Promise<[Identity, Holdings]> {
+  try {
+    const kind = await study.recognise(path);
+    if (kind === "document") return await takeDocument(study, held, path);
+    const isOtherText =
+      kind === "text" && !isAlone && (!NAMED_AS_A_TABLE.test(path) || PART_OF_A_PROJECT.test(baseName(path)));
+    return [{ kind: kind === "onnx" ? "model" : "table", isAside: isOtherText }, held];
+  } catch (error) {
+    return [{ kind: /\.(ya?ml|json)$/i.test(path) ? "refused" : "unusable", problem: messageOf(error) }, held];
+  }
 }
 
 /** A study file's paths may be from another computer, so each is matched to a chosen file by how it ends. */
@@ -79,13 +121,18 @@ function withPathsFound(settings: StudySettings, files: ListedFile[]): StudySett
 function withNewFiles(start: StudySettings, added: ListedFile[], files: ListedFile[]): StudySettings {
   let settings = withPathsFound(start, files);
   const unnamed = (kind: ListedFile["kind"]): string[] =>
-    added.filter((file) => file.kind === kind && !pathsNamed(settings).includes(file.path)).map(({ path }) => path);
+    added
+      .filter((file) => file.kind === kind && !file.isAside && !pathsNamed(settings).includes(file.path))
+      .map(({ path }) => path);
   for (const root of unnamed("bundle"))
     settings = withSetting(withSetting(settings, "input.path", undefined), "bundle.root", root);
   settings = { ...settings, models: [...modelsOf(settings), ...unnamed("model").map((path) => ({ path }))] };
-  // The core finds metadata.json and MODEL.metadata.json by itself, so only other contracts need a setting.
-  for (const path of unnamed("contract"))
-    if (!/(^|[./])metadata\.json$/.test(path)) settings = withSetting(settings, "model_defaults.contract", path);
+  const contracts = files.filter(({ kind, isAside }) => kind === "contract" && !isAside);
+  settings = withLikelyContracts(
+    settings,
+    contracts.map(({ path }) => path),
+    added.map(({ path }) => path),
+  );
   return withLikelyRoles(
     settings,
     unnamed("table"),
@@ -98,7 +145,7 @@ export async function takeIn(study: OpenStudy, before: Holdings, chosen: Chosen)
     .filter((path) => CLEAN_TABLE.test(path))
     .map((path) => path.replace(CLEAN_TABLE, ""));
   const added = roots.map((path): ListedFile => ({ path, kind: "bundle", size: 0 }));
-  let held = before;
+  let held = { ...before, files: before.files.filter(({ path }) => !chosen.has(path) && !roots.includes(path)) };
   for (const [path, content] of chosen) {
     await study.setFile(path, content);
     const bundle = added.find(
@@ -107,22 +154,19 @@ export async function takeIn(study: OpenStudy, before: Holdings, chosen: Chosen)
         path.startsWith(`${file.path}/`) &&
         BUNDLE_MEMBER.test(path.slice(file.path.length + 1)),
     );
-    const list = (kind: ListedFile["kind"], problem?: string): unknown =>
-      added.push({ path, kind, size: content.size, problem });
-    try {
-      const kind = bundle ? "member" : await study.recognise(path);
-      const withSettings = kind === "document" ? await withDocument(study, held, path) : undefined;
-      if (bundle) bundle.size += content.size;
-      else if (withSettings) held = withSettings;
-      else list(kind === "document" ? "contract" : kind === "onnx" ? "model" : "table");
-    } catch (error) {
-      list("unusable", messageOf(error));
+    if (bundle) {
+      bundle.size += content.size;
+      continue;
     }
+    const [identity, next] = await identify(study, held, path, chosen.size === 1);
+    const file = { path, size: content.size, ...identity };
+    added.push(file);
+    held = { ...next, files: [...next.files, file] };
   }
-  const files = [...before.files.filter((file) => !added.some(({ path }) => path === file.path)), ...added];
+  const files = [...held.files, ...added.filter(({ kind }) => kind === "bundle")];
   return {
     ...held,
     files,
-    settings: withNewFiles(held.settings, held.opened === before.opened ? added : files, files),
+    settings: withNewFiles(held.settings, added.some(({ kind }) => kind === "study") ? files : added, files),
   };
 }

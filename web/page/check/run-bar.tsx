@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
-import { baseName } from "../../../wasm/engine/files.ts";
 import { studyYaml } from "../../../wasm/engine/settings.ts";
-import { withoutFlags } from "../../report/format.ts";
+import type { Refused } from "../../../wasm/engine/types.ts";
 import { Download } from "../parts/download.tsx";
 import { fieldId } from "../parts/field.tsx";
 import { Working } from "../parts/progress.tsx";
 import type { Desk } from "./desk.ts";
+import { Mendable } from "./mends.tsx";
 
 export function SaveStudy({ desk }: { desk: Desk }): JSX.Element {
   return (
@@ -13,10 +13,13 @@ export function SaveStudy({ desk }: { desk: Desk }): JSX.Element {
       label="Save the study"
       name="evaluation.yaml"
       holds="settings"
+      onSaved={() => desk.markSaved()}
       make={async () => studyYaml(await desk.study.complete(desk.settings))}
     />
   );
 }
+
+const hasField = ({ setting }: Pick<Refused, "setting">): boolean => document.getElementById(fieldId(setting)) !== null;
 
 function showField(path: string): void {
   const field = document.getElementById(fieldId(path));
@@ -25,17 +28,9 @@ function showField(path: string): void {
   field?.focus({ preventScroll: true });
 }
 
-function obstacle(desk: Desk): string | undefined {
-  const [table] = desk.tablesWithoutRole;
-  if (table) return `Say what ${baseName(table)} is, or remove it.`;
-  return desk.hasCohort ? undefined : "Add the cohort's table to go on.";
-}
-
 export function RunBar({ desk }: { desk: Desk }): JSX.Element {
-  const { running, reading, refusal, run } = desk.state;
-  const blocked = obstacle(desk);
-  const message = blocked ?? refusal?.message;
-  const hasField = !blocked && refusal && document.getElementById(fieldId(refusal.setting));
+  const { running, reading, problems, run, word } = desk.state;
+  const blocked = desk.obstacle;
   const start = async (): Promise<void> => {
     if (await desk.run()) location.hash = "summary";
   };
@@ -43,32 +38,48 @@ export function RunBar({ desk }: { desk: Desk }): JSX.Element {
     desk.set("stress.scan", false);
     return start();
   };
+  const otherWays = ({ setting }: Refused): JSX.Element | false =>
+    hasField({ setting }) && (
+      <>
+        <button type="button" class="link" onClick={() => showField(setting)}>
+          Show the setting
+        </button>
+        {setting.endsWith("null_fill") && desk.settings.stress?.scan && !desk.settings.stress.feature && (
+          <button type="button" class="link" onClick={startWithoutScan}>
+            Or run without the scan
+          </button>
+        )}
+      </>
+    );
   return (
     <div class="run-bar">
-      {message && !running && (
-        <p class={blocked ? "muted" : "problem"} role={hasField ? undefined : "alert"}>
-          {withoutFlags(message)}{" "}
-          {hasField && (
-            <button type="button" class="link" onClick={() => showField(refusal.setting)}>
-              Show the setting
-            </button>
-          )}{" "}
-          {refusal?.setting.endsWith("null_fill") && desk.settings.stress?.scan && !desk.settings.stress.feature && (
-            <button type="button" class="link" onClick={startWithoutScan}>
-              Or run without the scan
-            </button>
-          )}
+      {word && <p role="status">{word}</p>}
+      {blocked && !running && (
+        <p class="muted" role="alert">
+          {blocked}
         </p>
       )}
+      {!blocked && !running && problems.length > 0 && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the list scrolls, so the keyboard must be able to reach it
+        <section class="problems" aria-label="Problems" tabIndex={0}>
+          {problems.length > 1 && <b>{problems.length} things to mend</b>}
+          {problems.map((problem) => (
+            <Mendable key={problem.message} desk={desk} problem={problem} isEcho={hasField(problem)}>
+              {otherWays(problem)}
+            </Mendable>
+          ))}
+        </section>
+      )}
       <div class="buttons">
-        <button
-          type="button"
-          class={running ? undefined : "primary"}
-          disabled={Boolean(blocked)}
-          onClick={() => (running ? desk.cancel() : start())}
-        >
-          {running ? "Cancel" : "Run"}
+        {/* Run keeps its place during a run, so that the second click of a double-click cannot land on Cancel. */}
+        <button type="button" class="primary" disabled={Boolean(blocked)} aria-disabled={running} onClick={start}>
+          Run
         </button>
+        {running && (
+          <button type="button" onClick={() => desk.cancel()}>
+            Cancel
+          </button>
+        )}
         {run && <a href="#summary">Back to the results</a>}
         {running || reading ? <Working progress={desk.progress} /> : <SaveStudy desk={desk} />}
       </div>

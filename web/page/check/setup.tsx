@@ -1,28 +1,29 @@
 // The form has every setting of the core. Those not placed by hand appear in their section's collapsed group.
 
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { catalogue } from "../../../build/generated/catalogue.ts";
 import { listAt, READING_SETTINGS } from "../../../wasm/engine/settings.ts";
 import { OUTCOME_VIEWS } from "../../report/outcomes/index.ts";
 import { RISK_WORDS } from "../../report/outcomes/view.ts";
 import { Notices } from "../../report/parts/findings.tsx";
 import { isWarning } from "../../report/wording.ts";
+import { Dialog } from "../dialogs.tsx";
 import { useStore } from "../parts/hooks.ts";
 import type { Desk } from "./desk.ts";
 import { FileList } from "./file-list.tsx";
 import { ModelList, SHARED_BY_MODELS } from "./model-list.tsx";
+import { EventQuestion, ScaleQuestion } from "./questions.tsx";
 import { modelsOf } from "./roles.ts";
-import { RunBar } from "./run-bar.tsx";
+import { RunBar, SaveStudy } from "./run-bar.tsx";
 import { Folded, StudyField, StudyFields } from "./study-field.tsx";
 import { Outline, TableView } from "./table-preview.tsx";
 
 const inSection = (...sections: string[]): string[] =>
   catalogue.settings.study.map(({ path }) => path).filter((path) => sections.includes(path.split(".")[0] ?? ""));
 
-const ROWS = ["where", "exclude_incomplete", "per_id", "absent_outcome", "require_sample_id"].map(
-  (key) => `input.${key}`,
-);
+const ROWS = ["where", "exclude_incomplete", "per_id", "require_sample_id"].map((key) => `input.${key}`);
+const JOIN = ["input.outcomes_id_column", "input.absent_outcome", "input.event_where"];
 const COLUMNS = ["input.target_column", "input.prediction_column", "input.sample_id_column"];
 const ASKED = [
   "evaluation.threshold",
@@ -47,6 +48,7 @@ const SET_BY_FILES = [
 const PLACED = [
   ...READING_SETTINGS,
   ...ROWS,
+  ...JOIN,
   ...COLUMNS,
   ...ASKED,
   ...DRIFT,
@@ -89,6 +91,9 @@ function Independence({ desk }: { desk: Desk }): JSX.Element {
 function Columns({ desk }: { desk: Desk }): JSX.Element {
   const { preview, settings } = desk.state;
   const hasModels = modelsOf(settings).length > 0;
+  const joins = ["input.outcomes_path", "input.outcomes_sheet", ...JOIN].some(
+    (path) => listAt(settings, path).length > 0,
+  );
   return (
     <section>
       <h2>2. Columns</h2>
@@ -108,9 +113,14 @@ function Columns({ desk }: { desk: Desk }): JSX.Element {
           }
         />
         <StudyField desk={desk} path="input.sample_id_column" help="Optional: names each row in lists and downloads." />
+        {joins && <StudyFields desk={desk} paths={JOIN} />}
         {settings.bundle?.root && <StudyFields desk={desk} paths={restOf("bundle")} />}
       </div>
-      {preview.outline && <Outline outline={preview.outline} />}
+      <ScaleQuestion desk={desk} />
+      {preview.event_kinds.map((found) => (
+        <EventQuestion key={found.column} desk={desk} found={found} />
+      ))}
+      {preview.outline && <Outline outline={preview.outline} isStale={desk.state.isStale} />}
       <Notices title="Worth knowing" notices={preview.outline?.notices.filter(isWarning) ?? []} />
       {Object.entries(preview.tables).map(([role, table]) => (
         <TableView key={role} table={table} />
@@ -173,30 +183,55 @@ function Questions({ desk }: { desk: Desk }): JSX.Element {
       <Folded desk={desk} title="Settings for all models" paths={SHARED_BY_MODELS} />
       <Folded desk={desk} title="Membership audit" paths={AUDIT} />
       <Folded desk={desk} title="Quality gate" paths={["quality_gate"]} />
-      {desk.state.refusal?.setting.startsWith("privacy") && (
+      {desk.state.problems.some(({ setting }) => setting.startsWith("privacy")) && (
         <Folded desk={desk} title="Sharing" paths={restOf("privacy")} />
       )}
     </section>
   );
 }
 
+function StartAgain({ desk }: { desk: Desk }): JSX.Element {
+  const [asks, setAsks] = useState(false);
+  const { isUnsaved, run, isExample } = desk.state;
+  const hasWork = isUnsaved || (run && !isExample);
+  return (
+    <>
+      <button type="button" onClick={() => (hasWork ? setAsks(true) : desk.clear())}>
+        Start again
+      </button>
+      {asks && (
+        <Dialog title="Start again?" closing="Keep working" onClose={() => setAsks(false)}>
+          <p>The page keeps nothing: your settings and results will be gone, unless you have downloaded them.</p>
+          <div class="buttons">
+            <SaveStudy desk={desk} />
+            <button type="button" onClick={() => desk.clear()}>
+              Discard and start again
+            </button>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
 export function Setup({ desk }: { desk: Desk }): JSX.Element {
-  const { settings } = useStore(desk);
+  const { settings, running } = useStore(desk);
   useEffect(() => desk.ensurePreview(), [desk]);
   return (
     <div class="setup">
       <div class="heading">
         <h1>{settings.project || "Set up the check"}</h1>
-        <button type="button" onClick={() => desk.clear()}>
-          Start again
-        </button>
+        <StartAgain desk={desk} />
       </div>
-      <section>
-        <h2>1. Files</h2>
-        <FileList desk={desk} />
-      </section>
-      {desk.hasCohort && <Columns desk={desk} />}
-      {desk.hasCohort && <Questions desk={desk} />}
+      {/* The form is locked during a run, so that the results are always those of the settings shown. */}
+      <fieldset class="form" disabled={running}>
+        <section>
+          <h2>1. Files</h2>
+          <FileList desk={desk} />
+        </section>
+        {desk.hasCohort && <Columns desk={desk} />}
+        {desk.hasCohort && <Questions desk={desk} />}
+      </fieldset>
       <RunBar desk={desk} />
     </div>
   );

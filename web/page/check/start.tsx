@@ -16,7 +16,7 @@ const QUESTIONS = [
 ];
 
 export function Start({ desk }: { desk: Desk }): JSX.Element {
-  const { refusal } = useStore(desk);
+  const { problems } = useStore(desk);
   const show = async (example: Example): Promise<void> => {
     const files = sampleFiles(await carriedText("samples"), example.folder, example.files);
     if (await desk.runGiven(files, example.settings)) location.hash = "summary";
@@ -36,7 +36,7 @@ export function Start({ desk }: { desk: Desk }): JSX.Element {
           or use a column of scores. A saved study or a Pasteur bundle works too.
         </p>
       </DropZone>
-      <Problem message={refusal?.message} />
+      <Problem message={problems[0]?.message} />
       <div class="examples">
         <button type="button" onClick={() => show(first)}>
           Try an example

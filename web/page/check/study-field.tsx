@@ -5,13 +5,21 @@ import { settingAt } from "../../../wasm/engine/settings.ts";
 import type { Setting } from "../../../wasm/engine/types.ts";
 import { Field } from "../parts/field.tsx";
 import { YamlField } from "../parts/yaml-field.tsx";
+import { describe } from "./described.ts";
 import type { Desk } from "./desk.ts";
+import { Mendable } from "./mends.tsx";
+import { modelsOf } from "./roles.ts";
 
-const OF_A_MODEL = /^(models\.\d+|model_defaults)\./;
-
-export function describe(path: string): Setting {
-  const table = OF_A_MODEL.test(path) ? catalogue.settings.model : catalogue.settings.study;
-  return { ...(table.find((setting) => setting.path === path.replace(OF_A_MODEL, "")) as Setting), path };
+/** A setting for all models does not reach those that have their own, and the user must be told so. */
+function helpFor({ path, help }: Setting, { state: { settings } }: Desk): string {
+  const [section, key] = path.split(".");
+  const own =
+    section === "model_defaults"
+      ? modelsOf(settings).filter((_, i) => settingAt(settings, `models.${i}.${key}`) !== undefined)
+      : [];
+  return own.length > 0
+    ? `${help} Not used for ${own.map((model) => model.name ?? model.path).join(", ")}: see that model's own settings.`
+    : help;
 }
 
 function optionsFor({ path, flags }: Setting, { state: { preview, files } }: Desk): string[] | undefined {
@@ -21,6 +29,8 @@ function optionsFor({ path, flags }: Setting, { state: { preview, files } }: Des
     .map(({ name }) => name);
   if (path === "input.target_column") return columnsOf("outcomes") ?? columnsOf("targets") ?? columnsOf("cohort");
   if (path === "input.sheet" && preview.tables.cohort) return preview.tables.cohort.sheets;
+  if (path === "input.outcomes_sheet") return (preview.tables.outcomes ?? preview.tables.cohort)?.sheets;
+  if (path === "input.outcomes_id_column") return columnsOf("outcomes");
   if (path === "input.task_type") return describe(path).choices.filter((choice) => choice !== "classification");
   if (path === "stress.feature") return preview.outline?.input_columns ?? columnsOf("cohort");
   if (path === "bundle.targets_id_column") return columnsOf("targets");
@@ -44,14 +54,18 @@ export function StudyField({
   label?: string;
   help?: string;
 }): JSX.Element {
-  const { proposed, refusal } = desk.state;
-  const setting = { ...describe(path), ...words };
+  const { proposed, problems } = desk.state;
+  const setting = { ...describe(path), help: helpFor(describe(path), desk), ...words };
+  const own = problems.filter((problem) => problem.setting === path);
   const props = {
     setting,
     value: settingAt(desk.settings, path),
     onChange: (value: unknown) => desk.set(path, value),
     proposed: proposed.includes(path),
-    problem: refusal?.setting === path ? refusal.message : undefined,
+    problem:
+      own.length > 0
+        ? own.map((problem) => <Mendable key={problem.message} desk={desk} problem={problem} />)
+        : undefined,
   };
   if (["document", "numbers", "groups"].includes(setting.type)) return <YamlField {...props} study={desk.study} />;
   return <Field {...props} options={optionsFor(setting, desk)} typedHint={typedHintFor(setting)} />;
@@ -82,7 +96,7 @@ export function Folded({
   const inUse = paths.filter(
     (path) => (settingAt(desk.settings, path) ?? describe(path).initial) !== describe(path).initial,
   ).length;
-  const refused = paths.includes(desk.state.refusal?.setting ?? "");
+  const refused = desk.state.problems.some(({ setting }) => paths.includes(setting));
   return (
     <details class="folded" ref={(details) => void (refused && details?.setAttribute("open", ""))}>
       <summary>

@@ -15,8 +15,12 @@ function typeNote({ stray_text, decimal_comma }: ColumnPreview): string {
 }
 
 export function TableView({ table }: { table: TablePreview }): JSX.Element {
-  const { name, rows, columns, separator, header_row } = table;
-  const how = [separator && `separated by ${separator}`, header_row > 0 && `names on line ${header_row}`]
+  const { name, rows, columns, separator, header_row, sheet } = table;
+  const how = [
+    sheet && `sheet “${sheet}”`,
+    separator && `separated by ${separator}`,
+    header_row > 0 && `names on line ${header_row}`,
+  ]
     .filter(Boolean)
     .join(", ");
   const grid = {
@@ -25,7 +29,11 @@ export function TableView({ table }: { table: TablePreview }): JSX.Element {
     rows: columns.slice(0, MOST_COLUMNS).map((column) => [
       column.name,
       { text: column.type, note: typeNote(column) },
-      { text: count(column.missing), muted: column.missing === 0 },
+      {
+        text: count(column.missing),
+        note: column.rows_read < rows ? `of the first ${count(column.rows_read)}` : "",
+        muted: column.missing === 0,
+      },
       {
         text: column.first
           .slice(0, 4)
@@ -44,7 +52,13 @@ export function TableView({ table }: { table: TablePreview }): JSX.Element {
   );
 }
 
-export function Outline({ outline }: { outline: StudyOutline }): JSX.Element {
+export function Outline({ outline, isStale }: { outline: StudyOutline; isStale?: boolean }): JSX.Element {
+  if (isStale)
+    return (
+      <div class="outline" role="status">
+        The rows have not been counted for these settings yet.
+      </div>
+    );
   const { n, task, classes, labels, exclusions } = outline;
   const counts = classes
     .slice(0, MOST_CLASSES)

@@ -23,7 +23,7 @@ async function addEntry(entry: FileSystemEntry, chosen: Chosen): Promise<void> {
   }
 }
 
-async function droppedFiles({ items }: DataTransfer): Promise<Chosen> {
+export async function droppedFiles({ items }: DataTransfer): Promise<Chosen> {
   // The items are all read at once, because the browser empties the list at the first await.
   const dropped = [...items].map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
   const chosen: Chosen = new Map();
@@ -70,7 +70,11 @@ interface DropZoneProps {
 export function DropZone({ onChosen, large, folders, children }: DropZoneProps): JSX.Element {
   const [hovered, setHovered] = useState(false);
   const [failed, setFailed] = useState(false);
-  const drop = ({ dataTransfer }: DragEvent): void => {
+  const drop = (event: DragEvent): void => {
+    // The page as a whole takes a drop too, and must not take this one again.
+    event.preventDefault();
+    event.stopPropagation();
+    const { dataTransfer } = event;
     setHovered(false);
     setFailed(false);
     if (dataTransfer) droppedFiles(dataTransfer).then(onChosen, () => setFailed(true));

@@ -1,6 +1,6 @@
 // Shows one setting as a labelled control. It passes on whatever was entered, because the core validates it.
 import type { ComponentChildren, JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { Setting } from "../../../wasm/engine/types.ts";
 import { Problem } from "./problem.tsx";
 
@@ -15,7 +15,7 @@ export interface FieldProps {
   /** If this hint is given, a list also accepts typed items that are not among its options. */
   typedHint?: string;
   proposed?: boolean;
-  problem?: string;
+  problem?: string | JSX.Element[];
 }
 
 export const fieldId = (path: string): string => `field-${path}`;
@@ -38,6 +38,66 @@ function Options({ options }: { options: string[] }): JSX.Element {
   );
 }
 
+/**
+ * A closed list reports a change at every arrow key or letter. The item that those reach is added only by Enter or by
+ * the button, while one that is picked from the open list is added at once.
+ */
+function AddingSelect({
+  options,
+  prompt,
+  onAdd,
+  labelling,
+}: {
+  options: string[];
+  prompt: string;
+  onAdd(item: string): void;
+  labelling: Labelling;
+}): JSX.Element {
+  const [reached, setReached] = useState("");
+  const isBrowsing = useRef(false);
+  const add = (item: string): void => {
+    setReached("");
+    if (item) onAdd(item);
+  };
+  const stopBrowsing = (): void => {
+    isBrowsing.current = false;
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    isBrowsing.current = !["Enter", " "].includes(event.key) && !event.altKey;
+    if (event.key !== "Enter" || !reached) return;
+    event.preventDefault();
+    add(reached);
+  };
+  const onChange = ({ currentTarget: select }: { currentTarget: HTMLSelectElement }): void => {
+    const item = select.value;
+    if (isBrowsing.current) setReached(item);
+    else {
+      select.value = "";
+      add(item);
+    }
+  };
+  return (
+    <>
+      <select
+        {...labelling}
+        value={reached}
+        onKeyDown={onKeyDown}
+        onKeyUp={stopBrowsing}
+        onBlur={stopBrowsing}
+        onChange={onChange}
+      >
+        <option value="">{prompt}</option>
+        <Options options={options} />
+      </select>
+      {reached && (
+        <button type="button" onClick={() => add(reached)}>
+          Add {reached}
+        </button>
+      )}
+    </>
+  );
+}
+
 function ListControl({
   setting,
   value,
@@ -49,7 +109,7 @@ function ListControl({
   const items = [value ?? []].flat().map(String);
   const [typed, setTyped] = useState("");
   const set = (list: string[]): void => onChange(list.length > 0 ? list : undefined);
-  const add = ({ currentTarget: control }: { currentTarget: HTMLInputElement | HTMLSelectElement }): void => {
+  const add = ({ currentTarget: control }: { currentTarget: HTMLInputElement }): void => {
     const item = control.value;
     control.value = "";
     setTyped("");
@@ -86,10 +146,12 @@ function ListControl({
         </ol>
       )}
       {options ? (
-        <select {...labelling} onChange={add}>
-          <option value="">{items.length > 0 ? "Add another…" : "Choose…"}</option>
-          <Options options={options.filter((option) => !items.includes(option))} />
-        </select>
+        <AddingSelect
+          labelling={labelling}
+          prompt={items.length > 0 ? "Add another…" : "Choose…"}
+          options={options.filter((option) => !items.includes(option))}
+          onAdd={(item) => set([...items, item])}
+        />
       ) : (
         <input {...labelling} {...typing} placeholder="Type one, then press Enter" />
       )}
@@ -153,7 +215,7 @@ export function Frame({
       )}
       <div id={`${id}-help`}>
         <small>{setting.help}</small>
-        <Problem message={problem} />
+        {Array.isArray(problem) ? problem : <Problem message={problem} />}
       </div>
     </div>
   );

@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { settingAt, studyYaml, withSetting } from "../../../wasm/engine/settings.ts";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
 import type { StudySettings } from "../../../wasm/engine/types.ts";
-import { describe } from "../check/study-field.tsx";
+import { describe } from "../check/described.ts";
 import { Download } from "../parts/download.tsx";
 import { Field, type FieldProps } from "../parts/field.tsx";
 import { YamlField } from "../parts/yaml-field.tsx";

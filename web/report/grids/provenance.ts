@@ -71,8 +71,8 @@ export function filesGrid({ inputs }: Report): Grid {
   return {
     caption: "Files",
     head: ["File", "Role", "SHA-256"],
-    rows: inputs.map(({ name, role, sha256 }) => [
-      name,
+    rows: inputs.map(({ name, role, sha256, sheet }) => [
+      sheet ? `${name}, sheet ${sheet}` : name,
       role.replace("_", " "),
       { text: "", note: sha256.replace(/.{32}/, "$& ") },
     ]),

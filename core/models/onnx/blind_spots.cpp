@@ -1,0 +1,116 @@
+#include "models/onnx/blind_spots.h"
+
+#include <cmath>
+
+#include "outcomes/classes.h"
+#include "table/number.h"
+
+namespace wardcheck {
+namespace {
+
+constexpr size_t kCategoriesShown = 8;
+
+std::map<std::string, size_t> count_values(const Model& model, const Feed& feed, const Variant& cohort,
+                                           const Column& column) {
+  std::map<std::string, size_t> counts;
+  for (const uint32_t row : *cohort.rows) {
+    if (feed.is_text()) {
+      ++counts[std::string(cohort.table->label(column, row))];
+      continue;
+    }
+    const double given = cohort.table->numbers(column).values[row];
+    const double sent = std::isnan(given) ? model.fill : given;
+    if (!std::isnan(sent)) ++counts[number_text(sent)];
+  }
+  return counts;
+}
+
+void note_categories_of(const Model& model, const Feed& feed, const ColumnFate& fate, const Variant& cohort,
+                        const Column& column, Notices& notices) {
+  Strings respelt;
+  Strings unknown;
+  size_t patients = 0;
+  for (const auto& [label, count] : count_values(model, feed, cohort, column)) {
+    const std::string_view sent = feed.is_text() ? as_model_spells(fate.categories, label) : label;
+    if (sent != label) respelt.push_back(concat(in_quotes(label), " as ", in_quotes(sent)));
+    if (includes(fate.categories, sent) || (label.empty() && !fate.encodes_missing)) continue;
+    patients += count;
+    if (unknown.size() < kCategoriesShown)
+      unknown.push_back(concat(label.empty() ? "a blank" : in_quotes(label), " (", count, ")"));
+  }
+  const std::string where = concat("column ", in_quotes(column.name()), " of ", cohort.table->name());
+  if (!respelt.empty()) {
+    respelt.resize(std::min(respelt.size(), kCategoriesShown));
+    notify(notices, OnnxNotice::category_respelt, "Labels in ", where, " are sent as ", model.name,
+           " spells them: ", join(respelt, ", "), ".");
+  }
+  if (patients == 0) return;
+  notify(notices, OnnxNotice::category_unknown_to_model, "For ", patients, " of ", counted(cohort.size(), "patient"),
+         ", ", where, " has a value that ", model.name, " does not know: ", join(unknown, ", "), ". It knows ",
+         quoted_list(fate.categories), ", and scores any other as if it were none of them.");
+}
+
+}  // namespace
+
+std::string_view as_model_spells(const Strings& categories, std::string_view label) {
+  if (categories.empty() || label.empty() || includes(categories, label)) return label;
+  const auto is_flag = [](const std::string& key) { return key == "0" || key == "1"; };
+  const auto sense = [&](std::string_view text) { return is_flag(class_key(text)) ? class_key(text) : fold(text); };
+  // Among other numbers, 1 is a grade and not a true.
+  const bool are_flags =
+      std::ranges::all_of(categories, [&](const auto& own) { return is_flag(class_key(own)) || means_missing(own); });
+  const Strings senses = are_flags ? collect(categories, sense) : collect(categories, fold);
+  const std::string wanted = are_flags ? sense(label) : fold(label);
+  if (std::ranges::count(senses, wanted) != 1) return label;
+  return categories[std::ranges::find(senses, wanted) - senses.begin()];
+}
+
+void note_unknown_categories(const Model& model, const std::vector<Feed>& feeds, const ModelFacts& facts,
+                             const Variant& cohort, Notices& notices) {
+  for (size_t input = 0; input < feeds.size(); ++input) {
+    for (size_t i = 0; i < feeds[input].columns.size(); ++i) {
+      const ColumnFate& fate = facts.inputs[input].fate_of(i);
+      if (fate.categories.empty()) continue;
+      note_categories_of(model, feeds[input], fate, cohort, cohort.table->column(feeds[input].columns[i], ""), notices);
+    }
+  }
+}
+
+void note_unhandled_nan(const Model& model, const std::vector<Feed>& feeds, const ModelFacts& facts,
+                        const Variant& rows, Notices& notices) {
+  if (!std::isnan(model.fill)) return;
+  const bool is_clean = rows.name == Variant::kClean;
+  Strings columns;
+  std::vector<bool> has_nan(rows.size());
+  Doubles values(rows.size());
+  for (size_t input = 0; input < feeds.size(); ++input) {
+    for (size_t i = 0; i < feeds[input].columns.size() && feeds[input].is_float(); ++i) {
+      const std::string& name = feeds[input].columns[i];
+      if (facts.inputs[input].fate_of(i).missing != MissingFate::unhandled ||
+          !(rows.altered.empty() || rows.alters(name)))
+        continue;
+      const Column& column = rows.table->column(name, "");
+      if (!rows.alters(name) && rows.table->numbers(column).observed == column.size()) continue;
+      rows.numbers(column, 0, values, false);
+      for (size_t row = 0; row < values.size(); ++row) has_nan[row] = has_nan[row] || std::isnan(values[row]);
+      if (std::ranges::any_of(values, [](double value) { return std::isnan(value); })) columns.push_back(name);
+    }
+  }
+  const auto patients = static_cast<size_t>(std::ranges::count(has_nan, true));
+  if (patients == 0) return;
+  const std::string danger = concat(model.name,
+                                    " as NaN. Nothing in the model is seen to impute or route NaN, so it may give them "
+                                    "a plausible score that means nothing. ",
+                                    "Export it with an imputer, or set a fill value (--null-fill).");
+  if (is_clean) {
+    notify(notices, OnnxNotice::nan_unhandled, "For ", patients, " of ", counted(rows.size(), "patient"), " in ",
+           rows.table->name(), ", a missing value in ", quoted_list(columns), " is sent to ", danger);
+    return;
+  }
+  const size_t before = notices.size();
+  notify(notices, OnnxNotice::nan_unhandled, "A blackout of ", counted(patients, "patient"),
+         " sends their missing inputs to ", danger);
+  if (notices.size() > before) notices.back().only_under_stress = true;
+}
+
+}  // namespace wardcheck
