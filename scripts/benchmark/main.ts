@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import type { StudySettings } from "../../wasm/engine/types.ts";
 import { Visit } from "./visit.ts";
+import { unusedColumnsCost } from "./wide.ts";
 
 const [folder = "", ...wanted] = process.argv.slice(2);
 const REPEATS = Number(process.env.REPEATS ?? 3);
@@ -124,6 +125,10 @@ const ROWS: Record<string, () => Promise<void>> = {
       limit("Longest pause of the page (0 is under 50 ms)", longestPause, 200, "ms");
       limit("Slowest cancel", await visit.cancel([0.01, 0.05, 0.3, 0.5, 0.7].map((share) => share * seconds)), 1, "s");
     });
+  },
+  async wide() {
+    const { added, file } = unusedColumnsCost(folder);
+    limit(`The unused columns of a ${Math.round(file)} MB extract`, added, Math.round(file / 3), "MB");
   },
   async repeat() {
     await Visit.during(folder, async (visit) => {

@@ -175,7 +175,7 @@ export class Visit {
     for (const seconds of delays) {
       await this.#page.evaluate((run) => watch.press(run), RUN);
       await this.#page.waitForTimeout(1000 * seconds);
-      await this.#page.evaluate(() => watch.press(".run-bar .buttons > button"));
+      await this.#page.evaluate(() => watch.press(".run-bar > .buttons > button:not(.primary)"));
       await this.#page.waitForTimeout(4000);
       const { pressedAt, lastMessageAt } = await this.seen();
       longest = Math.max(longest, (lastMessageAt - pressedAt) / 1000);
