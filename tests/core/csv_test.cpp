@@ -162,7 +162,7 @@ TEST_CASE("A table is refused just past each size limit", "[csv]") {
   CHECK(REFUSAL(check_table_size("t", 2e6, 26)) ==
         "[] t has more than 50000000 cells, which is the limit. Keep only the columns in use.");
   const std::string widest = join(Strings(5000, "a"), ",");
-  CHECK(csv(concat(widest, "\nb", widest)).columns().size() == 5000);
+  CHECK(csv(concat(widest, "\n", join(Strings(5000, "1"), ","))).columns().size() == 5000);
   CHECK(REFUSAL(csv(concat(widest, ",a\n", widest, ",a"))) ==
         "[] cohort.csv has more than 5000 columns, which is the limit. Keep only those in use.");
 }
