@@ -26,7 +26,9 @@ install_environment binaryen
 export PATH="$toolchain/build/bin:$root/node_modules/.bin:$PATH"
 export EM_CONFIG="$toolchain/emscripten.config"
 export CCACHE_DIR="$toolchain/ccache"
-export CCACHE_BASEDIR="$root"
+# Paths below these are made relative, so that another checkout can use the cache. The toolchain must stay out of them,
+# since it lies inside one checkout and outside the others.
+export CCACHE_BASEDIR="$root/build:$root/core:$root/tests:$root/wasm"
 cat >"$EM_CONFIG.$$" <<CONFIG
 LLVM_ROOT = '$toolchain/build/bin'
 BINARYEN_ROOT = '$toolchain/binaryen'
