@@ -39,6 +39,7 @@ std::string number_text(double value) {
 }
 
 std::string rounded(double value) {
+  if (std::abs(value) >= 9999.5 && std::abs(value) < 1e15) return number_text(std::round(value));
   std::array<char, 40> buffer{};
   return {buffer.data(),
           std::to_chars(buffer.data(), buffer.data() + buffer.size(), value, std::chars_format::general, 4).ptr};

@@ -14,7 +14,7 @@ using Strings = std::vector<std::string>;
 // The shortest text that reads back as the same number; whole numbers have no point or exponent.
 std::string number_text(double value);
 
-// To four significant digits, for a message.
+// For a message: to four significant digits, or to a whole number if that has more.
 std::string rounded(double value);
 
 inline void append_to(std::string& text, std::string_view part) { text += part; }

@@ -154,12 +154,11 @@ void find_outcomes(Cohort& cohort, const CohortSource& source, const CohortOptio
                    Problems& problems) {
   const Table& table = *cohort.table;
   const auto in_own_table = [&](const std::string& name) {
-    return OutcomeCells{&table, &table.column(name, "input.target_column"), cohort.rows};
+    return OutcomeCells{&table, &outcome_column(source, name), cohort.rows};
   };
   if (source.outcomes != nullptr) note_hidden_rows(*source.outcomes, notices);
-  cohort.outcome_cells = source.outcomes == nullptr
-                             ? collect(source.targets, in_own_table)
-                             : join_outcomes(cohort, *source.outcomes, source.targets, options, notices);
+  cohort.outcome_cells = source.outcomes == nullptr ? collect(source.targets, in_own_table)
+                                                    : join_outcomes(cohort, source, options, notices);
   for (const OutcomeCells& cells : cohort.outcome_cells) {
     // "None" may be a class, as in a grade of severity, so it does not count as missing. NA is never a class.
     const auto is_missing = [&](uint32_t row) {
@@ -224,6 +223,19 @@ const Column* find_id_column(const Table& table, const CohortOptions& options, b
            "Name the ID column (--sample-id-column).");
   }
   return usual;
+}
+
+const Column& outcome_column(const CohortSource& source, const std::string& name) {
+  const Table& table = source.outcomes == nullptr ? *source.table : *source.outcomes;
+  if (table.find(name) != nullptr) return table.column(name, "input.target_column");
+  Refused absence = table.absence_of(name, "input.target_column");
+  if (source.target_by_default && absence.mends.empty())
+    absence.message = "Choose the outcome column (--target). " + absence.message;
+  if (source.outcomes != nullptr) {
+    absence.message += " If it lists only patients who had the event, say so (--listed-are-events).";
+    absence.mends.push_back({"input.listed_are_events", true});
+  }
+  throw Refusal({absence});
 }
 
 Cohort select_cohort(const CohortSource& source, const CohortOptions& options, Notices& notices, Problems& problems) {

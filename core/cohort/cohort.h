@@ -49,10 +49,14 @@ struct CohortSource {
   const Table* outcomes = nullptr;  // if the outcome is in a second table
   Strings targets;
   Strings score_columns;
+  bool target_by_default = false;  // the user named no outcome column
   bool scores_by_default = false;  // the user named no model and no column of scores
   bool needs_id = false;
   std::vector<const Table*> spelt_like;
 };
+
+// The outcome's column in the cohort's own table, or in the one that is joined to it.
+const Column& outcome_column(const CohortSource& source, const std::string& name);
 
 // Applies the filters, the join and the one-row-per-ID rule, and checks IDs and completeness. `outcome` is left empty.
 // With --per-id max an ID's rows all stay until they have been scored. It goes on past each of the `problems` as best

@@ -50,6 +50,26 @@ std::string describe(const EventKinds& found) {
   return concat("column ", in_quotes(found.column), " has ", join(collect(found.kinds, with_count), ", "));
 }
 
+// An outcome of 1 for those who are listed and 0 for the others, as a table of one cell.
+OutcomeCells being_listed(const Table& outcomes, const Rows& rows) {
+  std::vector<Column> columns;
+  columns.emplace_back(kUsualTarget, 0).append({"1"});
+  const auto table = std::make_shared<Table>(outcomes.name(), std::move(columns), Rows{}, Reading{}, ReadOptions{});
+  const auto in_that_table = [](uint32_t row) { return row == OutcomeCells::kAbsent ? row : 0; };
+  return {table.get(), &table->columns().front(), collect(rows, in_that_table), "0", table};
+}
+
+std::vector<Mend> mends_for_unlisted(const std::vector<OutcomeCells>& joined, const Rows& events) {
+  const OutcomeCells& cells = joined.front();
+  const auto is_event = [&](uint32_t row) { return class_key(cells.column->text(row)) == "1"; };
+  if (joined.size() == 1 && std::ranges::all_of(events, is_event)) return {{"input.absent_outcome", "0"}};
+  std::vector<Mend> mends{{"input.exclude_incomplete", true}};
+  const auto is_no_event = [&](uint32_t row) { return class_key(cells.column->text(row)) == "0"; };
+  if (joined.size() == 1 && !cells.table->is_numeric(*cells.column) && std::ranges::none_of(events, is_no_event))
+    mends.push_back({"input.listed_are_events", true});
+  return mends;
+}
+
 }  // namespace
 
 std::vector<EventKinds> find_event_kinds(const Table& outcomes, const Strings& other_roles) {
@@ -70,17 +90,14 @@ std::vector<EventKinds> find_event_kinds(const Table& outcomes, const Strings& o
   return found;
 }
 
-std::vector<OutcomeCells> join_outcomes(const Cohort& cohort, const Table& outcomes, const Strings& targets,
-                                        const CohortOptions& options, Notices& notices) {
+std::vector<OutcomeCells> join_outcomes(const Cohort& cohort, const CohortSource& source, const CohortOptions& options,
+                                        Notices& notices) {
+  const Table& outcomes = *source.outcomes;
+  const Strings targets = options.listed_are_events ? Strings{} : source.targets;
   const Column& ids = id_column_of(outcomes, cohort, options);
   std::vector<OutcomeCells> joined;
-  for (const auto& target : targets) {
-    if (outcomes.columns().size() == 1 && outcomes.find(target) == nullptr) {
-      refuse({Cause::wrong_kind_of_file, "input.outcomes_path", outcomes.name()}, outcomes.name(),
-             " lists IDs alone. Add a column ", in_quotes(target), " with the outcome of those patients, such as 1.");
-    }
-    joined.push_back({&outcomes, &outcomes.column(target, "input.target_column"), {}, options.absent_outcome});
-  }
+  for (const auto& target : targets)
+    joined.push_back({&outcomes, &outcome_column(source, target), {}, options.absent_outcome});
   Rows events = all_rows(outcomes.size());
   Exclusions not_patients;
   apply_filters(outcomes, options.event_where, "input.event_where", events, not_patients, notices);
@@ -127,11 +144,8 @@ std::vector<OutcomeCells> join_outcomes(const Cohort& cohort, const Table& outco
            in_quotes(cohort.id(0)), ", is in ", outcomes.name(), ", which has IDs such as ", in_quotes(ids.text(0)),
            ". Check that both use the same kind of ID.");
   }
-  if (absent > 0 && options.absent_outcome.empty() && !options.exclude_incomplete) {
-    std::vector<Mend> mends{{"input.exclude_incomplete", true}};
-    const auto is_event = [&](uint32_t row) { return class_key(joined.front().column->text(row)) == "1"; };
-    if (joined.size() == 1 && std::ranges::all_of(events, is_event)) mends = {{"input.absent_outcome", "0"}};
-    refuse({Cause::incomplete_rows, "input.absent_outcome", outcomes.name(), mends},
+  if (absent > 0 && options.absent_outcome.empty() && !options.exclude_incomplete && !joined.empty()) {
+    refuse({Cause::incomplete_rows, "input.absent_outcome", outcomes.name(), mends_for_unlisted(joined, events)},
            cohort.place(std::ranges::find(rows, OutcomeCells::kAbsent) - rows.begin()), " is not in ", outcomes.name(),
            " (", counted(absent, "row"), " in all). If that table lists only those with the event, ",
            "say what the others get (--absent-outcome); else leave out incomplete rows (--exclude-incomplete).");
@@ -141,6 +155,7 @@ std::vector<OutcomeCells> join_outcomes(const Cohort& cohort, const Table& outco
     notify(notices, CohortNotice::outcomes_unmatched, outcomes.name(), " has ", counted(unmatched.size(), "ID"),
            " that ", cohort.table->name(), " lacks. Their outcomes are not used.");
   }
+  if (options.listed_are_events) return {being_listed(outcomes, rows)};
   for (OutcomeCells& cells : joined) cells.rows = rows;
   return joined;
 }

@@ -15,8 +15,9 @@ struct EventKinds {
 // The text columns with a few values, other than the ID, the outcome and dates.
 std::vector<EventKinds> find_event_kinds(const Table& outcomes, const Strings& other_roles);
 
-// Without an absent outcome, a patient who is not in `outcomes` is refused, unless incomplete rows are left out.
-std::vector<OutcomeCells> join_outcomes(const Cohort& cohort, const Table& outcomes, const Strings& targets,
-                                        const CohortOptions& options, Notices& notices);
+// Without an absent outcome, a patient who is not in the outcomes table is refused, unless incomplete rows are left
+// out.
+std::vector<OutcomeCells> join_outcomes(const Cohort& cohort, const CohortSource& source, const CohortOptions& options,
+                                        Notices& notices);
 
 }  // namespace wardcheck

@@ -1,7 +1,5 @@
 #include "cohort/labels.h"
 
-#include <unordered_set>
-
 #include "base/limits.h"
 #include "outcomes/classes.h"
 
@@ -14,10 +12,7 @@ using Views = std::vector<std::string_view>;
 Views distinct_labels_of(const Table& table, const Column& column) {
   // A column with more labels than this is no category, and nothing is lost by leaving the rest as they are.
   constexpr size_t kMost = 10 * limits::kGroups;
-  std::unordered_set<std::string_view> seen;
-  for (size_t row = 0; row < column.size() && seen.size() < kMost; ++row) seen.insert(table.label(column, row));
-  seen.erase("");
-  Views labels(seen.begin(), seen.end());
+  Views labels = table.distinct_labels(column, kMost);
   std::ranges::sort(labels, id_before);
   return labels;
 }

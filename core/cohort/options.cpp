@@ -25,6 +25,9 @@ SettingTable CohortOptions::settings() {
        "One comparison each, on the outcomes table, such as type=Readmitted."},
       {"input.absent_outcome", "--absent-outcome <value>", &CohortOptions::absent_outcome, "Outcome if not listed",
        "What a patient who is not in the outcomes table gets."},
+      {"input.listed_are_events", "--listed-are-events", &CohortOptions::listed_are_events,
+       "Anyone listed had the event",
+       "For an outcomes table with no outcome column: those in it get 1, and the others 0."},
       {"input.where", "--where <test>", &CohortOptions::where, "Keep only rows where",
        "One comparison each, such as age>=18 or ward=ICU."},
       {"input.exclude_incomplete", "--exclude-incomplete", &CohortOptions::exclude_incomplete,
@@ -41,15 +44,21 @@ SettingTable CohortOptions::settings() {
 void CohortOptions::check(const Settings& settings) const {
   check_class_count(targets);
   check_distinct(targets, "input.target_column");
-  if (!outcomes_path.empty() || !settings.get<ReadOptions>().outcomes_sheet.empty()) return;
-  const auto forbid = [](bool given, std::string_view setting, std::string_view what) {
-    if (given)
-      refuse({Cause::invalid_setting, setting, "", {{std::string(setting), ""}}}, what,
-             " needs an outcomes table (--outcomes).");
+  const auto forbid = [](bool given, std::string_view setting, std::string_view what, std::string_view why) {
+    if (given) refuse({Cause::invalid_setting, setting, "", {{std::string(setting), ""}}}, what, why);
   };
-  forbid(!absent_outcome.empty(), "input.absent_outcome", "An outcome for patients who are not listed");
-  forbid(!outcomes_id.empty(), "input.outcomes_id_column", "An ID column of the outcomes");
-  forbid(!event_where.empty(), "input.event_where", "A filter on events");
+  if (outcomes_path.empty() && settings.get<ReadOptions>().outcomes_sheet.empty()) {
+    constexpr std::string_view kWhy = " needs an outcomes table (--outcomes).";
+    forbid(!absent_outcome.empty(), "input.absent_outcome", "An outcome for patients who are not listed", kWhy);
+    forbid(!outcomes_id.empty(), "input.outcomes_id_column", "An ID column of the outcomes", kWhy);
+    forbid(!event_where.empty(), "input.event_where", "A filter on events", kWhy);
+    forbid(listed_are_events, "input.listed_are_events", "Taking anyone listed to have had the event", kWhy);
+  } else if (listed_are_events) {
+    constexpr std::string_view kWhy = " would go unused, since anyone listed had the event (--listed-are-events).";
+    forbid(!targets.empty(), "input.target_column", "The outcome column (--target)", kWhy);
+    forbid(!absent_outcome.empty() && absent_outcome != "0", "input.absent_outcome",
+           "The outcome for patients who are not listed (--absent-outcome)", kWhy);
+  }
 }
 
 SettingTable SubgroupOptions::settings() {

@@ -24,6 +24,7 @@ struct CohortOptions {
   std::string_view outcomes_id_setting = "input.outcomes_id_column";  // an adapter may take it from another
   Strings event_where;
   std::string absent_outcome;
+  bool listed_are_events = false;
   Strings where;
   bool exclude_incomplete = false;
   std::optional<PerId> per_id;

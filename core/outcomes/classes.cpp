@@ -67,6 +67,15 @@ bool counts_from_zero(const Strings& classes) {
   return true;
 }
 
+std::vector<Mend> mends_for_strays(const OutcomeCells& cells, const Strings& labels) {
+  constexpr size_t kMostStrays = 3;
+  Strings strays = distinct_outcomes(cells, labels.size() + kMostStrays);
+  if (!all_among(labels, strays)) return {};
+  std::erase_if(strays, [&](const std::string& value) { return find_class(labels, value).has_value(); });
+  if (strays.size() > kMostStrays) return {};
+  return {cells.table->taking_as_missing(strays)};
+}
+
 Rows read_classes(const OutcomeColumns& outcome, const OutcomeCells& cells, const Strings& labels) {
   std::map<std::string_view, uint32_t> known;
   Rows classes;
@@ -76,9 +85,10 @@ Rows read_classes(const OutcomeColumns& outcome, const OutcomeCells& cells, cons
     if (found == known.end()) {
       const auto index = find_class(labels, text);
       if (!index) {
-        refuse({Cause::bad_cell, kLabelsSetting, cells.table->name()}, outcome.place_of_patient(i), " has the outcome ",
-               in_quotes(text), " in column ", in_quotes(cells.column->name()), ", which is none of the classes ",
-               quoted_list(labels), ". Correct it, or change the classes (--class-labels) or the task (--task).");
+        refuse({Cause::bad_cell, kLabelsSetting, cells.table->name(), mends_for_strays(cells, labels)},
+               outcome.place_of_patient(i), " has the outcome ", in_quotes(text), " in column ",
+               in_quotes(cells.column->name()), ", which is none of the classes ", quoted_list(labels),
+               ". Correct it, or change the classes (--class-labels) or the task (--task).");
       }
       found = known.emplace(text, *index).first;
     }

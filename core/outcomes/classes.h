@@ -26,6 +26,9 @@ Strings classes_named_by(const Strings& columns, const Strings& values);
 // Each patient's position among `labels`. Refuses any other value.
 Rows read_classes(const OutcomeColumns& outcome, const OutcomeCells& cells, const Strings& labels);
 // 1 for the rows of that class, and 0 for the others.
+// Offers to take the values that are none of the classes as missing, if they are few and every class occurs.
+std::vector<Mend> mends_for_strays(const OutcomeCells& cells, const Strings& labels);
+
 Doubles indicator_of(const Rows& classes, size_t wanted);
 
 }  // namespace wardcheck

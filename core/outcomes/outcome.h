@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 
 #include "base/notice.h"
 #include "table/table.h"
@@ -21,6 +22,7 @@ struct OutcomeCells {
   const Column* column = nullptr;
   Rows rows;
   std::string absent_value;
+  std::shared_ptr<const Table> made_table;  // holds `table` if that is no file's
 
   [[nodiscard]] std::string_view text(size_t i) const {
     return rows[i] == kAbsent ? absent_value : table->label(*column, rows[i]);

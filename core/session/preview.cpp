@@ -1,6 +1,5 @@
 #include "session/preview.h"
 
-#include <set>
 #include <unordered_set>
 
 #include "models/columns/columns.h"
@@ -18,13 +17,9 @@ constexpr size_t kRowsShown = 6;
 constexpr size_t kValuesShown = 50;
 constexpr size_t kRowsGuessedFrom = 50'000;
 
-// Stops at one more than `most`.
 Strings distinct_labels(const Table& table, const Column& column, size_t most) {
-  std::set<std::string_view> seen;
-  for (size_t row = 0; row < std::min(column.size(), kRowsGuessedFrom) && seen.size() <= most; ++row) {
-    if (const auto cell = table.label(column, row); !cell.empty()) seen.insert(cell);
-  }
-  return {seen.begin(), seen.end()};
+  const auto labels = table.distinct_labels(column, most, kRowsGuessedFrom);
+  return {labels.begin(), labels.end()};
 }
 
 ColumnPreview describe_column(const Table& table, const Column& column) {
@@ -201,6 +196,7 @@ Proposal propose_roles(const Workspace& workspace, const Settings& settings) {
                 5),
             true);
   }
+  if (cohort.listed_are_events) return proposal;
   if (const Table* outcomes = outcomes_table(workspace, settings); outcomes != nullptr && cohort.targets.empty()) {
     Proposer of_outcomes(*outcomes, {cohort.outcomes_id});
     Strings found = propose_outcome(*outcomes, of_outcomes);

@@ -11,19 +11,15 @@ namespace wardcheck {
 namespace {
 
 // A rough figure, on the high side: the tables, the scores, the replicates, and each worker's copy of the models.
-void check_memory(const Draft& draft, const Cost& cost) {
+void check_memory(const Draft& draft, size_t groups, const Cost& cost) {
   double bytes = 300e6;
   for (const auto& [path, file] : draft.files.files) bytes += file.table ? file.table->bytes() : 4 * file.bytes;
   const auto rows = static_cast<double>(draft.current.size() + (draft.reference ? draft.reference->size() : 0));
   const auto outputs = static_cast<double>(draft.current.outcome.truth.size());
   const auto models = static_cast<double>(draft.models.size());
   bytes += rows * outputs * ((models * (30 + cost.bytes_per_score)) + 150);
-  double series = 1 + outputs + cost.resampled_series;
-  Notices given_later;
-  for (const auto& slice : draft.subgroups.slices) {
-    const size_t groups = make_grouping(draft.current, slice, draft.subgroups.slice_groups, given_later).labels.size();
-    if (draft.intervals.include_slices) series += static_cast<double>(groups);
-  }
+  const double series =
+      1 + outputs + cost.resampled_series + static_cast<double>(draft.intervals.include_slices ? groups : 0);
   // With clusters, the two cohorts may also be resampled jointly.
   const double cohorts = draft.reference ? 2 + (draft.current.cluster_of.empty() ? 0 : 2) : 1;
   if (draft.intervals.enabled)
@@ -39,16 +35,20 @@ struct Work {
   std::vector<std::unique_ptr<Analysis>> analyses;
 };
 
-void check_columns(const Cohort& cohort, const Settings& settings, Problems& problems) {
+// Gives the number of subgroups.
+size_t check_columns(const Cohort& cohort, const Settings& settings, Problems& problems) {
+  size_t groups = 0;
   Notices given_later;
   const auto subgroups = settings.get<SubgroupOptions>();
   for (const auto& slice : subgroups.slices)
-    problems.attempt([&] { make_subgroups(cohort, slice, subgroups.slice_groups, given_later); });
+    problems.attempt(
+        [&] { groups += make_subgroups(cohort, slice, subgroups.slice_groups, given_later).labels.size(); });
   for (const auto& name : settings.get<AboutOptions>().metadata_columns)
     problems.attempt([&] { std::ignore = cohort.table->column(name, "input.metadata_columns"); });
   for (const AnalysisKind& kind : analyses()) {
     if (kind.check_columns) kind.check_columns(cohort, settings, problems);
   }
+  return groups;
 }
 
 void keep_findings(Conclusions& conclusions, const std::string& model, Report& report) {
@@ -96,13 +96,16 @@ void schedule_analyses(Run& run, Steps& steps) {
 
 CheckedDraft check_study(const Workspace& files, const Settings& settings) {
   CheckedDraft checked;
+  size_t groups = 0;
   Problems problems;
   problems.attempt([&] { checked.quality_rules = read_quality_policy(settings.get<GateOptions>().policy); });
   const bool has_draft = problems.attempt([&] {
     Recipe recipe(files, settings, true);
     adapt_recipe(recipe, checked.notices);
     if (recipe.cohort.targets.empty()) recipe.cohort.targets.emplace_back(kUsualTarget);
-    recipe.check_columns = [&](const Cohort& cohort, Problems& found) { check_columns(cohort, settings, found); };
+    recipe.check_columns = [&](const Cohort& cohort, Problems& found) {
+      groups = std::max(groups, check_columns(cohort, settings, found));
+    };
     checked.draft = make_draft(std::move(recipe), checked.notices);
     choose_metrics(checked.draft, settings.get<EvaluationOptions>());
   });
@@ -117,7 +120,7 @@ CheckedDraft check_study(const Workspace& files, const Settings& settings) {
     });
   }
   problems.raise_if_any();
-  check_memory(checked.draft, total);
+  check_memory(checked.draft, groups, total);
   return checked;
 }
 

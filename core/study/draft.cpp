@@ -29,6 +29,8 @@ CohortSource source_of(const Draft& draft, const Recipe& recipe) {
   CohortSource source{.table = &draft.files.table(options.path),
                       .outcomes = options.outcomes_path.empty() ? nullptr : &draft.files.table(options.outcomes_path),
                       .targets = options.targets,
+                      .target_by_default = options.targets == Strings{std::string(kUsualTarget)} &&
+                                           recipe.settings.get<CohortOptions>().targets.empty(),
                       .needs_id = !options.reference_path.empty() || !options.compare_path.empty()};
   if (!options.reference_path.empty()) source.spelt_like = {&draft.files.table(options.reference_path), source.table};
   for (const Model& model : draft.models) append(source.score_columns, model.scorer->claims().score_columns);

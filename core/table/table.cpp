@@ -1,6 +1,7 @@
 #include "table/table.h"
 
 #include <cmath>
+#include <set>
 
 #include "base/limits.h"
 #include "table/number.h"
@@ -75,22 +76,34 @@ const Column& Table::column(std::string_view name, std::string_view setting) con
     if (found->size() < size_) throw std::logic_error(concat("column ", found->name(), " was not read whole"));
     return *found;
   }
+  throw Refusal({absence_of(name, setting)});
+}
+
+Refused Table::absence_of(std::string_view name, std::string_view setting) const {
+  const std::string complaint = concat(name_, " has no column ", in_quotes(name));
   if (const std::string& only = columns_.front().name();
       columns_.size() == 1 && reading_.format == "csv" && only.contains(' ')) {
-    refuse({Cause::missing_column, "input.separator", name_, {{"input.separator", "space"}}}, name_, " has no column ",
-           in_quotes(name), ", and only one in all: ", in_quotes(only),
-           ". If spaces divide its cells, set the separator (--separator) to space.");
+    return {Cause::missing_column,
+            "input.separator",
+            name_,
+            concat(complaint, ", and only one in all: ", in_quotes(only),
+                   ". If spaces divide its cells, set the separator (--separator) to space."),
+            {{"input.separator", "space"}}};
   }
-  Strings names;
-  for (const Column& column : columns_) names.push_back(column.name());
-  refuse({Cause::missing_column, setting, name_}, name_, " has no column ", in_quotes(name), ". The nearest names are ",
-         quoted_list(nearest_names(name, names)), ".",
-         reading_.title_rows > 0 ? concat(" The names were taken from row ", reading_.header_row,
-                                          "; if that is wrong, set the header row (--header-row).")
-                                 : "");
+  const std::string doubt = concat(" The names were taken from row ", reading_.header_row,
+                                   "; if that is wrong, set the header row (--header-row).");
+  return {
+      Cause::missing_column, std::string(setting), name_,
+      concat(complaint, ". The nearest names are ", quoted_list(nearest_names(name, collect(columns_, &Column::name))),
+             ".", reading_.title_rows > 0 ? doubt : "")};
 }
 
 bool Table::suffices_for(const ReadOptions& options) const {
+  const auto is_new_and_absent = [&](const std::string& name) {
+    return !includes(options_.expected_names, name) &&
+           std::ranges::count(columns_, fold(name), [](const Column& column) { return fold(column.name()); }) == 0;
+  };
+  if (reading_.header_row > 0 && std::ranges::any_of(options.expected_names, is_new_and_absent)) return false;
   return std::ranges::all_of(columns_, [&](const Column& column) {
     return column.size() == size_ || !column.flaw().empty() || !options.wants(column.name());
   });
@@ -238,11 +251,10 @@ void Table::refuse_other_text(const Column& column, std::span<const uint32_t> us
                  "Read each limit as its number (--limit-as-value), or list it as missing (--missing-value).");
   }
   if (!words.counts.empty()) {
-    Strings missing = options_.missing_values;
-    for (const auto& [token, count] : words.counts) missing.emplace_back(token);
+    const Strings tokens = collect(words.counts, [](const auto& entry) { return std::string(entry.first); });
     // A mend must not declare a word missing that the message does not show.
     std::vector<Mend> mends;
-    if (words.counts.size() <= kShown) mends.push_back({"input.missing_values", missing});
+    if (words.counts.size() <= kShown) mends.push_back(taking_as_missing(tokens));
     const bool may_be_units = read.unread == Rows{0} && reading_.header_row > 0;
     if (may_be_units) mends.push_back(options_.skipping(name_, {lines_.front()}));
     problems.add({Cause::bad_cell, "input.missing_values", name_, mends}, complaint(words),
@@ -270,6 +282,20 @@ std::span<const double> Table::checked_numbers(const Column& column, std::span<c
            "settles it. Set the decimal mark (--decimal-mark).");
   }
   return read.values;
+}
+
+std::vector<std::string_view> Table::distinct_labels(const Column& column, size_t most, size_t rows) const {
+  std::set<std::string_view> seen;
+  for (size_t row = 0; row < std::min(column.size(), rows) && seen.size() <= most; ++row) {
+    if (const auto cell = label(column, row); !cell.empty()) seen.insert(cell);
+  }
+  return {seen.begin(), seen.end()};
+}
+
+Mend Table::taking_as_missing(const Strings& words) const {
+  Strings missing = options_.missing_values;
+  append(missing, words);
+  return {"input.missing_values", missing};
 }
 
 bool Table::is_numeric(const Column& column) const {

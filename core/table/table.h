@@ -56,7 +56,9 @@ class Table {
   // As `find`, but refuses a column that is absent or has a flaw, blaming `setting`.
   [[nodiscard]] const Column& column(std::string_view name, std::string_view setting) const;
 
-  // Whether every column that `options` wants has all its rows.
+  // The refusal of a name that no column has, for a caller that has more to say.
+  [[nodiscard]] Refused absence_of(std::string_view name, std::string_view setting) const;
+  // False if reading the file with `options` might give more: a column's other rows, or a header that names confirm.
   [[nodiscard]] bool suffices_for(const ReadOptions& options) const;
 
   // "line 17", or "row 17" in a workbook or Parquet file.
@@ -75,6 +77,11 @@ class Table {
   // Unlike `label`, this does not make a column that is kept as values spell out its text.
   [[nodiscard]] bool is_missing(const Column& column, size_t row) const;
 
+  // The different labels in the first `rows` rows, in order. It stops at one more than `most`.
+  [[nodiscard]] std::vector<std::string_view> distinct_labels(const Column& column, size_t most,
+                                                              size_t rows = SIZE_MAX) const;
+  // The mend that makes these words mean missing too.
+  [[nodiscard]] Mend taking_as_missing(const Strings& words) const;
   // Holds a number, and nothing but numbers and missing values.
   [[nodiscard]] bool is_numeric(const Column& column) const;
 

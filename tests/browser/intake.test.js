@@ -44,14 +44,10 @@ const mend = (page, name) => page.locator(".run-bar").getByRole("button", { name
 
 function inPage(name, body) {
   test(name, async () => {
-    const { page, context, errors } = await open(browser);
+    const { page, errors } = await open(browser);
     page.setDefaultTimeout(20_000);
-    try {
-      await body(page);
-      assert.deepEqual(errors, []);
-    } finally {
-      await context.close();
-    }
+    await body(page);
+    assert.deepEqual(errors, []);
   });
 }
 
@@ -235,3 +231,19 @@ inPage(
     await page.getByText(/2 \(50(\.0)?%\) with “1”/).waitFor();
   },
 );
+
+inPage("a policy file with a mistake holds up the run", async (page) => {
+  const policy = JSON.stringify({ schema_version: "quality-policy/v1", metrc: { auroc: { min: 0.7 } } });
+  await choose(page, saved({ "c.csv": cohort(), "gate.json": policy }));
+  await page.getByText("metrc").first().waitFor();
+  assert.ok(await runButton(page).isDisabled());
+});
+
+inPage("a list of those who had the event is joined with one press", async (page) => {
+  const scores = table("patient_id,risk", 40, (i) => `p${i},0.${1 + (i % 9)}`);
+  await choose(page, saved({ "scores.csv": scores }));
+  await choose(page, saved({ "deaths.csv": table("patient_id,date", 10, (i) => `p${3 * i},2024-03-1${i}`) }));
+  await page.getByLabel("What deaths.csv is").selectOption({ label: "Outcomes, joined by ID" });
+  await mend(page, "Anyone listed had the event");
+  await page.getByText(/10 \(25(\.0)?%\) with “1”/).waitFor();
+});

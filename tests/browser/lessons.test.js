@@ -114,7 +114,9 @@ for (const [screen, options] of Object.entries({
         const { y, height } = await page.locator(".lesson-bench").boundingBox();
         assert.ok(y + height <= 720, `${id}: the controls and figures need scrolling`);
       }
-      for (const summary of await page.locator(".lessons summary").all()) await summary.click();
+      await page.locator(".lessons details").evaluateAll((folds) => {
+        for (const fold of folds) fold.open = true;
+      });
       assert.deepEqual(await axeViolations(page), [], id);
       assert.equal(await overflowOf(page), 0, id);
     }

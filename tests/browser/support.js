@@ -4,6 +4,7 @@ import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { afterEach } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
@@ -21,9 +22,14 @@ export function programOnPath(...names) {
 export const launch = () =>
   chromium.launch({ executablePath: programOnPath("chromium", "chromium-browser", "google-chrome") });
 
-/** Opens the page, and collects its errors and every request that is not for the page or its own blobs. */
+// A page that is left open keeps its workers and their memory, and slows every later test.
+const contextsOfTest = [];
+afterEach(() => Promise.all(contextsOfTest.splice(0).map((context) => context.close())));
+
+/** Opens the page until the test ends, and collects its errors and every request that is not for the page or its own blobs. */
 export async function open(browser, { url = pageUrl, ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
+  contextsOfTest.push(context);
   context.setDefaultTimeout(60_000);
   const page = await context.newPage();
   const [requests, errors] = [[], []];

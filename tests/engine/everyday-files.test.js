@@ -45,7 +45,7 @@ const REFUSED = {
   "IDs that Excel has rounded": [/line 3 .*"1.23457E\+11".* rounded/, `${HEAD}\n1.23457E+11,0,.2\n1.23457E+11,1,.7\n`],
   "classes joined by a comma": [/with spaces, not commas/, `${HEAD}\na,x,.2\nb,y,.7\n`, { class_labels: "x,y" }],
   "a table of events with IDs alone": [
-    /events\.csv lists IDs alone\. Add a column "target"/,
+    /events\.csv has no column "target".* say so \(--listed-are-events\)/,
     "sample_id,prediction\na,.12\nb,.7\n",
     { outcomes_path: "events.csv", absent_outcome: "0" },
     { "events.csv": "sample_id\nb\n" },

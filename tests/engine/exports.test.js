@@ -276,3 +276,50 @@ test("the preview counts the rows that the report does", async () => {
   const { outline } = await study.preview({ input: { path: "c.csv", per_id: "max" } });
   assert.deepEqual([outline.n, outline.classes.map(({ n }) => n), outline.exclusions], [4, [1, 3], report.exclusions]);
 });
+
+test("a table of events needs no outcome column", async () => {
+  const scores = lines(
+    "sample_id,prediction",
+    ROWS.map((row) => row.replace(/,[01],/, ",")),
+  );
+  const join = (events, input) => run(scores, { outcomes_path: "e.csv", ...input }, { files: { "e.csv": events } });
+  const listed = { setting: "input.listed_are_events", value: true };
+  const kinds = lines("sample_id,kind", "a,Fall", "b,Death", "d,Fall", "d,Death");
+  assert.deepEqual((await problemsOf(join(kinds)))[0].mends, [listed]);
+  assertClean(await join(lines("sample_id", "b", "d", "d"), { listed_are_events: true }));
+  assertClean(await join(kinds, { listed_are_events: true, event_where: "kind=Death" }));
+  assert.ok(codesOf(await join(kinds, { listed_are_events: true })).includes("events_of_several_kinds"));
+  const deaths = lines("sample_id,kind", "b,Death", "d,Death");
+  assert.deepEqual((await problemsOf(join(deaths, { target_column: "kind" })))[0].mends.at(-1), listed);
+  assert.match(await refusalOf(join(deaths, { target_column: "kind", listed_are_events: true })), /would go unused/);
+});
+
+test("a stray word among the outcomes can be taken as missing", async () => {
+  const text = lines(HEAD, ROWS, "e,UNK,0.3");
+  for (const input of [{}, { task_type: "binary" }])
+    assert.deepEqual((await problemsOf(run(text, input)))[0].mends, [
+      { setting: "input.missing_values", value: ["UNK"] },
+    ]);
+  assertClean(await run(text, { missing_values: "UNK", exclude_incomplete: true }));
+});
+
+test("with no outcome column chosen, the message asks for one", async () => {
+  assert.match(await refusalOf(run(lines("sample_id,died,prediction", ROWS))), /^Choose the outcome column/);
+});
+
+test("naming a column finds the header below a title that fills its row", async () => {
+  await study.setFile("t.csv", new Blob([lines("North,Sepsis audit,March", "who,died,risk", ROWS)]));
+  await study.preview({ input: { path: "t.csv" } });
+  const input = { path: "t.csv", target_column: "died", prediction_column: "risk" };
+  assertClean(await runOn(study, {}, { input }));
+});
+
+test("a record past the size limit is called too long", async () => {
+  const message = await refusalOf(run(lines(`${HEAD},note`, `a,0,0.1,${"n".repeat(17 * 2 ** 20)}`)));
+  assert.match(message, /line 2 starts a record that is too long: .* Leave out the column/);
+});
+
+test("packed text in several members is read whole", async () => {
+  const members = Buffer.concat([gzipSync(lines(HEAD, ROWS.slice(0, 2))), gzipSync(lines(ROWS.slice(2)))]);
+  assertClean(await run(members, { path: "c.csv.gz" }));
+});

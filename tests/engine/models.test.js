@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { assertNear, fixture, open, predictionsOf, readJson, refusalOf, runOn } from "./support.js";
+import { assertNear, fixture, open, predictionsOf, readJson, refusalOf, runOn, workplace } from "./support.js";
 
 const NO_PROBABILITY =
   "which is no probability. It likely gives logits or raw margins: export it with a final sigmoid or softmax. If it predicts a measurement, set the task (--task) to regression.";
@@ -132,4 +132,17 @@ test("a contract beside the model orders its inputs, and gives the fill value", 
       "own/metadata.json": JSON.stringify({ input: { feature_order: entry.settings.features.toReversed() } }),
     },
   );
+});
+
+test("scores in doubt are said to be so above each result that rests on them", async () => {
+  const { model, settings } = entryNamed("svc_nan");
+  const place = workplace({ "cohort.csv": files["cohort.csv"], [model]: files[model] });
+  await place.wardcheck(
+    0,
+    `evaluate cohort.csv --id-col id --target outcome --model ${model} --output-dir .`,
+    "--features",
+    ...settings.features,
+  );
+  const [, section] = place.text("evaluation.md").split("## How good is it here?");
+  assert.match(section.slice(0, 200), /Some scores behind these results are in doubt/);
 });

@@ -16,7 +16,7 @@ export type Block =
   | { kind: "footnote"; text: string }
   | { kind: "findings"; findings: Finding[] }
   | { kind: "answer"; title: string; findings: Finding[]; more?: { text: string; section: string } }
-  | { kind: "notices"; title: string; notices: Notice[] }
+  | { kind: "notices"; title: string; notices: Notice[]; bearsRepeating?: true }
   | { kind: "definitions"; terms: Term[] }
   | { kind: "table"; grid: Grid }
   | { kind: "figures"; drawn: ComponentChildren; inText: Grid[] }

@@ -61,8 +61,10 @@ export function reportMarkdown(report: Report): string {
         return [findings(block.findings)];
       case "answer":
         return headed(depth, block.title, [findings(block.findings), block.more ? `${block.more.text}.` : ""]);
-      case "notices":
-        return headed(depth, block.title, [bullets(unsaid(block.notices).map(({ message }) => message))]);
+      case "notices": {
+        const notices = block.bearsRepeating ? block.notices : unsaid(block.notices);
+        return headed(depth, block.title, [bullets(notices.map(({ message }) => message))]);
+      }
       case "definitions":
         return [bullets(block.terms.map(definition))];
       case "table":

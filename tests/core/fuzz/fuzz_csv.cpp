@@ -24,6 +24,10 @@ ReadOptions options_for(size_t length) {
       return {.header_row = 2, .date_order = "month-first"};
     case 2:
       return {.missing_values = {"UNK", "-9"}, .text_columns = {"id"}};
+    case 3:
+      return {.separator = "space"};
+    case 4:
+      return {.skip_lines = {"2"}, .limit_columns = {"a"}};
     default:
       return {};
   }

@@ -27,6 +27,7 @@ function cause(error: unknown): string {
   return message.replace(/\s+/g, " ").trim().replace(/\.$/, "").slice(0, 400);
 }
 
+// The runtime gives its reasons only as text. They choose the advice and never the refusal, and the corpus pins each.
 function wayOut(reason: string, { takesDoubles }: RunnableModel): string {
   if (/double/.test(reason) || (takesDoubles && /implementation for|Type Error/i.test(reason)))
     return "Export it with float32 inputs and outputs.";

@@ -1,4 +1,4 @@
-import { type Document, isPair, isScalar, parseDocument, visit } from "yaml";
+import { type Document, isPair, isScalar, parseDocument, visit, YAMLError } from "yaml";
 import { catalogue } from "../../../build/generated/catalogue.ts";
 import type { Core } from "../core.ts";
 import { messageOf, refuseFile } from "../refusal.ts";
@@ -73,9 +73,9 @@ export function parseJsonOrYaml(core: Core, name: string, text: string): unknown
     readSwitches(document);
     json = JSON.stringify(document.toJS() ?? null);
   } catch (error) {
-    const cause = /call stack|recursion/i.test(messageOf(error))
-      ? "it is nested deeper than the limit"
-      : messageOf(error).split(/:?\n/)[0];
+    const ranOutOfStack =
+      error instanceof RangeError || (error instanceof YAMLError && error.code === "RESOURCE_EXHAUSTION");
+    const cause = ranOutOfStack ? "it is nested deeper than the limit" : messageOf(error).split(/:?\n/)[0];
     refuseFile("unreadable_file", name, `${name} is not valid YAML: ${cause}.`);
   }
   return core.ask("parse", { path: name, text: json });

@@ -23,7 +23,7 @@ const inSection = (...sections: string[]): string[] =>
   catalogue.settings.study.map(({ path }) => path).filter((path) => sections.includes(path.split(".")[0] ?? ""));
 
 const ROWS = ["where", "exclude_incomplete", "per_id", "require_sample_id"].map((key) => `input.${key}`);
-const JOIN = ["input.outcomes_id_column", "input.absent_outcome", "input.event_where"];
+const JOIN = ["input.outcomes_id_column", "input.absent_outcome", "input.listed_are_events", "input.event_where"];
 const COLUMNS = ["input.target_column", "input.prediction_column", "input.sample_id_column"];
 const ASKED = [
   "evaluation.threshold",
@@ -91,18 +91,22 @@ function Independence({ desk }: { desk: Desk }): JSX.Element {
 function Columns({ desk }: { desk: Desk }): JSX.Element {
   const { preview, settings } = desk.state;
   const hasModels = modelsOf(settings).length > 0;
-  const joins = ["input.outcomes_path", "input.outcomes_sheet", ...JOIN].some(
-    (path) => listAt(settings, path).length > 0,
+  const joins = ["input.outcomes_path", "input.outcomes_sheet", ...JOIN].some((path) =>
+    listAt(settings, path).some((value) => value !== "false"),
   );
+  const asksOutcome = !settings.input?.listed_are_events || listAt(settings, "input.target_column").length > 0;
   return (
     <section>
       <h2>2. Columns</h2>
       <div class="fields">
-        <StudyField
-          desk={desk}
-          path="input.target_column"
-          help="What happened to each patient. Add more only if a model predicts several outcomes."
-        />
+        {" "}
+        {asksOutcome && (
+          <StudyField
+            desk={desk}
+            path="input.target_column"
+            help="What happened to each patient. Add more only if a model predicts several outcomes."
+          />
+        )}
         <StudyField
           desk={desk}
           path="input.prediction_column"

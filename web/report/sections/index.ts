@@ -12,7 +12,12 @@ function doubtsAbout(report: Report, { id }: Section): Block[] {
   const notices = report.notices.filter(
     ({ code, only_under_stress }) => DOUBTS.has(code) && (!only_under_stress || id === "holds"),
   );
-  return when(notices.length > 0, { kind: "notices", title: "Some scores behind these results are in doubt", notices });
+  return when(notices.length > 0, {
+    kind: "notices",
+    title: "Some scores behind these results are in doubt",
+    notices,
+    bearsRepeating: true,
+  });
 }
 
 /** Lists the sections that this report has something to say in. */

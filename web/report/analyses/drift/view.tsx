@@ -12,6 +12,10 @@ import { CaseMixChart, ChangeForest, GroupShares, OverlayChart } from "./charts.
 import { changesGrid, distributionsGrid, sliceChangesGrid } from "./grids.ts";
 import { sentences } from "./sentences.ts";
 
+const CAVEATS =
+  "A change does not show what caused it. A steady total can hide a worse subgroup, and a harder case mix can worsen " +
+  "the total while every subgroup is steady. Both cohorts are assumed to have the same model, units and positive class.";
+
 function byGroup(report: Report, groups: Subgrouping): Block {
   const props = { report, groups };
   const grids = report.models.map((model) => sliceChangesGrid(model, groups.column, groups.labels));
@@ -62,14 +66,13 @@ function blocks(report: Report): Block[] {
     ({ key, model, name }) =>
       model.overlays?.[key] && <OverlayChart key={name} name={name} overlay={model.overlays[key]} />,
   );
-  const limitations = models[0]?.degradation_summary?.limitations ?? [];
   const hasGroupForest = subgroups.some((groups) => !groups.over_time);
   return [
     ...when(!hasGroupForest, figures(<ChangeForest report={report} />)),
     ...subgroups.map((groups) => byGroup(report, groups)),
     part("The whole cohort", [charts(thenAndNow), ...tables(...models.map((model) => changesGrid(report, model)))]),
     part("Have the patients changed?", [charts(overlays), ...tables(distributionsGrid({ distributions }))]),
-    { kind: "footnote", text: limitations.filter((text) => !text.startsWith("A status")).join(" ") },
+    { kind: "footnote", text: CAVEATS },
   ];
 }
 
