@@ -236,7 +236,10 @@ inPage("a policy file with a mistake holds up the run", async (page) => {
   const policy = JSON.stringify({ schema_version: "quality-policy/v1", metrc: { auroc: { min: 0.7 } } });
   await choose(page, saved({ "c.csv": cohort(), "gate.json": policy }));
   await page.getByText("metrc").first().waitFor();
-  assert.ok(await runButton(page).isDisabled());
+  await runButton(page).click();
+  await page.getByRole("button", { name: "Cancel" }).waitFor({ state: "hidden" });
+  await page.locator(".run-bar").getByText("metrc").waitFor();
+  assert.equal(await page.getByRole("navigation", { name: "Results" }).count(), 0);
 });
 
 inPage("a list of those who had the event is joined with one press", async (page) => {

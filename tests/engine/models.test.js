@@ -143,6 +143,6 @@ test("scores in doubt are said to be so above each result that rests on them", a
     "--features",
     ...settings.features,
   );
-  const [, section] = place.text("evaluation.md").split("## How good is it here?");
+  const [, section] = place.text("evaluation.md").split("\n## How good is it here?");
   assert.match(section.slice(0, 200), /Some scores behind these results are in doubt/);
 });
