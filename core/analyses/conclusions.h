@@ -59,6 +59,30 @@ struct FindingCode : std::string {
   FindingCode(Code code) : std::string(name_of(code)) {}
 };
 
+// How a suspected fault has fared. Only one that is `shown` makes a warning.
+WARDCHECK_ENUM(Standing,
+               not_shown,      // its interval includes no fault at all
+               may_be_chance,  // its interval does not, but so much was looked at that chance could explain it
+               too_small,      // it is smaller than the size that matters
+               shown)
+
+// One metric in two places, such as a whole cohort and a subgroup of it.
+struct Shift {
+  std::string metric;
+  double from = kMissing;
+  double to = kMissing;
+  Estimate change;          // to minus from; for a metric that is a ratio, to over from
+  double least = kMissing;  // the smallest change that matters, in the same terms
+  WARDCHECK_FIELDS(Shift, metric, from, to, change, least)
+};
+
+// The mean risk that some patients were given, and the share of them who had the outcome.
+struct RiskAndRate {
+  double given = 0;
+  double observed = 0;
+  WARDCHECK_FIELDS(RiskAndRate, given, observed)
+};
+
 // A sentence for the summary, in code: the views put it into words. It claims a direction only if its whole interval
 // lies on that side.
 struct Finding {
@@ -69,7 +93,12 @@ struct Finding {
   std::string detail;   // a label, or the other model
   Estimate value;
   std::string model;  // if it is left empty, the model that is being concluded
-  WARDCHECK_FIELDS(Finding, question, code, tone, model, subject, detail, value)
+  Omittable<Standing> standing;
+  Omittable<Shift> shift;
+  Omittable<std::vector<RiskAndRate>> risks;
+  Omittable<Strings> judged;  // the metrics that it speaks for
+  Omittable<size_t> more;     // how many other groups, labels or inputs it also holds for
+  WARDCHECK_FIELDS(Finding, question, code, tone, model, subject, detail, value, standing, shift, risks, judged, more)
 };
 
 struct Conclusions {
@@ -79,7 +108,7 @@ struct Conclusions {
   Parts& kept;
   std::vector<Finding> findings;
 
-  void find(Finding finding) { findings.push_back(std::move(finding)); }
+  Finding& find(Finding finding) { return findings.emplace_back(std::move(finding)); }
 };
 
 WARDCHECK_ENUM(Verdict, better, worse, inconclusive)
@@ -95,21 +124,6 @@ template <typename Code>
 Code code_for(Verdict verdict, Code if_better, Code if_worse, Code if_inconclusive) {
   if (verdict == Verdict::inconclusive) return if_inconclusive;
   return verdict == Verdict::better ? if_better : if_worse;
-}
-
-// The column, label and value with the largest `badness`, if any has one.
-template <typename Value, typename Badness>
-std::tuple<std::string, std::string, const Value*> worst_of(const Named<Named<Value>>& slices, Badness badness) {
-  std::tuple<std::string, std::string, const Value*> worst{"", "", nullptr};
-  double largest = -HUGE_VAL;
-  for (const auto& [column, labels] : slices) {
-    for (const auto& [label, value] : labels) {
-      if (!(badness(value) > largest)) continue;
-      largest = badness(value);
-      worst = {column, label, &value};
-    }
-  }
-  return worst;
 }
 
 }  // namespace wardcheck

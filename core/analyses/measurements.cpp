@@ -21,7 +21,8 @@ Measurements::Measurements(const Study& study, const ScoredCohort& cohort) : mod
     Resampler& resampler = resamplers_.emplace_back(std::move(design));
     const std::vector<Rows> members = grouping.members();
     for (size_t model = 0; model < models_.size(); ++model) {
-      Request request{.scored = cohort.scored[model], .metrics = {study.primary}, .paired = true};
+      Request request{
+          .scored = cohort.scored[model], .metrics = study.judged_metrics(study.models[model]), .paired = true};
       models_[model].overall_beside_groups.push_back(cohort.role == CohortRole::current ? &resampler.measure(request)
                                                                                         : nullptr);
       request.metrics = study.metrics;

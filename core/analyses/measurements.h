@@ -9,7 +9,7 @@ struct ModelMeasurements {
   const Measured* overall = nullptr;
   std::vector<const Measured*> by_label;               // for a task with several outputs
   std::vector<std::vector<const Measured*>> by_group;  // for each grouping; null for a group that is too small
-  std::vector<const Measured*> overall_beside_groups;  // the primary metric, on each grouping's resamples
+  std::vector<const Measured*> overall_beside_groups;  // the judged metrics, on each grouping's resamples
 };
 
 class Measurements {

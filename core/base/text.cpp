@@ -83,12 +83,36 @@ std::string fold(std::string_view text) {
   return folded;
 }
 
+std::string visible(std::string_view text) {
+  std::string shown;
+  while (!text.empty()) {
+    const auto byte = [&](size_t i) -> unsigned { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0; };
+    // No other first byte begins one of the codes that are looked for.
+    std::pair<unsigned, size_t> decoded{byte(0) < 0x80 ? byte(0) : ' ', 1};
+    if (byte(0) == 0xC2) decoded = {byte(1), 2};
+    if (byte(0) == 0xE2) decoded = {0x2000 + ((byte(1) & 0x3F) << 6) + (byte(2) & 0x3F), 3};
+    const auto [code, length] = decoded;
+    const bool controls =
+        (code < ' ' && code != '\t' && code != '\n' && code != '\r') || (code >= 0x7F && code <= 0x9F);
+    const bool turns = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+    if (controls || turns) {
+      shown += "[U+";
+      for (const int shift : {12, 8, 4, 0}) shown += "0123456789ABCDEF"[(code >> shift) & 15];
+      shown += ']';
+    } else {
+      shown += text.substr(0, length);
+    }
+    text.remove_prefix(std::min(length, text.size()));
+  }
+  return shown;
+}
+
 std::string in_quotes(std::string_view text) {
   constexpr size_t kLongest = 80;
   size_t length = std::min(text.size(), kLongest);
   while (length < text.size() && (static_cast<unsigned char>(text[length]) & 0xC0) == 0x80) ++length;
-  std::string shown(text.substr(0, length));
-  std::ranges::replace_if(shown, [](char c) { return is_ascii(c) && (c < ' ' || c == '\x7f'); }, ' ');
+  std::string shown = visible(text.substr(0, length));
+  std::ranges::replace_if(shown, [](char c) { return is_ascii(c) && c < ' '; }, ' ');
   return concat("\"", shown, length < text.size() ? "…\"" : "\"");
 }
 

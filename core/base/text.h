@@ -44,6 +44,10 @@ std::string narrowed(std::string_view text);
 // Trimmed, narrowed and in lower case, for matching names.
 std::string fold(std::string_view text);
 
+// With each code that a terminal would obey, or that turns the text after it round, spelt out as "[U+202E]". Tabs and
+// line breaks stay.
+std::string visible(std::string_view text);
+
 // A user's text inside a message: in quotes, shortened, and without control characters.
 std::string in_quotes(std::string_view text);
 

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "cohort/join.h"
+#include "outcomes/classes.h"
 #include "table/number.h"
 
 namespace wardcheck {
@@ -159,12 +160,13 @@ void find_outcomes(Cohort& cohort, const CohortSource& source, const CohortOptio
   if (source.outcomes != nullptr) note_hidden_rows(*source.outcomes, notices);
   cohort.outcome_cells = source.outcomes == nullptr ? collect(source.targets, in_own_table)
                                                     : join_outcomes(cohort, source, options, notices);
-  for (const OutcomeCells& cells : cohort.outcome_cells) {
+  for (OutcomeCells& cells : cohort.outcome_cells) {
+    cells.unknown = options.missing_outcomes;
     // "None" may be a class, as in a grade of severity, so it does not count as missing. NA is never a class.
     const auto is_missing = [&](uint32_t row) {
       const auto text = cells.text(row);
       return text.empty() || (text.size() > 1 && means_missing(text) && fold(text) != "none") || text == "." ||
-             cells.table->is_listed_missing(text);
+             cells.table->is_listed_missing(text) || (!cells.unknown.empty() && find_class(cells.unknown, text));
     };
     require_complete(cohort, options, concat("outcome in column ", in_quotes(cells.column->name())), is_missing,
                      problems);

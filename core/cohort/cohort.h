@@ -9,7 +9,7 @@
 namespace wardcheck {
 
 WARDCHECK_ENUM(CohortNotice, outcomes_unmatched, labels_differ_by_case, labels_look_alike, labels_respelt,
-               events_of_several_kinds, merge_matches_nothing)
+               events_of_several_kinds, merge_matches_nothing, events_untested)
 
 struct Cohort {
   const Table* table = nullptr;

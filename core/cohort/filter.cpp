@@ -153,6 +153,18 @@ void apply_filter(const Filters& filters, std::string_view test, Rows& rows, Exc
 
 }  // namespace
 
+std::vector<Level> count_untested(const Table& table, const Strings& tests, std::string_view setting) {
+  std::vector<Level> untested;
+  for (const auto& test : tests) {
+    const Test parsed = parse_test(table, test, setting);
+    const Column& column = table.column(parsed.column, setting);
+    const size_t blank =
+        std::ranges::count_if(all_rows(table.size()), [&](uint32_t row) { return table.label(column, row).empty(); });
+    if (blank > 0 && !parsed.value.empty()) untested.push_back({column.name(), blank});
+  }
+  return untested;
+}
+
 void apply_filters(const Table& table, const Strings& tests, std::string_view setting, Rows& rows,
                    Exclusions& exclusions, Notices& notices) {
   Problems problems;

@@ -1,6 +1,7 @@
 // Keeping rows by one comparison, such as age>=18, ward=ICU or admitted<2024-07-01.
 #pragma once
 
+#include "outcomes/outcome.h"
 #include "table/table.h"
 
 namespace wardcheck {
@@ -25,5 +26,8 @@ void exclude(Rows& rows, Exclusions& exclusions, const std::string& reason, Pred
 // comparison, and is counted apart. "x=" and "x!=" test for missing. Refuses a filter that leaves no row.
 void apply_filters(const Table& table, const Strings& tests, std::string_view setting, Rows& rows,
                    Exclusions& exclusions, Notices& notices);
+
+// For each test whose column has empty cells, the column and how many. Those rows pass no comparison.
+std::vector<Level> count_untested(const Table& table, const Strings& tests, std::string_view setting);
 
 }  // namespace wardcheck

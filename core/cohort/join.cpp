@@ -18,25 +18,48 @@ void refuse_near_misses(const Cohort& cohort, const Rows& rows, const Table& out
   for (size_t i = 0; i < rows.size() && !loose.empty(); ++i) {
     if (rows[i] != OutcomeCells::kAbsent) continue;
     if (const auto found = loose.find(loosely(cohort.id(i))); found != loose.end()) {
-      refuse({Cause::mismatch, "input.outcomes_path", outcomes.name()}, cohort.place(i), " is not in ", outcomes.name(),
-             ", which has ", in_quotes(found->second),
-             ". IDs are matched as text: write them the same way in both files.");
+      refuse({Cause::mismatch, "input.loose_ids", outcomes.name(), {{"input.loose_ids", true}}}, cohort.place(i),
+             " is not in ", outcomes.name(), ", which has ", in_quotes(found->second),
+             ". IDs are matched as text: write them the same way in both files, or match them loosely (--loose-ids).");
     }
   }
 }
+
+// An ID as the join compares it. Loose IDs are spelt as the cohort spells them.
+class JoinKeys {
+ public:
+  JoinKeys(const Cohort& cohort, bool loose) {
+    for (size_t row = 0; loose && row < cohort.table->size(); ++row) {
+      const std::string_view id = cohort.id_column->text(row);
+      const std::string_view first = spelling_.try_emplace(loosely(id), id).first->second;
+      if (first == id) continue;
+      refuse({Cause::ambiguous, "input.loose_ids", cohort.table->name(), {{"input.loose_ids", false}}},
+             cohort.table->name(), " has the IDs ", in_quotes(first), " and ", in_quotes(id),
+             ", which matching loosely (--loose-ids) would take for one patient.");
+    }
+  }
+
+  [[nodiscard]] std::string_view of(std::string_view id) const {
+    const auto found = spelling_.empty() ? spelling_.end() : spelling_.find(loosely(id));
+    return found == spelling_.end() ? id : found->second;
+  }
+
+ private:
+  std::unordered_map<std::string, std::string_view> spelling_;
+};
 
 const Column& id_column_of(const Table& outcomes, const Cohort& cohort, const CohortOptions& options) {
   if (!options.outcomes_id.empty()) return outcomes.column(options.outcomes_id, options.outcomes_id_setting);
   if (outcomes.find(cohort.id_column->name()) != nullptr)
     return outcomes.column(cohort.id_column->name(), options.outcomes_id_setting);
-  std::unordered_set<std::string_view> ids;
-  for (size_t row = 0; row < cohort.table->size(); ++row) ids.insert(cohort.id_column->text(row));
+  std::unordered_set<std::string> ids;
+  for (size_t row = 0; row < cohort.table->size(); ++row) ids.insert(loosely(cohort.id_column->text(row)));
   std::vector<Mend> mends;
   for (const Column& column : outcomes.columns()) {
     std::unordered_set<std::string_view> shared;
     const size_t rows = std::min<size_t>(column.size(), 1000);
     for (size_t row = 0; row < rows; ++row) {
-      if (ids.contains(column.text(row))) shared.insert(column.text(row));
+      if (ids.contains(loosely(column.text(row)))) shared.insert(column.text(row));
     }
     if (4 * shared.size() > rows) mends.push_back({std::string(options.outcomes_id_setting), column.name()});
   }
@@ -72,6 +95,14 @@ std::vector<Mend> mends_for_unlisted(const std::vector<OutcomeCells>& joined, co
 
 }  // namespace
 
+bool names_kinds(const Table& outcomes, const Column& column) {
+  const auto is_yes_or_no = [&](uint32_t row) {
+    return find_class({"0", "1", "n", "y"}, column.text(row)).has_value();
+  };
+  return column.flaw().empty() && !outcomes.is_mostly_numeric(column) &&
+         std::ranges::none_of(all_rows(column.size()), is_yes_or_no);
+}
+
 std::vector<EventKinds> find_event_kinds(const Table& outcomes, const Strings& other_roles) {
   constexpr size_t kMostKinds = 20;
   std::vector<EventKinds> found;
@@ -101,6 +132,11 @@ std::vector<OutcomeCells> join_outcomes(const Cohort& cohort, const CohortSource
   Rows events = all_rows(outcomes.size());
   Exclusions not_patients;
   apply_filters(outcomes, options.event_where, "input.event_where", events, not_patients, notices);
+  for (const auto& [column, blank] : count_untested(outcomes, options.event_where, "input.event_where")) {
+    notify(notices, CohortNotice::events_untested, "In ", outcomes.name(), ", column ", in_quotes(column),
+           " is empty in ", counted(blank, "row"),
+           ". The filter on events (--event-where) cannot test those, so they do not count as events.");
+  }
   Strings roles = targets;
   roles.push_back(ids.name());
   const std::vector<EventKinds> kinds =
@@ -110,14 +146,22 @@ std::vector<OutcomeCells> join_outcomes(const Cohort& cohort, const CohortSource
            ". Every row counts towards the outcome, whatever its kind. If only some should, filter the events "
            "(--event-where).");
   }
+  const JoinKeys keys(cohort, options.loose_ids);
   std::unordered_map<std::string_view, uint32_t> row_of;
   for (const uint32_t row : events) {
     if (ids.text(row).empty())
       refuse({Cause::bad_cell, "", outcomes.name()}, outcomes.name(), ", ", outcomes.place(row),
              " has an empty ID. Give it one, or remove the row.");
-    const auto [first, added] = row_of.try_emplace(ids.text(row), row);
+    const auto [first, added] = row_of.try_emplace(keys.of(ids.text(row)), row);
     for (const OutcomeCells& cells : joined) {
       if (added || class_key(cells.column->text(row)) == class_key(cells.column->text(first->second))) continue;
+      if (joined.size() == 1 && names_kinds(outcomes, *cells.column)) {
+        refuse({Cause::repeated_id, "input.listed_are_events", outcomes.name(), {{"input.listed_are_events", true}}},
+               outcomes.name(), " has the duplicate ID ", in_quotes(ids.text(row)), " with different values of ",
+               in_quotes(cells.column->name()), ", at ", outcomes.place(first->second), " and ", outcomes.place(row),
+               ". If those are kinds of event, say that anyone listed had the event (--listed-are-events), and choose "
+               "the kinds that count (--event-where). Otherwise keep one.");
+      }
       refuse({Cause::repeated_id, kinds.empty() ? "" : "input.event_where", outcomes.name()}, outcomes.name(),
              " has the duplicate ID ", in_quotes(ids.text(row)), " with different outcomes, at ",
              outcomes.place(first->second), " and ", outcomes.place(row), ". Keep one",

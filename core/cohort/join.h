@@ -20,4 +20,7 @@ std::vector<EventKinds> find_event_kinds(const Table& outcomes, const Strings& o
 std::vector<OutcomeCells> join_outcomes(const Cohort& cohort, const CohortSource& source, const CohortOptions& options,
                                         Notices& notices);
 
+// Whether a column holds words such as "Fall" and "Death", and no yes or no.
+bool names_kinds(const Table& outcomes, const Column& column);
+
 }  // namespace wardcheck

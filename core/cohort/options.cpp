@@ -28,6 +28,10 @@ SettingTable CohortOptions::settings() {
       {"input.listed_are_events", "--listed-are-events", &CohortOptions::listed_are_events,
        "Anyone listed had the event",
        "For an outcomes table with no outcome column: those in it get 1, and the others 0."},
+      {"input.loose_ids", "--loose-ids", &CohortOptions::loose_ids, "Match IDs despite leading zeros",
+       "In the outcomes table, 17, 017 and 17.0 are one ID, and so are a17 and A17."},
+      {"input.missing_outcomes", "--missing-outcome <value>", &CohortOptions::missing_outcomes,
+       "Means that the outcome is unknown", "A code such as 9. It is taken as missing in the outcome column alone."},
       {"input.where", "--where <test>", &CohortOptions::where, "Keep only rows where",
        "One comparison each, such as age>=18 or ward=ICU."},
       {"input.exclude_incomplete", "--exclude-incomplete", &CohortOptions::exclude_incomplete,
@@ -52,6 +56,7 @@ void CohortOptions::check(const Settings& settings) const {
     forbid(!absent_outcome.empty(), "input.absent_outcome", "An outcome for patients who are not listed", kWhy);
     forbid(!outcomes_id.empty(), "input.outcomes_id_column", "An ID column of the outcomes", kWhy);
     forbid(!event_where.empty(), "input.event_where", "A filter on events", kWhy);
+    forbid(loose_ids, "input.loose_ids", "Matching IDs loosely", kWhy);
     forbid(listed_are_events, "input.listed_are_events", "Taking anyone listed to have had the event", kWhy);
   } else if (listed_are_events) {
     constexpr std::string_view kWhy = " would go unused, since anyone listed had the event (--listed-are-events).";

@@ -25,6 +25,8 @@ struct CohortOptions {
   Strings event_where;
   std::string absent_outcome;
   bool listed_are_events = false;
+  bool loose_ids = false;
+  Strings missing_outcomes;
   Strings where;
   bool exclude_incomplete = false;
   std::optional<PerId> per_id;

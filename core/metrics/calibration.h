@@ -54,8 +54,13 @@ class SmoothCalibration {
 
   // The fitted logit at a risk, and its standard error. Only for a fit whose status is "evaluated".
   [[nodiscard]] std::pair<double, double> at(double risk) const;
+  // How many of its terms can bend it, and Wald's chi-square for their all being 0. Likewise only if "evaluated".
+  [[nodiscard]] size_t bending_terms() const { return fit_.coefficients.size() - kStraightTerms; }
+  [[nodiscard]] double bend() const { return bending_terms() == 0 ? kMissing : wald_chi_square(fit_, kStraightTerms); }
 
  private:
+  static constexpr size_t kStraightTerms = 2;
+
   [[nodiscard]] double term(size_t index, double x) const;
 
   Doubles knots_;

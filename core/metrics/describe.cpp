@@ -103,14 +103,15 @@ std::vector<Spread> spread_along(std::span<const double> x, std::span<const doub
   return spreads;
 }
 
-double ks_distance(std::span<const double> sorted_a, std::span<const double> sorted_b) {
-  if (sorted_a.empty() || sorted_b.empty()) return kMissing;
-  double largest = 0;
+KsGap ks_gap(std::span<const double> sorted_a, std::span<const double> sorted_b) {
+  if (sorted_a.empty() || sorted_b.empty()) return {};
+  KsGap largest{.distance = 0};
   for (size_t a = 0, b = 0; a < sorted_a.size() && b < sorted_b.size();) {
     const double value = std::min(sorted_a[a], sorted_b[b]);
     while (a < sorted_a.size() && sorted_a[a] == value) ++a;
     while (b < sorted_b.size() && sorted_b[b] == value) ++b;
-    largest = std::max(largest, std::abs(share(a, sorted_a.size()) - share(b, sorted_b.size())));
+    const double distance = std::abs(share(a, sorted_a.size()) - share(b, sorted_b.size()));
+    if (distance > largest.distance) largest = {distance, value};
   }
   return largest;
 }

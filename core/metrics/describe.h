@@ -57,6 +57,10 @@ Spread spread_at(double x, std::span<const double> y);
 std::vector<Spread> spread_along(std::span<const double> x, std::span<const double> y, size_t groups);
 
 // The largest gap between two empirical distribution functions.
-double ks_distance(std::span<const double> sorted_a, std::span<const double> sorted_b);
+struct KsGap {
+  double distance = kMissing;
+  double at = kMissing;  // it is between the shares of the values that are at most this
+};
+KsGap ks_gap(std::span<const double> sorted_a, std::span<const double> sorted_b);
 
 }  // namespace wardcheck

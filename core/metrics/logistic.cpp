@@ -93,6 +93,18 @@ LogisticFit fit_logistic(const LogisticProblem& problem) {
   return {};
 }
 
+double wald_chi_square(const LogisticFit& fit, size_t first) {
+  const auto count = static_cast<Eigen::Index>(fit.coefficients.size() - first);
+  Vector tested(count);
+  Matrix covariance(count, count);
+  for (Eigen::Index i = 0; i < count; ++i) {
+    tested[i] = fit.coefficients[first + i];
+    for (Eigen::Index j = 0; j < count; ++j) covariance(i, j) = fit.covariance[first + i][first + j];
+  }
+  const Eigen::LLT<Matrix> solver(covariance);
+  return solver.info() == Eigen::Success ? tested.dot(solver.solve(tested)) : kMissing;
+}
+
 Columns influences(const LogisticProblem& problem, const LogisticFit& fit) {
   const size_t terms = fit.coefficients.size();
   Columns pulls(terms, Doubles(problem.y.size()));

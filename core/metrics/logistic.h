@@ -28,6 +28,9 @@ struct LogisticFit {
 
 LogisticFit fit_logistic(const LogisticProblem& problem);
 
+// Wald's chi-square for the coefficients from `first` on all being 0.
+double wald_chi_square(const LogisticFit& fit, size_t first);
+
 // How far each row pulls each coefficient: one column per coefficient, summing to 0.
 Columns influences(const LogisticProblem& problem, const LogisticFit& fit);
 

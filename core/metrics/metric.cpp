@@ -35,6 +35,11 @@ double Metric::goodness(double estimate) const {
   }
 }
 
+double Metric::target() const {
+  if (better == Better::near_one || better == Better::ratio_near_one) return 1;
+  return better == Better::near_zero ? 0 : kMissing;
+}
+
 bool Metric::comparable() const {
   return better != Better::neither && interval != IntervalKind::delong && interval != IntervalKind::none;
 }

@@ -18,7 +18,24 @@ enum class Discloses : uint8_t {
   one_patient,       // it can be a single patient's value, so it is never released
   only_an_average,   // it gives counts back only where the scores take few values, as every metric does
   confusion_counts,  // true and false positives and negatives
+  errors,            // where risks lie near 0 and 1, how many patients the model gets wrong
   outcome_moments,   // the outcome's mean or spread, and so its counts if it takes few values
+};
+
+// The values that a metric can take. With few events, its interval is made on a scale that has no such ends.
+enum class Range : uint8_t {
+  unstated,  // it keeps the percentile interval
+  any,
+  small_share,  // from 0 to 1, and never near 1 in practice
+  at_most_one,
+  zero_to_one,
+};
+
+// The smallest change in a metric that is worth a warning.
+struct Notable {
+  enum class Unit : uint8_t { own, ratio, share_of_value, outcome_sd };
+  double size = 0.02;
+  Unit unit = Unit::own;
 };
 
 struct Metric {
@@ -27,13 +44,15 @@ struct Metric {
 
   Better better = Better::higher;
   IntervalKind interval = IntervalKind::bootstrap;
+  Range range = Range::unstated;
+  Notable notable;
   unsigned needs = 0;
   bool needs_probability = false;
   bool uses_threshold = false;
   Discloses discloses = Discloses::undeclared;
   bool is_share = false;  // it is shown as a percentage
   double (*value)(const Tally&) = nullptr;
-  double (*denominator)(const Tally&) = nullptr;  // of a proportion
+  double (*denominator)(const Tally&) = nullptr;  // of a proportion or a ratio
   std::string_view if_undefined = "undefined";
   std::string_view meaning;
   std::string_view caveat;
@@ -44,6 +63,9 @@ struct Metric {
   // Larger is better, whatever the metric: a metric with a target is judged by its distance from it.
   [[nodiscard]] double goodness(double estimate) const;
 
+  // The ideal value, such as 1 for O/E. kMissing if more or less is always better.
+  [[nodiscard]] double target() const;
+  [[nodiscard]] bool is_auroc() const { return name.contains("auroc"); }
   // Whether two models or cohorts can be judged by it.
   [[nodiscard]] bool comparable() const;
   [[nodiscard]] bool may_be_released() const {

@@ -7,6 +7,22 @@
 
 namespace wardcheck {
 
+namespace {
+
+Workload workload_of(const Confusion& counts) {
+  constexpr double kLargestBase = 1e7;
+  constexpr double kEventsWorthShowing = 10;
+  double base = 1000;
+  const auto scaled = [&](double count) { return std::round(base * count / counts.total()); };
+  const auto is_lost = [&](double count, double least) { return count > 0 && scaled(count) < least; };
+  while (base < kLargestBase && (is_lost(counts.events(), kEventsWorthShowing) || is_lost(counts.tp, 1) ||
+                                 is_lost(counts.fn, 1) || is_lost(counts.fp, 1)))
+    base *= 10;
+  return {base, scaled(counts.flagged()), scaled(counts.tp), scaled(counts.fn)};
+}
+
+}  // namespace
+
 Thresholds::Thresholds(std::span<const double> truth, std::span<const double> scores, bool probabilities)
     : events_before_{0}, probabilities_(probabilities) {
   const Rows order = ascending_order(scores);
@@ -45,15 +61,31 @@ OperatingPoint Thresholds::at(double threshold) const {
       .flagged_per_thousand = per_thousand(counts.flagged()),
       .found_per_thousand = per_thousand(counts.tp),
       .missed_per_thousand = per_thousand(counts.fn),
+      .workload = workload_of(counts),
       .near_threshold = first_at_least(std::nextafter(threshold + kNear, HUGE_VAL)) - first_at_least(threshold - kNear),
   };
+}
+
+double Thresholds::shortest_flagging(double score) const {
+  const size_t position = first_at_least(score);
+  // Below the lowest risk any threshold would do, but 0 has no net benefit.
+  const double lowest = probabilities_ && score > 0 ? 0 : -HUGE_VAL;
+  const double unflagged = position == 0 ? lowest : scores_[position - 1];
+  double scale = 1;
+  for (int decimals = 0; decimals <= std::numeric_limits<double>::digits10; ++decimals, scale *= 10) {
+    // The product may round either way, so the nearest decimal is tried as well as the one below.
+    for (const double digits : {std::round(score * scale), std::round(score * scale) - 1}) {
+      if (digits / scale > unflagged && digits / scale <= score) return digits / scale;
+    }
+  }
+  return score;
 }
 
 double Thresholds::for_sensitivity(double sensitivity) const {
   const double events = events_before_.back();
   const double may_miss = events - std::ceil((std::clamp(sensitivity, 0.0, 1.0) * events) - 1e-9);
   const size_t position = std::ranges::upper_bound(events_before_, may_miss) - events_before_.begin() - 1;
-  return scores_[std::min(position, scores_.size() - 1)];
+  return shortest_flagging(scores_[std::min(position, scores_.size() - 1)]);
 }
 
 double Thresholds::for_flag_rate(double rate) const {
@@ -63,7 +95,7 @@ double Thresholds::for_flag_rate(double rate) const {
   const auto miss = [&](auto position) {
     return std::abs(static_cast<double>(position - scores_.begin()) - unflagged);
   };
-  return last != scores_.end() && miss(last) < miss(first) ? *last : score;
+  return shortest_flagging(last != scores_.end() && miss(last) < miss(first) ? *last : score);
 }
 
 }  // namespace wardcheck

@@ -5,6 +5,15 @@
 
 namespace wardcheck {
 
+// Whole patients of a round number, which is 1,000 unless that would show the events or the alerts as next to none.
+struct Workload {
+  double base = 0;
+  double flagged = 0;
+  double found = 0;
+  double missed = 0;
+  WARDCHECK_FIELDS(Workload, base, flagged, found, missed)
+};
+
 struct OperatingPoint {
   double threshold = 0;
   Confusion counts;
@@ -20,10 +29,11 @@ struct OperatingPoint {
   double flagged_per_thousand = 0;
   double found_per_thousand = 0;
   double missed_per_thousand = 0;
+  Workload workload;
   size_t near_threshold = 0;  // within 1e-6, where float32 may have moved a patient across
   WARDCHECK_FIELDS(OperatingPoint, threshold, counts, sensitivity, specificity, ppv, npv, flag_rate,
                    flagged_per_event_found, net_benefit, net_benefit_treat_all, flagged_per_thousand,
-                   found_per_thousand, missed_per_thousand, near_threshold)
+                   found_per_thousand, missed_per_thousand, workload, near_threshold)
 };
 
 class Thresholds {
@@ -32,10 +42,11 @@ class Thresholds {
 
   [[nodiscard]] OperatingPoint at(double threshold) const;
 
-  // The highest threshold that reaches this sensitivity.
+  // These two give the shortest decimal that flags the patients meant, so that it gives the same counts when it is
+  // typed. The one that flags the fewest patients and reaches this sensitivity.
   [[nodiscard]] double for_sensitivity(double sensitivity) const;
 
-  // The threshold whose flag rate is nearest; ties in the scores may keep it from being equal.
+  // The one whose flag rate is nearest; ties in the scores may keep it from being equal.
   [[nodiscard]] double for_flag_rate(double rate) const;
 
   // Ascending.
@@ -46,6 +57,7 @@ class Thresholds {
 
  private:
   [[nodiscard]] size_t first_at_least(double threshold) const;
+  [[nodiscard]] double shortest_flagging(double score) const;
 
   Doubles scores_;
   Rows events_before_;

@@ -73,7 +73,8 @@ std::vector<Mend> mends_for_strays(const OutcomeCells& cells, const Strings& lab
   if (!all_among(labels, strays)) return {};
   std::erase_if(strays, [&](const std::string& value) { return find_class(labels, value).has_value(); });
   if (strays.size() > kMostStrays) return {};
-  return {cells.table->taking_as_missing(strays)};
+  append(strays, cells.unknown);
+  return {{"input.missing_outcomes", strays}};
 }
 
 Rows read_classes(const OutcomeColumns& outcome, const OutcomeCells& cells, const Strings& labels) {

@@ -101,8 +101,9 @@ RiskCurves risk_curves(const Scored& binary, const Thresholds& thresholds, std::
   curves.calibration_groups = calibration_groups(thresholds, level);
   const SmoothCalibration smooth(truth, scores, cluster_of);
   curves.calibration_status = smooth.status();
-  if (smooth.status() == kEvaluated)
-    curves.calibration = calibration_curve(smooth, thresholds.scores(), by_outcome, level);
+  if (smooth.status() != kEvaluated) return curves;
+  curves.calibration = calibration_curve(smooth, thresholds.scores(), by_outcome, level);
+  if (smooth.bending_terms() > 0) curves.p_straight = chi_square_p(smooth.bend(), smooth.bending_terms());
   return curves;
 }
 

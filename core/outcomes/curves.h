@@ -40,6 +40,7 @@ struct RiskCurves {
   std::vector<BandPoint> calibration_groups;
   Histogram events;
   Histogram non_events;
+  double p_straight = kMissing;  // of a test that the calibration curve is a straight line in log odds
   WARDCHECK_FIELDS(RiskCurves, label, roc, precision_recall, decision, calibration_status, calibration,
                    calibration_groups, events, non_events)
 };

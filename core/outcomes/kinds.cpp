@@ -38,7 +38,7 @@ TaskChoice infer_task(const OutcomeColumns& outcome, const TaskHints& hints) {
     refuse({Cause::ambiguous, "input.target_column", cells.table->name(), mends_for_strays(cells, {"0", "1"})},
            cells.place(), " has the values ", quoted_list(values), ", so the task is unclear. ",
            "Check that it is the outcome column (--target). If there should be two classes, correct the others or list "
-           "them as missing (--missing-value); else set the task (--task). Multiclass needs a score for each class.");
+           "them as missing (--missing-outcome); else set the task (--task). Multiclass needs a score for each class.");
   }
   return {&regression_kind(), "the outcome"};
 }

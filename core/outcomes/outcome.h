@@ -23,6 +23,7 @@ struct OutcomeCells {
   Rows rows;
   std::string absent_value;
   std::shared_ptr<const Table> made_table;  // holds `table` if that is no file's
+  Strings unknown;                          // the values that the user has said mean a missing outcome
 
   [[nodiscard]] std::string_view text(size_t i) const {
     return rows[i] == kAbsent ? absent_value : table->label(*column, rows[i]);

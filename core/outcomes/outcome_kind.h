@@ -40,6 +40,8 @@ struct KindMetrics {
   const Metric* calibration;
   // Those that are reported under a blackout as they are, beside the share of skill that is kept.
   Metrics under_blackout;
+  // Those by which subgroups, drift and stress are also judged, once a threshold has been chosen.
+  Metrics at_threshold;
 };
 
 // What the settings and the models say of the classes.
@@ -116,7 +118,8 @@ struct Contrast {
 };
 
 // The sorts of count that published metrics can give back.
-enum class Count : uint8_t { outcome_class, confusion, score_by_outcome, outcome_value };
+enum class Count : uint8_t { outcome_class, confusion, score_by_outcome, outcome_value, rounded_risk };
+constexpr size_t kSortsOfCount = 5;
 
 // A way to sort the patients into cells, of which a small one could identify someone.
 struct CountTable {
@@ -124,6 +127,8 @@ struct CountTable {
   std::function<std::pair<double, double>(uint32_t row)> cell_of;
   // The cells can be worked back only where each of these takes few values.
   std::vector<const Doubles*> if_few_values;
+  // How far each patient puts an estimate of the cells out. They can be worked back only where the sum is small.
+  Doubles blur;
 };
 
 // Sorts the rows by whether their value is at least `cutoff`.

@@ -14,6 +14,10 @@ auto discloses(Discloses what) {
   return [what](const Metric* metric) { return metric->discloses == what; };
 }
 
+bool gives_back_decisions(const Metric* metric) {
+  return metric->discloses == Discloses::confusion_counts || metric->discloses == Discloses::errors;
+}
+
 class Approver {
  public:
   Approver(const ReleasePolicy& policy, Approval& approval) : policy_(&policy), approval_(&approval) {}
@@ -29,8 +33,17 @@ class Approver {
     drop(
         Count::score_by_outcome, [](const Metric*) { return true; }, "Every metric",
         "The scores take ten or fewer values, and one pairing of score and outcome");
-    drop(Count::confusion, discloses(Discloses::confusion_counts), "Metrics that depend on the threshold",
+    drop(Count::confusion, gives_back_decisions, "Metrics that depend on the threshold, Brier scores and log loss",
          "A count of true or false positives or negatives");
+    constexpr std::string_view kSharp =
+        "The risks lie near 0 and 1, and a count of the patients on the right or the wrong side";
+    drop(Count::rounded_risk, discloses(Discloses::errors), "Brier scores and log loss", kSharp);
+    // The variance of O/E is a sum of squared errors too.
+    if (const Metric* oe = find_metric(metrics, "oe_ratio");
+        oe != nullptr && any_small(groups, Count::rounded_risk) && !includes(approval_->without_intervals, oe)) {
+      approval_->without_intervals.push_back(oe);
+      withhold("The intervals of O/E", concat(kSharp, " ", too_few()));
+    }
     drop(Count::outcome_value, discloses(Discloses::outcome_moments), "Metrics that use the outcome's mean or spread",
          "The outcome takes ten or fewer values, and one");
     return metrics;
@@ -55,7 +68,7 @@ class Approver {
       return withhold(what, "A subgroup " + too_few());
     if (any_small(cells, Count::outcome_class))
       return withhold(what, "An outcome class within a subgroup " + too_few());
-    if (any_small(remainders, Count::confusion) && std::ranges::any_of(metrics, discloses(Discloses::confusion_counts)))
+    if (any_small(remainders, Count::confusion) && std::ranges::any_of(metrics, gives_back_decisions))
       return withhold(what, "Subtracting some subgroups from the whole would leave a count that " + too_few());
     approval_->partitions.push_back(
         {column, labels, safe_metrics(metrics, cells, concat(", by ", column)), policy_->include_slice_inference});
@@ -63,8 +76,8 @@ class Approver {
       withhold(concat("Intervals by ", column), "The policy does not include them.");
   }
 
-  Named<std::string> safe_features(const CohortCounts& reference, const CohortCounts& current) {
-    Named<std::string> approved;
+  Named<ApprovedFeature> safe_features(const CohortCounts& reference, const CohortCounts& current) {
+    Named<ApprovedFeature> approved;
     for (const auto& [name, now] : current.features) {
       const std::string* const alias = policy_->public_shift_features.find(name);
       const FeatureCounts& then = reference.features.at(name);
@@ -74,9 +87,12 @@ class Approver {
       } else if (std::min(then.observed, now.observed) < policy_->min_samples) {
         withhold(what, concat("A cohort has fewer than ", policy_->min_samples, " observed values."));
       } else if (std::min(then.smallest_cell, now.smallest_cell) < policy_->min_cell_size) {
-        withhold(what, "A category, a value or the count of missing values " + too_few());
+        withhold(what, "A category, a value, the values other than the commonest, or the count of missing values " +
+                           too_few());
       } else {
-        approved.add(name, *alias);
+        const bool with_ks = std::min(then.smallest_behind_ks, now.smallest_behind_ks) >= policy_->min_cell_size;
+        if (!with_ks) withhold(concat("The KS distance of ", name), "A count from which it is made " + too_few());
+        approved.add(name, {*alias, with_ks});
       }
     }
     return approved;

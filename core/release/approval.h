@@ -15,9 +15,14 @@ struct ApprovedPartition {
   bool intervals = false;
 };
 
+struct ApprovedFeature {
+  std::string alias;  // its public name
+  bool with_ks_distance = false;
+};
+
 struct ApprovedDiagnostics {
   Metrics metrics;
-  Named<std::string> features;  // each one's public name
+  Named<ApprovedFeature> features;
 };
 
 struct Approval {
@@ -27,6 +32,7 @@ struct Approval {
   std::optional<ApprovedDiagnostics> diagnostics;
   bool quality_gate = false;
   std::vector<Withheld> withheld;
+  Metrics without_intervals;  // wherever they appear
 };
 
 Approval approve(const Report& report, const ModelReport& model, const Census& census, const ReleasePolicy& policy,

@@ -35,6 +35,24 @@ size_t smallest_cell(const Cohort& cohort, const Rows& rows, const CellOf& cell_
   return smallest;
 }
 
+bool is_sharp(const CountTable& table, const Rows& rows) {
+  constexpr double kBlurThatHides = 2;
+  if (table.blur.empty()) return true;
+  double blur = 0;
+  for (const uint32_t row : rows) blur += table.blur[row];
+  return blur < kBlurThatHides;
+}
+
+double commonest_of(const Doubles& sorted) {
+  std::pair<std::ptrdiff_t, double> commonest{0, kMissing};
+  for (auto run = sorted.begin(); run != sorted.end();) {
+    const auto end = std::upper_bound(run, sorted.end(), *run);
+    if (end - run > commonest.first) commonest = {end - run, *run};
+    run = end;
+  }
+  return commonest.second;
+}
+
 class Counter {
  public:
   Counter(const Cohort& cohort, const Scored& scored)
@@ -51,7 +69,7 @@ class Counter {
     GroupCounts counts{count_units(*cohort_, rows)};
     for (const CountTable& table : tables_) {
       size_t& smallest = counts.smallest_cells[static_cast<size_t>(table.count)];
-      if (std::ranges::all_of(table.if_few_values, are_few))
+      if (std::ranges::all_of(table.if_few_values, are_few) && is_sharp(table, rows))
         smallest = std::min(smallest, smallest_cell(*cohort_, rows, table.cell_of));
     }
     return counts;
@@ -69,7 +87,7 @@ class Counter {
   std::map<const Doubles*, bool> few_in_cohort_;
 };
 
-FeatureCounts count_feature(const Cohort& cohort, const Feature& feature) {
+FeatureCounts count_feature(const Cohort& cohort, const Feature& feature, double ks_at) {
   const Rows everyone = all_rows(cohort.size());
   Rows observed = everyone;
   std::erase_if(observed, [&](uint32_t row) { return std::isnan(feature.values[row]); });
@@ -78,10 +96,19 @@ FeatureCounts count_feature(const Cohort& cohort, const Feature& feature) {
     const double value = feature.values[row];
     return std::isnan(value) ? HUGE_VAL : value * (by_value ? 1 : 0);
   };
-  return {count_units(cohort, observed), smallest_cell(cohort, everyone, cell_of)};
+  FeatureCounts counts{count_units(cohort, observed), smallest_cell(cohort, everyone, cell_of)};
+  if (!feature.numeric) return counts;
+  Rows unusual = observed;
+  std::erase_if(unusual, [&, commonest = commonest_of(sorted_observed(feature.values))](uint32_t row) {
+    return feature.values[row] == commonest;
+  });
+  if (!unusual.empty()) counts.smallest_cell = std::min(counts.smallest_cell, count_units(cohort, unusual));
+  counts.smallest_behind_ks =
+      smallest_cell(cohort, observed, [&](uint32_t row) { return feature.values[row] <= ks_at; });
+  return counts;
 }
 
-CohortCounts count_cohort(const Study& study, const DriftOptions& drift, const ScoredCohort& cohort, size_t model) {
+CohortCounts count_cohort(const ScoredCohort& cohort, size_t model) {
   const Counter counter(cohort, *cohort.scored[model]);
   CohortCounts counts{counter.count(all_rows(cohort.size()))};
   for (const Grouping& grouping : cohort.groupings) {
@@ -99,17 +126,22 @@ CohortCounts count_cohort(const Study& study, const DriftOptions& drift, const S
     }
     counts.remainders.add(grouping.name, known == 0 ? counts.whole : counter.count(remainder));
   }
-  if (!study.reference) return counts;
-  for (const auto& [name, feature] : features_of(drift, cohort, model))
-    counts.features.add(name, count_feature(cohort, feature));
   return counts;
 }
 
 }  // namespace
 
 Census take_census(const Study& study, const DriftOptions& drift, size_t model) {
-  Census census{count_cohort(study, drift, study.current, model)};
-  if (study.reference) census.reference = count_cohort(study, drift, *study.reference, model);
+  Census census{count_cohort(study.current, model)};
+  if (!study.reference) return census;
+  CohortCounts& reference = census.reference.emplace(count_cohort(*study.reference, model));
+  const Named<Feature> old_features = features_of(drift, *study.reference, model);
+  for (const auto& [name, now] : features_of(drift, study.current, model)) {
+    const Feature& then = old_features.at(name);
+    const double ks_at = ks_gap(sorted_observed(then.values), sorted_observed(now.values)).at;
+    reference.features.add(name, count_feature(*study.reference, then, ks_at));
+    census.current.features.add(name, count_feature(study.current, now, ks_at));
+  }
   return census;
 }
 

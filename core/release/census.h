@@ -11,14 +11,18 @@ constexpr size_t kNoCell = SIZE_MAX;
 
 struct GroupCounts {
   size_t size = 0;
-  std::array<size_t, 4> smallest_cells{kNoCell, kNoCell, kNoCell, kNoCell};  // for each sort of Count
+  std::array<size_t, kSortsOfCount> smallest_cells{kNoCell, kNoCell, kNoCell, kNoCell,
+                                                   kNoCell};  // for each sort of Count
 
   [[nodiscard]] size_t smallest(Count count) const { return smallest_cells[static_cast<size_t>(count)]; }
 };
 
 struct FeatureCounts {
-  size_t observed = 0;
-  size_t smallest_cell = kNoCell;  // the missing, each category, and each value of a number that takes ten or fewer
+  size_t observed = 0;  // Of the missing; each category; each value of a number that takes ten or fewer; and all but a
+                        // number's commonest.
+  size_t smallest_cell = kNoCell;
+  // The KS distance is a difference of two shares, from which their counts can be solved for. This is the smaller side.
+  size_t smallest_behind_ks = kNoCell;
 };
 
 struct CohortCounts {

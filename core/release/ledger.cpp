@@ -19,6 +19,13 @@ bool is_entry(const Json& entry) {
 
 std::string empty_ledger() { return json_text({{"schema_version", kSchema}, {"entries", Json::array()}}); }
 
+bool is_earlier_copy(std::string_view ledger, std::string_view later) {
+  if (later.empty()) return false;
+  const Json own = at_path(parse_json(ledger, "The ledger"), "entries");
+  const Json all = at_path(parse_json(later, "The ledger"), "entries");
+  return own.is_array() && own.size() < all.size() && std::equal(own.begin(), own.end(), all.begin());
+}
+
 std::expected<std::string, std::string> record_release(std::string_view ledger, const ReleasePolicy& policy,
                                                        const std::string& digest, const std::string& now) {
   Json json = parse_json(ledger, "The ledger");

@@ -1,15 +1,13 @@
 #include "release/pooling.h"
 
 #include "base/json.h"
-#include "release/canonical.h"
 #include "release/random_effects.h"
-#include "table/date.h"
+#include "release/roster.h"
 
 namespace wardcheck {
 namespace {
 
 constexpr double kLevel = 0.95;
-constexpr double kMostPatients = 1e12;
 
 struct Scale {
   std::string_view name;
@@ -154,88 +152,6 @@ void note_doubts(const Named<PooledEstimate>& pooled, const std::vector<SiteCell
   }
 }
 
-// Times are sorted if they are all dates, or all alike enough to sort as text, as 2024-Q1 and 2024-Q2 are. Any others
-// stay in the order given.
-Rows in_order_of_time(const Strings& times) {
-  Rows order = all_rows(times.size());
-  const auto is_like_first = [&](const std::string& time) {
-    return time.size() >= 4 && time.size() == times.front().size() && std::ranges::all_of(time.substr(0, 4), is_digit);
-  };
-  if (std::ranges::count(times, 0, read_unambiguous_date) == 0 || std::ranges::all_of(times, is_like_first))
-    std::ranges::sort(order, {}, [&](uint32_t i) { return std::pair{read_unambiguous_date(times[i]), times[i]}; });
-  return order;
-}
-
-// Sites are named after their files. Every site's file starts out with the same name, so the folders' names are tried
-// next.
-Strings names_from_paths(const std::vector<SiteReceipt>& receipts) {
-  for (const bool by_folder : {false, true}) {
-    Strings names;
-    for (const SiteReceipt& receipt : receipts) {
-      const std::string& path = receipt.path;
-      const std::string name =
-          by_folder ? file_name(path.substr(0, std::max(path.size() - file_name(path).size(), size_t{1}) - 1))
-                    : file_stem(path);
-      names.push_back(name.ends_with(".shareable") ? file_stem(name) : name);
-    }
-    if (count_distinct(names) == names.size() && std::ranges::count(names, "") == 0) return names;
-  }
-  Strings numbered;
-  for (size_t i = 0; i < receipts.size(); ++i) numbered.push_back(concat("Site ", i + 1));
-  return numbered;
-}
-
-Json read_public_receipt(const SiteReceipt& receipt) {
-  if (!receipt.verification.valid)
-    refuse({Cause::invalid_receipt, "", receipt.path}, receipt.path, " does not verify. ",
-           receipt.verification.explanation, " Ask the site to send it again.");
-  Json json = parse_json(receipt.text, receipt.path);
-  if (text_at(json, "scope") != "shareable" || json.contains("local")) {
-    refuse({Cause::invalid_receipt, "", receipt.path}, receipt.path,
-           " is a local receipt, which should not have left its site. Ask for evaluation_receipt.shareable.json.");
-  }
-  const double n = number_at(json, "shareable.evaluation.sample_counts.n_samples");
-  if (!(n >= 1 && n <= kMostPatients) || !at_path(json, "shareable.evaluation.metrics").is_object())
-    refuse({Cause::invalid_receipt, "", receipt.path}, receipt.path, " has no count of patients or no metrics.");
-  return json;
-}
-
-void check_pair(const std::string& both, const Json& a, const Json& b, bool as_trend) {
-  const auto part = [](const Json& receipt, std::string_view path) {
-    return canonical_json(json_text(at_path(receipt, path)));
-  };
-  const auto same = [&](std::string_view path) { return part(a, path) == part(b, path); };
-  if (same("receipt_id") || (!as_trend && same("shareable.evaluation")))
-    refuse({Cause::invalid_receipt}, both, " are duplicates: they hold the same result. Remove one.");
-  const std::string digest = "shareable.provenance.model_sha256";
-  const std::string threshold = "shareable.evaluation.threshold";
-  std::string differs;
-  if (!same(digest) && !at_path(a, digest).is_null() && !at_path(b, digest).is_null()) differs = "model digest";
-  if (!same("shareable.benchmark")) differs = "benchmark";
-  if (at_path(a, threshold) != at_path(b, threshold)) differs = "threshold";
-  if (!same("shareable.evaluation.task_type")) differs = "task";
-  if (!differs.empty())
-    refuse({Cause::invalid_receipt}, both, " differ in their ", differs,
-           ", so they cannot be put together. Have every site run the same study file.");
-}
-
-Strings choose_names(const std::vector<SiteReceipt>& receipts, const PoolingOptions& options) {
-  const bool as_trend = !options.times.empty();
-  if (receipts.size() < 2) refuse({Cause::invalid_setting}, "Pooling and trends need two or more receipts.");
-  if (!as_trend && !options.assume_disjoint_sites) {
-    refuse({Cause::invalid_setting, "assume_disjoint_sites", "", {{"assume_disjoint_sites", true}}},
-           "Pooling would count twice a patient who is at two sites, and receipts cannot show that. Confirm that the "
-           "sites share no patients (--assume-disjoint-sites).");
-  }
-  const Strings& given = as_trend ? options.times : options.sites;
-  if (given.empty()) return names_from_paths(receipts);
-  if (given.size() != receipts.size() || count_distinct(given) < given.size() || std::ranges::count(given, "") > 0) {
-    refuse({Cause::invalid_setting, "sites"}, "Give each of the ", receipts.size(), " receipts its own ",
-           as_trend ? "time (--time)." : "name (--site).");
-  }
-  return given;
-}
-
 Named<Named<PooledGroup>> pool_subgroups(const std::vector<Json>& evaluations, const Strings& names,
                                          const Strings& without_receipt, bool as_trend) {
   Named<Named<PooledGroup>> subgroups;
@@ -270,19 +186,13 @@ Strings leading_pooled_metrics() {
 
 Aggregate aggregate(const std::vector<SiteReceipt>& receipts, const PoolingOptions& options) {
   const bool as_trend = !options.times.empty();
-  std::vector<Json> read;
-  for (const SiteReceipt& receipt : receipts) {
-    read.push_back(read_public_receipt(receipt));
-    for (size_t other = 0; other + 1 < read.size(); ++other)
-      check_pair(concat(receipts[other].path, " and ", receipt.path), read[other], read.back(), as_trend);
-  }
+  Notices notices;
+  const std::vector<Json> read = admit_receipts(receipts, as_trend, notices);
   const Strings given = choose_names(receipts, options);
   const Rows order = as_trend ? in_order_of_time(given) : all_rows(given.size());
   const Strings names = gather(given, order);
   Strings without_receipt = options.expected_sites;
   std::erase_if(without_receipt, [&](const auto& site) { return std::ranges::count(names, site) > 0; });
-
-  Notices notices;
   if (!without_receipt.empty())
     notify(notices, PoolingNotice::site_absent, "No receipt came from ", quoted_list(without_receipt, 100),
            ". Sites that do not report are often those where the model does worst.");
@@ -314,6 +224,7 @@ Aggregate aggregate(const std::vector<SiteReceipt>& receipts, const PoolingOptio
     result.sites[i].confidence_level = cells[i].level;
     result.sites[i].quality_gate = text_at(evaluations[i], "quality_gate.status");
     result.sites[i].signer_id = receipts[order[i]].verification.signer_id;
+    result.sites[i].claimed_signer = receipts[order[i]].verification.claimed_signer;
   }
   return result;
 }

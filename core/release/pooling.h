@@ -6,7 +6,7 @@
 
 namespace wardcheck {
 
-WARDCHECK_ENUM(PoolingNotice, site_left_out, sites_differ, site_absent, model_not_confirmed, site_perturbed)
+WARDCHECK_ENUM(PoolingNotice, site_left_out, sites_differ, site_absent, model_not_confirmed, site_perturbed, near_twins)
 
 struct SiteReceipt {
   std::string path;
@@ -42,8 +42,9 @@ struct SiteResult {
   // These are written only for the whole cohort.
   Omittable<double> confidence_level;
   Omittable<std::string> quality_gate;
-  Omittable<std::string> signer_id;
-  WARDCHECK_FIELDS(SiteResult, name, n_samples, metrics, confidence_level, quality_gate, signer_id)
+  Omittable<std::string> signer_id;  // "" unless a trusted key signed it
+  Omittable<std::string> claimed_signer;
+  WARDCHECK_FIELDS(SiteResult, name, n_samples, metrics, confidence_level, quality_gate, signer_id, claimed_signer)
 };
 
 struct PooledGroup {

@@ -65,7 +65,7 @@ RandomEffects random_effects(std::span<const double> estimates, std::span<const 
   const Sums fitted = sums_at(estimates, variances, tau2);
   const Sums fixed = sums_at(estimates, variances, 0);
   const double typical_variance = freedom / (fixed.w - (fixed.ww / fixed.w));
-  const double variance = fitted.wrr / (freedom * fitted.w);
+  const double variance = std::max(fitted.wrr / freedom, 1.0) / fitted.w;
   const auto around_mean = [&](double spread, size_t degrees) {
     const double half = student_critical(level, degrees) * std::sqrt(spread);
     return Interval{fitted.mean - half, fitted.mean + half};

@@ -32,7 +32,6 @@ double seconds_of(std::string_view time) {
 }
 
 void check_trust_store(const Json& store) {
-  if (store.is_null()) return;
   if (text_at(store, "schema_version") != "receipt-trust-store/v1" || !at_path(store, "keys").is_object()) {
     refuse(
         {Cause::invalid_document},
@@ -61,10 +60,24 @@ void check_trust_store(const Json& store) {
   }
 }
 
-const Json* trusted_key(const Json& receipt, const Json& store) {
-  const Json& keys = at_path(store, "keys");
-  const auto found = keys.find(text_at(receipt, "signer_statement.key_id"));
-  return found == keys.end() ? nullptr : &*found;
+// Sites name their keys without asking each other, so a key is known by its name and its signer together. If no store
+// has that pair, those with the name alone are given, to be turned down for their signer.
+std::vector<Json> trusted_keys(const Json& receipt, const Json& stores) {
+  const std::string id = text_at(receipt, "signer_statement.key_id");
+  const std::string signer = text_at(receipt, "signer_statement.signer_id");
+  std::vector<Json> keys;
+  for (const Json& store : stores.is_array() || stores.is_null() ? stores : Json::array({stores})) {
+    check_trust_store(store);
+    if (store["keys"].contains(id)) keys.push_back(store["keys"][id]);
+  }
+  const auto is_anothers = [&](const Json& key) { return text_at(key, "signer_id") != signer; };
+  if (std::ranges::all_of(keys, is_anothers)) return keys;
+  std::erase_if(keys, is_anothers);
+  if (count_distinct(collect(keys, [](const Json& key) { return text_at(key, "public_key"); })) > 1) {
+    refuse({Cause::invalid_document}, "The trust stores have two different keys named ", in_quotes(id), " for ",
+           in_quotes(signer), ". Ask the site which is theirs, and remove the other.");
+  }
+  return keys;
 }
 
 bool is_ed25519(const Json& receipt) { return fold(text_at(receipt, "integrity.signature_algorithm")) == kAlgorithm; }
@@ -96,18 +109,38 @@ std::optional<Reason> fault_of(const Json& receipt, const Json& store, const Evi
       (receipt.contains("signer_statement") && !has_signature)) {
     return Reason{"signature_missing", "Its signature has been removed or is incomplete."};
   }
-  const Json* const key = trusted_key(receipt, store);
   if (checked.signature_valid == false)
     return Reason{"signature_invalid", "Its signature was not made with the key that it names."};
   if (has_signature && !store.is_null() && !checked.signature_valid)
     return Reason{"signer_not_trusted", "The trust store does not have the key that signed it."};
-  if (checked.signature_valid && key != nullptr) return fault_of_key(receipt, *key, evidence.now);
+  if (checked.signature_valid) {
+    // A key that one store has revoked stays revoked, though an older store still lists it.
+    for (const Json& key : trusted_keys(receipt, store)) {
+      if (const auto fault = fault_of_key(receipt, key, evidence.now)) return fault;
+    }
+    return std::nullopt;
+  }
   if (!evidence.require_trusted_signer) return std::nullopt;
   return Reason{"trusted_signer_required", has_signature ? "A trusted signer is required, but there is no trust store."
                                                          : "A trusted signer is required, but it is not signed."};
 }
 
 }  // namespace
+
+std::string site_in(std::string_view path) {
+  std::string name = file_stem(path);
+  for (size_t before = 0; std::exchange(before, name.size()) != name.size();) {
+    for (const std::string_view added : {".signed", ".shareable", "evaluation_receipt", " ", "_", "-", "."}) {
+      if (name.ends_with(added)) name.resize(name.size() - added.size());
+    }
+    // A browser numbers a second download of one name: "receipt (1)".
+    const size_t open = name.rfind('(');
+    if (open != std::string::npos && name.ends_with(')') &&
+        !std::isnan(plain_number(name.substr(open + 1, name.size() - open - 2))))
+      name.resize(open);
+  }
+  return name.empty() ? file_name(path.substr(0, std::max(path.size() - file_name(path).size(), size_t{1}) - 1)) : name;
+}
 
 std::string receipt_payload(std::string_view receipt) { return canonical_json(receipt, "integrity"); }
 
@@ -134,10 +167,9 @@ std::string state_signer(std::string_view receipt, const std::string& signer_id,
 
 Challenge challenge_receipt(const std::string& name, std::string_view receipt, const Json& trust_store) {
   const Json json = parse_json(receipt, name);
-  check_trust_store(trust_store);
-  const Json* const key = trusted_key(json, trust_store);
+  const std::vector<Json> keys = trusted_keys(json, trust_store);
   return {receipt_payload(receipt), text_at(json, "integrity.signature"),
-          key == nullptr || !is_ed25519(json) ? "" : text_at(*key, "public_key")};
+          keys.empty() || !is_ed25519(json) ? "" : text_at(keys.front(), "public_key")};
 }
 
 Verification verify_receipt(const std::string& name, std::string_view receipt, const Json& trust_store,
@@ -157,6 +189,8 @@ Verification verify_receipt(const std::string& name, std::string_view receipt, c
   result.valid = !fault;
   std::tie(result.reason, result.explanation) = fault.value_or(reason);
   if (result.valid && result.signature_valid) result.signer_id = text_at(json, "signer_statement.signer_id");
+  result.claimed_signer = text_at(json, "signer_statement.signer_id");
+  result.site = site_in(name);
   return result;
 }
 

@@ -8,6 +8,10 @@
 
 namespace wardcheck {
 
+// The site's name that a receipt's path suggests: "north" for north.signed.json, or for a receipt in the folder north
+// that has the name it was saved with. "" if it suggests none.
+std::string site_in(std::string_view path);
+
 // What is hashed and signed: the canonical form of the document without its `integrity`.
 std::string receipt_payload(std::string_view receipt);
 
@@ -32,8 +36,11 @@ struct Verification {
   std::optional<bool> signature_valid;  // none if unchecked
   std::string reason;
   std::string explanation;
-  std::string signer_id;
-  WARDCHECK_FIELDS(Verification, valid, hash_valid, signature_valid, reason, explanation, signer_id)
+  std::string signer_id;  // only if a trusted key signed it
+  std::string claimed_signer;
+  std::string site;
+  WARDCHECK_FIELDS(Verification, valid, hash_valid, signature_valid, reason, explanation, signer_id, claimed_signer,
+                   site)
 };
 
 struct Evidence {
@@ -43,7 +50,7 @@ struct Evidence {
   bool require_trusted_signer = false;
 };
 
-// `trust_store` is null if there is none. Refuses text that is no JSON, and a faulty trust store.
+// `trust_store` is one, a list of them, or null. Refuses text that is no JSON, and a faulty trust store.
 Challenge challenge_receipt(const std::string& name, std::string_view receipt, const Json& trust_store);
 Verification verify_receipt(const std::string& name, std::string_view receipt, const Json& trust_store,
                             const Evidence& evidence);

@@ -10,6 +10,7 @@
 namespace wardcheck {
 namespace {
 
+constexpr const char* kTooFew = "invalid_candidate_or_insufficient_counts";
 constexpr const char* kLedgerObjects = "changed_repeated_release_requires_review";
 
 UnsealedReceipt envelope(const Report& report, const ModelReport& model, const std::string& id,
@@ -44,6 +45,10 @@ size_t released_model(const ReleaseOptions& options, const std::vector<Model>& m
 Release::Release(const Report& report, size_t model, const Census& census, const ReleaseOptions& options,
                  std::span<const double> uniforms)
     : report_(&report), model_(&report.models.at(model)), options_(options) {
+  if (options.policy.json.empty()) {
+    block(Decision::needs_review, "invalid_policy", "No release policy was given, so nothing is public.");
+    return;
+  }
   try {
     policy_ = read_release_policy(options.policy);
   } catch (const Refusal& fault) {
@@ -56,8 +61,12 @@ Release::Release(const Report& report, size_t model, const Census& census, const
   decide(census, approval);
   if (!allowed()) return;
   evaluation_ = public_evaluation(report, *model_, approval);
-  if (approval.perturbed)
+  if (evaluation_.metrics.empty()) {
+    const std::string why = approval.withheld.empty() ? "" : concat(" ", approval.withheld.front().why);
+    block(Decision::needs_review, kTooFew, "No metric is left to release." + why);
+  } else if (approval.perturbed) {
     add_laplace_noise(evaluation_.metrics, options.sensitivity / options.epsilon.value_or(kMissing), uniforms);
+  }
 }
 
 void Release::block(Decision decision, std::string code, std::string explanation) {
@@ -87,7 +96,7 @@ void Release::decide(const Census& census, const Approval& approval) {
               : "The policy requires a membership audit, and none ran. Mark the training rows (--split-column), or "
                 "have the requirement reviewed.");
   } else if (too_small(census.current) || (approval.diagnostics && census.reference && too_small(*census.reference))) {
-    block(Decision::needs_review, "invalid_candidate_or_insufficient_counts",
+    block(Decision::needs_review, kTooFew,
           concat("A cohort has fewer than ", std::max(policy_.min_samples, policy_.min_cell_size),
                  " patients, or an outcome class with fewer than ", policy_.min_cell_size, "."));
   }
@@ -95,12 +104,18 @@ void Release::decide(const Census& census, const Approval& approval) {
 
 std::string Release::evaluation() const { return allowed() ? canonical_json(json_text(evaluation_)) : ""; }
 
-std::string Release::enter_in_ledger(const std::optional<std::string>& ledger, const std::string& digest,
-                                     const std::string& now) {
+std::string Release::enter_in_ledger(const std::optional<std::string>& ledger, std::string_view last_written,
+                                     const std::string& digest, const std::string& now) {
   if (!allowed()) return "";
   try {
+    if (ledger && is_earlier_copy(*ledger, last_written)) {
+      withdraw(
+          "This ledger is older than the one that was just saved, and lacks its last release. Go on with that one.");
+      return "";
+    }
     const auto recorded = record_release(ledger.value_or(empty_ledger()), policy_, digest, now);
     if (recorded) return *recorded;
+    before_withdrawal_ = decision_;
     block(Decision::needs_review, kLedgerObjects, recorded.error());
   } catch (const Refusal& fault) {
     withdraw(concat(fault.what(), " Restore it from a copy: without it, earlier releases cannot be checked."));

@@ -22,14 +22,14 @@ class Release {
   [[nodiscard]] std::string evaluation() const;
 
   // Gives the new ledger, or withdraws the release and gives "". An absent ledger is a new one.
-  std::string enter_in_ledger(const std::optional<std::string>& ledger, const std::string& digest,
-                              const std::string& now);
+  // `last_written` is the ledger that the caller last saved, or "".
+  std::string enter_in_ledger(const std::optional<std::string>& ledger, std::string_view last_written,
+                              const std::string& digest, const std::string& now);
 
   // For a ledger that cannot be read, locked or written.
   void withdraw(std::string explanation);
 
-  // Undoes `withdraw`, since the user may have chosen the wrong file. An objection from a ledger that could be read is
-  // not undone.
+  // Undoes a ledger's objection, since the user may have chosen the wrong file.
   void try_another_ledger();
 
   // Not yet sealed. Empty unless allowed.

@@ -12,6 +12,13 @@ Named<double> values_of(const Estimates& estimates, const Metrics& metrics) {
   return values;
 }
 
+Metrics with_intervals(const Approval& approval, Metrics metrics) {
+  std::erase_if(metrics, [&](const Metric* metric) {
+    return approval.perturbed || includes(approval.without_intervals, metric);
+  });
+  return metrics;
+}
+
 PublicUncertainty intervals_of(const Report& report, const Estimates& estimates, const Metrics& metrics) {
   PublicUncertainty intervals{report.confidence_level};
   for (const auto& [name, value] : values_of(estimates, metrics)) {
@@ -21,7 +28,7 @@ PublicUncertainty intervals_of(const Report& report, const Estimates& estimates,
   return intervals;
 }
 
-Named<PublicChange> changes_of(const Named<Change>& local, const Metrics& metrics, bool with_intervals) {
+Named<PublicChange> changes_of(const Named<Change>& local, const Metrics& metrics, const Metrics& bounded) {
   Named<PublicChange> changes;
   for (const Metric* metric : metrics) {
     const Change* const own = local.find(metric->name);
@@ -30,14 +37,14 @@ Named<PublicChange> changes_of(const Named<Change>& local, const Metrics& metric
         metric->name, {own->reference, own->current, own->raw_delta_current_minus_reference, own->degradation,
                        own->relative_degradation, own->practical_threshold, name_of(own->status)});
     const ChangeInterval& interval = own->interval;
-    if (with_intervals)
+    if (includes(bounded, metric))
       change.interval = {interval.status, interval.lower, interval.upper, interval.estimate, interval.valid_resamples};
   }
   return changes;
 }
 
 // The smallest cell of a categorical distribution is left out.
-PublicDistribution distribution_of(const Distribution& own) {
+PublicDistribution distribution_of(const Distribution& own, const ApprovedFeature& approved) {
   return {name_of(own.type),
           own.status,
           own.n_reference,
@@ -49,7 +56,7 @@ PublicDistribution distribution_of(const Distribution& own) {
           own.std_reference,
           own.std_current,
           own.standardized_mean_change,
-          own.ks_distance,
+          approved.with_ks_distance || !own.ks_distance ? own.ks_distance : Omittable<double>(kMissing),
           own.total_variation_distance};
 }
 
@@ -68,7 +75,8 @@ PublicResampling resampling_of(const DeltaUncertainty& own, bool slices_have_int
 }
 
 PublicDegradation degradation_of(const DegradationSummary& local, const ApprovedDiagnostics& approved,
-                                 const std::vector<ApprovedPartition>& partitions) {
+                                 const Approval& approval) {
+  const std::vector<ApprovedPartition>& partitions = approval.partitions;
   PublicDegradation summary{
       .schema_version = DegradationSummary::schema_version,
       .metric_basis = DegradationSummary::metric_basis,
@@ -77,7 +85,7 @@ PublicDegradation degradation_of(const DegradationSummary& local, const Approved
       .n_current = local.n_current,
       .prevalence_threshold = local.prevalence_threshold,
       .limitations = DegradationSummary::limitations,
-      .overall = changes_of(local.overall, approved.metrics, true),
+      .overall = changes_of(local.overall, approved.metrics, with_intervals(approval, approved.metrics)),
       .uncertainty = resampling_of(local.uncertainty, std::ranges::any_of(partitions, &ApprovedPartition::intervals))};
   for (const ApprovedPartition& partition : partitions) {
     Named<PublicSliceChange>& slices = summary.slices.add(partition.column);
@@ -85,13 +93,14 @@ PublicDegradation degradation_of(const DegradationSummary& local, const Approved
       const SliceChange& own = local.slices.at(partition.column).at(label);
       slices.add(label, {own.n_reference, own.n_current, own.prevalence_reference, own.prevalence_current,
                          own.prevalence_change, own.material_prevalence_change, own.status,
-                         changes_of(own.metrics, partition.metrics, partition.intervals)});
+                         changes_of(own.metrics, partition.metrics,
+                                    partition.intervals ? with_intervals(approval, partition.metrics) : Metrics{})});
     }
   }
   // The ranking is made again from what is public, since the local one may name a subgroup that is withheld.
   summary.ranked_slices = rank_slices<PublicRank>(summary);
-  for (const auto& [feature, alias] : approved.features)
-    summary.distributions.add(alias, distribution_of(local.distributions.at(feature)));
+  for (const auto& [name, feature] : approved.features)
+    summary.distributions.add(feature.alias, distribution_of(local.distributions.at(name), feature));
   return summary;
 }
 
@@ -102,7 +111,8 @@ PublicGate gate_of(const QualityGate& gate, const ModelReport& model, const Appr
   std::erase_if(own, [&](const GateRule& rule) { return rule.model != model.name; });
   PublicGate result{name_of(worst_status(own))};
   for (const GateRule& rule : own) {
-    const bool published = rule.rule.starts_with("metric.") && find_metric(approval.metrics, rule.metric) != nullptr;
+    const Metrics allowed = rule.rule.contains("_ci_") ? with_intervals(approval, approval.metrics) : approval.metrics;
+    const bool published = rule.rule.starts_with("metric.") && find_metric(allowed, rule.metric) != nullptr;
     if (!approval.perturbed && (published || rule.rule == "min_samples"))
       result.rules.push_back({rule.rule, name_of(rule.status), rule.value, rule.bound});
   }
@@ -118,20 +128,21 @@ PublicEvaluation public_evaluation(const Report& report, const ModelReport& mode
       .sample_counts = {report.cohort.n},
       .threshold = report.kind->gives_one_risk() ? model.thresholds.front() : std::nullopt,
       .metrics = values_of(performance.metrics, approval.metrics),
-      .uncertainty = intervals_of(report, performance.metrics, approval.perturbed ? Metrics{} : approval.metrics)};
+      .uncertainty = intervals_of(report, performance.metrics, with_intervals(approval, approval.metrics))};
   for (const ApprovedPartition& partition : approval.partitions) {
     Named<PublicSlice>& slices = evaluation.slices.add(partition.column);
     for (const auto& label : partition.labels) {
       const Slice& own = performance.slices.at(partition.column).at(label);
       PublicSlice& slice = slices.add(label, {own.n, values_of(own.metrics, partition.metrics)});
-      if (partition.intervals) slice.uncertainty = intervals_of(report, own.metrics, partition.metrics);
+      if (partition.intervals)
+        slice.uncertainty = intervals_of(report, own.metrics, with_intervals(approval, partition.metrics));
     }
   }
   if (const auto* drift = model.parts.find<Drift>()) {
     if (approval.perturbed) evaluation.degradation_summary.emplace(WithheldDegradation{});
     if (approval.diagnostics)
       evaluation.degradation_summary.emplace(
-          degradation_of(drift->degradation_summary, *approval.diagnostics, approval.partitions));
+          degradation_of(drift->degradation_summary, *approval.diagnostics, approval));
   }
   if (report.quality_gate && approval.quality_gate)
     evaluation.quality_gate = gate_of(*report.quality_gate, model, approval);
@@ -139,10 +150,11 @@ PublicEvaluation public_evaluation(const Report& report, const ModelReport& mode
 }
 
 void add_laplace_noise(Named<double>& metrics, double scale, std::span<const double> uniforms) {
-  if (uniforms.size() < metrics.size()) throw std::invalid_argument("too few random numbers for the noise");
-  for (size_t i = 0; i < metrics.size(); ++i) {
-    const double centred = uniforms[i] - 0.5;
-    metrics[i].second += std::copysign(scale * std::log1p(-2 * std::abs(centred)), centred);
+  const std::vector<Metric>& all = all_metrics();
+  if (uniforms.size() < all.size()) throw std::invalid_argument("too few random numbers for the noise");
+  for (auto& [name, value] : metrics) {
+    const double centred = uniforms[std::ranges::find(all, name, &Metric::name) - all.begin()] - 0.5;
+    value += std::copysign(scale * std::log1p(-2 * std::abs(centred)), centred);
   }
 }
 

@@ -46,6 +46,7 @@ OutcomeFacts facts_of(const OutcomeKind& kind) {
   const KindMetrics& metrics = kind.metrics();
   return {kind.predicts_risks,
           kind.has_several_outputs,
+          kind.has_column_per_label,
           kind.decides_by_threshold,
           kind.has_strata,
           collect(metrics.key, name),

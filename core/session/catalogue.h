@@ -48,12 +48,13 @@ struct Measure {
 struct OutcomeFacts {
   bool predicts_risks = false;
   bool has_several_outputs = false;
+  bool has_column_per_label = false;
   bool decides_by_threshold = false;
   bool has_strata = false;
   Strings key_metrics;
   std::optional<std::string> calibration_metric;
-  WARDCHECK_FIELDS(OutcomeFacts, predicts_risks, has_several_outputs, decides_by_threshold, has_strata, key_metrics,
-                   calibration_metric)
+  WARDCHECK_FIELDS(OutcomeFacts, predicts_risks, has_several_outputs, has_column_per_label, decides_by_threshold,
+                   has_strata, key_metrics, calibration_metric)
 };
 
 struct ScorerFacts {

@@ -242,6 +242,10 @@ std::vector<EventKinds> event_kinds_of(const Workspace& workspace, const Setting
   if (outcomes == nullptr) return {};
   const auto cohort = settings.get<CohortOptions>();
   Strings roles = cohort.targets.empty() ? Strings{std::string(kUsualTarget)} : cohort.targets;
+  // A column of kinds is often the only one that could be proposed as the outcome.
+  std::erase_if(roles, [&](const std::string& name) {
+    return outcomes->find(name) != nullptr && names_kinds(*outcomes, *outcomes->find(name));
+  });
   append(roles, Strings{cohort.outcomes_id, cohort.id_column, std::string(kUsualId)});
   return find_event_kinds(*outcomes, roles);
 }

@@ -13,6 +13,11 @@ size_t checked_index(double asked, std::string_view key, size_t count) {
   return whole(index);
 }
 
+std::optional<size_t> checked_output(const Study& study, double asked) {
+  if (std::isnan(asked)) return std::nullopt;
+  return checked_index(asked, "output", study.current.outcome.truth.size());
+}
+
 // With several outputs, the largest move of any, with its sign.
 double move_between(const Scored& from, const Scored& to, size_t row) {
   double largest = 0;
@@ -29,10 +34,15 @@ double highest_score(const Scored& scored, size_t row) {
 
 class PatientList {
  public:
-  PatientList(const Study& study, size_t model, const StressedScores& stressed)
-      : study_(&study), clean_(study.current.scored[model].get()), variances_(stressed.jitter.variances()) {
+  PatientList(const Study& study, size_t model, std::optional<size_t> output, const StressedScores& stressed)
+      : study_(&study), variances_(output ? stressed.jitter.variances_of(*output) : stressed.jitter.variances()) {
+    const auto view = [&](const SharedScored& scored) {
+      return output && scored->labels() > 1 ? std::make_shared<const Scored>(label_view(*scored, *output)) : scored;
+    };
+    models_ = collect(study.current.scored, view);
+    clean_ = models_[model];
     for (const auto* name : {"blackout", "total_blackout"}) {
-      if (const SharedScored* found = stressed.versions.find(name)) blackout_ = found->get();
+      if (const SharedScored* found = stressed.versions.find(name)) blackout_ = view(*found);
     }
   }
 
@@ -42,15 +52,13 @@ class PatientList {
     if (key == PatientOrder::score) return highest_score(*clean_, row);
     if (key != PatientOrder::disagreement) return static_cast<double>(row);
     double widest = 0;
-    for (const SharedScored& other : study_->current.scored)
-      widest = std::max(widest, std::abs(move_between(*clean_, *other, row)));
+    for (const SharedScored& other : models_) widest = std::max(widest, std::abs(move_between(*clean_, *other, row)));
     return widest;
   }
 
   [[nodiscard]] bool models_disagree(size_t row) const {
-    return std::ranges::any_of(study_->current.scored, [&](const SharedScored& other) {
-      return !same_decision(clean_->flagged, row, other->flagged, row);
-    });
+    return std::ranges::any_of(
+        models_, [&](const SharedScored& other) { return !same_decision(clean_->flagged, row, other->flagged, row); });
   }
 
   [[nodiscard]] Patient describe(size_t row) const {
@@ -63,11 +71,10 @@ class PatientList {
                     value(PatientOrder::blackout, row),
                     value(PatientOrder::jitter, row),
                     value(PatientOrder::disagreement, row)};
-    for (const SharedScored& scored : study_->current.scored) {
+    for (const SharedScored& scored : models_) {
       const char* const flag = scored->flagged.front()[row] == 1 ? "flagged" : "";
-      patient.models.push_back({highest_score(*scored, row), outcome.kind->has_several_outputs
-                                                                 ? labels_held(outcome.labels, scored->flagged, row)
-                                                                 : flag});
+      patient.models.push_back({highest_score(*scored, row),
+                                scored->labels() > 1 ? labels_held(outcome.labels, scored->flagged, row) : flag});
     }
     patient.blackout_flips = blackout_ != nullptr && !same_decision(clean_->flagged, row, blackout_->flagged, row);
     return patient;
@@ -75,8 +82,9 @@ class PatientList {
 
  private:
   const Study* study_;
-  const Scored* clean_;
-  const Scored* blackout_ = nullptr;
+  std::vector<SharedScored> models_;
+  SharedScored clean_;
+  SharedScored blackout_;
   Doubles variances_;
 };
 
@@ -95,13 +103,20 @@ ThresholdAnswer Queries::threshold(const ThresholdRequest& request) {
   const size_t output = checked_index(request.output, "output", study.current.outcome.truth.size());
   const Thresholds& own = thresholds(model, output);
   double wanted = request.threshold;
+  if (study.current.scored[model]->probabilities && (wanted < 0 || wanted > 1))
+    refuse({Cause::invalid_request}, "The threshold is ", wanted,
+           ", but these risks lie between 0 and 1. For 15%, give 0.15.");
   if (!std::isnan(request.sensitivity)) wanted = own.for_sensitivity(request.sensitivity);
   if (!std::isnan(request.flag_rate)) wanted = own.for_flag_rate(request.flag_rate);
-  const OperatingPoint point = own.at(std::isnan(wanted) ? quantile(own.scores(), 0.9) : wanted);
+  const OperatingPoint point = own.at(std::isnan(wanted) ? own.for_flag_rate(0.1) : wanted);
   std::vector<OperatingPoint> equal;
   for (size_t other = 0; other < study.models.size(); ++other) {
     const Thresholds& theirs = thresholds(other, output);
     equal.push_back(other == model ? point : theirs.at(theirs.for_flag_rate(point.flag_rate)));
+    // Net benefits can be compared only if a false alarm weighs the same in each.
+    equal.back().net_benefit =
+        std::isnan(point.net_benefit) ? kMissing : net_benefit(equal.back().counts, point.threshold);
+    equal.back().net_benefit_treat_all = point.net_benefit_treat_all;
   }
   return {point, equal};
 }
@@ -109,7 +124,8 @@ ThresholdAnswer Queries::threshold(const ThresholdRequest& request) {
 PatientsAnswer Queries::patients(const PatientsRequest& request) const {
   const Study& study = *run_->study;
   const size_t model = checked_index(request.model, "model", study.models.size());
-  const PatientList list(study, model, run_->kept.at<KeptStress>()->scores(model));
+  const PatientList list(study, model, checked_output(study, request.output),
+                         run_->kept.at<KeptStress>()->scores(model));
   const PatientOrder sort = request.sort;
   const double direction = request.ascending ? 1 : -1;
   std::vector<std::pair<double, uint32_t>> order;
@@ -153,7 +169,8 @@ void Queries::schedule_sweep(const SweepRequest& request, Steps& steps, Sweeps& 
   const auto position = static_cast<uint32_t>(checked_index(request.position, "position", study.current.size()));
   const std::string feature = study.current.table->column(request.feature, "stress.feature").name();
 
-  wardcheck::schedule_sweep(study, feature, select_patients(study.current, {position}), steps, sweeps, run_->notices);
+  wardcheck::schedule_sweep(study, feature, select_patients(study.current, {position}),
+                            checked_output(study, request.output), steps, sweeps, run_->notices);
 }
 
 }  // namespace wardcheck

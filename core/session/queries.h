@@ -36,7 +36,8 @@ struct PatientsRequest {
   bool disagreeing = false;  // only the patients on whom the models disagree
   double offset = 0;
   double limit = 1000;
-  WARDCHECK_FIELDS(PatientsRequest, model, sort, ascending, disagreeing, offset, limit)
+  double output = kMissing;  // with several, every number is of this one; if none is given, of whichever is largest
+  WARDCHECK_FIELDS(PatientsRequest, model, sort, ascending, disagreeing, offset, limit, output)
 };
 
 struct PatientScore {
@@ -76,7 +77,8 @@ struct FlipperPath {
 struct SweepRequest {
   double position = 0;
   std::string feature;
-  WARDCHECK_FIELDS(SweepRequest, position, feature)
+  double output = kMissing;
+  WARDCHECK_FIELDS(SweepRequest, position, feature, output)
 };
 
 class Queries {

@@ -14,6 +14,8 @@ struct Results {
   std::shared_ptr<Run> run;
   Queries queries;
   std::map<size_t, Census> censuses;  // by model, each taken when it is first needed
+  // By model, epsilon and sensitivity. Asking again gives the same noise, or several draws could be averaged.
+  std::map<std::tuple<size_t, double, double>, Doubles> noise;
   std::optional<Release> release;
 };
 

@@ -11,7 +11,7 @@ namespace {
 struct ReceiptRequest : Evidence {
   std::string name;
   std::string text;
-  JsonPart trust_store;
+  JsonPart trust_store;  // one, or a list of them
   WARDCHECK_FIELDS(ReceiptRequest, digest, signature_matches, now, require_trusted_signer, name, text, trust_store)
 };
 
@@ -51,7 +51,8 @@ struct RecordRequest {
   std::string digest;
   std::string id;
   std::string now;
-  WARDCHECK_FIELDS(RecordRequest, ledger, digest, id, now)
+  std::string last_written;
+  WARDCHECK_FIELDS(RecordRequest, ledger, digest, id, now, last_written)
 };
 
 struct Withdrawal {
@@ -78,6 +79,24 @@ Aggregate pool(Session& session, const PoolingRequest& request) {
     return SiteReceipt{one.name, one.text, verify(session, one)};
   };
   return aggregate(collect(request.receipts, verified), request);
+}
+
+// A study that is sent to other sites is checked without their data, so that it does not fail at each of them.
+StudyDocument check_template(Session& /*session*/, const StudyRequest& request) {
+  const Settings settings = study_format().read(request.study);
+  const std::string& task = settings.get<TaskOptions>().task;
+  const double threshold = settings.get<EvaluationOptions>().threshold.value_or(kMissing);
+  Problems problems;
+  if ((task.empty() || kind_named(task)->predicts_risks) && (threshold < 0 || threshold > 1)) {
+    problems.add({Cause::invalid_setting, "evaluation.threshold"}, "The threshold (--threshold) is ", threshold,
+                 ", but risks lie between 0 and 1. For 15%, give 0.15. For a score in points, give its column a "
+                 "threshold of its own (key evaluation.column_thresholds).");
+  }
+  problems.attempt([&] { read_quality_policy(settings.get<GateOptions>().policy); });
+  if (const Document policy = settings.get<ReleaseOptions>().policy; !policy.json.empty())
+    problems.attempt([&] { read_release_policy(policy); });
+  problems.raise_if_any();
+  return study_format().write(settings);
 }
 
 size_t model_to_share(const Run& run) { return released_model(run.settings.get<ReleaseOptions>(), run.study->models); }
@@ -117,8 +136,11 @@ ReleaseState propose_release(Session& session, const ReleaseRequest& request) {
   const size_t model = model_to_share(run);
   if (!results.censuses.contains(model))
     results.censuses.emplace(model, take_census(*run.study, run.settings.get<DriftOptions>(), model));
-  results.release.emplace(run.report, model, results.censuses.at(model), run.settings.get<ReleaseOptions>(),
-                          request.uniforms);
+  const auto options = run.settings.get<ReleaseOptions>();
+  const Doubles& uniforms =
+      results.noise.try_emplace({model, options.epsilon.value_or(0), options.sensitivity}, request.uniforms)
+          .first->second;
+  results.release.emplace(run.report, model, results.censuses.at(model), options, uniforms);
   return announce(session);
 }
 
@@ -128,7 +150,8 @@ ReleaseState review_release(Session& session, const Nothing& /*request*/) {
 }
 
 ReleaseState enter_release(Session& session, const RecordRequest& request) {
-  const std::string ledger = proposed(session).enter_in_ledger(request.ledger, request.digest, request.now);
+  const std::string ledger =
+      proposed(session).enter_in_ledger(request.ledger, request.last_written, request.digest, request.now);
   ReleaseState state = announce(session);
   state.ledger = ledger;
   if (!ledger.empty()) state.receipt = proposed(session).public_receipt(request.id, request.now);
@@ -152,6 +175,7 @@ Commands sharing_commands() {
       command(
           "check_policy",
           +[](Session&, const PolicyRequest& request) { return read_release_policy(request.policy).id; }),
+      command("check_template", check_template),
       command("propose_release", propose_release),
       command("review_release", review_release),
       command("record_release", enter_release),

@@ -20,6 +20,12 @@ Stage score(const std::vector<Model>& models, ScoredCohort& cohort, Notices& not
   return score_passes(models, {{unaltered(cohort), keep}}, notices);
 }
 
+// A model's own threshold is another setting, which a change to the study's would not reach.
+std::vector<Mend> as_percent(const Study& study, double threshold) {
+  if (study.threshold != threshold || threshold < 0 || threshold >= 100) return {};
+  return {{"evaluation.threshold", rounded(threshold / 100)}};
+}
+
 void check_thresholds(const Study& study, Notices& notices) {
   const bool some_rank = !std::ranges::all_of(study.current.scored, &Scored::probabilities);
   for (size_t i = 0; i < study.models.size(); ++i) {
@@ -37,8 +43,9 @@ void check_thresholds(const Study& study, Notices& notices) {
     const double threshold = scored.thresholds.front();
     if (!study.kind().predicts_risks || !scored.probabilities || !(threshold < 0 || threshold > 1)) continue;
     if (!some_rank)
-      refuse({Cause::invalid_setting, "evaluation.threshold"}, "The threshold (--threshold) is ", threshold, ", but ",
-             model.name, "'s risks lie between 0 and 1. For 15%, give 0.15.");
+      refuse({Cause::invalid_setting, "evaluation.threshold", "", as_percent(study, threshold)},
+             "The threshold (--threshold) is ", threshold, ", but ", model.name,
+             "'s risks lie between 0 and 1. For 15%, give 0.15.");
     notify(notices, StudyNotice::threshold_out_of_range, "The threshold ", threshold, " is outside ", model.name,
            "'s risks, which lie between 0 and 1. Give it a threshold of its own.");
   }

@@ -20,6 +20,16 @@ Strings Setup::input_columns() const {
   return columns;
 }
 
+Metrics Setup::judged_metrics(const Model& model) const {
+  Metrics others{kind().metrics().calibration};
+  if (!model.threshold_is_default) append(others, kind().metrics().at_threshold);
+  Metrics judged{primary};
+  for (const Metric* metric : others) {
+    if (metric != primary && includes(metrics, metric)) judged.push_back(metric);
+  }
+  return judged;
+}
+
 Metrics Setup::stress_metrics() const {
   Metrics wanted{primary};
   if (kind().has_several_outputs) return wanted;

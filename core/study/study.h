@@ -26,6 +26,9 @@ struct Setup {
   // Every column that feeds a model, once.
   [[nodiscard]] Strings input_columns() const;
   [[nodiscard]] bool can_be_stressed() const { return std::ranges::any_of(models, &Model::can_be_stressed); }
+  // What subgroups, drift and stress are judged on: the primary metric first, then calibration and the decisions, as
+  // far as the study measures them.
+  [[nodiscard]] Metrics judged_metrics(const Model& model) const;
   // What is measured on changed rows: the primary metric, and for a lone output its skill and its calibration.
   [[nodiscard]] Metrics stress_metrics() const;
   // Refuses a name that is none of the task's metrics, blaming `setting`.

@@ -10,7 +10,7 @@ void append_text_cell(std::string& csv, std::string_view text) {
   const bool quoted = text.find_first_of(",;\t\"\r\n") != std::string_view::npos;
   if (quoted) csv += '"';
   if (text.find_first_of("=+-@\t\r") == 0) csv += '\'';
-  for (const char c : text) csv.append(c == '"' ? 2 : 1, c);
+  for (const char c : visible(text)) csv.append(c == '"' ? 2 : 1, c);
   if (quoted) csv += '"';
 }
 

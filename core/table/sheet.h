@@ -29,7 +29,7 @@ struct Sheet {
 
 using Outbox = std::function<void(Sheet)>;
 
-// Text that a spreadsheet would run as a formula gets an apostrophe before it.
+// Text that a spreadsheet would run as a formula gets an apostrophe before it, and control codes are spelt out.
 std::string csv_text(const Sheet& sheet, bool with_header);
 
 }  // namespace wardcheck

@@ -39,7 +39,9 @@ LessonResult shift_case_mix(const Choices& choices) {
   const Year now = year_of(choices.at("icu_share"), choices.at("icu_error_factor"));
   LessonResult result;
   const auto compare = [&](std::string_view name, const Scored& before, const Scored& after) {
-    const Change change = change_between(mae, measure_once(mae, before), measure_once(mae, after), kPracticalDays);
+    // The page shows hundredths of a day, so a change that it shows as 0.10 must count as steady.
+    const Change change =
+        change_between(mae, measure_once(mae, before), measure_once(mae, after), kPracticalDays + 0.005);
     result.curves.add(name, {{0, change.reference}, {1, change.current}});
     result.numbers.add(name, change.degradation);
     result.statuses.add(name, name_of(change.status));
@@ -81,7 +83,8 @@ LessonResult resample_cohorts(const Choices& choices) {
     Resampler resampler({.purpose = "lesson", .size = truth.size(), .class_of = Rows(truth.begin(), truth.end())});
     const Measured& asked = resampler.measure({.scored = scored, .metrics = {&risk_metric("auroc")}});
     finish(resampler);
-    const Statistic& auroc = asked.at("auroc");
+    // The lesson is about the percentiles, so it keeps them where a report would not.
+    const Statistic auroc = derive({&asked.at("auroc")}, [](auto own) { return own[0]; });
     const Estimate estimate = to_estimate(auroc, kLevel);
     intervals.push_back({size, estimate.estimate, estimate.lower, estimate.upper});
     if (size != choices.at("size")) continue;

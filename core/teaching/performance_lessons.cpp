@@ -79,7 +79,9 @@ LessonResult weigh_alarms(const Choices& choices) {
                      {"treat_all", point.net_benefit_treat_all}}};
   const double without_model = std::max(0.0, point.net_benefit_treat_all);
   const char* const simple_policy = point.net_benefit_treat_all > 0 ? "treat_all" : "treat_none";
-  result.statuses.add("best", point.net_benefit > without_model ? "model" : simple_policy);
+  // The page shows three decimals, and a lead that it cannot show is not called one.
+  const auto shown = [](double benefit) { return std::round(1000 * benefit); };
+  result.statuses.add("best", shown(point.net_benefit) > shown(without_model) ? "model" : simple_policy);
   std::vector<BandPoint> model;
   std::vector<BandPoint> treat_all;
   for (const double other : benefit_thresholds()) {

@@ -7,6 +7,32 @@
 
 namespace wardcheck {
 
+namespace {
+
+// Sums of the same numbers in another order differ by this much.
+bool is_rounding(double spread, double value) { return spread <= 1e-12 * std::abs(value); }
+
+// Without bounds, `method` is the reason that there are none.
+MadeInterval interval_of(const Statistic& statistic, double level) {
+  if (!statistic.formula_method.empty()) {
+    const bool exists = std::isfinite(statistic.formula.lower) && std::isfinite(statistic.formula.upper);
+    if (!exists) return {{}, "undefined_standard_error"};
+    return {statistic.formula, statistic.formula_method};
+  }
+  const double error = standard_error(statistic);
+  if (std::isnan(error))
+    return {{}, statistic.replicates.empty() ? statistic.withheld : "insufficient_valid_resamples"};
+  if (is_rounding(error, statistic.point)) return {{statistic.point, statistic.point}, statistic.method};
+  if (const auto better = interval_for_few_events(statistic.point, error, statistic.support, level)) return *better;
+  const Doubles sorted = sorted_observed(statistic.replicates);
+  // A distance from a target is never below 0, so all of its replicates can lie on one side of the estimate.
+  return {{std::min(quantile(sorted, (1 - level) / 2), statistic.point),
+           std::max(quantile(sorted, (1 + level) / 2), statistic.point)},
+          statistic.method};
+}
+
+}  // namespace
+
 Estimate no_estimate(std::string_view reason) { return {.status = std::string(reason)}; }
 
 size_t Statistic::valid_replicates() const {
@@ -27,6 +53,7 @@ Statistic derive(const std::vector<const Statistic*>& parts,
     const auto absent = std::ranges::find_if(parts, [](const Statistic* part) { return part->status != kEvaluated; });
     derived.status = absent == parts.end() ? if_undefined : (*absent)->status;
   }
+  for (const Statistic* part : parts) derived.support.fewest = std::min(derived.support.fewest, part->support.fewest);
   const auto unsampled = std::ranges::find_if(parts, [](const Statistic* part) { return part->replicates.empty(); });
   if (unsampled != parts.end()) derived.withheld = (*unsampled)->withheld;
   if (parts.empty() || unsampled != parts.end()) return derived;
@@ -37,28 +64,27 @@ Statistic derive(const std::vector<const Statistic*>& parts,
   return derived;
 }
 
-Estimate to_estimate(const Statistic& statistic, double level) {
+double standard_error(const Statistic& statistic) {
   constexpr size_t kFewestReplicates = 20;
+  const Moments spread = moments(statistic.replicates);
+  return spread.n >= kFewestReplicates && 5 * spread.n >= 4 * statistic.replicates.size() ? spread.sample_sd()
+                                                                                          : kMissing;
+}
+
+Estimate to_estimate(const Statistic& statistic, double level) {
   if (statistic.status != kEvaluated) return no_estimate(statistic.status);
-  Estimate result{.estimate = statistic.point, .status = std::string(kEvaluated)};
-  Interval interval = statistic.formula;
-  std::string_view why_none = "undefined_standard_error";
-  if (statistic.formula_method.empty()) {
-    const Doubles sorted = sorted_observed(statistic.replicates);
-    if (sorted.size() >= kFewestReplicates && 5 * sorted.size() >= 4 * statistic.replicates.size()) {
-      interval = {quantile(sorted, (1 - level) / 2), quantile(sorted, (1 + level) / 2)};
-    }
-    why_none = statistic.replicates.empty() ? statistic.withheld : "insufficient_valid_resamples";
+  MadeInterval made = interval_of(statistic, level);
+  if (is_rounding(made.upper - made.lower, statistic.point))
+    made =
+        interval_without_variation(statistic.point, statistic.support, level).value_or(MadeInterval{{}, kNoVariation});
+  if (!std::isfinite(made.lower) || !std::isfinite(made.upper)) {
+    const bool has_reason = std::isnan(made.lower) && std::isnan(made.upper);
+    return {.estimate = statistic.point,
+            .status = std::string(kEvaluated),
+            .interval_status = std::string(has_reason ? made.method : "undefined_standard_error")};
   }
-  if (!std::isfinite(interval.lower) || !std::isfinite(interval.upper)) {
-    result.interval_status = why_none;
-    return result;
-  }
-  result.lower = interval.lower;
-  result.upper = interval.upper;
-  result.method = statistic.formula_method.empty() ? statistic.method : statistic.formula_method;
-  result.interval_status = kEvaluated;
-  return result;
+  return {statistic.point,        made.lower, made.upper, std::string(made.method), std::string(kEvaluated),
+          std::string(kEvaluated)};
 }
 
 }  // namespace wardcheck

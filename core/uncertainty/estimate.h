@@ -5,7 +5,7 @@
 #include <string>
 
 #include "base/names.h"
-#include "uncertainty/formulas.h"
+#include "uncertainty/few_events.h"
 
 namespace wardcheck {
 
@@ -22,6 +22,9 @@ struct Estimate {
   WARDCHECK_FIELDS(Estimate, estimate, lower, upper, method, status, interval_status)
 };
 
+// The status of an interval that is absent because every resample gave the same value.
+constexpr std::string_view kNoVariation = "no_variation";
+
 Estimate no_estimate(std::string_view reason);
 
 // A number and its value in each resample. Statistics from the same resamples, or from independent ones, combine
@@ -34,6 +37,7 @@ struct Statistic {
   std::string_view withheld = "not_available";  // why there are no replicates
   Interval formula;                             // used in place of the replicates if `formula_method` is set
   std::string_view formula_method;
+  Support support;
 
   [[nodiscard]] size_t valid_replicates() const;
 };
@@ -44,7 +48,10 @@ Statistic derive(const std::vector<const Statistic*>& parts,
                  const std::function<double(std::span<const double>)>& function,
                  std::string_view if_undefined = "undefined");
 
-// A percentile interval needs at least 20 defined replicates, and 80% of them all.
+// The standard deviation of the replicates. kMissing unless at least 20 of them are defined, and 80% of them all.
+double standard_error(const Statistic& statistic);
+
+// An interval always holds its estimate, and always has a width: one of none would claim certainty.
 Estimate to_estimate(const Statistic& statistic, double level);
 
 }  // namespace wardcheck

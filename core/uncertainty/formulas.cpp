@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "metrics/describe.h"
 
@@ -37,6 +38,23 @@ double student_central_mass(double angle, size_t df) {
 
 double normal_two_sided_p(double z) { return std::erfc(std::abs(z) / std::numbers::sqrt2); }
 
+double student_two_sided_p(double t, size_t degrees_of_freedom) {
+  const double angle = std::atan(std::abs(t) / std::sqrt(static_cast<double>(degrees_of_freedom)));
+  return std::max(1 - student_central_mass(angle, degrees_of_freedom), 0.0);
+}
+
+// A finite series for whole degrees of freedom (Abramowitz and Stegun 26.4.4-5).
+double chi_square_p(double statistic, size_t degrees_of_freedom) {
+  const bool odd = degrees_of_freedom % 2 == 1;
+  double tail = odd ? normal_two_sided_p(std::sqrt(statistic)) : 0;
+  double term = std::exp(-statistic / 2) * (odd ? std::sqrt(2 * statistic / std::numbers::pi) : 1);
+  for (size_t degrees = odd ? 3 : 2; degrees <= degrees_of_freedom; degrees += 2) {
+    tail += term;
+    term *= statistic / static_cast<double>(degrees);
+  }
+  return tail;
+}
+
 double normal_critical(double level) {
   return solve([](double z) { return -normal_two_sided_p(z); }, level - 1, 0, 10);
 }
@@ -57,6 +75,29 @@ Interval wilson(double proportion, double n, double level) {
   const double centre = (proportion + (pull / 2)) / (1 + pull);
   const double half = z * std::sqrt(((proportion * (1 - proportion)) + (pull / 4)) / n) / (1 + pull);
   return {proportion == 0 ? 0 : centre - half, proportion == 1 ? 1 : centre + half};
+}
+
+Interval newcombe(double auroc, double events, double non_events, double level) {
+  const double z = normal_critical(level);
+  const auto reach = [&](double c) {
+    const double shared = (std::midpoint(events, non_events) - 1) * (((1 - c) / (2 - c)) + (c / (1 + c)));
+    return z * std::sqrt(c * (1 - c) * (1 + shared) / (events * non_events));
+  };
+  return {auroc == 0 ? 0 : solve([&](double c) { return c + reach(c); }, auroc, 0, auroc),
+          auroc == 1 ? 1 : solve([&](double c) { return c - reach(c); }, auroc, auroc, 1)};
+}
+
+Interval observed_over_expected(std::span<const double> truth, std::span<const double> risks, double level) {
+  const double observed = std::accumulate(truth.begin(), truth.end(), 0.0);
+  const double expected = std::accumulate(risks.begin(), risks.end(), 0.0);
+  if (observed == 0) return {0, -std::log((1 - level) / 2) / expected};
+  double variance = 0;
+  for (size_t row = 0; row < truth.size(); ++row) {
+    const double pull = (truth[row] / observed) - (risks[row] / expected);
+    variance += pull * pull;
+  }
+  const Interval logs = wald(std::log(observed / expected), std::sqrt(variance), level);
+  return {std::exp(logs.lower), std::exp(logs.upper)};
 }
 
 double delong_standard_error(std::span<const double> truth, std::span<const double> placements) {

@@ -20,9 +20,18 @@ double normal_critical(double level);
 double student_critical(double level, size_t degrees_of_freedom);
 
 double normal_two_sided_p(double z);
+double student_two_sided_p(double t, size_t degrees_of_freedom);
+double chi_square_p(double statistic, size_t degrees_of_freedom);
 
 Interval wald(double estimate, double standard_error, double level);
 Interval wilson(double proportion, double n, double level);
+
+// For an AUROC, from the sizes of the two classes alone, so that it has a width even when the ranking is perfect
+// (Newcombe, Stat Med 2006;25:559, method 5).
+Interval newcombe(double auroc, double events, double non_events, double level);
+
+// For O/E, on the log scale, where the variance is the sum of (y/O - p/E)². With no events it is Poisson's exact one.
+Interval observed_over_expected(std::span<const double> truth, std::span<const double> risks, double level);
 
 // The standard error of an AUROC from Ranks::placements, or of a paired difference from their differences.
 // kMissing with fewer than two patients in a class.

@@ -22,11 +22,6 @@ bool has_formula(const Metric& metric, bool clustered) {
   return formula && !clustered;
 }
 
-bool is_at_its_bound(const Metric& metric, double point) {
-  if (metric.interval == IntervalKind::log_ratio) return point == 0;
-  return metric.interval == IntervalKind::wilson && (point == 0 || point == 1);
-}
-
 void add_formula(Statistic& statistic, const Metric& metric, const Scored& scored, const Tallier& tallier,
                  const Tally& tally, const Rows& cluster_of, double level) {
   const double point = statistic.point;
@@ -34,11 +29,8 @@ void add_formula(Statistic& statistic, const Metric& metric, const Scored& score
     statistic.formula = wilson(point, metric.denominator(tally), level);
     statistic.formula_method = "wilson";
   } else if (metric.interval == IntervalKind::log_ratio) {
-    const double events = tally.labels.front().events();
-    const double variance = events < tally.n ? ratio(1 - (events / tally.n), events) : kMissing;
-    const Interval logs = wald(std::log(point), std::sqrt(variance), level);
-    statistic.formula = {std::exp(logs.lower), std::exp(logs.upper)};
-    statistic.formula_method = "log_wald";
+    statistic.formula = observed_over_expected(scored.truth.front(), scored.scores.front(), level);
+    statistic.formula_method = point == 0 ? "exact_poisson" : "log_wald";
   } else if (metric.interval == IntervalKind::delong) {
     const Interval bounds =
         wald(point, delong_standard_error(scored.truth.front(), tallier.ranks().placements()), level);
@@ -169,17 +161,17 @@ void Resampler::measure_points(Entry& entry) const {
   }
   if (entry.second) return;
   const Tally tally = tallier.unweighted();
+  const Support sizes = class_sizes(scored, !tally.labels.empty(), cluster_of);
   for (const Metric* metric : metrics) {
     Statistic& statistic = (output++)->second;
     set_point(statistic, *metric, scored, tally);
+    statistic.support = {metric, sizes.fewest, sizes.others,
+                         metric->denominator == nullptr ? kMissing : metric->denominator(tally)};
     if (statistic.status != kEvaluated || !entry.withheld.empty()) continue;
     if (has_formula(*metric, !cluster_of.empty())) {
       add_formula(statistic, *metric, scored, tallier, tally, cluster_of, design_.options.level);
     } else if (metric->interval == IntervalKind::delong) {
       statistic.withheld = "not_valid_with_clusters";
-    } else if (is_at_its_bound(*metric, statistic.point)) {
-      // Every resample gives the same value, and an interval of no width would claim certainty.
-      statistic.formula_method = "none";
     }
   }
 }

@@ -37,7 +37,7 @@ export async function bundleForNode(entry: string, outfile: string): Promise<voi
 }
 
 /** A classic script, since a page opened from a file cannot start a module worker. */
-export function bundleForBrowser(entry: string, define: Record<string, string> = {}): Promise<string> {
+export function bundleForBrowser(entry: string): Promise<string> {
   return bundle({
     entryPoints: [entry],
     write: false,
@@ -45,6 +45,6 @@ export function bundleForBrowser(entry: string, define: Record<string, string> =
     target: "es2023",
     minify: true,
     external: ["module", "node:*", "worker_threads"],
-    define: { "import.meta.url": "self.location.href", ...define },
+    define: { "import.meta.url": "self.location.href" },
   });
 }

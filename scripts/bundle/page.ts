@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { readdir, readFile, writeFile } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
+import { hostedFolder } from "../../web/page/baked-study.ts";
 import { bundleForBrowser } from "./javascript.ts";
 
 const MOST_BYTES = 8_000_000;
@@ -22,11 +23,11 @@ async function samples(): Promise<string> {
 }
 
 /** Written as a browser would serialise it, so that the page can save an exact copy of itself. */
-function html(script: string, parts: Record<string, string>, hosted: boolean): string {
+function html(script: string, parts: Record<string, string>): string {
   const policy = [
     "default-src 'none'",
     `script-src 'sha256-${sha256(script, "base64")}' 'wasm-unsafe-eval'`,
-    `worker-src blob:${hosted ? " 'self'" : ""}`,
+    "worker-src blob:",
     "connect-src 'none'",
     "form-action 'none'",
     "base-uri 'none'",
@@ -54,9 +55,10 @@ export async function writePage(notice: () => Promise<string>): Promise<void> {
     poolWorker: pack(await bundleForBrowser("wasm/engine/threads/pool-worker.web.ts")),
     studyWorker: pack(await bundleForBrowser("wasm/engine/threads/study-worker.web.ts")),
     samples: pack(await samples()),
+    offline: btoa(await bundleForBrowser("web/page/offline.ts")),
     notice: pack(await notice()),
   };
-  const single = html(script, parts, false);
+  const single = html(script, parts);
   const size = Buffer.byteLength(single);
   if (size > MOST_BYTES) throw new Error(`The page is ${size} bytes, and may be ${MOST_BYTES} at most.`);
   const checksum = `${sha256(single, "hex")}  wardcheck.html\n`;
@@ -64,10 +66,6 @@ export async function writePage(notice: () => Promise<string>): Promise<void> {
     await writeFile(`${folder}/wardcheck.html`, single);
     await writeFile(`${folder}/wardcheck.html.sha256`, checksum);
   }
-  await writeFile("dist/site/index.html", html(script, parts, true));
-  await writeFile(
-    "dist/site/offline.js",
-    await bundleForBrowser("web/page/offline.ts", { EDITION: JSON.stringify(sha256(single, "hex")) }),
-  );
+  for (const [name, text] of await hostedFolder(single)) await writeFile(`dist/site/${name}`, text);
   console.log(`Built dist/wardcheck.html (${(size / 1e6).toFixed(2)} MB), dist/wardcheck.js and dist/site.`);
 }

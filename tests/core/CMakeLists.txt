@@ -24,7 +24,7 @@ function(add_core_program name source)
   target_include_directories(${name} SYSTEM PRIVATE ${headers})
 endfunction()
 
-add_core_program(coverage coverage/coverage.cpp table metrics uncertainty outcomes outcomes/binary outcomes/regression
+add_core_program(coverage simulations/coverage.cpp table metrics uncertainty outcomes outcomes/binary outcomes/regression
                  outcomes/multiclass outcomes/multilabel)
 target_compile_options(coverage PRIVATE -O2 -g0 -DNDEBUG -fno-sanitize=all -U_GLIBCXX_ASSERTIONS)
 target_link_options(coverage PRIVATE -fno-sanitize=all)

@@ -1,6 +1,6 @@
 #include "uncertainty/estimate.h"
 
-#include "support.h"
+#include "measuring.h"
 
 namespace wardcheck::test {
 namespace {
@@ -63,6 +63,62 @@ TEST_CASE("Wilson's interval for none or all of n ends at exactly 0 or 1", "[est
 TEST_CASE("DeLong's error needs two patients in each class", "[estimate]") {
   CHECK(std::isnan(delong_standard_error(Doubles{0, 0, 1}, Doubles{1, 0, 0.5})));
   CHECK_THAT(delong_standard_error(Doubles{0, 0, 1, 1}, Doubles{1, 0.5, 0.5, 1}), Near(std::sqrt(0.125)));
+}
+
+TEST_CASE("An interval is widened to hold its own estimate", "[estimate]") {
+  Statistic statistic = counting(21);
+  statistic.point = 25;
+  const Estimate estimate = to_estimate(statistic, 0.95);
+  CHECK_THAT((Doubles{estimate.lower, estimate.upper}), AllNear({0.5, 25}));
+}
+
+TEST_CASE("With few events an AUROC has Student's interval on the logit scale", "[estimate]") {
+  // The replicates have a sample SD of 0.05. With 15 events there are 21 degrees of freedom, and R's qt gives 2.079614.
+  Statistic auroc{.point = 0.8, .status = kEvaluated, .support = {&risk_metric("auroc"), 15, 85}};
+  for (int i = 0; i < 20; ++i) auroc.replicates.push_back(0.8 + ((i % 2 == 0 ? 0.05 : -0.05) * std::sqrt(0.95)));
+  const Estimate estimate = to_estimate(auroc, 0.95);
+  const double factor = std::exp(2.079614 * 0.05 / 0.16);
+  CHECK_THAT((Doubles{estimate.lower, estimate.upper}),
+             AllNear({4 / (4 + factor), 4 * factor / (1 + (4 * factor))}, 1e-6));
+  CHECK(estimate.method == "logit_bootstrap_t");
+  auroc.support.fewest = 100;
+  CHECK(to_estimate(auroc, 0.95).method != "logit_bootstrap_t");
+}
+
+TEST_CASE("Two events that are ranked perfectly give no interval of no width", "[estimate]") {
+  Doubles truth(40);
+  truth[38] = truth[39] = 1;
+  const Measured measured =
+      measure_all(binary_scored(truth, collect(all_rows(40), [](uint32_t i) { return share(i + 1, 42); }), 0.99));
+  for (const auto& [name, statistic] : measured) {
+    CAPTURE(name);
+    const Estimate estimate = to_estimate(statistic, 0.95);
+    CHECK((!estimate.has_interval() || estimate.lower < estimate.upper));
+  }
+  // At Newcombe's lower limit c, 1 - c is 1.96 standard errors of an AUROC of c.
+  const Estimate auroc = to_estimate(measured.at("auroc"), 0.95);
+  const double c = auroc.lower;
+  CHECK(auroc.method == "newcombe");
+  CHECK(auroc.upper == 1);
+  CHECK_THAT(1 - c,
+             Near(1.959964 * std::sqrt(c * (1 - c) * (1 + (19 * (((1 - c) / (2 - c)) + (c / (1 + c))))) / 76), 1e-6));
+  CHECK(c < 0.7);
+  CHECK(to_estimate(measured.at("auroc_delong"), 0.95).interval_status == "no_variation");
+}
+
+TEST_CASE("O/E's interval narrows as the risks sharpen, and with no events is Poisson's", "[estimate]") {
+  // O = E = 1, so each patient adds (y - p)² to the variance.
+  CHECK_THAT(observed_over_expected(Doubles{1, 0}, Doubles{0.9, 0.1}, 0.95).upper,
+             Near(std::exp(1.959964 * std::sqrt(0.02)), 1e-6));
+  CHECK_THAT(observed_over_expected(Doubles{0, 0}, Doubles{0.5, 0.5}, 0.95).upper, Near(3.688879, 1e-6));
+}
+
+TEST_CASE("The tails of Student's and the chi-square distributions agree with their tables", "[estimate]") {
+  CHECK_THAT((Doubles{student_two_sided_p(12.706205, 1), student_two_sided_p(-2.228139, 10),
+                      student_two_sided_p(2.079614, 21)}),
+             AllNear({0.05, 0.05, 0.05}, 1e-6));
+  CHECK_THAT((Doubles{chi_square_p(3.841459, 1), chi_square_p(5.991465, 2), chi_square_p(7.814728, 3)}),
+             AllNear({0.05, 0.05, 0.05}, 1e-6));
 }
 
 TEST_CASE("Holm's adjustment steps down, never falls, stops at 1 and skips missing values", "[estimate]") {

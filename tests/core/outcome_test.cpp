@@ -67,7 +67,7 @@ TEST_CASE("A stray code in a 0/1 outcome is refused, not taken for a measurement
         "[input.target_column] cohort.csv, column \"y\" has the values \"0\", \"1\", \"9\", so the task is unclear. "
         "Check that it is the outcome column (--target). If "
         "there should be "
-        "two classes, correct the others or list them as missing (--missing-value); else set the task (--task). "
+        "two classes, correct the others or list them as missing (--missing-outcome); else set the task (--task). "
         "Multiclass needs a score for each class.");
   CHECK(REFUSAL(read({"0", "1", "9"}, {.task = "binary"})) ==
         "[input.class_labels] cohort.csv, line 4 has the outcome \"9\" in column \"y\", which is none of the classes "

@@ -144,7 +144,7 @@ TEST_CASE("Means, standard deviations and the KS distance agree with NumPy and S
       CHECK_THAT(moments(one[side].numbers()).mean, Near(one["mean_" + side].number()));
       CHECK_THAT(moments(one[side].numbers()).sd(), Near(one["std_" + side].number()));
     }
-    CHECK_THAT(ks_distance(sorted_observed(one["reference"].numbers()), sorted_observed(one["current"].numbers())),
+    CHECK_THAT(ks_gap(sorted_observed(one["reference"].numbers()), sorted_observed(one["current"].numbers())).distance,
                Near(one["ks_distance"].number()));
   }
 }

@@ -289,6 +289,7 @@ test("a table of events needs no outcome column", async () => {
   assertClean(await join(lines("sample_id", "b", "d", "d"), { listed_are_events: true }));
   assertClean(await join(kinds, { listed_are_events: true, event_where: "kind=Death" }));
   assert.ok(codesOf(await join(kinds, { listed_are_events: true })).includes("events_of_several_kinds"));
+  assert.deepEqual((await problemsOf(join(kinds, { target_column: "kind" })))[0].mends, [listed]);
   const deaths = lines("sample_id,kind", "b,Death", "d,Death");
   assert.deepEqual((await problemsOf(join(deaths, { target_column: "kind" })))[0].mends.at(-1), listed);
   assert.match(await refusalOf(join(deaths, { target_column: "kind", listed_are_events: true })), /would go unused/);
@@ -298,9 +299,32 @@ test("a stray word among the outcomes can be taken as missing", async () => {
   const text = lines(HEAD, ROWS, "e,UNK,0.3");
   for (const input of [{}, { task_type: "binary" }])
     assert.deepEqual((await problemsOf(run(text, input)))[0].mends, [
-      { setting: "input.missing_values", value: ["UNK"] },
+      { setting: "input.missing_outcomes", value: ["UNK"] },
     ]);
-  assertClean(await run(text, { missing_values: "UNK", exclude_incomplete: true }));
+  assertClean(await run(text, { missing_outcomes: "UNK", exclude_incomplete: true }));
+});
+
+test("a code for an unknown outcome does not remove the patients who have that score", async () => {
+  const text = lines("sample_id,target,prediction", "a,0,9", "b,1,40", "c,9,20", "d,0,12");
+  const report = await run(text, { missing_outcomes: "9", exclude_incomplete: true });
+  assert.deepEqual([report.n_samples, report.exclusions.map(({ n }) => n)], [3, [1]]);
+});
+
+test("IDs that have lost their zeros are joined on request, unless that would merge two patients", async () => {
+  const events = { files: { "e.csv": lines("sample_id,target", "2,1", "4,1") } };
+  const join = (ids, loose_ids) =>
+    run(
+      lines(
+        "sample_id,prediction",
+        ids.map((id, i) => `${id},0.${i + 1}`),
+      ),
+      { outcomes_path: "e.csv", absent_outcome: "0", loose_ids },
+      events,
+    );
+  const IDS = ["001", "002", "003", "004"];
+  assert.deepEqual((await problemsOf(join(IDS, false)))[0].mends, [{ setting: "input.loose_ids", value: true }]);
+  assert.equal((await join(IDS, true)).models[0].metrics.auroc.estimate, 0.75);
+  assert.match(await refusalOf(join([...IDS, "04"], true)), /"004" and "04"/);
 });
 
 test("with no outcome column chosen, the message asks for one", async () => {

@@ -79,6 +79,17 @@ const STUDIES = {
   notMemorised: [cohort(expit, split), SPLIT],
   ranksOnly: [cohort(expit, (row, i) => ({ ...split(row, i), prediction: row.x })), SPLIT],
   unbiased: [measured(0)],
+  // The risks are 7% too high, which 20,000 patients are enough to show.
+  slightlyHigh: [patients(10 * N, (x) => expit(x) / 1.07)],
+  // The curve crosses the diagonal in the middle and near both ends, so O/E and the slope stay near 1.
+  wavy: [patients(4 * N, (x) => expit(x + 0.7 * Math.sin(1.9 * x)))],
+  lowRisksInSouth: [
+    cohort(expit, ({ x, noise }) => ({ site: x < 0.5 && noise > 0 ? "south" : "north" })),
+    { ...BY_SITE, ...at(0.4) },
+  ],
+  evenSitesAtThreshold: [STEADY, { ...BY_SITE, ...at(0.4) }],
+  tinyEast: [[...STEADY, ...site("east", expit, 30)], BY_SITE],
+  overPredictedInSouth: [sites(expit, lower, 0.8 * N), BY_SITE],
   oneTooHigh: [measured(1)],
   oneTooLow: [measured(-1)],
   evenSites: [STEADY, BY_SITE],
@@ -95,6 +106,7 @@ const STUDIES = {
   losesSignalToHighFill: stressed({ feature: "x" }, { fill: 2 }),
   losesNoise: stressed({ feature: "noise" }, { noise: 4 }),
   losesNothing: stressed({ feature: "noise" }),
+  losesLittleNoise: stressed({ feature: "noise" }, { noise: 0.8 }),
   scanned: stressed({ scan: true }),
   wrongUnit: stressed({ feature: "noise", unit_factor: 100, unit_rate: 1 }, { noise: 0.1 }),
   sharpFirst: compared("prediction", "plus"),
@@ -107,6 +119,25 @@ const STUDIES = {
   southFailsNorthRecovers: drifted(sites(coin, expit), sites(expit, coin)),
   moreFromSouth: drifted(sites(expit, coin, 0.8 * N), sites(expit, coin, 0.2 * N)),
   fewerEvents: drifted(STEADY, sites(lower, lower), { degradation_threshold: 0.05 }),
+  slightlyFewerEvents: drifted(
+    patients(10 * N, expit, () => ({ site: "north" })),
+    patients(
+      10 * N,
+      (x) => expit(x) / 1.04,
+      () => ({ site: "north" }),
+    ),
+  ),
+  sicker: [site("north", expit, N).filter(({ x }) => x > -1), { ...drifted(site("north", expit, N))[1], ...at(0.5) }],
+  northSickerSouthHealthier: [
+    STEADY.filter(({ x, site }) => (site === "north" ? x > -1.5 : x < 1.9)),
+    { ...drifted(STEADY)[1], ...at(0.5) },
+  ],
+  sameAtThreshold: [STEADY, { ...drifted(STEADY)[1], ...at(0.5) }],
+  onlyCalibrationInSouth: drifted(
+    sites(expit, expit, 0.8 * N),
+    sites(expit, (x) => expit(x - 1.5), 0.8 * N),
+  ),
+  tinyEastInBoth: drifted([...STEADY, ...site("east", expit, 30)], [...STEADY, ...site("east", expit, 30)]),
   eastOpens: drifted(STEADY, [...STEADY, ...site("east", expit)]),
   southCloses: drifted(STEADY, site("north", expit)),
   halfMissing: drifted(STEADY, lacking(2)),
@@ -140,6 +171,10 @@ const CASES = {
   net_benefit_worse: ["backwards", "breaksEven", "good", "bad", "net_benefit", "treat_none"],
   net_benefit_inconclusive: ["breaksEven", "calibrated", "good", "unsure", "net_benefit", "treat_all"],
   subgroup_worse: ["uselessInSouth", "evenSites", "good", "bad", "site", "south"],
+  average_near_target: ["slightlyHigh", "calibrated", "good", "plain", "oe_ratio"],
+  curve_is_bent: ["wavy", "calibrated", "good", "bad"],
+  subgroup_flags_differ: ["lowRisksInSouth", "evenSitesAtThreshold", "good", "plain", "site", "south"],
+  subgroups_not_judged: ["tinyEast", "evenSites", "good", "plain", "auroc", "few_events"],
   weakest_label: ["goodLabels", "labelsWithoutEvents", "good", "plain", "auroc", "second"],
   label_miscalibrated: ["secondLabelRarer", "goodLabels", "good", "bad", "oe_ratio", "second"],
   // By Riley's formulas these risks need about 1,200 patients for the slope, and under 400 for the rest.
@@ -149,7 +184,9 @@ const CASES = {
   stress_better: ["losesNoise", "losesNothing", "holds", "plain", "noise", "total_blackout"],
   stress_inconclusive: ["losesNothing", "losesNoise", "holds", "plain", "noise", "total_blackout"],
   // A fill of 0 gives everyone a risk of 0.5, which was the average already.
-  stress_shifts_scores: ["losesSignalToHighFill", "losesSignal", "holds", "plain", "x", "total_blackout"],
+  stress_shifts_scores: ["losesSignalToHighFill", "losesSignal", "holds", "bad", "x", "total_blackout"],
+  stress_shifts_flags: ["losesSignalAtThreshold", "losesSignal", "holds", "plain", "x", "total_blackout"],
+  stress_slight: ["losesLittleNoise", "losesNoise", "holds", "plain", "noise", "total_blackout"],
   decision_flip_rate: ["losesSignalAtThreshold", "losesSignal", "holds", "plain", "x"],
   jitter_stability: ["losesSignal", "losesSignalAtThreshold", "holds", "plain", "x"],
 
@@ -165,6 +202,11 @@ const CASES = {
   drift_without_interval: ["maybeSamePatients", "unchanged", "changed", "unsure", "auroc"],
   group_worse: ["southFails", "moreFromSouth", "changed", "bad", "site", "south"],
   hidden_group_worse: ["southFailsNorthRecovers", "southFails", "changed", "bad", "site", "south"],
+  drift_moved: ["sicker", "sameAtThreshold", "changed", "plain", "flag_rate"],
+  drift_unclear: ["slightlyFewerEvents", "unchanged", "changed", "plain", "auroc"],
+  drift_of_primary: ["fewerEvents", "unchanged", "changed", "plain", "auroc"],
+  group_moved: ["northSickerSouthHealthier", "sameAtThreshold", "changed", "plain", "site", "north"],
+  group_changes_not_judged: ["tinyEastInBoth", "unchanged", "changed", "plain", "auroc", "few_events"],
   mostly_case_mix: ["moreFromSouth", "southFails", "changed", "plain", "site"],
   new_groups: ["eastOpens", "southCloses", "changed", "plain", "site"],
   missing_share_changed: ["halfMissing", "fewMissing", "changed", "plain", "noise"],
@@ -179,7 +221,9 @@ const MORE = [
   ["label_miscalibrated", ["secondLabelUseless", "goodLabels", "good", "bad", "calibration_slope", "second"]],
   ["stress_worse", ["scanned", "losesNothing", "holds", "bad", "x", "scan"]],
   ["stress_worse", ["wrongUnit", "losesNothing", "holds", "bad", "noise", "unit_mix_up"]],
-  ["jitter_stability", ["scanned", "noThreshold", "holds", "plain", "x"]],
+  ["jitter_stability", ["scanned", "noThreshold", "holds", "plain", "x", "scan"]],
+  ["subgroup_worse", ["overPredictedInSouth", "evenSites", "good", "bad", "site", "south"]],
+  ["drift_inconclusive", ["unchanged", "onlyCalibrationInSouth", "changed", "unsure", "auroc"]],
   ["drift_worse", ["fewerEvents", "unchanged", "changed", "bad", "oe_ratio"]],
 ];
 
@@ -196,7 +240,8 @@ async function findingsOf(name, code) {
 for (const [code, row] of [...Object.entries(CASES), ...MORE]) {
   const [raising, nearMiss, question, tone, subject = "", detail = ""] = row;
   test(`${code} is found in ${raising}, and not in ${nearMiss}`, async () => {
-    assert.deepEqual(await findingsOf(raising, code), [{ question, tone, subject, detail }]);
+    // One code may be raised for each of several metrics.
+    assert.deepEqual((await findingsOf(raising, code)).slice(0, 1), [{ question, tone, subject, detail }]);
     assert.deepEqual(await findingsOf(nearMiss, code), []);
   });
 }

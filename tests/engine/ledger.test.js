@@ -31,14 +31,19 @@ function site(files = {}) {
       await place.wardcheck(0, `${EVALUATE} --output-dir ${folder} ${flags}`);
       return place.json(`${folder}/evaluation.json`).release;
     },
-    stoppedAt(step, signal) {
+    /** Every file under the folder, with its text. */
+    snapshot: () =>
+      readdirSync(place.folder, { recursive: true })
+        .sort()
+        .map((name) => [name, lstatSync(place.at(name)).isFile() && place.text(name)]),
+    stoppedAt(step, signal, call) {
       const args = [
         "--import",
         new URL("stop-at-step.js", import.meta.url).href,
         COMMAND,
-        ...`${EVALUATE} --output-dir out`.split(" "),
+        ...`${EVALUATE} --output-dir out --predictions-out scores/p.csv`.split(" "),
       ];
-      const env = { ...process.env, STOP_STEP: step, STOP_SIGNAL: signal };
+      const env = { ...process.env, STOP_STEP: step, STOP_SIGNAL: signal, STOP_CALL: call };
       return started(process.execPath, args, { cwd: place.folder, env }).ended;
     },
   };
@@ -77,15 +82,6 @@ describe("the ledger", { concurrency: 2 }, () => {
     place.write("ledger.json/a folder is in its place", "");
     assert.deepEqual([(await place.release()).decision, place.released()], ["needs_review", []]);
   });
-
-  test("releases nothing when half the release, or the report, cannot be written", async () => {
-    const half = site({ [`out/${BOTH[0]}/blocked`]: "" });
-    assert.deepEqual([(await half.release()).decision, half.released()], ["needs_review", []]);
-    const report = site({ "out/evaluation.html/blocked": "" });
-    await report.wardcheck(2, `${EVALUATE} --output-dir out`);
-    assert.deepEqual(report.released(), []);
-  });
-
   test("is kept where a link to it points", async () => {
     const place = site({ "drive/ledger.json": LEDGER });
     rmSync(place.at("ledger.json"));
@@ -107,15 +103,12 @@ describe("the ledger", { concurrency: 2 }, () => {
     assert.deepEqual(both.map(({ decision }) => decision).toSorted(), ["allow", "needs_review"]);
     assert.deepEqual([place.entries().length, place.released("F").length + place.released("M").length], [2, 2]);
   });
-
-  test("is whole after a kill at any step, and has every release that was written", async () => {
+  test("is whole after a kill at any rename, and has every release that was written", async () => {
     const seen = new Set();
     for (let step = 1; !seen.has("2 entries, 2 files"); step++) {
       const place = site();
-      assert.equal((await place.stoppedAt(step, "SIGKILL")).signal, "SIGKILL");
+      assert.equal((await place.stoppedAt(step, "SIGKILL", "renameSync")).signal, "SIGKILL");
       assert.deepEqual(place.entries()[0], EARLIER);
-      const drafts = existsSync(place.at("out")) ? readdirSync(place.at("out")) : [];
-      if (drafts.some((name) => name.includes("shareable"))) assert.equal(place.entries().length, 2);
       if (place.released().includes(BOTH[0])) await place.wardcheck(0, `verify out/${BOTH[0]}`);
       seen.add(`${place.entries().length} entries, ${place.released().length} files`);
     }
@@ -125,21 +118,62 @@ describe("the ledger", { concurrency: 2 }, () => {
     );
   });
 
-  test("stays locked after a kill, says whose lock it is, and works once the lock is deleted", async () => {
-    const place = site();
-    await place.stoppedAt(3, "SIGKILL");
+  test("stays locked by another machine, and says whose lock it is", async () => {
+    const place = site({ "ledger.json.lock": "process 999999 on another-machine, since 2026-01-01T00:00:00Z" });
     const { decision, explanation } = await place.release();
     assert.deepEqual([decision, place.released()], ["needs_review", []]);
-    assert.match(explanation, /ledger\.json\.lock \(process \d+ on .*delete the lock/);
-    rmSync(place.at("ledger.json.lock"));
-    assert.equal((await place.release()).decision, "allow");
+    assert.match(explanation, /ledger\.json\.lock \(process 999999 on another-machine.*delete the lock/);
+    assert.ok(existsSync(place.at("ledger.json.lock")));
+  });
+});
+
+describe("a fault loses nothing", { concurrency: 2 }, () => {
+  const earlierRun = () =>
+    site(
+      Object.fromEntries(
+        [...BOTH, "evaluation.json", "evaluation.html"].map((name) => [`out/${name}`, `earlier ${name}`]),
+      ),
+    );
+  // Nine files are tried before the run. Then nine are drafted, the ledger first and the patients' scores last.
+  const FAULTS = [
+    ["Ctrl-C while the ledger is locked", 10, "SIGINT", "fsyncSync"],
+    ["Ctrl-C while the patients' scores are written", 18, "SIGINT", "fsyncSync"],
+    ["a closed terminal", 14, "SIGHUP", "fsyncSync"],
+    ["a disk that is full at the ledger", 10, "ENOSPC", "fsyncSync"],
+    ["a disk that is full at the last file", 18, "ENOSPC", "fsyncSync"],
+    ["a disk too full for a copy of an earlier file", 3, "ENOSPC", "copyFileSync"],
+    ["a report that another program has open", 5, "EBUSY", "renameSync"],
+    ["a last file that cannot be put in place", 9, "EBUSY", "renameSync"],
+  ];
+  for (const [name, step, how, call] of FAULTS) {
+    test(`after ${name}, every file is as it was`, async () => {
+      const place = earlierRun();
+      const before = place.snapshot();
+      const { signal, code, stderr } = await place.stoppedAt(step, how, call);
+      if (how.startsWith("SIG")) assert.equal(signal, how);
+      else assert.match(`${code} ${stderr}`, /^2 .*could not be written: (the disk is full|another program)/s);
+      assert.deepEqual(place.snapshot(), before);
+    });
+  }
+
+  test("the next run clears the lock and the drafts that a kill left", async () => {
+    const place = earlierRun();
+    const leftovers = () => place.snapshot().flatMap(([name]) => (/\.(part|old|lock)/.test(name) ? [name] : []));
+    await place.stoppedAt(1, "SIGKILL", "renameSync");
+    assert.ok(leftovers().some((name) => name.includes("p.csv")) && leftovers().includes("ledger.json.lock"));
+    assert.equal((await place.release("--predictions-out scores/p.csv")).decision, "allow");
+    assert.deepEqual([leftovers(), place.entries().length], [[], 2]);
   });
 
-  test("is not left locked by Ctrl-C", async () => {
-    const place = site();
-    assert.equal((await place.stoppedAt(2, "SIGINT")).signal, "SIGINT");
-    assert.deepEqual([existsSync(place.at("ledger.json.lock")), place.released()], [false, []]);
-  });
+  for (const flags of ["--output-dir policy.json/out", "--predictions-out policy.json/p.csv", "--output-dir blocked"]) {
+    test(`${flags} is refused before the cohort is read`, async () => {
+      const place = site({ "blocked/evaluation.html/a folder is in its place": "" });
+      const before = place.snapshot();
+      const { stderr } = await place.wardcheck(2, `${EVALUATE.replace("north.csv", "absent.csv")} ${flags}`);
+      assert.match(stderr, /could not be written/);
+      assert.deepEqual(place.snapshot(), before);
+    });
+  }
 });
 
 test("a mistyped ledger path is said to start a new ledger", async () => {

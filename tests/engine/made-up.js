@@ -1,5 +1,5 @@
 // Made-up patients and models whose true behaviour is known, so that a test's answer follows from how they were built.
-import { csv, runOn, seeded } from "./support.js";
+import { csv, runOn, seeded } from "./plain.js";
 
 export const SEED = 1;
 export const expit = (logit) => 1 / (1 + Math.exp(-logit));

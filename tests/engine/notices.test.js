@@ -56,7 +56,7 @@ async function inPasteursForm(withoutEvents) {
 const POLICY = { schema_version: "release-policy/v1", id: "p", enabled: true, require_privacy_audit: false };
 
 /** Pools three like sites. The last may have other true risks and settings, and the pooling other options. */
-async function pooled({ truth, settings, pooling }) {
+async function pooled({ truth, settings, pooling, rows }) {
   const sites = ["north", "south", "east"];
   const receipts = [];
   for (const [i, name] of sites.entries()) {
@@ -67,7 +67,11 @@ async function pooled({ truth, settings, pooling }) {
       release: { ...POLICY, include_model_digest: true },
       ...onlyIf(name === "east", settings),
     };
-    const report = await runRows(study, patients(400 + 20 * i, onlyIf(name === "east", truth)), all);
+    const report = await runRows(
+      study,
+      onlyIf(name === "east", rows) ?? patients(400 + 100 * i, onlyIf(name === "east", truth)),
+      all,
+    );
     await study.proposeRelease(report.study);
     receipts.push({ name, text: (await study.recordRelease(null)).receipt });
   }
@@ -125,6 +129,17 @@ const CASES = {
       run(wards("ICU", "ED"), {
         input: { slice_columns: "ward", slice_groups: { ward: { Acute: [on ? "IUC" : "ICU"] } } },
       }),
+  ],
+  events_untested: [
+    /"kind" is empty in 1 row/,
+    (on) =>
+      run(
+        numbered((i) => `p${i}`),
+        {
+          files: { "e.csv": `sample_id,kind\np1,Death\np2,${on ? "" : "Fall"}\n` },
+          input: { outcomes_path: "e.csv", listed_are_events: true, event_where: "kind=Death" },
+        },
+      ),
   ],
   events_of_several_kinds: [
     /"Death" \(1\), "Fall" \(2\)/,
@@ -316,6 +331,7 @@ const CASES = {
     /^AUROC is pooled without "east"/,
     (on) => pooled({ settings: onlyIf(on, { uncertainty: { enabled: false } }) }),
   ],
+  near_twins: [/^north and east have nearly the same/, (on) => pooled({ rows: onlyIf(on, patients(400).slice(4)) })],
   site_perturbed: [
     /^"east" added noise/,
     (on) =>

@@ -22,8 +22,16 @@ const signing = (key, out) =>
   `sign ${shared("north")} --private-key keys/${key}.private.pem --signer-id north --key-id north --out ${out}`;
 await place.wardcheck(0, signing("north", "signed.json"));
 await place.wardcheck(0, signing("other", "forged.json"));
+await place.wardcheck(0, signing("north", "second.json").replace(shared("north"), shared("east")));
+place.write("other-policy.json", { ...POLICY, id: "study-2" });
+await place.wardcheck(
+  0,
+  "evaluate north.csv --target outcome --prediction-column risk --threshold 0.2 --resamples 50 --release-policy other-policy.json --output-dir again",
+);
 for (const [name, change] of Object.entries({
   trust: {},
+  pem: { public_key: place.text("keys/north.public.pem") },
+  namesake: { signer_id: "elsewhere", public_key: place.text("keys/other.public.pem") },
   revoked: { revoked: true },
   expired: { expires_at: "2020-01-01" },
 }))
@@ -57,6 +65,10 @@ describe("receipts", { concurrency: 2 }, () => {
     ["altered.json", "hash_mismatch", false, null],
     ["rehashed.json --trust-store trust.json", "signature_invalid", false, false],
     ["forged.json --trust-store trust.json", "signature_invalid", false, false],
+    ["signed.json --trust-store namesake.json --trust-store trust.json", "trusted_signer", true, true],
+    ["signed.json --trust-store trust.json --trust-store revoked.json", "key_revoked", false, true],
+    ["signed.json --trust-store namesake.json", "signature_invalid", false, false],
+    ["signed.json --trust-store pem.json", "trusted_signer", true, true],
     ["signed.json --trust-store revoked.json", "key_revoked", false, true],
     ["signed.json --trust-store expired.json", "key_expired", false, true],
     [`${shared("north")} --trust-store trust.json --require-trusted-signer`, "trusted_signer_required", false, null],
@@ -122,7 +134,39 @@ describe("pooling", { concurrency: 2 }, () => {
     assert.match(stdout, new RegExp(`^AUROC.* ${first} \\(.* ${second} \\(`, "m"));
   });
 
+  test("names sites cleanly, and says who signed", async () => {
+    place.write("north.signed (1).json", signed);
+    await place.wardcheck(
+      0,
+      `aggregate ${shared("south")} --assume-disjoint-sites --trust-store trust.json --out named.json`,
+      "north.signed (1).json",
+    );
+    assert.deepEqual(
+      place.json("named.json").sites.map(({ name, signer_id }) => [name, signer_id]),
+      [
+        ["south", ""],
+        ["north", "north"],
+      ],
+    );
+    assert.match(place.text("named.html"), /not signed.*signed by north/s);
+  });
+
+  test("sorts a trend's times, however they are written", async () => {
+    await place.wardcheck(
+      0,
+      `aggregate ${SITES.map(shared).join(" ")} --out sorted.json --time 2026-Q2 2026-03`,
+      "15 Dec 2025",
+    );
+    assert.deepEqual(
+      place.json("sorted.json").sites.map(({ name }) => name),
+      ["15 Dec 2025", "2026-03", "2026-Q2"],
+    );
+  });
+
   const REFUSED = {
+    [`${shared("north")} ${shared("again")} --assume-disjoint-sites`]: /same site: they have the same number/,
+    "signed.json second.json --assume-disjoint-sites": /same site: "north" signed both/,
+    [`${shared("north")} ${shared("south")} --time before after`]: /"before" is no date/,
     [`${shared("south")} altered.json --assume-disjoint-sites`]: /altered\.json.*hash/,
     [`${shared("south")} north/evaluation_receipt.json --assume-disjoint-sites`]: /local/,
     [`${shared("north")} signed.json --assume-disjoint-sites`]: /same|duplicate/,
@@ -134,4 +178,12 @@ describe("pooling", { concurrency: 2 }, () => {
       assert.ok(!existsSync(place.at("aggregate.json")));
     });
   }
+});
+
+test("a study is not baked with a threshold that no risk could reach", async () => {
+  const study = (more) => place.write("study.json", { schema_version: "wardcheck-study/v1", ...more });
+  study({ evaluation: { threshold: 20 } });
+  assert.match((await place.wardcheck(2, "page --study study.json")).stderr, /is 20, but risks lie between 0 and 1/);
+  study({ evaluation: { threshold: 20 }, input: { task_type: "regression" } });
+  await place.wardcheck(0, "page --study study.json");
 });

@@ -7,12 +7,13 @@ import { after } from "node:test";
 import { fileURLToPath } from "node:url";
 import { openStudy, Refusal } from "../../dist/engine.js";
 
+export * from "./plain.js";
+
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const fixture = (path) => join(root, "tests/fixtures", path);
 export const sample = (path) => join(root, "web/samples/data", path);
 export const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 export const COMMAND = join(root, "dist/wardcheck.js");
-export const NO_INTERVALS = { uncertainty: { enabled: false } };
 
 const studies = [];
 const folders = [];
@@ -25,12 +26,6 @@ after(async () => {
 export async function open(files = {}, workers = 1) {
   studies.push(await openStudy(files, workers));
   return studies.at(-1);
-}
-
-/** Runs `settings` on the given contents, by file name. */
-export async function runOn(study, files, settings) {
-  for (const [name, content] of Object.entries(files)) await study.setFile(name, new Blob([content]));
-  return study.run({ ...NO_INTERVALS, ...settings });
 }
 
 export async function refusalOf(promise) {
@@ -46,27 +41,6 @@ export async function refusalOf(promise) {
 export function assertNear(actual, expected, tolerance, what = "") {
   assert.ok(typeof actual === "number" && Math.abs(actual - expected) <= tolerance, `${what} ${actual} ≠ ${expected}`);
 }
-
-/** Mulberry32. */
-export function seeded(seed) {
-  let state = seed;
-  const random = () => {
-    state = (state + 0x6d2b79f5) | 0;
-    let bits = Math.imul(state ^ (state >>> 15), 1 | state);
-    bits = (bits + Math.imul(bits ^ (bits >>> 7), 61 | bits)) ^ bits;
-    return ((bits ^ (bits >>> 14)) >>> 0) / 2 ** 32;
-  };
-  const below = (count) => Math.floor(random() * count);
-  const shuffled = (items) =>
-    items
-      .map((item) => [random(), item])
-      .sort(([a], [b]) => a - b)
-      .map(([, item]) => item);
-  return { random, below, shuffled };
-}
-
-export const csv = (rows) =>
-  `${rows.map((row) => row.map((cell) => (/[",\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell)).join(",")).join("\n")}\n`;
 
 /** One object for each row below the header. */
 export function parseCsv(text) {

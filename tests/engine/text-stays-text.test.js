@@ -19,6 +19,9 @@ const SITE = "<marquee>site</marquee> [x](y)";
 const TITLE = "</title><script>alert(4)</script>";
 const FILE = "<img src=x> [f](g).csv";
 
+const CODES = /[^\P{Cc}\n]|\u202e/u;
+const SPELT_OUT = "[U+001B][2J[U+009B]31m[U+202E]clear";
+
 function cohort(seed) {
   const { random } = seeded(seed);
   const rows = Array.from({ length: 420 }, (_, i) => {
@@ -61,6 +64,7 @@ function assertInertHtml(html, wanted) {
   );
   for (const link of document.querySelectorAll("[href]"))
     assert.doesNotMatch(link.getAttribute("href"), /^javascript:/);
+  assert.doesNotMatch(html, CODES);
   for (const text of wanted) assert.ok(document.body.textContent.includes(text), text);
 }
 
@@ -71,7 +75,7 @@ function assertInertMarkdown(markdown) {
     live,
     /<\/?(script|img|iframe|marquee|b|svg|title)\b|\[(link|picture|x|f)\]\(|\*\*bold|`code|^# Forged/m,
   );
-  assert.doesNotMatch(markdown, /[^\P{Cc}\n]/u);
+  assert.doesNotMatch(markdown, CODES);
   for (const table of live.match(/(^\|.*\n)+/gm)) {
     const widths = table
       .trimEnd()
@@ -87,7 +91,7 @@ function assertInertTerminal({ stdout, stderr }) {
 }
 
 test("the HTML report shows markup as text", () => {
-  assertInertHtml(place.text("out/evaluation.html"), [...LABELS.slice(0, 5), SITE, TITLE, FILE]);
+  assertInertHtml(place.text("out/evaluation.html"), [...LABELS.slice(0, 5), SPELT_OUT, SITE, TITLE, FILE]);
 });
 
 test("the Markdown report escapes markup", () => assertInertMarkdown(place.text("out/evaluation.md")));
@@ -104,7 +108,8 @@ test("the JSON report and the saved study keep each name as it was", async () =>
 
 test("no cell of the predictions can run as a formula", () => {
   const rows = parseCsv(place.text("p.csv"));
-  assert.ok(`'${SCORE}` in rows[0]);
+  assert.ok(`'${SCORE.replace("\u001b", "[U+001B]")}` in rows[0]);
+  assert.doesNotMatch(place.text("p.csv"), CODES);
   assert.deepEqual(
     rows.slice(0, IDS.length).map((row) => row.source_row_id),
     [...IDS.slice(0, -1).map((id) => `'${id}`), IDS.at(-1)],

@@ -18,11 +18,23 @@ export function secureUniforms(count: number): number[] {
   return Array.from(crypto.getRandomValues(new BigUint64Array(count)), (bits) => (Number(bits >> 12n) + 0.5) / 2 ** 52);
 }
 
+/** Older browsers have WebCrypto without Ed25519. That must not pass for a bad key or a forged signature. */
+function refuseIfUnsupported(error: unknown): void {
+  if ((error as Error).name !== "NotSupportedError") return;
+  refuseFile(
+    "invalid_request",
+    "",
+    "This browser lacks Ed25519, so it cannot make or check signatures. That says nothing against any receipt. Use a current Chrome, Edge, Firefox or Safari, or the command.",
+  );
+}
+
 export async function makeKeyPair(): Promise<KeyPair> {
-  const { privateKey, publicKey } = (await crypto.subtle.generateKey(ED25519, true, [
-    "sign",
-    "verify",
-  ])) as CryptoKeyPair;
+  const { privateKey, publicKey } = (await crypto.subtle
+    .generateKey(ED25519, true, ["sign", "verify"])
+    .catch((error) => {
+      refuseIfUnsupported(error);
+      throw error;
+    })) as CryptoKeyPair;
   const pem = (label: string, bytes: ArrayBuffer): string =>
     `-----BEGIN ${label} KEY-----\n${toBase64(bytes)}\n-----END ${label} KEY-----\n`;
   return {
@@ -37,7 +49,8 @@ export async function sign(payload: string, privatePem: string): Promise<string>
   try {
     const body = /-----BEGIN PRIVATE KEY-----([^-]+)-----END/.exec(privatePem)?.[1] ?? "";
     key = await crypto.subtle.importKey("pkcs8", fromBase64(body), ED25519, false, ["sign"]);
-  } catch {
+  } catch (error) {
+    refuseIfUnsupported(error);
     refuseFile(
       "invalid_document",
       "",
@@ -54,7 +67,8 @@ export async function signatureMatches(payload: string, signature: string, publi
     const bytes = fromBase64(publicKey.replace(/-----[A-Z ]+-----/g, ""));
     const key = await crypto.subtle.importKey(bytes.length === 32 ? "raw" : "spki", bytes, ED25519, false, ["verify"]);
     return await crypto.subtle.verify(ED25519, key, fromBase64(signature), utf8(payload));
-  } catch {
+  } catch (error) {
+    refuseIfUnsupported(error);
     return false;
   }
 }

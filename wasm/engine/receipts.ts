@@ -13,7 +13,8 @@ export async function evidenceFor(core: Core, receipt: NamedText, trust: Trust):
     trust_store: trust.trust_store,
     require_trusted_signer: trust.require_trusted_signer ?? false,
     digest: await sha256(payload),
-    signature_matches: await signatureMatches(payload, signature, public_key),
+    signature_matches:
+      signature !== "" && public_key !== "" && (await signatureMatches(payload, signature, public_key)),
     now: new Date().toISOString(),
   };
 }

@@ -52,3 +52,14 @@ export function studyYaml(study: StudySettings): string {
   // Quoted as YAML 1.1 needs too, so that Python reads the label "no" as text.
   return stringify(study, { compat: "yaml-1.1" });
 }
+
+/** A copy in which one threshold applies to every model, in place of any that they had of their own. */
+export function withOneThreshold(study: StudySettings, threshold: number): StudySettings {
+  const own = ["model_defaults", ...(study.models ?? []).map((_, i) => `models.${i}`)].map(
+    (model) => `${model}.threshold`,
+  );
+  const cleared = [...own, "evaluation.column_thresholds"]
+    .filter((path) => settingAt(study, path) !== undefined)
+    .reduce((changed, path) => withSetting(changed, path, undefined), study);
+  return withSetting(cleared, "evaluation.threshold", threshold);
+}

@@ -186,8 +186,8 @@ export class Study {
   }
 
   /** One patient of the last run, with one input moved over its range. By model. */
-  sweep(position: number, feature: string, options: WorkOptions = {}): Promise<(Sweep | null)[]> {
-    return this.#inTurn(options, (work) => this.#perform("sweep", { position, feature }, work));
+  sweep(position: number, feature: string, options: WorkOptions = {}, output?: number): Promise<(Sweep | null)[]> {
+    return this.#inTurn(options, (work) => this.#perform("sweep", { position, feature, output }, work));
   }
 
   /** A file about the last run. */
@@ -225,11 +225,13 @@ export class Study {
 
   /**
    * Enters the proposed release in a ledger (null for a new one). Keep the new ledger before letting the receipt out.
+   * A ledger that is an earlier copy of `lastWritten` is turned down.
    */
-  async recordRelease(ledger: string | null): Promise<Release> {
+  async recordRelease(ledger: string | null, lastWritten = ""): Promise<Release> {
     const digest = await sha256(this.#core.ask("review_release").evaluation);
     const release = this.#core.ask("record_release", {
       ledger,
+      last_written: lastWritten,
       digest,
       id: crypto.randomUUID(),
       now: new Date().toISOString(),

@@ -27,7 +27,10 @@ export type LessonId = keyof Core.LessonResults;
 export type LessonResult = Core.LessonResults[LessonId];
 
 /** The commands that a program may give directly. */
-export type Queries = Pick<Core.Commands, "threshold" | "patients" | "paths" | "check_policy" | "pasteur"> & {
+export type Queries = Pick<
+  Core.Commands,
+  "threshold" | "patients" | "paths" | "check_policy" | "check_template" | "pasteur"
+> & {
   lesson: { request: Partial<Core.LessonRequest> & { id: LessonId }; answer: LessonResult };
 };
 

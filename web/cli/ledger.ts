@@ -1,49 +1,46 @@
-// The ledger is written before the release that it records, so a stop at any moment leaves no unrecorded release.
-import { lstat, mkdir, open, readFile, realpath, rm, writeFile } from "node:fs/promises";
+// The ledger is replaced before the release that it records, so a kill at any moment leaves no unrecorded release.
+import { readFileSync, rmSync } from "node:fs";
+import { lstat, readFile, realpath } from "node:fs/promises";
 import { hostname } from "node:os";
-import { dirname } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { type OpenStudy, Refusal, type StudySettings } from "../../wasm/engine/node.ts";
+import type { OpenStudy, StudySettings } from "../../wasm/engine/node.ts";
 import { messageOf } from "../../wasm/engine/refusal.ts";
-import { type Content, codeOf, writeAll } from "./output.ts";
+import { codeOf } from "./output.ts";
 import { warn } from "./terminal.ts";
+import { hasEnded, type Transaction } from "./transaction.ts";
 
 const LOCK_TRIES = 30;
 const LOCK_PAUSE_MS = 100;
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-// A lock is never taken over, because on a shared drive or in a container nothing can tell whether its holder still
-// runs.
-async function takeLock(lock: string): Promise<void> {
-  await mkdir(dirname(lock), { recursive: true });
-  for (let tries = 0; tries < LOCK_TRIES; tries++) {
-    try {
-      const holder = `process ${process.pid} on ${hostname()}, since ${new Date().toISOString()}`;
-      return await writeFile(lock, `${holder}\n`, { flag: "wx" });
-    } catch (error) {
-      if (codeOf(error) !== "EEXIST") throw error;
-      await pause(LOCK_PAUSE_MS);
-    }
+function holderOf(lock: string): string {
+  try {
+    return readFileSync(lock, "utf8").trim().slice(0, 200);
+  } catch {
+    return "";
   }
-  const holder = (await readFile(lock, "utf8").catch(() => "")).trim().slice(0, 200);
-  throw new Refusal(
-    `Another run holds ${lock}${holder && ` (${holder})`}. If that run has ended, the ledger is still whole: delete the lock and run again.`,
-  );
 }
 
-/** Puts off Ctrl-C and its like until the task is over, so that only a kill or a power cut can leave a lock behind. */
-async function uninterrupted<T>(task: () => Promise<T>): Promise<T> {
-  let received: NodeJS.Signals | undefined;
-  const note = (signal: NodeJS.Signals): void => {
-    received = signal;
-  };
-  for (const signal of STOP_SIGNALS) process.on(signal, note);
-  try {
-    return await task();
-  } finally {
-    for (const signal of STOP_SIGNALS) process.off(signal, note);
-    if (received) process.kill(process.pid, received);
+/** Another machine's lock is never cleared, because nothing here can tell whether its holder still runs. */
+function clearIfAbandoned(files: Transaction, lock: string): void {
+  const holder = holderOf(lock);
+  const [, pid, host] = /^process (\d+) on (.*), since/.exec(holder) ?? [];
+  if (host !== hostname() || !hasEnded(Number(pid))) return;
+  // Of two runs that find the same lock, only one may clear it, or the second would clear the first's own.
+  if (files.lock(`${lock}.${pid}`, "") && holderOf(lock) === holder) rmSync(lock);
+}
+
+async function takeLock(files: Transaction, lock: string): Promise<boolean> {
+  for (let tries = 0; tries < LOCK_TRIES; tries++) {
+    if (files.lock(lock, `process ${process.pid} on ${hostname()}, since ${new Date().toISOString()}\n`)) return true;
+    clearIfAbandoned(files, lock);
+    await pause(LOCK_PAUSE_MS);
   }
+  return false;
+}
+
+/** Replacing a link to a shared ledger would start a second one, so the link is followed. */
+async function whereItIs(given: string): Promise<string> {
+  return (await lstat(given).catch(() => undefined))?.isSymbolicLink() ? realpath(given) : given;
 }
 
 async function readLedger(path: string): Promise<string | null> {
@@ -55,51 +52,36 @@ async function readLedger(path: string): Promise<string | null> {
   }
 }
 
-/** A rename outlasts a power cut only once its folder is on disk. Windows and some shared drives have no such call. */
-async function syncFolder(path: string): Promise<void> {
-  const folder = await open(path, "r").catch(() => undefined);
-  await folder?.sync().catch(() => {});
-  await folder?.close();
-}
-
-async function record(study: OpenStudy, given: string): Promise<string> {
-  // Replacing a link to a shared ledger would start a second one.
-  const isLink = (await lstat(given).catch(() => undefined))?.isSymbolicLink();
-  const path = isLink ? await realpath(given) : given;
-  const lock = `${path}.lock`;
-  await takeLock(lock);
-  try {
-    const before = await readLedger(path);
-    if (before === null)
-      warn(
-        `Starting a new ledger, ${path}. It knows of no earlier release; if the site has a ledger, name it (--ledger).`,
-      );
-    const { ledger, receipt } = await study.recordRelease(before);
-    if (receipt && ledger) await writeAll(new Map([[path, ledger]]));
-    await syncFolder(dirname(path));
-    return receipt;
-  } finally {
-    await rm(lock, { force: true });
-  }
-}
-
-/** Releases the last run if the policy and the ledger allow. The decision is in the report either way. */
+/**
+ * Gives the last run's release if the policy and the ledger allow it, and otherwise "". The new ledger joins `files`,
+ * and the decision is in the report either way.
+ */
 export async function releaseThroughLedger(
   study: OpenStudy,
   settings: StudySettings,
-  ledger: string,
-  filesOf: (receipt: string) => Map<string, Content>,
-): Promise<void> {
-  if ((await study.proposeRelease(settings)).decision.decision !== "allow") return;
-  let files = new Map<string, Content>();
-  try {
-    const receipt = await uninterrupted(() => record(study, ledger));
-    if (receipt) files = filesOf(receipt);
-    await writeAll(files);
-  } catch (error) {
-    for (const path of files.keys()) await rm(path, { force: true }).catch(() => {});
-    await study.withdrawRelease(
-      `Nothing was released, because the ledger or the release could not be kept: ${messageOf(error)}`,
+  given: string,
+  files: Transaction,
+): Promise<string> {
+  if ((await study.proposeRelease(settings)).decision.decision !== "allow") return "";
+  const withdraw = async (why: string): Promise<string> =>
+    (await study.withdrawRelease(`Nothing was released. ${why}`)).receipt;
+  const unreadable = (error: unknown): Error => new Error(`The ledger could not be read: ${messageOf(error)}`);
+  const path = await whereItIs(given).catch(unreadable);
+  if (path instanceof Error) return withdraw(path.message);
+  const lock = `${path}.lock`;
+  if (!(await takeLock(files, lock))) {
+    const holder = holderOf(lock);
+    return withdraw(
+      `Another run holds ${lock}${holder && ` (${holder})`}. If that run has ended, the ledger is still whole: delete the lock and run again.`,
     );
   }
+  const before = await readLedger(path).catch(unreadable);
+  if (before instanceof Error) return withdraw(before.message);
+  if (before === null)
+    warn(
+      `Starting a new ledger, ${path}. It knows of no earlier release; if the site has a ledger, name it (--ledger).`,
+    );
+  const { ledger, receipt } = await study.recordRelease(before);
+  if (receipt) await files.write(path, ledger);
+  return receipt;
 }

@@ -1,15 +1,13 @@
-// Files are written whole or not at all, and never over one that was read.
-import { mkdir, open, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+// What the command checks and says about the places that it writes to.
+import { realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import type { OpenStudy } from "../../wasm/engine/node.ts";
 import { messageOf, refuseFile } from "../../wasm/engine/refusal.ts";
 
-export type Content = string | Blob;
-
-/** JSON that is safe to print. JSON.stringify leaves the control codes from U+007F on, which a terminal may obey. */
+/** JSON that is safe to print. JSON.stringify leaves some control and direction codes, which a terminal may obey. */
 export function json(value: unknown): string {
   const text = JSON.stringify(value, null, 2);
-  return `${text.replace(/[\u007f-\u009f]/g, (code) => `\\u00${code.charCodeAt(0).toString(16)}`)}\n`;
+  return `${text.replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, (code) => `\\u${code.charCodeAt(0).toString(16).padStart(4, "0")}`)}\n`;
 }
 
 /** A key that is the same for every path to one file. Undefined if there is no such file. */
@@ -51,6 +49,8 @@ const CAUSES: Record<string, string> = {
   EBUSY: "another program has it open",
   EROFS: "the disk is read-only",
   ENOSPC: "the disk is full",
+  EDQUOT: "your share of the disk is full",
+  EFBIG: "it is larger than a file may be here",
   EEXIST: "a file is in the way of its folder",
   ENOTDIR: "a file is in the way of its folder",
 };
@@ -61,34 +61,3 @@ export const refuseWriting =
   (path: string) =>
   (error: unknown): never =>
     refuseFile("unwritable_file", path, `${path} could not be written: ${CAUSES[codeOf(error)] ?? messageOf(error)}.`);
-
-const draftOf = (path: string): string => join(dirname(path), `.${basename(path)}.${process.pid}.part`);
-
-async function writeDraft(path: string, content: Content): Promise<void> {
-  // The rename would put a plain file in the place of a device or a pipe.
-  const existing = await stat(path).catch(() => undefined);
-  if (existing && !existing.isFile())
-    throw new Error(existing.isDirectory() ? "it is a folder" : "it is no plain file");
-  await mkdir(dirname(path), { recursive: true });
-  const file = await open(draftOf(path), "w");
-  try {
-    await writeFile(file, typeof content === "string" ? content : content.stream());
-    await file.sync();
-  } finally {
-    await file.close();
-  }
-}
-
-/** No file is replaced until all are drafted, so that a full disk leaves no mix of two runs. */
-export async function writeAll(files: Map<string, Content>, inputs: string[] = []): Promise<void> {
-  await refuseToOverwrite(inputs, [...files.keys()]);
-  try {
-    for (const step of [writeDraft, (path: string) => rename(draftOf(path), path)]) {
-      for (const [path, content] of files) {
-        await step(path, content).catch(refuseWriting(path));
-      }
-    }
-  } finally {
-    for (const path of files.keys()) await rm(draftOf(path), { force: true }).catch(() => {});
-  }
-}

@@ -1,9 +1,10 @@
 // `evaluate TYPE` and `compare TYPE` on a bundle, with Pasteur's result.
 import { type OpenStudy, Refusal, type StudySettings } from "../../wasm/engine/node.ts";
 import { withSetting } from "../../wasm/engine/settings.ts";
-import { inputsOf, json, writeAll } from "./output.ts";
-import { type Destinations, exitCodeOf, predictionsKind, writePredictions, writeReport } from "./results.ts";
+import { inputsOf, json } from "./output.ts";
+import { checkResultPlaces, type Destinations, exitCodeOf, predictionsFile, writeReport } from "./results.ts";
 import { showNotices, withProgress } from "./terminal.ts";
+import { checkDestinations, writeAll } from "./transaction.ts";
 
 export async function runOnBundle(
   study: OpenStudy,
@@ -11,7 +12,8 @@ export async function runOnBundle(
   destinations: Destinations & { output?: string },
   compares: boolean,
 ): Promise<void> {
-  predictionsKind(destinations);
+  await checkResultPlaces(given, destinations, Boolean(destinations.outputDir));
+  await checkDestinations(destinations.output ? [destinations.output] : []);
   // Pasteur's result has no place for intervals.
   const settings = destinations.outputDir ? given : withSetting(given, "uncertainty.enabled", false);
   const report = await study.run(settings, withProgress);
@@ -20,9 +22,10 @@ export async function runOnBundle(
   showNotices(report.notices);
   const result = await study.query("pasteur", {});
   const text = json(compares ? result : result.evaluations[0]?.evaluation);
-  await writePredictions(study, destinations);
-  if (destinations.outputDir) await writeReport(study, settings, destinations);
-  if (destinations.output) await writeAll(new Map([[destinations.output, text]]), await inputsOf(study));
-  else process.stdout.write(text);
+  const files = await predictionsFile(study, destinations);
+  if (destinations.output) files.set(destinations.output, text);
+  if (destinations.outputDir) await writeReport(study, settings, destinations, files);
+  else await writeAll(files, await inputsOf(study));
+  if (!destinations.output) process.stdout.write(text);
   process.exitCode = exitCodeOf(report);
 }

@@ -1,5 +1,4 @@
 // Runs a study and writes its report, receipts and release.
-import { rm } from "node:fs/promises";
 import { dirname, extname, join, relative, resolve } from "node:path";
 import { parseHTML } from "linkedom";
 import { type ExportKind, type OpenStudy, Refusal, type Report, type StudySettings } from "../../wasm/engine/node.ts";
@@ -7,9 +6,10 @@ import { mapPaths, studyYaml } from "../../wasm/engine/settings.ts";
 import { reportHtml } from "../report/html.tsx";
 import { publicMarkdown, reportMarkdown } from "../report/markdown.ts";
 import { releaseThroughLedger } from "./ledger.ts";
-import { type Content, identity, inputsOf, realFolder, refuseToOverwrite, writeAll } from "./output.ts";
+import { identity, inputsOf, realFolder, refuseToOverwrite } from "./output.ts";
 import { summaryOf } from "./summary.ts";
 import { EXIT, say, showNotices, withProgress } from "./terminal.ts";
+import { type Content, checkDestinations, Transaction } from "./transaction.ts";
 
 export const DEFAULT_FOLDER = "reports/evaluation";
 
@@ -30,8 +30,7 @@ export async function studyFile(completed: StudySettings, folder: string, file: 
   return studyYaml(mapPaths(completed, (path) => relative(home, resolve(folder, path)) || "."));
 }
 
-/** Asked before the run, so that a misnamed file costs no wait. */
-export function predictionsKind({ predictionsOut }: Destinations): ExportKind | undefined {
+function predictionsKind({ predictionsOut }: Destinations): ExportKind | undefined {
   if (predictionsOut === undefined) return undefined;
   const kind = `predictions${extname(predictionsOut).toLowerCase()}`;
   if (kind === "predictions.csv" || kind === "predictions.parquet") return kind;
@@ -43,73 +42,86 @@ export function exitCodeOf(report: Report): number {
   return { pass: EXIT.done, fail: EXIT.failed, investigate: EXIT.refused }[status];
 }
 
-/** Writes the files of the study's last run, and returns the report as written. */
+interface Places {
+  ledger: string;
+  report: Record<"json" | "html" | "markdown" | "receipt" | "study", string>;
+  release: Record<"markdown" | "json", string>;
+}
+
+function placesFor({
+  outputDir = DEFAULT_FOLDER,
+  ledger = join(outputDir, "release-ledger.json"),
+}: Destinations): Places {
+  const at = (name: string): string => join(outputDir, name);
+  return {
+    ledger,
+    report: {
+      json: at("evaluation.json"),
+      html: at("evaluation.html"),
+      markdown: at("evaluation.md"),
+      receipt: at("evaluation_receipt.json"),
+      study: at("evaluation.yaml"),
+    },
+    release: { markdown: at("evaluation_receipt.shareable.md"), json: at("evaluation_receipt.shareable.json") },
+  };
+}
+
+/** Refuses, before the run, any place that its results could not be written to. */
+export async function checkResultPlaces(
+  settings: StudySettings,
+  destinations: Destinations,
+  withReport = true,
+): Promise<void> {
+  predictionsKind(destinations);
+  const { ledger, report, release } = placesFor(destinations);
+  const outputs = withReport ? [...Object.values(report), ...Object.values(release)] : [];
+  if (outputs.some((path) => resolve(path) === resolve(ledger)))
+    throw new Refusal(`The ledger cannot be ${ledger}, which the report is written to.`);
+  // A ledger that cannot be read only blocks the release, so it is the place for its lock that is tried.
+  if (withReport && settings?.release) outputs.push(`${ledger}.lock`);
+  await checkDestinations([...outputs, ...(destinations.predictionsOut ? [destinations.predictionsOut] : [])]);
+}
+
+/** Gives each patient's scores as a file, if they were asked for. */
+export async function predictionsFile(study: OpenStudy, destinations: Destinations): Promise<Map<string, Content>> {
+  const kind = predictionsKind(destinations);
+  return new Map(
+    kind && destinations.predictionsOut ? [[destinations.predictionsOut, await study.export(kind, withProgress)]] : [],
+  );
+}
+
+/** Writes the files of the study's last run together with `others`, and returns the report as written. */
 export async function writeReport(
   study: OpenStudy,
   settings: StudySettings,
   destinations: Destinations,
+  others: Map<string, Content>,
   sourceFile?: string,
 ): Promise<Report> {
   const folder = sourceFile ? dirname(sourceFile) : ".";
-  const at = (name: string): string => join(destinations.outputDir ?? DEFAULT_FOLDER, name);
   const inputs = await inputsOf(study, folder);
-  const ledger = destinations.ledger ?? at("release-ledger.json");
-  const shareable = { json: at("evaluation_receipt.shareable.json"), markdown: at("evaluation_receipt.shareable.md") };
-  const local = {
-    json: at("evaluation.json"),
-    html: at("evaluation.html"),
-    markdown: at("evaluation.md"),
-    receipt: at("evaluation_receipt.json"),
-  };
-  const savedStudy = at("evaluation.yaml");
-  const isItsOwnStudy = sourceFile !== undefined && (await identity(sourceFile)) === (await identity(savedStudy));
-  const outputs = [...Object.values(local), ...Object.values(shareable), ...(isItsOwnStudy ? [] : [savedStudy])];
-  if (outputs.some((path) => resolve(path) === resolve(ledger)))
-    throw new Refusal(`The ledger cannot be ${ledger}, which the report is written to.`);
-  await refuseToOverwrite(inputs, [...outputs, ledger]);
-
-  const removeRelease = async (): Promise<void> => {
-    for (const path of Object.values(shareable)) await rm(path, { force: true }).catch(() => {});
-  };
-  // An earlier run's release must not pass for this one's.
-  await removeRelease();
-  await releaseThroughLedger(
-    study,
-    settings,
-    ledger,
-    (receipt) =>
-      new Map([
-        [shareable.markdown, publicMarkdown(receipt)],
-        [shareable.json, receipt],
-      ]),
-  );
-
-  const text = await (await study.export("report")).text();
-  const report: Report = JSON.parse(text);
-  const files = new Map<string, Content>([
-    [local.json, text],
-    [local.html, reportHtml(report, drawingDocument())],
-    [local.markdown, reportMarkdown(report)],
-    [local.receipt, await study.export("receipt")],
-  ]);
-  if (!isItsOwnStudy) files.set(savedStudy, await studyFile(await study.complete(settings), folder, savedStudy));
-  try {
-    await writeAll(files, inputs);
-  } catch (error) {
-    // A run that ends in an error releases nothing.
-    await removeRelease();
-    throw error;
-  }
-  return report;
-}
-
-export async function writePredictions(study: OpenStudy, destinations: Destinations, folder = "."): Promise<void> {
-  const kind = predictionsKind(destinations);
-  if (!kind || !destinations.predictionsOut) return;
-  await writeAll(
-    new Map([[destinations.predictionsOut, await study.export(kind, withProgress)]]),
-    await inputsOf(study, folder),
-  );
+  const { ledger, report: local, release } = placesFor(destinations);
+  const isItsOwnStudy = sourceFile !== undefined && (await identity(sourceFile)) === (await identity(local.study));
+  await refuseToOverwrite(inputs, [ledger]);
+  return Transaction.run(inputs, async (files) => {
+    const receipt = await releaseThroughLedger(study, settings, ledger, files);
+    if (receipt) {
+      await files.write(release.markdown, publicMarkdown(receipt));
+      await files.write(release.json, receipt);
+    }
+    // An earlier run's release must not pass for this one's.
+    for (const path of receipt ? [] : Object.values(release)) await files.remove(path);
+    const text = await (await study.export("report")).text();
+    const report: Report = JSON.parse(text);
+    await files.write(local.json, text);
+    await files.write(local.html, reportHtml(report, drawingDocument()));
+    await files.write(local.markdown, reportMarkdown(report));
+    await files.write(local.receipt, await study.export("receipt"));
+    if (!isItsOwnStudy)
+      await files.write(local.study, await studyFile(await study.complete(settings), folder, local.study));
+    for (const [path, content] of others) await files.write(path, content);
+    return report;
+  });
 }
 
 export async function runAndWrite(
@@ -118,14 +130,19 @@ export async function runAndWrite(
   destinations: Destinations,
   sourceFile?: string,
 ): Promise<void> {
-  predictionsKind(destinations);
+  await checkResultPlaces(settings, destinations);
   showNotices((await study.run(settings, withProgress)).notices);
-  await writePredictions(study, destinations, sourceFile && dirname(sourceFile));
-  const report = await writeReport(study, settings, destinations, sourceFile);
+  const report = await writeReport(
+    study,
+    settings,
+    destinations,
+    await predictionsFile(study, destinations),
+    sourceFile,
+  );
   say(summaryOf(report));
-  const at = (name: string): string => join(destinations.outputDir ?? DEFAULT_FOLDER, name);
-  say(`\nThe report is ${at("evaluation.html")}`);
-  if (report.release?.decision === "allow") say(`The file to share is ${at("evaluation_receipt.shareable.json")}`);
+  const places = placesFor(destinations);
+  say(`\nThe report is ${places.report.html}`);
+  if (report.release?.decision === "allow") say(`The file to share is ${places.release.json}`);
   if (destinations.predictionsOut) say(`Each patient's scores are in ${destinations.predictionsOut}`);
   process.exitCode = exitCodeOf(report);
 }

@@ -1,18 +1,20 @@
 // verify, keygen, sign and aggregate.
-import { mkdir, writeFile } from "node:fs/promises";
-import { basename, dirname } from "node:path";
+import { basename } from "node:path";
 import type { Command } from "commander";
 import { type NamedText, type OpenStudy, Refusal, type Trust } from "../../wasm/engine/node.ts";
 import { pooledHtml } from "../report/html.tsx";
-import { isTrend, pooledGrid, trendGrid } from "../report/sections/pooled.tsx";
+import { isTrend, pooledGrid, sitesGrid, trendGrid } from "../report/sections/pooled.tsx";
 import { collect } from "./flags.ts";
-import { identity, inputsOf, json, refuseWriting, writeAll } from "./output.ts";
+import { identity, inputsOf, json } from "./output.ts";
 import { drawingDocument } from "./results.ts";
 import { plainTable } from "./summary.ts";
 import { EXIT, say, showNotices, warn, withStudy } from "./terminal.ts";
+import { Transaction, writeAll } from "./transaction.ts";
+
+const OWNER_ONLY = 0o600;
 
 interface TrustFlags {
-  trustStore?: string;
+  trustStore?: string[];
   requireTrustedSigner?: boolean;
 }
 
@@ -26,13 +28,17 @@ interface AggregateFlags extends TrustFlags {
 
 function addTrustFlags(command: Command): Command {
   return command
-    .option("--trust-store <file>", "The public keys of the signers whom you trust.")
+    .option(
+      "--trust-store <file>",
+      "The public keys of the signers whom you trust. Repeat the flag for several.",
+      collect,
+    )
     .option("--require-trusted-signer", "Fail a receipt that no trusted key has signed.");
 }
 
 async function trustFrom(study: OpenStudy, flags: TrustFlags): Promise<Trust> {
   return {
-    trust_store: flags.trustStore === undefined ? undefined : await study.readDocument(flags.trustStore),
+    trust_store: flags.trustStore && (await Promise.all(flags.trustStore.map((path) => study.readDocument(path)))),
     require_trusted_signer: flags.requireTrustedSigner ?? false,
   };
 }
@@ -46,7 +52,7 @@ async function verify(study: OpenStudy, file: string, flags: TrustFlags & { json
   if (flags.json) process.stdout.write(json(verdict));
   else
     (verdict.valid ? say : warn)(
-      `${verdict.valid ? "Valid" : `Not valid (${verdict.reason})`}. ${verdict.explanation}`,
+      `${verdict.valid ? "Valid" : `Not valid (${verdict.reason})`}. ${verdict.explanation}${verdict.signer_id && ` The signer is ${verdict.signer_id}.`}`,
     );
   process.exitCode = verdict.valid ? EXIT.done : EXIT.failed;
 }
@@ -58,9 +64,10 @@ async function keygen(study: OpenStudy, name: string): Promise<void> {
       throw new Refusal(`${path} exists already, and a key is never written over. Choose another name.`);
   }
   const keys = await study.keygen();
-  await mkdir(dirname(name), { recursive: true }).catch(refuseWriting(privateFile));
-  await writeFile(privateFile, keys.privatePem, { flag: "wx", mode: 0o600 }).catch(refuseWriting(privateFile));
-  await writeFile(publicFile, keys.publicPem, { flag: "wx" }).catch(refuseWriting(publicFile));
+  await Transaction.run([], async (files) => {
+    await files.write(privateFile, keys.privatePem, OWNER_ONLY);
+    await files.write(publicFile, keys.publicPem);
+  });
   warn(`Wrote ${privateFile} (keep it secret) and ${publicFile}. A trust store's "keys" takes this entry:`);
   process.stdout.write(json({ [basename(name)]: { signer_id: basename(name), public_key: keys.publicKey } }));
 }
@@ -93,7 +100,7 @@ async function aggregate(study: OpenStudy, files: string[], flags: AggregateFlag
   ]);
   await writeAll(written, await inputsOf(study));
   const grid = isTrend(result) ? trendGrid(result, "") : pooledGrid(result, "");
-  say(`${plainTable(grid)}\n\nWrote ${flags.out} and ${view}.`);
+  say(`${plainTable(sitesGrid(result))}\n\n${plainTable(grid)}\n\nWrote ${flags.out} and ${view}.`);
 }
 
 export function addSharingCommands(program: Command): void {
@@ -126,7 +133,7 @@ export function addSharingCommands(program: Command): void {
       .argument("<receipt...>"),
   )
     .option("--site <name>", "The site of each receipt, in order. Repeat the flag.", collect)
-    .option("--time <date...>", "The date of each receipt, in order, for a trend.")
+    .option("--time <date...>", "The date of each receipt, for a trend: 2025-03-31, 2025-03, 2025-Q1 or 2025.")
     .option("--expect-site <name>", "A site that should be present. Repeat the flag.", collect)
     .option("--assume-disjoint-sites", "Declare that no patient is counted at two sites, which pooling needs.")
     .option("--out <file>", "The result. Its view goes beside it, as HTML.", "aggregate.json")

@@ -1,10 +1,11 @@
-import { readdir, rm } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { withSetting } from "../../wasm/engine/settings.ts";
 import { addSettingFlags } from "./flags.ts";
-import { inputsOf, refuseToOverwrite, refuseWriting, writeAll } from "./output.ts";
+import { inputsOf } from "./output.ts";
 import { say, showNotices, withProgress, withStudy } from "./terminal.ts";
+import { checkDestinations, Transaction } from "./transaction.ts";
 
 /** Files of an earlier bundle in this folder, which would be read as part of the new one. */
 async function leftovers(folder: string, kept: string[]): Promise<string[]> {
@@ -26,16 +27,16 @@ export function addSimulateCommand(program: Command): void {
   );
   command.action(({ input, output }: { input: string; output: string }) =>
     withStudy(".", async (study) => {
+      await checkDestinations([join(output, "bundle.json")]);
       const { files, notices } = await study.simulate(
         withSetting(await readFlags(study), "input.path", input),
         withProgress,
       );
       showNotices(notices);
-      const inputs = await inputsOf(study);
-      const stale = await leftovers(output, [...files.keys()]);
-      await refuseToOverwrite(inputs, stale);
-      await writeAll(new Map([...files].map(([name, content]) => [join(output, name), content])), inputs);
-      for (const path of stale) await rm(path, { force: true }).catch(refuseWriting(path));
+      await Transaction.run(await inputsOf(study), async (bundle) => {
+        for (const [name, content] of files) await bundle.write(join(output, name), content);
+        for (const path of await leftovers(output, [...files.keys()])) await bundle.remove(path);
+      });
       say(`Wrote ${files.size} files to ${output}. They hold patient rows.`);
     }),
   );

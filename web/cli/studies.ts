@@ -4,10 +4,11 @@ import type { Command } from "commander";
 import { Refusal, type StudySettings } from "../../wasm/engine/node.ts";
 import { withSetting } from "../../wasm/engine/settings.ts";
 import { addSettingFlags } from "./flags.ts";
-import { identity, inputsOf, realFolder, writeAll } from "./output.ts";
+import { identity, inputsOf, realFolder } from "./output.ts";
 import { runOnBundle } from "./pasteur.ts";
 import { DEFAULT_FOLDER, type Destinations, runAndWrite, studyFile } from "./results.ts";
 import { say, withProgress, withStudy } from "./terminal.ts";
+import { writeAll } from "./transaction.ts";
 
 const STRESS_TESTS = ["blackout", "jitter", "flipper"];
 

@@ -1,12 +1,11 @@
 import { clearLine, cursorTo } from "node:readline";
 import { type OpenStudy, openStudy, type WorkOptions } from "../../wasm/engine/node.ts";
+import { visible } from "../report/format.ts";
 
 export const EXIT = { done: 0, failed: 1, refused: 2, fault: 3 } as const;
 
-/** A column's name may hold codes that a terminal would obey, or that turn the rest of the line round. */
-function harmless(text: string): string {
-  return text.replace(/[^\P{Cc}\n]|[\u202a-\u202e\u2066-\u2069]/gu, " ");
-}
+/** A carriage return would let a name write over the line before it. */
+const harmless = (text: string): string => visible(text).replace(/[\t\r]/g, " ");
 
 function clearProgress(): void {
   if (!process.stderr.isTTY) return;

@@ -32,8 +32,9 @@ export const wholePercent = (share: number): string => `${brief(100 * share)}%`;
 export const shareAxis = (label: string, top = 1): Axis => ({ label, domain: [0, top], percent: true });
 
 export const ODDS_FACTOR: ControlWords = {
-  label: "Model’s odds",
-  show: (factor) => (factor === 1 ? "right" : `too ${factor > 1 ? "high" : "low"} (× ${brief(factor)})`),
+  // Whether risks end up too high also depends on their spread, so the control says only what it does.
+  label: "Model’s odds, against the truth",
+  show: (factor) => (factor === 1 ? "unchanged" : `× ${brief(factor)}`),
 };
 export const THRESHOLD: ControlWords = { label: "Flag at a risk of", show: wholePercent };
 export const GLUCOSE_MISSING: ControlWords = { label: "Patients with no glucose", show: wholePercent };

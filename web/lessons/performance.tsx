@@ -183,5 +183,5 @@ export const netBenefit: Lesson<"net-benefit"> = {
   ),
   question: "Can a model that ranks patients well be worse than no model at all?",
   answer:
-    "Yes. Make the odds 5 times too high and flag at 50%: the false alarms outweigh the cases found, and treating no one is better. Make them too low (× 0.2) and flag at 6%: so many cases are missed that treating everyone is better.",
+    "Yes. Multiply the odds by 5 and flag at 50%: the false alarms outweigh the cases found, and treating no one is better. Multiply them by 0.2 and flag at 6%: so many cases are missed that treating everyone is better.",
 };

@@ -4,12 +4,9 @@ import { openStudy } from "../../wasm/engine/browser.ts";
 import type { OpenStudy } from "../../wasm/engine/study.ts";
 import { unpack } from "../../wasm/engine/threads/web-threads.ts";
 import type { StudySettings } from "../../wasm/engine/types.ts";
-import { withBakedStudy } from "./baked-study.ts";
+import { HOSTED, withBakedStudy } from "./baked-study.ts";
 
 const POLICY = 'meta[http-equiv="Content-Security-Policy"]';
-/** Only the hosted page's content security policy has this source, which its service worker needs. */
-const HOSTED = " 'self'";
-
 const packed = (name: string): string => document.getElementById(`part-${name}`)?.textContent ?? "";
 const policyOf = (root: ParentNode): HTMLMetaElement => root.querySelector(POLICY) as HTMLMetaElement;
 

@@ -7,6 +7,11 @@ const SHARES = new Set(
   [...catalogue.metrics, ...catalogue.scores].flatMap(({ name, is_share }) => (is_share ? [name] : [])),
 );
 
+const RATIOS = new Set(catalogue.metrics.flatMap(({ name, better }) => (better === "ratio_near_one" ? [name] : [])));
+
+export const isShare = (metric: string): boolean => SHARES.has(metric);
+export const isRatio = (metric: string): boolean => RATIOS.has(metric);
+
 /** Ignores inherited properties, because keys come from users' files and one could be "constructor". */
 export function own<T>(record: ByName<T> | undefined, key: string): T | undefined {
   return record && Object.hasOwn(record, key) ? record[key] : undefined;
@@ -45,6 +50,18 @@ export const brief = (value: Value | undefined): string =>
   typeof value === "number"
     ? Number(value.toPrecision(4)).toLocaleString("en", { maximumSignificantDigits: 4 }).replace("-", "−")
     : NO_VALUE;
+
+/** Keeps every digit, for a threshold or a margin, which must give the same result when it is typed elsewhere. */
+export const exact = (value: Value | undefined): string =>
+  typeof value === "number"
+    ? value.toLocaleString("en", { maximumSignificantDigits: 21, useGrouping: false }).replace("-", "−")
+    : NO_VALUE;
+
+/** Labels a place on an axis, briefly enough that neighbours do not meet. */
+export const tick = (value: number): string =>
+  value
+    .toLocaleString("en", { maximumSignificantDigits: 5, notation: Math.abs(value) >= 10_000 ? "compact" : "standard" })
+    .replace("-", "−");
 
 export function percent(share: Value | undefined): string {
   if (typeof share !== "number") return NO_VALUE;
@@ -86,6 +103,7 @@ const STATUSES: ByName<string> = {
   independence_not_declared: "the cohorts were not declared independent",
   overlapping_cohorts_not_supported: "the cohorts share patients",
   undefined_point_estimate: "there is no estimate",
+  no_variation: "every resample gave the same value",
   disabled: "intervals are off",
   new_slice: "new since the reference",
   missing_slice: "only in the reference",
@@ -98,26 +116,53 @@ export interface Worded {
   interval: string;
 }
 
-/** Writes an estimate and its interval to the same decimals. A `signed` change of a share is in percentage points. */
-export function word(
-  metric: string,
-  { estimate, lower, upper, status }: Pick<Estimate, "estimate" | "lower" | "upper" | "status">,
-  signed = false,
-): Worded {
+type Bounded = Pick<Estimate, "estimate" | "lower" | "upper" | "status">;
+
+/** Puts a difference into the units that it is read in: points for a share, and a ratio for what the core took logs of. */
+export function inReadingUnits(metric: string, difference: number): number {
+  if (isRatio(metric)) return Math.exp(difference);
+  return isShare(metric) ? 100 * difference : difference;
+}
+
+/** Adds decimals until the two ends differ, so that a narrow interval is not shown as having no width. */
+function decimalsBetween(lower: number, upper: number, least: number): number {
+  const MOST = 6;
+  let decimals = least;
+  while (decimals < MOST && upper - lower > 1e-7 && upper - lower < 4 * 10 ** -decimals) decimals++;
+  return decimals;
+}
+
+/** Writes an estimate and its interval to the same decimals. A `signed` one is a difference, as in `inReadingUnits`. */
+export function word(metric: string, { estimate, lower, upper, status }: Bounded, signed = false): Worded {
   if (estimate === null) return { text: statusWords(status), interval: "" };
   const bounded = lower !== null && upper !== null;
-  const decimals =
-    decimalsFor(bounded ? Math.max(Math.abs(lower), Math.abs(upper)) : estimate) +
-    (bounded && upper - lower < 0.004 && upper - lower > 1e-7 ? 1 : 0);
+  const shown = (value: number): number => (signed ? inReadingUnits(metric, value) : value);
+  const [low, high] = bounded ? [shown(lower), shown(upper)] : [shown(estimate), shown(estimate)];
+  const least = isShare(metric) ? 1 : decimalsFor(Math.max(Math.abs(low), Math.abs(high)));
   const write = (value: number): string => {
-    const text = SHARES.has(metric) ? percent(value).replace("%", signed ? "" : "%") : fixed(value, decimals);
-    return signed && value > 0 && /[1-9]/.test(text) ? `+${text}` : text;
+    if (isShare(metric) && !signed) return percent(value);
+    const text = fixed(shown(value), decimalsBetween(low, high, least));
+    return signed && !isRatio(metric) && value > 0 && /[1-9]/.test(text) ? `+${text}` : text;
   };
+  const text = write(estimate);
   return {
-    text: write(estimate) + (signed && SHARES.has(metric) ? " points" : ""),
+    text: signed ? `${isRatio(metric) ? "×" : ""}${text}${isShare(metric) ? " points" : ""}` : text,
     interval: bounded ? `${write(lower)} to ${write(upper)}` : "",
   };
 }
+
+/** Writes a margin as the user gave it, and in the units of the differences beside it if those are others. */
+export function marginWords(metric: string, margin: number): string {
+  if (isRatio(metric)) return `${exact(margin)} on the log scale (×${decimal(inReadingUnits(metric, margin))})`;
+  return isShare(metric) ? `${exact(margin)} (${brief(inReadingUnits(metric, margin))} points)` : exact(margin);
+}
+
+/** Spells out each code that a terminal would obey, or that turns the text after it round. Tabs and line breaks stay. */
+export const visible = (text: string): string =>
+  text.replace(
+    /[^\P{Cc}\t\n\r]|[\u202a-\u202e\u2066-\u2069]/gu,
+    (code) => `[U+${code.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}]`,
+  );
 
 export function withInterval(metric: string, estimate: Estimate, signed = false): string {
   const { text, interval } = word(metric, estimate, signed);

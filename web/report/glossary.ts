@@ -36,6 +36,7 @@ export function targetOf(name: string): number | undefined {
   return targets[term(name)?.better ?? "neither"];
 }
 
-export const TARGETS_NOTE = "A metric with a best value, such as O/E, is judged by its distance from that value.";
+export const TARGETS_NOTE =
+  "A metric with a best value is judged by its distance from that value. For O/E that difference is a ratio: ×1.1 is a tenth further off, and ×1 is none.";
 
 export const DEFINITION_PREFIX = "define-";

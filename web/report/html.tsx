@@ -3,6 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { renderToString } from "preact-render-to-string";
 import type { Aggregate, Report } from "../../wasm/engine/types.ts";
+import { visible } from "./format.ts";
 import { Blocks } from "./parts/blocks.tsx";
 import { DrawingDocument } from "./parts/chart.tsx";
 import styles from "./report.css";
@@ -28,7 +29,7 @@ function page(title: string, document: Document, body: ComponentChildren): strin
       </body>
     </html>
   );
-  return `<!doctype html>\n${renderToString(html)}\n`;
+  return `<!doctype html>\n${visible(renderToString(html))}\n`;
 }
 
 export function reportHtml(report: Report, document: Document): string {

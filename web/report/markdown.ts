@@ -1,6 +1,7 @@
 import type { Finding, Notice, PublicReceipt, Report } from "../../wasm/engine/types.ts";
 import type { Block } from "./blocks.ts";
 import { namedSentence } from "./findings.ts";
+import { visible } from "./format.ts";
 import { directionOf, type Term } from "./glossary.ts";
 import { type Cell, type Grid, rich } from "./grids/grid.ts";
 import { NOT_PROVED, publicGrids } from "./grids/public.ts";
@@ -11,7 +12,7 @@ const ENTITIES: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;
 
 /** Escapes text, so that a name from a user's file can never become markup, a link or a new line. */
 export function asText(text: string): string {
-  return text
+  return visible(text)
     .replace(/[\p{Cc}\u2028\u2029]+/gu, " ")
     .replace(
       /[\\`*[\]()|#~$@!]|(?<![\p{L}\d])_|_(?![\p{L}\d])|:(?=\/\/)|(?<=www)\.|^[-+=](?=[\s=-])|(?<=^\d+)\.(?=\s)/gu,

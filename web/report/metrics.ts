@@ -25,3 +25,12 @@ export function keyMetrics(report: Report): string[] {
 }
 
 export const subgroupMetrics = (report: Report): string[] => primaryAnd(report, calibrationMetrics(report));
+
+/** Lists the metrics that the core judged some subgroup on. */
+export function judgedMetrics({ primary_metric, models }: Report): string[] {
+  const slices = models.flatMap((model) => Object.values(model.slices).flatMap((column) => Object.values(column)));
+  const judged = slices.flatMap(({ rank, metrics }) =>
+    Object.keys(rank).filter((name) => metrics[name]?.estimate !== null),
+  );
+  return [...new Set([primary_metric, ...judged])];
+}

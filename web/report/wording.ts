@@ -1,6 +1,16 @@
 // Several parts of the report share these words.
-import type { Finding, Notice, NoticeCode, Report } from "../../wasm/engine/types.ts";
-import { brief, counted, listed, withInterval } from "./format.ts";
+import type { Finding, Notice, NoticeCode, OperatingPoint, Report, Shift } from "../../wasm/engine/types.ts";
+import {
+  brief,
+  count,
+  counted,
+  inReadingUnits,
+  isRatio,
+  isShare,
+  listed,
+  metricValue,
+  withInterval,
+} from "./format.ts";
 import { nounOf } from "./glossary.ts";
 import { OUTCOME_VIEWS } from "./outcomes/index.ts";
 
@@ -16,7 +26,56 @@ export function unsigned(f: Finding): string {
   const { estimate, lower, upper } = f.value;
   const turn = (bound: number | null): number | null => bound && -bound;
   const turned = { ...f.value, estimate: turn(estimate), lower: turn(upper), upper: turn(lower) };
-  return withInterval(f.subject, isNegative(f) ? turned : f.value);
+  return withInterval(f.subject, isNegative(f) ? turned : f.value, true).replaceAll("+", "");
+}
+
+/** Says what a count counts: with clusters, one patient may have many rows. */
+export const unitOf = ({ cohort }: Report): string => (cohort.clusters === null ? "patient" : "row");
+
+export function workloadWords({ workload: { base, flagged, found, missed } }: OperatingPoint, report: Report): string {
+  return `of ${counted(base, unitOf(report))} it flags ${count(flagged)}, ${count(found)} of them rightly, and misses ${count(missed)}`;
+}
+
+/** Writes a shift's change, as in "a change of −5.0 points (−8.1 to −1.9)". */
+export function changeWords({ metric, change }: Shift, noun = "change"): string {
+  return isRatio(metric)
+    ? `a ratio of ${withInterval("", change)}`
+    : `a ${noun} of ${withInterval(metric, change, true)}`;
+}
+
+/** Writes a whole shift, as in "AUROC went from 0.780 to 0.700, a change of −0.080 (−0.110 to −0.050)". */
+export function shiftWords(shift: Shift, verb: string): string {
+  const { metric, from, to } = shift;
+  return `${nounOf(metric)} ${verb} from ${metricValue(metric, from)} to ${metricValue(metric, to)}, ${changeWords(shift)}`;
+}
+
+export function leastWords({ metric, least }: Shift): string {
+  if (isRatio(metric)) return `a factor of ${brief(least)}`;
+  return isShare(metric) ? `${brief(inReadingUnits(metric, least ?? 0))} points` : brief(least);
+}
+
+/** The core gives a shift with every finding of the codes whose sentences call this. */
+export const shiftOf = (f: Finding): Shift => f.shift as Shift;
+
+/** Says why a difference whose interval leaves out "none" is no warning. */
+export function doubtWords(f: Finding): string {
+  if (f.standing === "may_be_chance") return " With so much looked at, that may be chance.";
+  return f.standing === "too_small" ? ` That is too small for a warning, which needs ${leastWords(shiftOf(f))}.` : "";
+}
+
+export const moreWords = ({ more }: Finding, noun: string): string =>
+  more ? ` The same holds, by less, for ${count(more)} more ${noun}${more === 1 ? "" : "s"}.` : "";
+
+/** Says that a view shows only the worst, or nothing if it shows all. */
+export const worstOfWords = (shown: number, all: number): string =>
+  all > shown ? ` The worst ${count(shown)} are shown, worst first; the table has the ${count(all - shown)} more.` : "";
+
+export function unjudgedWords(f: Finding, report: Report): string {
+  const why =
+    f.detail === "disabled"
+      ? "intervals for subgroups are off"
+      : `${f.more === 1 ? "it has" : "they have"} too few ${OUTCOME_VIEWS[report.task].evidence}`;
+  return `${counted(f.more ?? 0, "subgroup")}, since ${why}`;
 }
 
 const ROUTINE = new Set<NoticeCode>([

@@ -20,7 +20,7 @@ MembershipAudit audit_losses(const Doubles& of_members, const Doubles& of_others
   is_member.resize(losses.size(), 0);
   const double auroc = Ranks(is_member, losses).measure<double>(Doubles(losses.size(), 1), false).auroc;
   MembershipAudit audit{of_members.size(), of_others.size(),
-                        ks_distance(sorted_observed(of_members), sorted_observed(of_others)),
+                        ks_gap(sorted_observed(of_members), sorted_observed(of_others)).distance,
                         std::max(auroc, 1 - auroc)};
   audit.risk_level = level_of(std::max(audit.member_advantage, (2 * audit.attack_auc) - 1));
   audit.status = audit.risk_level > max_risk ? AuditStatus::fail : AuditStatus::pass;

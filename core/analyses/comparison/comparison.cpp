@@ -67,15 +67,20 @@ void adjust_for_several_pairs(std::vector<Comparison>& comparisons) {
   }
 }
 
-void find_in_comparison(const Comparison& pair, const std::string& primary, Conclusions& conclusions) {
+void find_in_comparison(const Study& study, const Comparison& pair, Conclusions& conclusions) {
   using Code = ComparisonFinding;
-  const Estimate& difference = pair.metrics.at(primary);
+  const std::string primary(study.primary->name);
+  const Difference& difference = pair.metrics.at(primary);
   if (!difference.exists()) return;
-  const auto find = [&](Code code, Tone tone) {
-    conclusions.find({Question::compare, code, tone, primary, pair.b, difference, pair.a});
+  const auto find = [&](Code code, Tone tone) -> Finding& {
+    return conclusions.find(
+        {Question::compare, code, tone, primary, pair.b, static_cast<const Estimate&>(difference), pair.a});
   };
   if (pair.verdict == PairVerdict::inconclusive) {
     find(Code::inconclusive, Tone::unsure);
+  } else if (difference.p_value_holm > 1 - study.intervals.level) {
+    // The verdict is of this pair alone, and among many pairs some will differ by chance.
+    find(Code::inconclusive, Tone::unsure).standing = Standing::may_be_chance;
   } else {
     find(pair.verdict == PairVerdict::a_better ? Code::a_better : Code::b_better, Tone::plain);
   }
@@ -111,8 +116,7 @@ class ModelComparison final : public Analysis {
     auto comparisons =
         collect(pairs_, [&](const ModelPair& pair) { return compare(*study_, options_, *measurements_, pair); });
     adjust_for_several_pairs(comparisons);
-    for (const Comparison& pair : comparisons)
-      find_in_comparison(pair, std::string(study_->primary->name), conclusions);
+    for (const Comparison& pair : comparisons) find_in_comparison(*study_, pair, conclusions);
     conclusions.report.add(ComparisonPart{std::move(comparisons)});
   }
 

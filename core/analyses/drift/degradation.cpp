@@ -28,7 +28,10 @@ ChangeInterval interval_of(const Study& study, const DeltaUncertainty& design, b
   const Statistic degradation = improvement(metric, before, after);
   const Estimate estimate = study.estimate(degradation);
   if (!estimate.exists()) return {"undefined_point_estimate"};
-  return {estimate.interval_status, estimate.lower, estimate.upper, estimate.estimate, degradation.valid_replicates()};
+  // The format has a fixed list of statuses.
+  const std::string status =
+      estimate.interval_status == kNoVariation ? "insufficient_valid_resamples" : estimate.interval_status;
+  return {status, estimate.lower, estimate.upper, estimate.estimate, degradation.valid_replicates()};
 }
 
 double practical_threshold(const Study& study, const DriftOptions& options, const Metric& metric) {

@@ -41,7 +41,7 @@ Overlay compare_numbers(const Feature& reference, const Feature& current, Distri
   result.std_reference = then.sd();
   result.std_current = now.sd();
   result.standardized_mean_change = ratio(now.mean - then.mean, then.sd());
-  result.ks_distance = ks_distance(before, after);
+  result.ks_distance = ks_gap(before, after).distance;
   if (result.status != kEvaluated) return {};
   const double low = std::min(quantile(before, 0.002), quantile(after, 0.002));
   const Histogram drawn = histogram(before, low, std::max(quantile(before, 0.998), quantile(after, 0.998)), kBins);

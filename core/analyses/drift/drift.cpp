@@ -1,70 +1,24 @@
 #include "analyses/drift/drift.h"
 
-#include <unordered_map>
-
 namespace wardcheck {
 namespace {
 
-// The reference's rows and then the current ones, with one number for a patient who is in both.
-Design joint_design(const Study& study, const ScoredCohort& reference) {
-  Design design{"both cohorts", reference.size() + study.current.size(), study.intervals};
-  std::unordered_map<std::string_view, uint32_t> numbers;
-  for (const Cohort* cohort : {&reference, &study.current}) {
-    for (const uint32_t cluster : cohort->cluster_of) {
-      design.cluster_of.push_back(numbers.try_emplace(cohort->cluster_names[cluster], numbers.size()).first->second);
+JointIntervals joint_intervals(const Study& study, const CohortPairs& pairs) {
+  const auto degradations = [&](const ThenAndNow& pair) {
+    Estimates all;
+    for (const Metric* metric : study.metrics) {
+      if (metric->comparable())
+        all.add(metric->name,
+                study.estimate(improvement(*metric, pair.then->at(metric->name), pair.now->at(metric->name))));
     }
-  }
-  return design;
-}
-
-Pending<Estimates> request_joint(const Study& study, Resampler& resampler, const SharedScored& both, size_t old_group,
-                                 size_t new_group) {
-  Metrics metrics = study.metrics;
-  std::erase_if(metrics, [](const Metric* metric) { return !metric->comparable(); });
-  const Measured& before = resampler.measure({.scored = both, .metrics = metrics, .group = old_group, .paired = true});
-  const Measured& after = resampler.measure({.scored = both, .metrics = metrics, .group = new_group, .paired = true});
-  return [&study, &before, &after, metrics] {
-    Estimates degradations;
-    for (const Metric* metric : metrics)
-      degradations.add(metric->name,
-                       study.estimate(improvement(*metric, before.at(metric->name), after.at(metric->name))));
-    return degradations;
+    return all;
   };
-}
-
-Pending<JointIntervals> request_joint_intervals(const Study& study, const ScoredCohort& reference, size_t model,
-                                                std::deque<Resampler>& resamplers) {
-  const auto both = std::make_shared<Scored>(concatenate(*reference.scored[model], *study.current.scored[model]));
-  Design design = joint_design(study, reference);
-  design.group_of.assign(reference.size(), 0);
-  design.group_of.resize(design.size, 1);
-  const Pending<Estimates> overall = request_joint(study, resamplers.emplace_back(design), both, 0, 1);
-  Named<Named<Pending<Estimates>>> slices;
-  for (size_t i = 0; study.intervals.include_slices && i < reference.groupings.size(); ++i) {
-    const Grouping& old_groups = reference.groupings[i];
-    const Grouping& new_groups = study.current.groupings[i];
-    const auto offset = static_cast<uint32_t>(old_groups.labels.size());
-    design.group_of = old_groups.group_of;
-    for (const uint32_t group : new_groups.group_of) design.group_of.push_back(offset + group);
-    Resampler& resampler = resamplers.emplace_back(design);
-    auto& column = slices.add(new_groups.name);
-    const std::vector<Rows> old_members = old_groups.members();
-    const std::vector<Rows> new_members = new_groups.members();
-    for (size_t now = 0; now < new_members.size(); ++now) {
-      const auto then = old_groups.find(new_groups.labels[now]);
-      if (!then || std::min(old_members[*then].size(), new_members[now].size()) < study.subgroups.min_slice_size)
-        continue;
-      column.add(new_groups.labels[now], request_joint(study, resampler, both, *then, offset + now));
-    }
+  JointIntervals intervals{degradations(pairs.overall)};
+  for (const auto& [name, labels] : pairs.slices) {
+    auto& column = intervals.slices.add(name);
+    for (const auto& [label, pair] : labels) column.add(label, degradations(pair));
   }
-  return [overall, slices] {
-    JointIntervals intervals{overall()};
-    for (const auto& [name, labels] : slices) {
-      auto& column = intervals.slices.add(name);
-      for (const auto& [label, read] : labels) column.add(label, read());
-    }
-    return intervals;
-  };
+  return intervals;
 }
 
 Named<JudgedChange> judge(const Named<Change>& changes, const Estimates* joint, bool few_events) {
@@ -112,13 +66,16 @@ class DriftAnalysis final : public Analysis {
     const bool patients_return = share_clusters(*reference_, study_->current);
     for (size_t model = 0; model < study_->models.size(); ++model) {
       on_reference_.push_back(measure_performance(*study_, *reference_, model, *before_, *notices_));
-      if (patients_return) joint_.push_back(request_joint_intervals(*study_, *reference_, model, resampling.others));
+      if (patients_return) joint_.push_back(request_joint_pairs(*study_, *reference_, model, resampling.others));
     }
   }
 
   void conclude(size_t model, Conclusions& conclusions) override {
-    conclusions.report.add(diagnose(model, conclusions.report.at<Performance>()));
-    find_in_drift(*study_, model, conclusions.report.at<Drift>(), conclusions);
+    Drift drift = diagnose(model, conclusions.report.at<Performance>());
+    const CohortPairs pairs =
+        joint_.empty() ? independent_pairs(*study_, *reference_, before_->of(model), after_->of(model)) : joint_[model];
+    find_in_drift(*study_, model, pairs, drift, conclusions);
+    conclusions.report.add(std::move(drift));
   }
 
   void conclude(Conclusions& /*conclusions*/) override {}
@@ -139,7 +96,7 @@ class DriftAnalysis final : public Analysis {
              ". They count as different patients. If they are one, the intervals for a change are wrong: spell the IDs "
              "alike.");
     }
-    if (!joint_.empty()) drift.joint_intervals = joint_[model]();
+    if (!joint_.empty()) drift.joint_intervals = joint_intervals(study, joint_[model]);
     drift.changes = judge_all(drift, current);
     for (size_t i = 0; i < reference.groupings.size(); ++i) {
       const Grouping& groups = study.current.groupings[i];
@@ -164,7 +121,7 @@ class DriftAnalysis final : public Analysis {
   Measurements* before_ = nullptr;
   Measurements* after_ = nullptr;
   std::vector<Pending<Performance>> on_reference_;
-  std::vector<Pending<JointIntervals>> joint_;  // empty unless some patients are in both cohorts
+  std::vector<CohortPairs> joint_;  // empty unless some patients are in both cohorts
 };
 
 void check_drift_columns(const Cohort& cohort, const Settings& settings, Problems& problems) {

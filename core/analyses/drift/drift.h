@@ -3,19 +3,22 @@
 
 #include "analyses/drift/case_mix.h"
 #include "analyses/drift/degradation.h"
+#include "analyses/drift/pairs.h"
 #include "analyses/performance/performance.h"
 
 namespace wardcheck {
 
 WARDCHECK_ENUM(DriftFinding, drift_better, drift_worse, drift_inconclusive, drift_without_interval, group_worse,
-               hidden_group_worse, mostly_case_mix, new_groups, missing_share_changed)
+               hidden_group_worse, mostly_case_mix, new_groups, missing_share_changed, drift_moved, drift_unclear,
+               drift_of_primary, group_moved, group_changes_not_judged)
 WARDCHECK_ENUM(DriftNotice, ids_nearly_match)
 
 // A degradation with the interval that applies to it, and what that interval allows us to say.
 struct JudgedChange : Estimate {
   Verdict verdict = Verdict::inconclusive;
   bool few_events = false;
-  WARDCHECK_FIELDS(JudgedChange, estimate, lower, upper, method, status, interval_status, verdict, few_events)
+  bool concern = false;  // unlike the verdict, this allows for how much was looked at
+  WARDCHECK_FIELDS(JudgedChange, estimate, lower, upper, method, status, interval_status, verdict, few_events, concern)
 };
 
 // In both, `slices` goes by column, then label, then metric.
@@ -42,7 +45,8 @@ struct Drift {
   WARDCHECK_FIELDS(Drift, degradation_summary, case_mix, joint_intervals, changes, overlays, reference)
 };
 
-void find_in_drift(const Study& study, size_t model, const Drift& drift, Conclusions& conclusions);
+// It also marks the concerns in `drift`.
+void find_in_drift(const Study& study, size_t model, const CohortPairs& pairs, Drift& drift, Conclusions& conclusions);
 
 AnalysisKind drift_analysis();
 

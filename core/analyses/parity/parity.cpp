@@ -53,8 +53,10 @@ class ParityCheck final : public Analysis {
     const auto parity = check_parity(*study_, model, score_scale_);
     if (!parity) return;
     conclusions.report.add(ParityPart{*parity});
-    if (parity->beyond_tolerance == 0)
-      return conclusions.find({Question::trust, ParityFinding::parity_match, Tone::good});
+    if (parity->beyond_tolerance == 0) {
+      conclusions.find({Question::trust, ParityFinding::parity_match, Tone::good});
+      return;
+    }
     conclusions.find({Question::trust, ParityFinding::parity_mismatch, Tone::bad});
     mismatches_.add(study_->models[model].name, *parity);
   }

@@ -3,8 +3,6 @@
 namespace wardcheck {
 namespace {
 
-constexpr double kFewEvents = 20;
-
 Flags missing_an_input(const Cohort& cohort, const Model& model) {
   Flags missing(cohort.size());
   for (const auto& name : model.input_columns()) {
@@ -62,13 +60,15 @@ class PerformanceAnalysis final : public Analysis {
   PerformanceAnalysis(const Study& study, Notices& notices) : study_(&study), notices_(&notices) {}
 
   void schedule(Steps& /*steps*/, Resampling& resampling) override {
+    measurements_ = &resampling.current;
     for (size_t model = 0; model < study_->models.size(); ++model)
       pending_.push_back(measure_performance(*study_, study_->current, model, resampling.current, *notices_));
   }
 
   void conclude(size_t model, Conclusions& conclusions) override {
-    conclusions.report.add(pending_[model]());
-    find_in_performance(*study_, model, conclusions.report.at<Performance>(), conclusions);
+    Performance performance = pending_[model]();
+    find_in_performance(*study_, model, measurements_->of(model), performance, conclusions);
+    conclusions.report.add(std::move(performance));
   }
 
   void conclude(Conclusions& /*conclusions*/) override {}
@@ -76,6 +76,7 @@ class PerformanceAnalysis final : public Analysis {
  private:
   const Study* study_;
   Notices* notices_;
+  const Measurements* measurements_ = nullptr;
   std::vector<Pending<Performance>> pending_;
 };
 

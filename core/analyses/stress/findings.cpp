@@ -5,15 +5,65 @@ namespace {
 
 using Code = StressFinding;
 
-void about_effect(const std::string& stress, const std::string& feature, const Effect& effect,
-                  Conclusions& conclusions) {
+// Each stress and each scanned input, on each judged metric. The subject is the input, and the detail is the stress.
+Family suspect_inputs(const Study& study, const std::string& feature, const StressResult& result) {
+  Family family;
+  const auto add = [&](const std::string& input, const std::string& stress, const Effect& effect) {
+    for (Suspicion member : effect.suspicions) family.push_back(std::move(member).at(input, stress));
+  };
+  const Named<Effect>& effects = result.stress_effects;
+  for (const char* stress :
+       {effects.find("total_blackout") == nullptr ? "blackout" : "total_blackout", "unit_mix_up"}) {
+    if (const Effect* effect = effects.find(stress)) add(feature, stress, *effect);
+  }
+  if (result.scan) {
+    for (const auto& [input, scanned] : *result.scan) add(input, "scan", scanned.effect);
+  }
+  judge_together(study, family);
+  return family;
+}
+
+void about_primary(const Suspicion& member, const Effect& effect, size_t more, Conclusions& conclusions) {
   if (!effect.primary_change.exists()) return;
-  const auto verdict = std::get<Verdict>(effect.verdict);
-  conclusions.find({Question::holds,
-                    code_for(verdict, Code::stress_better, Code::stress_worse, Code::stress_inconclusive),
-                    verdict == Verdict::worse ? Tone::bad : Tone::plain, feature, stress, effect.primary_change});
-  if (verdict_on(effect.calibration_change) != Verdict::inconclusive)
-    conclusions.find({Question::holds, Code::stress_shifts_scores, Tone::plain, feature, stress, effect.calibration});
+  Code code = member.standing == Standing::too_small ? Code::stress_slight : Code::stress_inconclusive;
+  if (member.is_shown()) code = member.course == Course::better ? Code::stress_better : Code::stress_slight;
+  if (member.is_concern()) code = Code::stress_worse;
+  conclusions
+      .find(member.finding(Question::holds, code, member.is_concern() ? Tone::bad : Tone::plain, effect.primary_change))
+      .more = member.is_concern() ? more : 0;
+}
+
+// The primary metric's change is always said, for the scan of the input that costs it most. Another metric's change is
+// said only if it is shown.
+void about_stress(const Study& study, size_t model, const std::string& stress, const std::string& feature,
+                  const StressResult& result, const Family& family, Conclusions& conclusions) {
+  const bool is_scan = stress == "scan";
+  const auto effect_of = [&](const Suspicion& member) -> const Effect& {
+    return is_scan && result.scan ? result.scan->at(member.subject).effect : result.stress_effects.at(stress);
+  };
+  // The chosen input has been spoken of already, on the whole cohort.
+  const auto is_news = [&](const Suspicion& member) {
+    return member.detail == stress && !(is_scan && member.subject == feature);
+  };
+  const auto first = std::ranges::find(family, stress, &Suspicion::detail);
+  if (first == family.end()) return;
+  const auto is_concern = [&](const Suspicion& member) { return is_news(member) && member.is_concern(); };
+  if (is_news(*first))
+    about_primary(*first, effect_of(*first), worst_of(family, *study.primary, is_concern).more, conclusions);
+  for (const Metric* metric : study.judged_metrics(study.models[model])) {
+    if (metric == study.primary) continue;
+    Worst worst = worst_of(family, *metric, is_concern);
+    if (worst.member == nullptr)
+      worst = worst_of(family, *metric, [&](const Suspicion& member) { return is_news(member) && member.is_shown(); });
+    if (worst.member == nullptr) continue;
+    const Suspicion& member = *worst.member;
+    const bool of_scores = metric == study.kind().metrics().calibration;
+    conclusions
+        .find(member.finding(Question::holds, of_scores ? Code::stress_shifts_scores : Code::stress_shifts_flags,
+                             member.is_harmful() ? Tone::bad : Tone::plain,
+                             of_scores ? effect_of(member).calibration : member.shift.change))
+        .more = worst.more;
+  }
 }
 
 // Of the chosen input, or if there is none, of the scanned input whose noise moves the scores most.
@@ -28,19 +78,17 @@ void about_noise(bool by_decisions, const std::string& feature, const StressResu
     noisiest = name;
     value = by_decisions ? input.decision_flip_rate : input.jitter_stability;
   }
-  if (value.exists()) conclusions.find({Question::holds, code, Tone::plain, noisiest, "", value});
+  if (value.exists())
+    conclusions.find({Question::holds, code, Tone::plain, noisiest, noisiest == feature ? "" : "scan", value});
 }
 
 }  // namespace
 
 void find_in_stress(const Study& study, size_t model, const std::string& feature, const StressResult& result,
                     Conclusions& conclusions) {
-  const Named<Effect>& effects = result.stress_effects;
-  const std::string blackout = effects.find("total_blackout") == nullptr ? "blackout" : "total_blackout";
-  if (const Effect* effect = effects.find(blackout)) about_effect(blackout, feature, *effect, conclusions);
-  if (result.scan && result.scan->front().first != feature)
-    about_effect("scan", result.scan->front().first, result.scan->front().second.effect, conclusions);
-  if (const Effect* effect = effects.find("unit_mix_up")) about_effect("unit_mix_up", feature, *effect, conclusions);
+  const Family family = suspect_inputs(study, feature, result);
+  for (const char* stress : {"blackout", "total_blackout", "scan", "unit_mix_up"})
+    about_stress(study, model, stress, feature, result, family, conclusions);
   // Decisions at the default threshold are no one's choice, so they support no finding.
   const bool by_decisions =
       study.kind().makes_decisions(*study.current.scored[model]) && !study.models[model].threshold_is_default;

@@ -43,6 +43,10 @@ Doubles JitterSpread::variances() const {
   return combined;
 }
 
+Doubles JitterSpread::variances_of(size_t output) const {
+  return squares_.empty() ? Doubles{} : collect(squares_[output], [&](double squares) { return squares / draws_; });
+}
+
 Pending<JitterScores> JitterSpread::measure(Resampler& resampler) const {
   if (draws_ < 2) return [] { return no_jitter_scores("too_few_draws"); };
   enum Position : uint8_t { kVariance, kFlipped, kSd, kRest };
@@ -54,9 +58,8 @@ Pending<JitterScores> JitterSpread::measure(Resampler& resampler) const {
     values.push_back(collect(truth, [mean = moments(truth).mean](double y) { return y - mean; }));
     values.push_back(collect(values.back(), [](double centred) { return centred * centred; }));
   }
-  for (size_t label = 0; kind.has_several_outputs && label < squares_.size(); ++label) {
-    values.push_back(collect(squares_[label], [&](double squares) { return squares / draws_; }));
-  }
+  for (size_t label = 0; kind.has_several_outputs && label < squares_.size(); ++label)
+    values.push_back(variances_of(label));
   const Measured& means = resampler.average(std::make_shared<Columns>(std::move(values)));
   return [&means, &kind, decides = kind.makes_decisions(*clean_)] {
     const auto mean = [&](size_t position) { return &means[position].second; };

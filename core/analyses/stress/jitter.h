@@ -25,6 +25,8 @@ class JitterSpread {
   // Each patient's v: the variance across draws, averaged over labels, or for multiclass summed and halved.
   [[nodiscard]] Doubles variances() const;
 
+  // The same for one output alone.
+  [[nodiscard]] Doubles variances_of(size_t output) const;
   // Stability is 1 / (1 + 100 v), with v averaged over patients and, for regression, divided by the target's variance.
   [[nodiscard]] Pending<JitterScores> measure(Resampler& resampler) const;
 

@@ -4,6 +4,41 @@
 
 namespace wardcheck {
 
+namespace {
+
+constexpr double kChanceAuroc = 0.5;
+
+// (stressed - floor) / (clean - floor) for each label whose clean skill is above `least`.
+Resiliency share_kept(const Skills& clean, const Skills& stressed, double floor, double least) {
+  Resiliency result;
+  for (size_t label = 0; label < clean.size(); ++label) {
+    Statistic& kept = result.by_label.emplace_back(derive({clean[label], stressed[label]}, [floor](auto skill) {
+      return skill[0] > floor ? (skill[1] - floor) / (skill[0] - floor) : kMissing;
+    }));
+    if (clean[label]->point <= least) kept = {.status = "no_skill_to_lose"};
+  }
+  Skills counted;
+  for (const Statistic& kept : result.by_label) {
+    if (kept.status == kEvaluated) counted.push_back(&kept);
+  }
+  if (counted.empty()) counted.push_back(&result.by_label.front());
+  result.overall = derive(counted, [](auto ratios) { return moments(ratios).mean; });
+  result.worst_label = derive(counted, [](auto ratios) { return moments(ratios).min; });
+  return result;
+}
+
+}  // namespace
+
+Metrics metrics_under_stress(const Study& study, size_t model) {
+  Metrics metrics = study.stress_metrics();
+  for (const Metrics& more : {study.judged_metrics(study.models[model]), study.kind().metrics().under_blackout}) {
+    for (const Metric* metric : more) {
+      if (!includes(metrics, metric)) metrics.push_back(metric);
+    }
+  }
+  return metrics;
+}
+
 Skills skills_of(const OutcomeKind& kind, const ModelMeasurements& measured) {
   Skills skills;
   for (const Measured* one : kind.has_several_outputs ? measured.by_label : std::vector{measured.overall}) {
@@ -23,21 +58,12 @@ ModelMeasurements measure_version(const OutcomeKind& kind, Resampler& resampler,
 }
 
 Resiliency resiliency(const OutcomeKind& kind, const Skills& clean, const Skills& stressed) {
-  Resiliency result;
-  const double chance = kind.has_several_outputs ? 0.5 : 0;
-  for (size_t label = 0; label < clean.size(); ++label) {
-    Statistic& kept = result.by_label.emplace_back(derive(
-        {clean[label], stressed[label]}, [](auto skill) { return skill[0] > 0 ? skill[1] / skill[0] : kMissing; }));
-    if (clean[label]->point <= chance) kept = {.status = "no_skill_to_lose"};
-  }
-  Skills counted;
-  for (const Statistic& kept : result.by_label) {
-    if (kept.status == kEvaluated) counted.push_back(&kept);
-  }
-  if (counted.empty()) counted.push_back(&result.by_label.front());
-  result.overall = derive(counted, [](auto ratios) { return moments(ratios).mean; });
-  result.worst_label = derive(counted, [](auto ratios) { return moments(ratios).min; });
-  return result;
+  return share_kept(clean, stressed, 0, kind.has_several_outputs ? kChanceAuroc : 0);
+}
+
+Resiliency skill_kept(const OutcomeKind& kind, const Skills& clean, const Skills& stressed) {
+  const double chance = kind.metrics().skill->is_auroc() ? kChanceAuroc : 0;
+  return share_kept(clean, stressed, chance, chance);
 }
 
 Effect count_crossings(const OutcomeKind& kind, const Scored& clean, const Scored& stressed, size_t patients) {
@@ -60,7 +86,7 @@ Effect count_crossings(const OutcomeKind& kind, const Scored& clean, const Score
   return effect;
 }
 
-Effect with_changes(Effect effect, const Study& study, const Measured& clean, const Measured& stressed) {
+Effect with_changes(Effect effect, const Study& study, size_t model, const Measured& clean, const Measured& stressed) {
   const auto change = [&](const Metric& metric) {
     return study.estimate(
         derive({&stressed.at(metric.name), &clean.at(metric.name)}, [](auto values) { return values[0] - values[1]; }));
@@ -73,6 +99,8 @@ Effect with_changes(Effect effect, const Study& study, const Measured& clean, co
     effect.calibration = study.estimate(stressed.at(calibration->name));
     effect.calibration_change = change(*calibration);
   }
+  for (const Metric* metric : study.judged_metrics(study.models[model]))
+    effect.suspicions.push_back(suspect_shift(study, *metric, clean.at(metric->name), stressed.at(metric->name)));
   return effect;
 }
 

@@ -1,8 +1,8 @@
-// The share of a model's skill that survives a change, and what the change does to patients.
+// How much of a model's skill survives a change, and what the change does to patients.
 #pragma once
 
-#include "analyses/conclusions.h"
 #include "analyses/measurements.h"
+#include "analyses/suspicions.h"
 
 namespace wardcheck {
 
@@ -10,6 +10,9 @@ namespace wardcheck {
 using Skills = std::vector<const Statistic*>;
 
 Skills skills_of(const OutcomeKind& kind, const ModelMeasurements& measured);
+
+// What is measured on one model's changed rows.
+Metrics metrics_under_stress(const Study& study, size_t model);
 
 // Asks the resampler for `metrics` of a stressed version of the scores, and with `by_label` also for each label's
 // skill.
@@ -25,6 +28,9 @@ struct Resiliency {
 // The stressed skill divided by the clean skill, which may exceed 1. A label at or below chance is skipped, and so is a
 // regression model with R² <= 0.
 Resiliency resiliency(const OutcomeKind& kind, const Skills& clean, const Skills& stressed);
+
+// The same, for the part of each AUROC that is above chance: (stressed - 0.5) / (clean - 0.5).
+Resiliency skill_kept(const OutcomeKind& kind, const Skills& clean, const Skills& stressed);
 
 // Written where nothing was measured.
 struct NoVerdict : std::string {
@@ -44,6 +50,7 @@ struct Effect {
   double no_longer_flagged = kMissing;
   double decisions_changed = kMissing;
   double events_no_longer_flagged = kMissing;  // binary only
+  Family suspicions;                           // one for each judged metric, the primary first; not yet judged
   WARDCHECK_FIELDS(Effect, patients, primary, primary_change, verdict, calibration, calibration_change, newly_flagged,
                    events_no_longer_flagged, no_longer_flagged, decisions_changed)
 };
@@ -51,6 +58,6 @@ struct Effect {
 // Fills in only the counts of patients. `with_changes` adds the metrics, once they have been resampled.
 Effect count_crossings(const OutcomeKind& kind, const Scored& clean, const Scored& stressed, size_t patients);
 
-Effect with_changes(Effect effect, const Study& study, const Measured& clean, const Measured& stressed);
+Effect with_changes(Effect effect, const Study& study, size_t model, const Measured& clean, const Measured& stressed);
 
 }  // namespace wardcheck

@@ -60,8 +60,8 @@ class Round {
     resamplers_.emplace_back(design);
     for (size_t model = 0; model < clean_.size(); ++model) {
       if (study_->models[model].feeds.empty()) continue;
-      const ModelMeasurements clean =
-          measure_version(study_->kind(), resamplers_.front(), clean_[model], study_->stress_metrics(), true);
+      const ModelMeasurements clean = measure_version(study_->kind(), resamplers_.front(), clean_[model],
+                                                      metrics_under_stress(*study_, model), true);
       for (const Trial& trial : trials_) {
         if (study_->models[model].feed_of(trial.feature) == nullptr) continue;
         finishers_.emplace_back(
@@ -142,18 +142,22 @@ class Round {
     Pending<ScannedInput> of_jitter = [&study, jitter] {
       const JitterScores scores = jitter();
       return ScannedInput{.resiliency = no_estimate("cannot_be_missing"),
+                          .skill_kept = no_estimate("cannot_be_missing"),
                           .jitter_stability = study.estimate(scores.stability),
                           .decision_flip_rate = study.estimate(scores.decision_flip_rate)};
     };
     if (trial.blackout.empty()) return of_jitter;
     const SharedScored& blackout = trial.blackout[model];
-    return [&study, clean, of_jitter, by_rate = request_rates(model, blackout),
+    return [&study, model, clean, of_jitter, by_rate = request_rates(model, blackout),
             crossings = count_crossings(study.kind(), *clean_[model], *blackout, blackout->size()),
-            stressed = measure_version(study_->kind(), resamplers_.front(), blackout, study.stress_metrics(), true)] {
+            stressed = measure_version(study_->kind(), resamplers_.front(), blackout,
+                                       metrics_under_stress(study, model), true)] {
       ScannedInput input = of_jitter();
-      input.resiliency = study.estimate(
-          resiliency(study.kind(), skills_of(study.kind(), clean), skills_of(study.kind(), stressed)).overall);
-      input.effect = with_changes(crossings, study, *clean.overall, *stressed.overall);
+      const Skills before = skills_of(study.kind(), clean);
+      const Skills after = skills_of(study.kind(), stressed);
+      input.resiliency = study.estimate(resiliency(study.kind(), before, after).overall);
+      input.skill_kept = study.estimate(skill_kept(study.kind(), before, after).overall);
+      input.effect = with_changes(crossings, study, model, *clean.overall, *stressed.overall);
       input.by_rate = by_rate();
       return input;
     };
@@ -180,9 +184,10 @@ void schedule_round(const Study& study, const StressRequest& request, std::vecto
 }
 
 // An input whose loss was not measured comes last.
-void rank_by_harm(Named<ScannedInput>& inputs) {
-  std::ranges::stable_sort(inputs, {},
-                           [](const auto& input) { return std::fmin(input.second.resiliency.estimate, HUGE_VAL); });
+void rank_by_harm(const Metric& primary, Named<ScannedInput>& inputs) {
+  std::ranges::stable_sort(inputs, {}, [&](const auto& input) {
+    return std::fmin(primary.goodness(input.second.effect.primary.estimate), HUGE_VAL);
+  });
   for (size_t i = 0; i < inputs.size(); ++i) inputs[i].second.rank = i + 1;
 }
 
@@ -235,7 +240,7 @@ void schedule_scan(const Study& study, const StressRequest& request, const std::
                    });
   }
   steps.then("", kScales.size(), [&study, &request, &steps, &results, chosen] {
-    std::ranges::for_each(results, rank_by_harm);
+    for (auto& inputs : results) rank_by_harm(*study.primary, inputs);
     const std::string feature = chosen.empty() ? least_stable(results) : chosen;
     if (!feature.empty() && request.options.jitter_draws > 1) schedule_scales(study, request, feature, steps, results);
   });

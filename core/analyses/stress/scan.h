@@ -10,14 +10,16 @@ namespace wardcheck {
 constexpr size_t kScanRows = 20'000;
 
 struct ScannedInput {
-  size_t rank = 0;  // 1 is the most harmful
+  size_t rank = 0;  // 1 costs the primary metric most
   Estimate resiliency;
+  Estimate skill_kept;
   Estimate jitter_stability;
   Estimate decision_flip_rate;
   Effect effect;
   std::vector<BandPoint> by_rate;   // resiliency; the band is over patients and masks
   std::vector<BandPoint> by_scale;  // jitter stability, for one input
-  WARDCHECK_FIELDS(ScannedInput, rank, resiliency, jitter_stability, decision_flip_rate, effect, by_rate, by_scale)
+  WARDCHECK_FIELDS(ScannedInput, rank, resiliency, skill_kept, jitter_stability, decision_flip_rate, effect, by_rate,
+                   by_scale)
 };
 
 // By model, in the order of harm.

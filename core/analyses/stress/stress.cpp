@@ -26,7 +26,8 @@ class StressAnalysis final : public Analysis {
     if (options.sweep && inputs > 0) {
       steps.then("Sweeping the input", 1, [&] {
         schedule_sweep(study, study.current.table->column(options.feature, "stress.feature").name(),
-                       select_sample(study.current, kSweepRows, study.seed()), steps, sweeps_, request_.notices);
+                       select_sample(study.current, kSweepRows, study.seed()), std::nullopt, steps, sweeps_,
+                       request_.notices);
       });
     }
     steps.then("", 0.1, [&] {

@@ -23,6 +23,13 @@ void add_blackout(Scores& scores, const OutcomeKind& kind, const ModelMeasuremen
   scores.overall.add("resiliency", kept.overall);
   if (kind.has_several_outputs) scores.overall.add("worst_label_resiliency", kept.worst_label);
   scores.add_by_label("resiliency", kept.by_label, kept.overall);
+  // For R², chance is 0, so this would only repeat the resiliency.
+  if (kind.metrics().skill->is_auroc()) {
+    const Resiliency above_chance =
+        blackout == nullptr ? Resiliency{} : skill_kept(kind, skills_of(kind, clean), skills_of(kind, *blackout));
+    scores.overall.add("skill_kept", above_chance.overall);
+    scores.add_by_label("skill_kept", above_chance.by_label, above_chance.overall);
+  }
   for (const Metric* metric : kind.metrics().under_blackout)
     scores.overall.add(concat("blackout_", metric->name),
                        blackout == nullptr ? Statistic{} : blackout->overall->at(metric->name));
@@ -171,13 +178,9 @@ Pending<StressResult> StressTest::measure(size_t model, Resampling& resampling) 
   const size_t labels = kind.has_several_outputs ? study.current.outcome.labels.size() : 0;
 
   Named<ModelMeasurements> versions;
-  for (const auto& [name, scored] : stressed.versions) {
-    Metrics metrics = study.stress_metrics();
-    for (const Metric* metric : kind.metrics().under_blackout) {
-      if (!includes(metrics, metric)) metrics.push_back(metric);
-    }
+  const Metrics metrics = metrics_under_stress(study, model);
+  for (const auto& [name, scored] : stressed.versions)
     versions.add(name, measure_version(kind, measurements.resampler(), scored, metrics, name == "blackout"));
-  }
   Pending<JitterScores> jitter = [this, ran] {
     return no_jitter_scores(ran ? std::string_view(plan_.jitter_status) : "not_run");
   };
@@ -203,7 +206,7 @@ Pending<StressResult> StressTest::measure(size_t model, Resampling& resampling) 
     if (labels > 0) result.per_label = per_label;
     for (const auto& [name, measured] : versions) {
       const Effect crossings = count_crossings(kind, clean_scores, *stressed.versions.at(name), patients_in(name));
-      result.stress_effects.add(name, with_changes(crossings, study, *clean.overall, *measured.overall));
+      result.stress_effects.add(name, with_changes(crossings, study, model, *clean.overall, *measured.overall));
     }
     return result;
   };

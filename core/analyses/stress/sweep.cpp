@@ -10,26 +10,33 @@ namespace {
 
 constexpr size_t kPoints = 41;
 
-size_t output_that_moves_most(const std::vector<Columns>& by_point) {
-  Doubles ranges;
-  for (size_t output = 0; output < by_point.front().size(); ++output) {
-    Doubles means;
-    for (const Columns& scores : by_point) means.push_back(moments(scores[output]).mean);
-    ranges.push_back(moments(means).max - moments(means).min);
+// One output is chosen for all the models, so that their lines can share a chart.
+size_t output_that_moves_most(const std::vector<std::vector<Columns>>& by_model) {
+  std::pair<double, size_t> most{0, 0};
+  for (const std::vector<Columns>& by_point : by_model) {
+    for (size_t output = 0; output < by_point.front().size(); ++output) {
+      const Moments range =
+          moments(collect(by_point, [&](const Columns& scores) { return moments(scores[output]).mean; }));
+      if (range.max - range.min > most.first) most = {range.max - range.min, output};
+    }
   }
-  return std::ranges::max_element(ranges) - ranges.begin();
+  return most.second;
 }
 
-Sweep describe_sweep(const Study& study, size_t model, const Doubles& values, const std::vector<Columns>& by_point) {
+Sweep describe_sweep(const Study& study, size_t model, size_t output, const Doubles& values,
+                     const std::vector<Columns>& by_point) {
   const Scored& clean = *study.current.scored[model];
-  const size_t output = output_that_moves_most(by_point);
   Sweep sweep{.output = study.kind().output_names(study.current.outcome.labels)[output],
+              .threshold = clean.thresholds[output],
               .patients = by_point.front().front().size()};
   std::vector<std::vector<Flags>> decisions;
   for (size_t i = 0; i < values.size(); ++i) {
     sweep.points.push_back({spread_at(values[i], by_point[i][output])});
     if (!study.kind().makes_decisions(clean)) continue;
-    const Flags& flagged = decisions.emplace_back(study.kind().decide(by_point[i], clean.thresholds))[output];
+    std::vector<Flags> decided = study.kind().decide(by_point[i], clean.thresholds);
+    const Flags flagged = decided[output];
+    // Each label has a decision of its own, so the flips are this label's. Classes share one decision.
+    decisions.push_back(study.kind().decides_by_threshold ? std::vector<Flags>{flagged} : std::move(decided));
     sweep.points.back().flag_rate = share(std::ranges::count(flagged, 1), sweep.patients);
   }
   if (decisions.empty()) return sweep;
@@ -55,8 +62,8 @@ Sweep describe_sweep(const Study& study, size_t model, const Doubles& values, co
 
 }  // namespace
 
-void schedule_sweep(const Study& study, const std::string& feature, const Perturbation& patients, Steps& steps,
-                    Sweeps& sweeps, Notices& notices) {
+void schedule_sweep(const Study& study, const std::string& feature, const Perturbation& patients,
+                    std::optional<size_t> output, Steps& steps, Sweeps& sweeps, Notices& notices) {
   const Doubles own = numeric_feature(study, study.current, feature).value_or(Doubles{});
   const Moments range = moments(own);
   if (range.constant())
@@ -79,9 +86,10 @@ void schedule_sweep(const Study& study, const std::string& feature, const Pertur
   });
   steps.then("", 0, [=, &study, &sweeps] {
     sweeps.assign(study.models.size(), std::nullopt);
+    const size_t shown = output.value_or(output_that_moves_most(*answers));
     for (size_t model = 0; model < sweeps.size(); ++model) {
       if ((*answers)[model].front().empty()) continue;
-      Sweep& sweep = sweeps[model].emplace(describe_sweep(study, model, values, (*answers)[model]));
+      Sweep& sweep = sweeps[model].emplace(describe_sweep(study, model, shown, values, (*answers)[model]));
       sweep.feature = feature;
       sweep.own_value = own_value;
     }

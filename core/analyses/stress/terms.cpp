@@ -11,9 +11,14 @@ std::vector<Metric> stress_scores() {
   constexpr std::string_view kDeclaredNoise = "It holds for the noise that you declared, on this cohort.";
   return {
       score("resiliency", "Resiliency", Better::higher,
-            "AUROC (R² for regression) with the input missing, divided by the same with it present. 1 means that "
-            "nothing was lost.",
-            "At a 10% blackout even a total loss reads about 0.98, and a shift in every risk does not show at all."),
+            "A ratio: AUROC (R² for regression) with the input missing, divided by the same with it present. 1 means "
+            "that nothing was lost.",
+            "It is no share of skill: chance has an AUROC of 0.5, so 0.77 can be below chance. At a 10% blackout even "
+            "a total loss reads about 0.98, and a shift in every risk does not show at all."),
+      score("skill_kept", "Skill kept", Better::higher,
+            "The share of the AUROC above chance that is left with the input missing: (AUROC − 0.5) / (clean AUROC − "
+            "0.5). At 0, it ranks no better than chance.",
+            "It is unsteady when the clean AUROC is near 0.5.", true),
       score("worst_label_resiliency", "Worst label's resiliency", Better::higher, "The lowest resiliency of any label.",
             "Labels with an AUROC of 0.5 or less are skipped."),
       score("blackout_r2", "R² under blackout", Better::higher,

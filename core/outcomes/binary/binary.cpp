@@ -149,7 +149,8 @@ class Binary final : public Classification {
                              "f1"}),
         .key = risk_metrics({"auroc", "oe_ratio", "calibration_slope", "sensitivity", "ppv", "net_benefit"}),
         .skill = &risk_metric("auroc"),
-        .calibration = &risk_metric("oe_ratio")};
+        .calibration = &risk_metric("oe_ratio"),
+        .at_threshold = risk_metrics({"sensitivity", "flag_rate"})};
     return kMetrics;
   }
 
@@ -165,6 +166,22 @@ class Binary final : public Classification {
     if (const Estimate* auroc = appraisal.metrics.find("auroc"))
       figures.sample_size = sample_size(scored, auroc->estimate, appraisal.independent_rows);
     return figures;
+  }
+
+  // Where risks lie near 0 and 1, the sum of squared errors counts the patients on the wrong side of one half, whatever
+  // the threshold is.
+  [[nodiscard]] std::vector<CountTable> count_tables(const Scored& scored) const override {
+    std::vector<CountTable> tables = Classification::count_tables(scored);
+    if (!scored.probabilities) return tables;
+    const Doubles& truth = scored.truth.front();
+    const Doubles& risks = scored.scores.front();
+    const auto blur = [&](uint32_t row) {
+      return std::abs(std::pow(truth[row] - risks[row], 2) - std::abs(truth[row] - std::round(risks[row])));
+    };
+    tables.push_back({.count = Count::rounded_risk,
+                      .cell_of = [&](uint32_t row) { return std::pair{truth[row], std::round(risks[row])}; },
+                      .blur = collect(all_rows(scored.size()), blur)});
+    return tables;
   }
 
   [[nodiscard]] std::optional<NetGains> net_gains(const Scored& scored) const override {

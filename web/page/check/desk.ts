@@ -2,7 +2,7 @@
 
 import { baseName } from "../../../wasm/engine/files.ts";
 import { isCancellation, messageOf, Refusal } from "../../../wasm/engine/refusal.ts";
-import { READING_SETTINGS, settingAt, withSetting } from "../../../wasm/engine/settings.ts";
+import { READING_SETTINGS, settingAt, withOneThreshold, withSetting } from "../../../wasm/engine/settings.ts";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
 import type { Preview, Refused, Report, StudySettings } from "../../../wasm/engine/types.ts";
 import type { Progress } from "../../../wasm/engine/work.ts";
@@ -308,6 +308,9 @@ export class Desk extends Store<DeskState> {
 
   set(path: string, value: unknown): void {
     if (this.state.running) return;
+    // A column that was only proposed gives way, since there is then no outcome column.
+    if (path === "input.listed_are_events" && value && this.state.proposed.includes("input.target_column"))
+      this.set("input.target_column", undefined);
     this.#touched.add(path);
     const change = {
       settings: withSetting(this.state.settings, path, value),
@@ -318,6 +321,11 @@ export class Desk extends Store<DeskState> {
     if (READING_SETTINGS.includes(path)) this.#wantsProposal = true;
     if (isAboutSharing(path) && this.state.run) this.update(change);
     else this.#change(change, TYPING_PAUSE_MS);
+  }
+
+  setThresholdForAll(threshold: number): void {
+    this.update({ settings: withOneThreshold(this.state.settings, threshold) });
+    this.set("evaluation.threshold", threshold);
   }
 
   markSaved(): void {

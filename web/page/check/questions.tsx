@@ -28,7 +28,18 @@ export function ScaleQuestion({ desk }: { desk: Desk }): JSX.Element | null {
 }
 
 /** Filters must all hold, so several kinds are kept by leaving out each of the others. */
-export function EventQuestion({ desk, found: { column, kinds } }: { desk: Desk; found: EventKinds }): JSX.Element {
+export function EventQuestion({
+  desk,
+  found: { column, kinds },
+}: {
+  desk: Desk;
+  found: EventKinds;
+}): JSX.Element | null {
+  const { settings, problems } = desk.state;
+  // An outcome of several classes is sound as it is, unless the join has been refused.
+  const isOutcome = listAt(settings, "input.target_column").includes(column);
+  if (isOutcome && !problems.some(({ mends }) => mends.some(({ setting }) => setting === "input.listed_are_events")))
+    return null;
   const filters = listAt(desk.state.settings, "input.event_where");
   const only = filters.find((filter) => filter.startsWith(`${column}=`))?.slice(column.length + 1);
   const counts = (label: string): boolean =>
@@ -38,6 +49,10 @@ export function EventQuestion({ desk, found: { column, kinds } }: { desk: Desk; 
     const leftOut = kinds
       .filter(({ label }) => counts(label) === (label === toggled))
       .map(({ label }) => `${column}!=${label}`);
+    if (isOutcome) {
+      desk.set("input.target_column", undefined);
+      desk.set("input.listed_are_events", true);
+    }
     desk.set("input.event_where", others.length + leftOut.length > 0 ? [...others, ...leftOut] : undefined);
   };
   return (

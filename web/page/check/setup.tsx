@@ -22,8 +22,16 @@ import { Outline, TableView } from "./table-preview.tsx";
 const inSection = (...sections: string[]): string[] =>
   catalogue.settings.study.map(({ path }) => path).filter((path) => sections.includes(path.split(".")[0] ?? ""));
 
-const ROWS = ["where", "exclude_incomplete", "per_id", "require_sample_id"].map((key) => `input.${key}`);
-const JOIN = ["input.outcomes_id_column", "input.absent_outcome", "input.listed_are_events", "input.event_where"];
+const ROWS = ["where", "exclude_incomplete", "missing_outcomes", "per_id", "require_sample_id"].map(
+  (key) => `input.${key}`,
+);
+const JOIN = [
+  "input.outcomes_id_column",
+  "input.absent_outcome",
+  "input.listed_are_events",
+  "input.event_where",
+  "input.loose_ids",
+];
 const COLUMNS = ["input.target_column", "input.prediction_column", "input.sample_id_column"];
 const ASKED = [
   "evaluation.threshold",

@@ -1,4 +1,5 @@
 // Every download button says what its file holds, so that the user knows whether it is safe to send on.
+import { zipSync } from "fflate";
 import type { JSX } from "preact";
 import { useAction } from "./hooks.ts";
 import { Problem } from "./problem.tsx";
@@ -21,6 +22,17 @@ export function save(name: string, content: string | Blob): void {
   link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), TIME_TO_SAVE_MS);
+}
+
+/** The archive is not compressed, because what goes into it already is. */
+export async function zipped(folder: string, files: Map<string, string | Blob>): Promise<Blob> {
+  const entries = await Promise.all(
+    [...files].map(
+      async ([path, content]) =>
+        [`${folder}/${path}`, new Uint8Array(await new Blob([content]).arrayBuffer())] as const,
+    ),
+  );
+  return new Blob([zipSync(Object.fromEntries(entries), { level: 0 }) as Uint8Array<ArrayBuffer>]);
 }
 
 export const jsonText = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;

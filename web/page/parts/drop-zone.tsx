@@ -6,6 +6,21 @@ export type Chosen = Map<string, Blob>;
 
 const isHidden = (path: string): boolean => /(^|\/)(\.|~\$)/.test(path);
 
+/** Numbers a name as a browser numbers downloads, until it is not taken. */
+export function freeName(name: string, isTaken: (name: string) => boolean): string {
+  let free = name;
+  for (let copy = 2; isTaken(free); copy++) free = name.replace(/(\.[^./]*)?$/, ` (${copy})$1`);
+  return free;
+}
+
+/** Files from different folders may have one name, and none of them may be lost. */
+function addFile(chosen: Chosen, name: string, file: Blob): void {
+  chosen.set(
+    freeName(name, (taken) => chosen.has(taken)),
+    file,
+  );
+}
+
 async function addEntry(entry: FileSystemEntry, chosen: Chosen): Promise<void> {
   if (isHidden(entry.name)) return;
   if (entry.isFile) {
@@ -29,7 +44,7 @@ export async function droppedFiles({ items }: DataTransfer): Promise<Chosen> {
   const chosen: Chosen = new Map();
   for (const { entry, file } of dropped) {
     if (entry?.isDirectory) await addEntry(entry, chosen);
-    else if (file) chosen.set(file.name, file);
+    else if (file) addFile(chosen, file.name, file);
   }
   return chosen;
 }
@@ -50,7 +65,9 @@ export function FilePicker({ label, onChosen, several, folder, primary }: Picker
     const files = [...(input.files ?? [])].map((file): [string, Blob] => [file.webkitRelativePath || file.name, file]);
     // Clearing the input lets the user choose the same file again after correcting it.
     input.value = "";
-    if (files.length > 0) onChosen(new Map(files.filter(([path]) => !folder || !isHidden(path))));
+    const chosen: Chosen = new Map();
+    for (const [path, file] of files) if (!folder || !isHidden(path)) addFile(chosen, path, file);
+    if (files.length > 0) onChosen(chosen);
   };
   return (
     <label class={primary ? "button primary" : "button"}>

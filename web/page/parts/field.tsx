@@ -4,7 +4,12 @@ import { useRef, useState } from "preact/hooks";
 import type { Setting } from "../../../wasm/engine/types.ts";
 import { Problem } from "./problem.tsx";
 
-export type Described = Pick<Setting, "path" | "type" | "label"> & Partial<Setting>;
+export interface Described
+  extends Pick<Setting, "path" | "type" | "label">,
+    Partial<Omit<Setting, "path" | "type" | "label">> {
+  /** Typed text is split into items at commas and tabs. It is anyway if the setting's flag takes several values. */
+  splits?: boolean;
+}
 
 export interface FieldProps {
   setting: Described;
@@ -113,8 +118,7 @@ function ListControl({
     const item = control.value;
     control.value = "";
     setTyped("");
-    // If the setting's flag takes several values, pasted text is split into items at commas and tabs.
-    const typedItems = setting.flags?.includes("...") ? item.split(/[,\t]/) : [item];
+    const typedItems = setting.splits || setting.flags?.includes("...") ? item.split(/[,\t]/) : [item];
     const added = options?.includes(item) ? [item] : typedItems.map((one) => one.trim()).filter(Boolean);
     set([...new Set([...items, ...added])]);
   };

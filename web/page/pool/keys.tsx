@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
 import type { KeyPair, NamedText } from "../../../wasm/engine/types.ts";
+import { Dialog } from "../dialogs.tsx";
 import { Download, jsonText } from "../parts/download.tsx";
 import { type Chosen, FilePicker, only } from "../parts/drop-zone.tsx";
 import { Field } from "../parts/field.tsx";
@@ -13,6 +14,7 @@ export function Keys({ study }: { study: OpenStudy }): JSX.Element {
   const [signer, setSigner] = useState("");
   const [keyId, setKeyId] = useState("");
   const [pair, setPair] = useState<KeyPair>();
+  const [asksToReplace, setAsksToReplace] = useState(false);
   const [key, setKey] = useState<NamedText>();
   const [receipt, setReceipt] = useState<NamedText>();
   const { problem, attempt } = useAction();
@@ -23,6 +25,10 @@ export function Keys({ study }: { study: OpenStudy }): JSX.Element {
       const [name, file] = only(chosen);
       return attempt(async () => keep({ name, text: await file.text() }));
     };
+  const makePair = (): Promise<void> => {
+    setAsksToReplace(false);
+    return attempt(async () => setPair(await study.keygen()));
+  };
   const trustStore = (publicKey: string): string =>
     jsonText({
       schema_version: "receipt-trust-store/v1",
@@ -54,7 +60,7 @@ export function Keys({ study }: { study: OpenStudy }): JSX.Element {
       </div>
       <h3>Make a key</h3>
       <div class="buttons">
-        <button type="button" disabled={!named} onClick={() => attempt(async () => setPair(await study.keygen()))}>
+        <button type="button" disabled={!named} onClick={() => (pair ? setAsksToReplace(true) : makePair())}>
           Make a key pair
         </button>
         {pair && (
@@ -80,6 +86,17 @@ export function Keys({ study }: { study: OpenStudy }): JSX.Element {
           </>
         )}
       </div>
+      {asksToReplace && (
+        <Dialog title="Replace the key pair?" closing="Keep this pair" onClose={() => setAsksToReplace(false)}>
+          <p>
+            The page will forget the pair that it has made. A trust store saved with that pair will not accept the new
+            one's signatures.
+          </p>
+          <button type="button" onClick={makePair}>
+            Make a new pair
+          </button>{" "}
+        </Dialog>
+      )}
       <h3>Sign a release</h3>
       <div class="buttons">
         <FilePicker

@@ -1,13 +1,13 @@
 // A coordinator pools sites' results here. The screen stays mounted when hidden, so that leaving it loses nothing.
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { messageOf } from "../../../wasm/engine/refusal.ts";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
 import type { Aggregate, NamedText, Trust } from "../../../wasm/engine/types.ts";
 import { pooledHtml } from "../../report/html.tsx";
 import { Pooled } from "../../report/sections/pooled.tsx";
 import { Download, jsonText } from "../parts/download.tsx";
-import { type Chosen, DropZone } from "../parts/drop-zone.tsx";
+import { type Chosen, DropZone, freeName } from "../parts/drop-zone.tsx";
 import { Field } from "../parts/field.tsx";
 import { useAction, useAnswer } from "../parts/hooks.ts";
 import { Problem } from "../parts/problem.tsx";
@@ -17,36 +17,41 @@ import { Keys } from "./keys.tsx";
 import { Template } from "./template.tsx";
 
 interface Entry extends NamedText {
-  /** The label is the site's name, or the date if the receipts form a trend. */
-  label: string;
+  site: string;
+  /** This is asked for only if the receipts form a trend. */
+  date: string;
 }
 
 interface Form {
   entries: Entry[];
-  trustStore?: { name: string; content: unknown };
+  trustStores: { name: string; content: unknown }[];
   trend?: boolean;
   disjoint?: boolean;
   requireSigner?: boolean;
   expected?: string[];
 }
 
-const trustOf = ({ trustStore, requireSigner = false }: Form): Trust => ({
-  trust_store: trustStore?.content,
+const trustOf = ({ trustStores, requireSigner = false }: Form): Trust => ({
+  trust_store: trustStores.length > 0 ? trustStores.map(({ content }) => content) : undefined,
   require_trusted_signer: requireSigner,
 });
 
-/** "north/evaluation_receipt.shareable.json" and "north.json" both give "north". */
-const siteIn = (path: string): string =>
-  path.replace(/[/_. -]*(evaluation_receipt)?(\.shareable)?( \(\d+\))?\.json$/i, "");
+/** Sites' files often have the same name, so each entry gets a name and a site that no other has. */
+async function entryFor(study: OpenStudy, receipt: NamedText, others: Entry[]): Promise<Entry> {
+  const { site, claimed_signer } = await study.verify(receipt, {});
+  const isFree = (label: string): boolean => label !== "" && others.every((other) => other.site !== label);
+  const name = freeName(receipt.name, (taken) => others.some((other) => other.name === taken));
+  return { name, text: receipt.text, site: [site, claimed_signer].find(isFree) ?? "", date: "" };
+}
 
 async function withFiles(study: OpenStudy, form: Form, chosen: Chosen, refused: string[]): Promise<Form> {
-  const changed = { ...form, entries: [...form.entries] };
+  const changed = { ...form, entries: [...form.entries], trustStores: [...form.trustStores] };
   for (const [name, file] of chosen) {
     try {
       const text = (await readLoose(study, name, file, "readText")) as string;
       if (text.includes("receipt-trust-store/"))
-        changed.trustStore = { name, content: await readLoose(study, name, file) };
-      else changed.entries.push({ name, text, label: siteIn(name) });
+        changed.trustStores.push({ name, content: await readLoose(study, name, file) });
+      else changed.entries.push(await entryFor(study, { name, text }, changed.entries));
     } catch (error) {
       refused.push(messageOf(error));
     }
@@ -57,12 +62,13 @@ async function withFiles(study: OpenStudy, form: Form, chosen: Chosen, refused: 
 function Verdict({ study, receipt, form }: { study: OpenStudy; receipt: NamedText; form: Form }): JSX.Element {
   const { value, problem } = useAnswer(
     () => study.verify({ name: receipt.name, text: receipt.text }, trustOf(form)),
-    [receipt.text, form.trustStore, form.requireSigner],
+    [receipt.text, form.trustStores, form.requireSigner],
   );
   if (!value) return <Problem message={problem} />;
   return (
     <small class="verdict" role="status">
       <b class={value.valid ? "tone-good" : "tone-bad"}>{value.valid ? "Valid." : "Not valid."}</b> {value.explanation}
+      {value.signer_id && ` The signer is ${value.signer_id}.`}
     </small>
   );
 }
@@ -76,7 +82,8 @@ function Receipts({
   form: Form;
   change(changed: Partial<Form>): void;
 }): JSX.Element {
-  const { entries, trustStore, trend } = form;
+  const { entries, trustStores, trend } = form;
+  const asked = trend ? "date" : "site";
   const toggle = (key: "trend" | "disjoint" | "requireSigner", label: string, help: string): JSX.Element => (
     <Field
       setting={{ path: `pool.${key}`, type: "switch", label, help }}
@@ -94,9 +101,9 @@ function Receipts({
               type="text"
               aria-label={`${trend ? "Date" : "Site"} of receipt ${i + 1}`}
               placeholder={trend ? "Date, such as 2025-03-31" : "The site's name"}
-              value={entry.label}
+              value={entry[asked]}
               onInput={({ currentTarget }) =>
-                change({ entries: entries.with(i, { ...entry, label: currentTarget.value }) })
+                change({ entries: entries.with(i, { ...entry, [asked]: currentTarget.value }) })
               }
             />
             <button
@@ -110,26 +117,26 @@ function Receipts({
             <Verdict study={study} receipt={entry} form={form} />
           </li>
         ))}
-        {trustStore && (
-          <li>
-            <b>{trustStore.name}</b>
+        {trustStores.map(({ name }, i) => (
+          <li key={`trust ${i}`}>
+            <b>{name}</b>
             <span class="muted">Trust store</span>
             <button
               type="button"
               class="link"
-              aria-label="Remove the trust store"
-              onClick={() => change({ trustStore: undefined })}
+              aria-label={`Remove trust store ${i + 1}`}
+              onClick={() => change({ trustStores: trustStores.toSpliced(i, 1) })}
             >
               Remove
             </button>
           </li>
-        )}
+        ))}
       </ul>
       <div class="fields">
         {!trend &&
           toggle("disjoint", "No patient is counted at two sites", "Pooling needs this, and receipts cannot show it.")}
         {toggle("trend", "These are one site over time", "Give each its date, and see the trend.")}
-        {toggle("requireSigner", "Require a trusted signer", "Add your trust store with the receipts.")}
+        {toggle("requireSigner", "Require a trusted signer", "Add each site's trust store with the receipts.")}
         {!trend && (
           <Field
             setting={{
@@ -148,10 +155,12 @@ function Receipts({
 }
 
 export function Pool({ study, shown }: { study: OpenStudy; shown: boolean }): JSX.Element | null {
-  const [form, setForm] = useState<Form>({ entries: [] });
+  const [form, setForm] = useState<Form>({ entries: [], trustStores: [] });
   const [result, setResult] = useState<Aggregate>();
   const { busy, problem, attempt } = useAction();
-  if (!shown) return null;
+  const [wasShown, setWasShown] = useState(false);
+  useEffect(() => setWasShown(wasShown || shown), [shown]);
+  if (!shown && !wasShown) return null;
 
   const change = (changed: Partial<Form>): void => {
     setResult(undefined);
@@ -164,7 +173,9 @@ export function Pool({ study, shown }: { study: OpenStudy; shown: boolean }): JS
       if (refused.length > 0) throw new Error(refused.join(" "));
     });
   const pool = async (given: Form): Promise<void> => {
-    const labels = given.entries.map(({ label }, i) => label.trim() || (given.trend ? "" : `Site ${i + 1}`));
+    const labels = given.entries.map(({ site, date }, i) =>
+      given.trend ? date.trim() : site.trim() || `Site ${i + 1}`,
+    );
     const how = given.trend
       ? { times: labels }
       : { sites: labels, expected_sites: given.expected ?? [], assume_disjoint_sites: given.disjoint ?? false };
@@ -176,16 +187,15 @@ export function Pool({ study, shown }: { study: OpenStudy; shown: boolean }): JS
     );
   };
   const showExample = async (): Promise<void> => {
-    const example = {
-      entries: (await exampleReceipts()).map((receipt) => ({ ...receipt, label: siteIn(receipt.name) })),
-      disjoint: true,
-    };
+    const example: Form = { entries: [], trustStores: [], disjoint: true };
+    for (const receipt of await exampleReceipts())
+      example.entries.push(await entryFor(study, receipt, example.entries));
     setForm(example);
     await pool(example);
   };
-  const isEmpty = form.entries.length === 0 && !form.trustStore;
+  const isEmpty = form.entries.length === 0 && form.trustStores.length === 0;
   return (
-    <div class="pool">
+    <div class="pool" hidden={!shown}>
       <h1>Pool results from several sites</h1>
       <p class="lede">
         Each site checks the model on its own patients and sends you a small approved release. Drop those here to verify
@@ -195,8 +205,8 @@ export function Pool({ study, shown }: { study: OpenStudy; shown: boolean }): JS
         <b>Drop the sites' releases here</b>
         {isEmpty && (
           <p class="muted">
-            Each is a file such as evaluation_receipt.shareable.json. One receipt alone is verified. Add a trust store
-            to check signatures.
+            Each is a file such as evaluation_receipt.shareable.json. One receipt alone is verified. Add the sites'
+            trust stores to check signatures.
           </p>
         )}
       </DropZone>

@@ -4,8 +4,9 @@ import { useState } from "preact/hooks";
 import { settingAt, studyYaml, withSetting } from "../../../wasm/engine/settings.ts";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
 import type { StudySettings } from "../../../wasm/engine/types.ts";
+import { hostedFolder } from "../baked-study.ts";
 import { describe } from "../check/described.ts";
-import { Download } from "../parts/download.tsx";
+import { Download, zipped } from "../parts/download.tsx";
 import { Field, type FieldProps } from "../parts/field.tsx";
 import { YamlField } from "../parts/yaml-field.tsx";
 import { NEW_POLICY, type Policy, PolicyForm } from "../share/policy-form.tsx";
@@ -40,10 +41,10 @@ export function Template({ study }: { study: OpenStudy }): JSX.Element {
     value: settingAt(settings, path),
     onChange: (value) => setSettings((before) => withSetting(before, path, value)),
   });
-  const finished = async (): Promise<StudySettings> => {
-    await study.query("check_policy", { policy });
-    return study.complete(withSetting(settings, "input.slice_columns", Object.keys(policy.slices ?? {})));
-  };
+  const finished = (): Promise<StudySettings> =>
+    study.query("check_template", {
+      study: withSetting(settings, "input.slice_columns", Object.keys(policy.slices ?? {})),
+    });
   return (
     <details class="folded">
       <summary>Write one study for every site</summary>
@@ -55,6 +56,7 @@ export function Template({ study }: { study: OpenStudy }): JSX.Element {
         {ASKED.map((path) => (
           <Field key={path} {...propsFor(path)} />
         ))}
+        <YamlField {...propsFor("evaluation.column_thresholds")} study={study} />
         <YamlField {...propsFor("quality_gate")} study={study} />
       </div>
       <h3>What sites release</h3>
@@ -65,6 +67,12 @@ export function Template({ study }: { study: OpenStudy }): JSX.Element {
           name="wardcheck-study.html"
           holds="settings"
           make={async () => copyOfPage(await finished())}
+        />
+        <Download
+          label="Save it as a folder to host"
+          name="wardcheck-study.zip"
+          holds="settings"
+          make={async () => zipped("wardcheck-study", await hostedFolder(copyOfPage(await finished())))}
         />
         <Download
           label="Save the study alone"

@@ -1,4 +1,3 @@
-import { zipSync } from "fflate";
 import type { JSX } from "preact";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
 import type { Report } from "../../../wasm/engine/types.ts";
@@ -7,7 +6,7 @@ import { reportMarkdown } from "../../report/markdown.ts";
 import { Part } from "../../report/parts/findings.tsx";
 import type { Desk } from "../check/desk.ts";
 import { SaveStudy } from "../check/run-bar.tsx";
-import { Download, jsonText } from "../parts/download.tsx";
+import { Download, jsonText, zipped } from "../parts/download.tsx";
 
 /** Asks the engine for the report again, because sharing adds its decision to the report after the run. */
 async function currentReport(study: OpenStudy): Promise<Report> {
@@ -24,15 +23,6 @@ export function ReportDownload({ study }: { study: OpenStudy }): JSX.Element {
       make={async () => reportHtml(await currentReport(study), document)}
     />
   );
-}
-
-async function zippedBundle({ study, settings }: Desk): Promise<Blob> {
-  const { files } = await study.simulate(settings);
-  const entries = await Promise.all(
-    [...files].map(async ([path, blob]) => [`bundle/${path}`, new Uint8Array(await blob.arrayBuffer())] as const),
-  );
-  // The archive is not compressed, because Parquet files already are.
-  return new Blob([zipSync(Object.fromEntries(entries), { level: 0 }) as Uint8Array<ArrayBuffer>]);
 }
 
 export function Downloads({ desk, report }: { desk: Desk; report: Report }): JSX.Element {
@@ -84,7 +74,7 @@ export function Downloads({ desk, report }: { desk: Desk; report: Report }): JSX
               label="Perturbed rows, as a bundle"
               name="bundle.zip"
               holds="patients"
-              make={() => zippedBundle(desk)}
+              make={async () => zipped("bundle", (await study.simulate(desk.settings)).files)}
             />
           )}
         </div>

@@ -1,10 +1,11 @@
 // Patient rows come from the open study a page at a time, and are in no report.
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { outcomes } from "../../../build/generated/catalogue.ts";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
 import type { Patient, PatientOrder, Report } from "../../../wasm/engine/types.ts";
 import { SweepCharts } from "../../report/analyses/stress/charts.tsx";
-import { count, decimal } from "../../report/format.ts";
+import { count, decimal, exact } from "../../report/format.ts";
 import { Part } from "../../report/parts/findings.tsx";
 import { modelColour, Scroller, Swatch } from "../../report/parts/table.tsx";
 import { useAnswer } from "../parts/hooks.ts";
@@ -24,12 +25,12 @@ const inputsOf = ({ models }: Report): string[] => [
   ),
 ];
 
-function OnePatient({ study, report, patient }: Shown & { patient: Patient }): JSX.Element {
+function OnePatient({ study, report, patient, output }: Shown & { patient: Patient; output: number }): JSX.Element {
   const inputs = inputsOf(report);
   const [input, setInput] = useState(Math.max(0, inputs.indexOf(report.stressed.feature)));
   const { value, problem } = useAnswer(
-    () => study.sweep(patient.position, inputs[input] ?? ""),
-    [patient.position, input],
+    () => study.sweep(patient.position, inputs[input] ?? "", {}, output),
+    [patient.position, input, output],
   );
   return (
     <Part title={`What if one input of ${patient.id} were different?`}>
@@ -52,9 +53,25 @@ function movesOf(report: Report, model: number): [Exclude<PatientOrder, "id" | "
   return moves.flatMap(([applies, move]) => (applies ? [move] : []));
 }
 
+function flagRule({ task, models, labels }: Report, output: number): string {
+  const { has_several_outputs, decides_by_threshold } = outcomes[task];
+  const about = has_several_outputs ? `Every number is for “${labels[output]}”. ` : "";
+  if (!decides_by_threshold) return `${about}“Flagged” means that it is the most likely class.`;
+  const rules = models.flatMap(({ name, thresholds, threshold_is_default }) => {
+    const threshold = thresholds[output];
+    return typeof threshold === "number"
+      ? [{ name, rule: `${exact(threshold)} or more${threshold_is_default ? " (the default)" : ""}` }]
+      : [];
+  });
+  const alike = new Set(rules.map(({ rule }) => rule)).size === 1;
+  const words = alike ? rules[0]?.rule : rules.map(({ name, rule }) => `${rule} for ${name}`).join(", ");
+  return rules.length > 0 ? `${about}“Flagged” means a score of ${words}.` : about;
+}
+
 export function Patients({ study, report }: Shown): JSX.Element {
   const [view, setView] = useState({
     model: 0,
+    output: 0,
     sort: (movesOf(report, 0)[0]?.[0] ?? "score") as PatientOrder,
     ascending: false,
     disagreeing: false,
@@ -95,6 +112,12 @@ export function Patients({ study, report }: Shown): JSX.Element {
           " To list those whose score moves most, choose an input to stress in the study."}
       </p>
       <div class="controls">
+        <Picker
+          label="Label"
+          names={outcomes[report.task].has_several_outputs ? report.labels : []}
+          at={view.output}
+          onPick={(output) => change({ output })}
+        />
         <Picker
           label="Moves and gaps of"
           names={namesOf(report.models)}
@@ -162,6 +185,7 @@ export function Patients({ study, report }: Shown): JSX.Element {
             </tbody>
           </table>
         </Scroller>
+        <p class="footnote">{flagRule(report, view.output)}</p>
       </div>
       <div class="buttons">
         <button type="button" disabled={view.offset === 0} onClick={() => change({ offset: view.offset - PAGE })}>
@@ -180,7 +204,7 @@ export function Patients({ study, report }: Shown): JSX.Element {
             : "None"}
         </span>
       </div>
-      {chosen && <OnePatient study={study} report={report} patient={chosen} />}
+      {chosen && <OnePatient study={study} report={report} patient={chosen} output={view.output} />}
     </>
   );
 }

@@ -2,10 +2,11 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { outcomes } from "../../../build/generated/catalogue.ts";
 import type { ModelReport, OperatingPoint, Queries, Report } from "../../../wasm/engine/types.ts";
-import { brief, count, counted, decimal, metricValue, percent } from "../../report/format.ts";
+import { count, counted, decimal, exact, metricValue, percent } from "../../report/format.ts";
 import { type Grid, modelCells, termCell } from "../../report/grids/grid.ts";
 import { Part } from "../../report/parts/findings.tsx";
 import { Table } from "../../report/parts/table.tsx";
+import { unitOf } from "../../report/wording.ts";
 import type { Desk } from "../check/desk.ts";
 import { useAnswer } from "../parts/hooks.ts";
 import { Problem } from "../parts/problem.tsx";
@@ -26,18 +27,19 @@ function gridOf(report: Report, points: OperatingPoint[]): Grid {
       points.length > 1 ? "Each model, flagging as near as it can the same share of patients" : "At this threshold",
     head: ["Measure", ...modelCells(report.models)],
     rows: [
-      row("Threshold", ({ threshold }) => brief(threshold)),
+      row("Threshold", ({ threshold }) => exact(threshold)),
       ...MEASURES.map((name) => row(termCell(name), (point) => metricValue(name, point[name]))),
       row("Flagged for each event found", (point) => decimal(point.flagged_per_event_found)),
       row("Events: flagged, missed", ({ counts }) => `${count(counts.tp)}, ${count(counts.fn)}`),
       row("Others: flagged, left alone", ({ counts }) => `${count(counts.fp)}, ${count(counts.tn)}`),
     ],
-    footnote: "A threshold picked on these patients looks better here than it will on new ones.",
+    footnote: `A threshold picked on these patients looks better here than it will on new ones.${points.length > 1 ? " Each net benefit weighs a false alarm as the threshold above does." : ""}`,
   };
 }
 
-function Thousand({ point }: { point: OperatingPoint }): JSX.Element {
+function Workload({ point, unit }: { point: OperatingPoint; unit: string }): JSX.Element {
   const { tp, fp, fn, tn } = point.counts;
+  const { base, flagged, found, missed } = point.workload;
   const parts = [
     ["found", "Flagged, with the event", tp],
     ["alarm", "Flagged, without it", fp],
@@ -47,9 +49,8 @@ function Thousand({ point }: { point: OperatingPoint }): JSX.Element {
   return (
     <>
       <p class="reading" role="status">
-        Of 1,000 patients, <b>{count(point.flagged_per_thousand)}</b> are flagged,{" "}
-        <b>{count(point.found_per_thousand)}</b> of them rightly, and <b>{count(point.missed_per_thousand)}</b> with the
-        event are missed.
+        Of {counted(base, unit)}, <b>{count(flagged)}</b> are flagged, <b>{count(found)}</b> of them rightly, and{" "}
+        <b>{count(missed)}</b> with the event are missed.
       </p>
       <div class="thousand" aria-hidden="true">
         {parts.map(([kind, , n]) => (
@@ -65,8 +66,7 @@ function Thousand({ point }: { point: OperatingPoint }): JSX.Element {
       </ul>
       {point.near_threshold > 0 && (
         <p class="footnote">
-          Within a millionth of the threshold, where rounding could move them:{" "}
-          {counted(point.near_threshold, "patient")}.
+          Within a millionth of the threshold, where rounding could move them: {counted(point.near_threshold, unit)}.
         </p>
       )}
     </>
@@ -92,7 +92,7 @@ export function ThresholdExplorer({ desk, report }: { desk: Desk; report: Report
       asked && key in asked.wanted
         ? asked.typed
         : typeof current === "number"
-          ? String(Number((current * scale).toPrecision(4)))
+          ? String(scale === 1 ? current : Number((current * scale).toPrecision(4)))
           : "";
     const ask = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
       if (input.validity.valid && input.value)
@@ -106,7 +106,7 @@ export function ThresholdExplorer({ desk, report }: { desk: Desk; report: Report
     );
   };
   const adopt = async (threshold: number): Promise<void> => {
-    desk.set("evaluation.threshold", threshold);
+    desk.setThresholdForAll(threshold);
     if (await desk.run()) location.hash = "summary";
   };
   return (
@@ -121,7 +121,7 @@ export function ThresholdExplorer({ desk, report }: { desk: Desk; report: Report
       <input
         type="range"
         aria-label="Drag the threshold"
-        aria-valuetext={value && `${brief(value.point.threshold)}, flagging ${percent(value.point.flag_rate)}`}
+        aria-valuetext={value && `${exact(value.point.threshold)}, flagging ${percent(value.point.flag_rate)}`}
         {...{ min, max, step: (max - min) / SLIDER_STEPS }}
         value={asked?.wanted.threshold ?? value?.point.threshold}
         onInput={({ currentTarget }) =>
@@ -129,11 +129,12 @@ export function ThresholdExplorer({ desk, report }: { desk: Desk; report: Report
         }
       />
       <Problem message={problem} />
-      {value && <Thousand point={value.point} />}
+      {value && <Workload point={value.point} unit={unitOf(report)} />}
       {value && <Table grid={gridOf(report, value.at_equal_flag_rate)} />}
       {value && !outcomes[report.task].has_several_outputs && (asked || threshold_is_default) && (
         <button type="button" onClick={() => adopt(value.point.threshold)}>
-          Run the study again at {brief(value.point.threshold)}
+          Run the study again at {exact(value.point.threshold)}
+          {report.models.length > 1 && ", for every model"}
         </button>
       )}
     </Part>

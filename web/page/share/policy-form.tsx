@@ -114,12 +114,15 @@ export function PolicyForm({ policy, onChange, subgroups, features }: PolicyForm
         />
         {column && (
           <Field
-            setting={key(
-              "policy.labels",
-              "list",
-              "Its approved labels",
-              "They become public, and must be all that the column has.",
-            )}
+            setting={{
+              ...key(
+                "policy.labels",
+                "list",
+                "Its approved labels",
+                "They become public, and must be all that the column has.",
+              ),
+              splits: true,
+            }}
             value={labels}
             onChange={(list) => set("slices", { [column]: list ?? [] })}
           />
@@ -131,12 +134,15 @@ export function PolicyForm({ policy, onChange, subgroups, features }: PolicyForm
         <div class="fields">
           {RARE.map(field)}
           <Field
-            setting={key(
-              "policy.public_shift_features",
-              "list",
-              "Distribution shifts to share",
-              "The columns' names become public.",
-            )}
+            setting={{
+              ...key(
+                "policy.public_shift_features",
+                "list",
+                "Distribution shifts to share",
+                "The columns' names become public.",
+              ),
+              splits: true,
+            }}
             value={shifts.map(nameOf)}
             options={features}
             onChange={(names) =>

@@ -42,7 +42,7 @@ function Ledger({ desk }: { desk: Desk }): JSX.Element {
       setRelease(undefined);
       setSaved(false);
       const ledger = await read();
-      setRelease(await desk.study.recordRelease(ledger));
+      setRelease(await desk.study.recordRelease(ledger, desk.state.ledger));
     });
   const fromFile = (chosen: Chosen): Promise<void> => record(() => only(chosen)[1].text());
   const kept = desk.state.ledger;

@@ -1,5 +1,5 @@
 // A grid is a table held as data, so that HTML, Markdown and the terminal can each draw it.
-import type { Estimate } from "../../../wasm/engine/types.ts";
+import type { Estimate, Value } from "../../../wasm/engine/types.ts";
 import { NO_VALUE, word } from "../format.ts";
 import { directionOf, labelOf } from "../glossary.ts";
 
@@ -33,6 +33,15 @@ export const termCell = (name: string): RichCell => ({ text: labelOf(name), note
 
 export const modelCells = (models: { name: string }[]): RichCell[] =>
   models.map(({ name }, model) => ({ text: name, model }));
+
+export const asEstimate = (estimate: Value, bounds?: { lower: Value; upper: Value }): Estimate => ({
+  estimate,
+  lower: bounds?.lower ?? null,
+  upper: bounds?.upper ?? null,
+  method: "",
+  status: "undefined",
+  interval_status: "",
+});
 
 export function estimateCell(metric: string, estimate: Estimate | undefined, signed = false): RichCell {
   if (!estimate) return { text: NO_VALUE, muted: true };

@@ -1,19 +1,10 @@
 // These tables read only the public receipt, so they cannot show anything that was not released.
 
-import type { Estimate, PublicEvaluation, PublicMetrics, Value } from "../../../wasm/engine/types.ts";
+import type { PublicEvaluation, PublicMetrics } from "../../../wasm/engine/types.ts";
 import { distributionsGrid } from "../analyses/drift/grids.ts";
-import { brief, count, metricValue, statusWords } from "../format.ts";
+import { brief, count, exact, metricValue, statusWords } from "../format.ts";
 import { labelOf } from "../glossary.ts";
-import { type Cell, estimateCell, type Grid, termCell, verdictCell } from "./grid.ts";
-
-const asEstimate = (estimate: Value, bounds?: { lower: Value; upper: Value }): Estimate => ({
-  estimate,
-  lower: bounds?.lower ?? null,
-  upper: bounds?.upper ?? null,
-  method: "",
-  status: "undefined",
-  interval_status: "",
-});
+import { asEstimate, type Cell, estimateCell, type Grid, termCell, verdictCell } from "./grid.ts";
 
 function publishedCell({ metrics, uncertainty }: PublicMetrics, name: string): Cell {
   return estimateCell(
@@ -64,7 +55,7 @@ export function publicGrids(evaluation: PublicEvaluation): Grid[] {
   });
   return [
     resultsOf(
-      `Results of a ${evaluation.task_type} task${threshold === null ? "" : `, at a threshold of ${brief(threshold)}`}`,
+      `Results of a ${evaluation.task_type} task${threshold === null ? "" : `, at a threshold of ${exact(threshold)}`}`,
       [["Whole cohort", { ...evaluation, n: evaluation.sample_counts.n_samples }]],
     ),
     ...Object.entries(evaluation.slices).map(([column, slices]) => resultsOf(`By ${column}`, Object.entries(slices))),
@@ -76,7 +67,7 @@ export function publicGrids(evaluation: PublicEvaluation): Grid[] {
             head: ["Rule", "Value", "Bound", "Result"],
             rows: [
               ["All rules", "", "", verdictCell(gate.status)],
-              ...gate.rules.map((rule) => [rule.rule, brief(rule.value), brief(rule.bound), verdictCell(rule.status)]),
+              ...gate.rules.map((rule) => [rule.rule, brief(rule.value), exact(rule.bound), verdictCell(rule.status)]),
             ],
           },
         ]

@@ -3,7 +3,7 @@ import { areaY, dot, line, type Markish, plot, rectY, ruleX, ruleY } from "@obse
 import { createContext, type JSX } from "preact";
 import { useContext } from "preact/hooks";
 import type { Histogram, Value } from "../../../wasm/engine/types.ts";
-import { brief } from "../format.ts";
+import { brief, tick, visible } from "../format.ts";
 import type { Grid } from "../grids/grid.ts";
 import { Table } from "./table.tsx";
 
@@ -105,7 +105,7 @@ function marksOf({ colour, points, as = "line", barWidth = 0 }: Series): Markish
 }
 
 function tickText({ percent, names }: Axis, value: number): string {
-  return names ? (names[value] ?? "") : percent ? `${brief(100 * value)}%` : brief(value);
+  return names ? (names[value] ?? "") : percent ? `${brief(100 * value)}%` : tick(value);
 }
 
 function scaleOf(axis: Axis, mostNames: number): object {
@@ -120,7 +120,8 @@ function scaleOf(axis: Axis, mostNames: number): object {
     labelArrow: "none",
     domain: axis.domain,
     nice: !axis.domain && !axis.names,
-    ticks: 5,
+    // Long numbers need more room than five ticks would leave them.
+    ticks: axis.domain?.some((end) => Math.abs(end) >= 1000) ? 4 : 5,
     tickFormat: (value: number) => tickText(axis, value),
     ...named,
   };
@@ -156,7 +157,7 @@ function draw(props: ChartProps, document: Document | undefined): string {
   // Plot's own labels and styles are removed, because the whole figure has a label and report.css styles it.
   for (const labelled of svg.querySelectorAll("[aria-label]")) labelled.removeAttribute("aria-label");
   svg.querySelector("style")?.remove();
-  return svg.outerHTML;
+  return visible(svg.outerHTML);
 }
 
 const ROWS_PER_SERIES = 11;

@@ -1,7 +1,7 @@
 // A forest plot has one estimate in each row. It is an HTML table, so long labels wrap and screen readers can read it.
 import type { CSSProperties, JSX } from "preact";
 import type { Estimate, Value } from "../../../wasm/engine/types.ts";
-import { brief, metricValue } from "../format.ts";
+import { brief, inReadingUnits, isRatio, isShare, tick } from "../format.ts";
 import { directionOf, labelOf, targetOf } from "../glossary.ts";
 import { type Cell, estimateCell } from "../grids/grid.ts";
 import { CellContent } from "./table.tsx";
@@ -24,7 +24,9 @@ export interface ForestProps {
   rows: { label: Cell; marks: ForestMark[]; strong?: boolean }[];
   rule?: Value;
   percent?: boolean;
-  /** These say what the left and right ends of the axis mean. */
+  /** These are drawn as dashed lines. The caption must say what they are. */
+  margins?: number[];
+  /** These say what the two sides of the rule mean. */
   ends?: [string, string];
 }
 
@@ -34,7 +36,28 @@ export function estimateMark(
   colour: string,
   signed = false,
 ): ForestMark {
-  return { estimate: null, ...estimate, colour, text: estimateCell(metric, estimate, signed) };
+  const place = (value: Value | undefined): Value =>
+    signed && typeof value === "number" ? inReadingUnits(metric, value) : (value ?? null);
+  return {
+    estimate: place(estimate?.estimate),
+    lower: place(estimate?.lower),
+    upper: place(estimate?.upper),
+    colour,
+    text: estimateCell(metric, estimate, signed),
+  };
+}
+
+/** Gives the axis for a metric's differences, in the units that signed marks are placed in. */
+export function differenceAxis(
+  metric: string,
+  noun: string,
+  margins: number[],
+): Pick<ForestProps, "rule" | "margins"> & { heading: string } {
+  return {
+    heading: `${noun}${isRatio(metric) ? ", as a ratio" : ""}${isShare(metric) ? ", in points" : ""}`,
+    rule: inReadingUnits(metric, 0),
+    margins: margins.map((margin) => inReadingUnits(metric, margin)),
+  };
 }
 
 const numbers = (values: (Value | undefined)[]): number[] => values.filter((value) => typeof value === "number");
@@ -78,21 +101,32 @@ function Mark({
   );
 }
 
-export function Forest({ title, caption, head, rows, rule, percent, ends }: ForestProps): JSX.Element | null {
+export function Forest({
+  title,
+  caption,
+  head,
+  rows,
+  rule,
+  percent,
+  margins = [],
+  ends,
+}: ForestProps): JSX.Element | null {
   const marks = rows.flatMap((row) => row.marks);
   if (marks.every(({ estimate }) => estimate === null)) return null;
   // A tiny group's wide interval would squeeze the others, so the axis ignores it and lets it run off the edge.
   const firm = marks.some(({ faded, estimate }) => !faded && estimate !== null);
   const values = numbers([
     rule,
+    ...margins,
     ...marks.flatMap((mark) =>
       mark.faded && firm ? [mark.estimate] : [mark.estimate, mark.lower, mark.upper, mark.shape === "bar" ? 0 : null],
     ),
   ]);
-  const ticks = roundTicks(
-    values.reduce((a, b) => Math.min(a, b)),
-    values.reduce((a, b) => Math.max(a, b)),
-  );
+  const least = values.reduce((a, b) => Math.min(a, b));
+  const most = values.reduce((a, b) => Math.max(a, b));
+  // Each side of the rule needs room for its name, even if nothing lies there.
+  const room = ends && typeof rule === "number" ? [rule - 0.6 * (most - rule), rule + 0.6 * (rule - least)] : [];
+  const ticks = roundTicks(Math.min(least, ...room), Math.max(most, ...room));
   const [low = 0, high = 1] = [ticks[0], ticks.at(-1)];
   const place = (value: number): number =>
     Number(Math.min(100, Math.max(0, (100 * (value - low)) / (high - low))).toFixed(2));
@@ -107,9 +141,9 @@ export function Forest({ title, caption, head, rows, rule, percent, ends }: Fore
             <th scope="col">{head[0]}</th>
             <td class="track">
               <div class="axis" aria-hidden="true">
-                {ticks.map((tick) => (
-                  <span key={tick} style={{ left: `${place(tick)}%` }}>
-                    {percent ? `${brief(100 * tick)}%` : brief(tick)}
+                {ticks.map((at) => (
+                  <span key={at} style={{ left: `${place(at)}%` }}>
+                    {percent ? `${brief(100 * at)}%` : tick(at)}
                   </span>
                 ))}
               </div>
@@ -129,6 +163,9 @@ export function Forest({ title, caption, head, rows, rule, percent, ends }: Fore
                 <td class="track">
                   <div aria-hidden="true">
                     {typeof rule === "number" && <i class="rule" style={{ left: `${place(rule)}%` }} />}
+                    {margins.map((margin) => (
+                      <i key={margin} class="rule margin" style={{ left: `${place(margin)}%` }} />
+                    ))}
                     <Mark mark={mark} place={place} domain={[low, high]} />
                   </div>
                 </td>
@@ -144,7 +181,7 @@ export function Forest({ title, caption, head, rows, rule, percent, ends }: Fore
             <tr>
               <td />
               <td class="ends">
-                <div>
+                <div style={{ gridTemplateColumns: `minmax(0, ${place(rule ?? low)}%) minmax(0, 1fr)` }}>
                   <small>←&nbsp;{ends[0]}</small> <small>{ends[1]}&nbsp;→</small>
                 </div>
               </td>
@@ -166,7 +203,7 @@ export function metricForest(metric: string, of: string, rows: ForestProps["rows
       caption={`${preface}Here ${directionOf(metric)}.`}
       head={[of, labelOf(metric)]}
       rule={targetOf(metric)}
-      percent={metricValue(metric, 0).endsWith("%")}
+      percent={isShare(metric)}
       rows={rows}
     />
   );

@@ -2,10 +2,8 @@ import type { ComponentChildren, JSX } from "preact";
 import { DEFINITION_PREFIX } from "../glossary.ts";
 import { type Cell, type Grid, rich } from "../grids/grid.ts";
 
-const COLOURS = 6;
-
 /** Each model keeps its colour in every chart. */
-export const modelColour = (index: number): string => `var(--series-${index % COLOURS})`;
+export const modelColour = (index: number): string => `var(--series-${index})`;
 
 export function Swatch({ colour }: { colour: string }): JSX.Element {
   return <span class="swatch" style={{ background: colour }} />;

@@ -32,13 +32,14 @@ function termsOf({ models, task }: Report): Term[] {
 }
 
 function blocks(report: Report): Block[] {
-  const { release } = report;
+  // Without a policy there was nothing to decide.
+  const release = report.study.release === undefined ? undefined : report.release;
   const findings = findingsOn(report, "trust");
   const decision = release && `Release: ${release.decision.replace("_", " ")}. ${withoutFlags(release.explanation)}`;
   const checks = part("Checks", [
     { kind: "findings", findings },
     ...(decision ? [paragraph(decision)] : []),
-    ...tables(...ANALYSES.views.flatMap((view) => view.checks?.(report) ?? []), withheldGrid(report)),
+    ...tables(...ANALYSES.views.flatMap((view) => view.checks?.(report) ?? []), withheldGrid({ release })),
   ]);
   return [
     ...ownWords(report),

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { leadingPooledMetrics } from "../../../build/generated/catalogue.ts";
 import type { Aggregate, PooledEstimate, PooledGroup, SiteResult } from "../../../wasm/engine/types.ts";
-import { brief, count, counted, decimal, listed, metricValue, NO_VALUE, percent } from "../format.ts";
+import { count, counted, decimal, exact, listed, metricValue, NO_VALUE, percent } from "../format.ts";
 import { directionOf, labelOf, targetOf, term } from "../glossary.ts";
 import { estimateCell, type Grid, termCell } from "../grids/grid.ts";
 import { NOT_PROVED } from "../grids/public.ts";
@@ -18,6 +18,20 @@ const predicted = (name: string, pooled: PooledEstimate): string =>
   pooled.prediction_lower === null
     ? NO_VALUE
     : `${metricValue(name, pooled.prediction_lower)} to ${metricValue(name, pooled.prediction_upper)}`;
+
+function signerWords({ signer_id: trusted, claimed_signer: claimed }: SiteResult): string {
+  if (trusted) return `signed by ${trusted}`;
+  return claimed ? `signature of ${claimed} not checked` : "not signed";
+}
+
+export function sitesGrid(result: Aggregate): Grid {
+  return {
+    caption: "The releases",
+    head: [isTrend(result) ? "Time" : "Site", "Patients", "Signer"],
+    rows: result.sites.map((site) => [site.name, count(site.n_samples), signerWords(site)]),
+    wordy: true,
+  };
+}
 
 function siteForest(group: PooledGroup, name: string): JSX.Element {
   const pooled = group.pooled[name];
@@ -73,7 +87,7 @@ export function pooledGrid({ pooled }: PooledGroup, caption: string): Grid {
       listed(one.absent_sites) || "none",
     ]),
     footnote:
-      "Means over patients pool exactly, with no interval. The rest are random-effects summaries (REML, Hartung-Knapp, 95%); a new site's range needs three sites, and is wide with few. τ² is the variance between sites, and I² the share of their spread that chance does not explain.",
+      "Means over patients pool exactly, with no interval. The rest are random-effects summaries (REML; a 95% Hartung-Knapp interval, never narrower than the ordinary one); a new site's range needs three sites, and is wide with few. τ² is the variance between sites, and I² the share of their spread that chance does not explain.",
   };
 }
 
@@ -132,7 +146,7 @@ function Group({
 export const isTrend = ({ schema_version }: Aggregate): boolean => schema_version === "site-trend/v1";
 
 export function pooledLine(result: Aggregate): string {
-  const threshold = result.threshold === null ? "" : `, at a threshold of ${brief(result.threshold)}`;
+  const threshold = result.threshold === null ? "" : `, at a threshold of ${exact(result.threshold)}`;
   return `${isTrend(result) ? `One site at ${counted(result.sites.length, "time")}` : `${counted(result.n_samples, "patient")} at ${counted(result.n_sites, "site")}`}${threshold}`;
 }
 
@@ -151,6 +165,7 @@ export function Pooled({ result }: { result: Aggregate }): JSX.Element {
     <>
       <p class="lede">{pooledLine(result)}.</p>
       <Notices title="Check first" notices={notices} />
+      <Table grid={sitesGrid(result)} />
       <Group group={result} trend={trend} most={leadingPooledMetrics.length} caption={whole} />
       {Object.entries(result.subgroups).flatMap(([column, groups]) =>
         Object.entries(groups).map(([label, group]) => (

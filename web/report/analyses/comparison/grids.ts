@@ -13,7 +13,7 @@ export function comparisonGrid(report: Report, { a, b, metrics }: Comparison): G
       "Metric",
       model(a),
       model(b),
-      { text: "Difference", note: `above 0, ${a} is better` },
+      { text: "Difference", note: `above 0 or ×1, ${a} is better` },
       "p",
       ...(adjusted ? ["Holm's p"] : []),
     ],

@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import type { ComparisonFinding, Report } from "../../../../wasm/engine/types.ts";
 import { type Block, figures, forests, part, tables } from "../../blocks.ts";
-import { listed, percent } from "../../format.ts";
+import { listed, marginWords, percent } from "../../format.ts";
 import { nounOf } from "../../glossary.ts";
 import { keyMetrics } from "../../metrics.ts";
-import { estimateMark, Forest, metricForest } from "../../parts/forest.tsx";
+import { differenceAxis, estimateMark, Forest, metricForest } from "../../parts/forest.tsx";
 import { modelColour } from "../../parts/table.tsx";
 import { type AnalysisView, STANDS_ALONE } from "../view.ts";
 import { comparisonGrid } from "./grids.ts";
@@ -31,14 +31,23 @@ function blocks(report: Report): Block[] {
     label: `${a} against ${b}`,
     marks: [estimateMark(metric, metrics[metric], "var(--ink)", true)],
   }));
+  const { practical_threshold: lead, noninferiority_margin: lag } = report.study.evaluation ?? {};
+  const { heading, ...axis } = differenceAxis(metric, "Difference", [
+    ...(lead ? [-lead, lead] : []),
+    ...(lag ? [-lag] : []),
+  ]);
+  const margins = [
+    lead ? `the margin of ${marginWords(metric, lead)} that a lead must clear` : "",
+    lag ? `the non-inferiority margin of ${marginWords(metric, lag)}` : "",
+  ].filter(Boolean);
   const onBundle = report.study.bundle?.root;
   return [
     figures(
       <Forest
         title={`Paired difference in ${nounOf(metric)}`}
-        caption="Judge by this, and not by whether the models' own intervals overlap: they saw the same patients."
-        head={["Pair", "Difference"]}
-        rule={0}
+        caption={`Judge by this, and not by whether the models' own intervals overlap: they saw the same patients.${margins.length > 0 ? ` Dashed: ${listed(margins)}.` : ""}`}
+        head={["Pair", heading]}
+        {...axis}
         ends={[`${b} is better`, `${a} is better`]}
         rows={pairs}
       />,

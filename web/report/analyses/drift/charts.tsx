@@ -1,11 +1,13 @@
 import type { JSX } from "preact";
 import type { ModelReport, Overlay, Report, Subgrouping } from "../../../../wasm/engine/types.ts";
-import { count, own, percent, statusWords, word } from "../../format.ts";
+import { count, isRatio, marginWords, own, percent, statusWords } from "../../format.ts";
 import { nounOf } from "../../glossary.ts";
+import { asEstimate } from "../../grids/grid.ts";
 import { bars, Chart, NEUTRAL } from "../../parts/chart.tsx";
-import { Forest, type ForestMark } from "../../parts/forest.tsx";
-import { modelColour } from "../../parts/table.tsx";
-import { type GroupProps, MOST_GROUPS_DRAWN, modelMark, tooFewNote } from "../subgroups/charts.tsx";
+import { differenceAxis, Forest, type ForestMark } from "../../parts/forest.tsx";
+import { worstOfWords } from "../../wording.ts";
+import { asConcern, type GroupProps, MOST_GROUPS_DRAWN, modelMark, tooFewNote } from "../subgroups/charts.tsx";
+import { CASE_MIX_PARTS, caseMixNote } from "./grids.ts";
 
 const NOW = "var(--accent)";
 
@@ -20,29 +22,22 @@ export function ChangeForest({ report, groups }: { report: Report; groups?: Subg
   const { models, primary_metric: metric } = report;
   const changeOf = (model: ModelReport | undefined, label: string) =>
     own(own(model?.changes?.slices, groups?.column ?? ""), label)?.[metric];
-  const labels = [...(groups?.labels ?? [])].sort(
-    (a, b) =>
-      (changeOf(models[0], b)?.estimate ?? -Number.MAX_VALUE) - (changeOf(models[0], a)?.estimate ?? -Number.MAX_VALUE),
-  );
+  const changes = (label: string) => models.flatMap((model) => changeOf(model, label) ?? []);
+  // Concerns come first, then the other groups that could be judged.
+  const tier = (label: string): number =>
+    Math.max(0, ...changes(label).map(({ concern, few_events }) => (concern ? 3 : few_events ? 1 : 2)));
+  const size = (label: string): number =>
+    Math.max(-Number.MAX_VALUE, ...changes(label).flatMap(({ estimate }) => estimate ?? []));
+  const labels = (groups?.labels ?? []).toSorted((a, b) => tier(b) - tier(a) || size(b) - size(a));
   const judged = (i: number, change: ReturnType<typeof changeOf>): ForestMark => {
     const mark = modelMark(report, i, metric, change, true);
-    const tone = { worse: "bad", better: "good", inconclusive: undefined }[change?.verdict ?? "inconclusive"];
-    const { text, interval } = word(
-      metric,
-      change ?? { estimate: null, lower: null, upper: null, status: "undefined" },
-      true,
-    );
-    return {
-      ...mark,
-      faded: change?.few_events,
-      text: {
-        text: tone ? `${text} ${change?.verdict}` : text,
-        note: interval,
-        tone,
-        model: models.length > 1 ? i : undefined,
-      },
-    };
+    return change?.concern ? asConcern(mark) : { ...mark, faded: change?.few_events };
   };
+  const margin = models[0]?.degradation_summary?.overall[metric]?.practical_threshold;
+  const { heading, ...axis } = differenceAxis(metric, "Degradation", margin ? [-margin, margin] : []);
+  const order = groups
+    ? `${worstOfWords(MOST_GROUPS_DRAWN, labels.length) || " The worst is first."} ${tooFewNote(report)}`
+    : "";
   const rows = labels.slice(0, MOST_GROUPS_DRAWN).map((label) => {
     const slice = own(own(models[0]?.degradation_summary?.slices, groups?.column ?? ""), label);
     return {
@@ -61,9 +56,9 @@ export function ChangeForest({ report, groups }: { report: Report; groups?: Subg
   return (
     <Forest
       title={`Degradation in ${nounOf(metric)}${groups ? ` by ${groups.column}` : ""}`}
-      caption={`Above 0 is worse, and the worst is first. ${tooFewNote(report)}`}
-      head={[groups?.column ?? "Cohort", "Degradation"]}
-      rule={0}
+      caption={`Right of the dotted line is worse.${margin ? ` Dashed: the margin of ${marginWords(metric, margin)}.` : ""}${order}`}
+      head={[groups?.column ?? "Cohort", heading]}
+      {...axis}
       ends={["better", "worse"]}
       rows={[...rows, whole]}
     />
@@ -72,7 +67,10 @@ export function ChangeForest({ report, groups }: { report: Report; groups?: Subg
 
 export function GroupShares({ report, groups: { column, labels } }: GroupProps): JSX.Element {
   const slices = own(report.models[0]?.degradation_summary?.slices, column);
-  const rows = labels.slice(0, MOST_GROUPS_DRAWN).flatMap((label) => {
+  const moved = (label: string): number => Math.abs(own(slices, label)?.prevalence_change ?? 0);
+  const more = labels.length - MOST_GROUPS_DRAWN;
+  const drawn = more > 0 ? labels.toSorted((a, b) => moved(b) - moved(a)).slice(0, MOST_GROUPS_DRAWN) : labels;
+  const rows = drawn.flatMap((label) => {
     const slice = own(slices, label);
     return slice
       ? [
@@ -86,7 +84,7 @@ export function GroupShares({ report, groups: { column, labels } }: GroupProps):
   return (
     <Forest
       title={`Share of patients by ${column}`}
-      caption="A different mix can change the total by itself."
+      caption={`A different mix can change the total by itself.${more > 0 ? ` The largest changes are first; the table has the ${count(more)} more.` : ""}`}
       head={[column, "Share"]}
       percent
       rows={rows}
@@ -95,32 +93,23 @@ export function GroupShares({ report, groups: { column, labels } }: GroupProps):
 }
 
 export function CaseMixChart({ report, groups: { column } }: GroupProps): JSX.Element {
-  const parts = [
-    ["composition", "A different mix of the same groups"],
-    ["within", "Change within the groups"],
-    ["new_groups", "New groups"],
-  ] as const;
-  const rows = parts.map(([key, label]) => ({
+  const metric = report.primary_metric;
+  const rows = CASE_MIX_PARTS.map(([key, label]) => ({
     label,
-    marks: report.models.map((model, i): ForestMark => {
-      const estimate = own(model.case_mix, column)?.[key] ?? null;
-      return {
-        estimate,
-        shape: "bar",
-        colour: modelColour(i),
-        text: {
-          text: word(report.primary_metric, { estimate, lower: null, upper: null, status: "undefined" }, true).text,
-          model: report.models.length > 1 ? i : undefined,
-        },
-      };
-    }),
+    marks: report.models.map(
+      (model, i): ForestMark => ({
+        ...modelMark(report, i, metric, asEstimate(own(model.case_mix, column)?.[key] ?? null), true),
+        shape: isRatio(metric) ? "dot" : "bar",
+      }),
+    ),
   }));
+  const { heading, ...axis } = differenceAxis(metric, "Degradation", []);
   return (
     <Forest
       title={`Where the change comes from, by ${column}`}
-      caption={`The three parts add up to the degradation in ${nounOf(report.primary_metric)}. They have no intervals.`}
-      head={["Part", "Degradation"]}
-      rule={0}
+      caption={caseMixNote(metric)}
+      head={["Part", heading]}
+      {...axis}
       ends={["better", "worse"]}
       rows={rows}
     />
@@ -133,7 +122,7 @@ export function OverlayChart({ name, overlay }: { name: string; overlay: Overlay
     return (
       <Forest
         title={name}
-        caption="The commonest categories."
+        caption={`The ${categories.length} commonest categories. Any with under 5 patients is left out.`}
         head={["Category", "Share"]}
         percent
         rows={categories.map((label, i) => ({ label, marks: thenAndNow(reference[i] ?? 0, current[i] ?? 0) }))}

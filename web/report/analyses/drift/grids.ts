@@ -1,13 +1,55 @@
-import type { ModelReport, PublicDegradation, Report } from "../../../../wasm/engine/types.ts";
-import { count, decimal, metricValue, NO_VALUE, own, percent, statusWords } from "../../format.ts";
+import type { JudgedChange, ModelReport, PublicDegradation, Report } from "../../../../wasm/engine/types.ts";
+import {
+  count,
+  decimal,
+  isRatio,
+  marginWords,
+  metricValue,
+  NO_VALUE,
+  own,
+  percent,
+  statusWords,
+} from "../../format.ts";
 import { nounOf, TARGETS_NOTE } from "../../glossary.ts";
-import { type Cell, estimateCell, type Grid, termCell, verdictCell } from "../../grids/grid.ts";
+import { asEstimate, type Cell, estimateCell, type Grid, modelCells, termCell, verdictCell } from "../../grids/grid.ts";
 import { restsOnDefault } from "../../metrics.ts";
+
+export const CASE_MIX_PARTS = [
+  ["composition", "A different mix of the same groups"],
+  ["within", "Change within the groups"],
+  ["new_groups", "New groups"],
+] as const;
+
+export const caseMixNote = (metric: string): string =>
+  `The three parts ${isRatio(metric) ? "multiply" : "add up"} to the degradation in ${nounOf(metric)}. They have no intervals.`;
+
+const UNADJUSTED =
+  "Each verdict goes by its own interval, with no adjustment for how many there are. Only those in red are warnings.";
+
+function judgedCell({ verdict, concern }: JudgedChange, metric: string, margin: number | undefined): Cell {
+  return {
+    ...verdictCell(verdict),
+    tone: concern ? "bad" : undefined,
+    note: margin ? `margin ${marginWords(metric, margin)}` : "",
+  };
+}
+
+export function caseMixGrid({ models, primary_metric: metric }: Report, column: string): Grid {
+  return {
+    caption: `Where the change comes from, by ${column}`,
+    head: ["Part", ...modelCells(models)],
+    rows: CASE_MIX_PARTS.map(([key, label]) => [
+      label,
+      ...models.map((model) => estimateCell(metric, asEstimate(own(model.case_mix, column)?.[key] ?? null), true)),
+    ]),
+    footnote: caseMixNote(metric),
+  };
+}
 
 export function changesGrid(report: Report, model: ModelReport): Grid {
   return {
     caption: `${model.name}: the reference and now`,
-    head: ["Metric", "Reference", "Now", { text: "Degradation", note: "above 0 is worse" }, "Verdict"],
+    head: ["Metric", "Reference", "Now", { text: "Degradation", note: "above 0 or ×1 is worse" }, "Verdict"],
     rows: Object.entries(model.metrics)
       .filter(
         ([name, now]) => name !== "auroc_delong" && now.status !== "not_a_probability" && !restsOnDefault(report, name),
@@ -19,10 +61,10 @@ export function changesGrid(report: Report, model: ModelReport): Grid {
           estimateCell(name, model.reference?.metrics[name]),
           estimateCell(name, now),
           estimateCell(name, change, true),
-          change ? verdictCell(change.verdict) : NO_VALUE,
+          change ? judgedCell(change, name, model.degradation_summary?.overall[name]?.practical_threshold) : NO_VALUE,
         ];
       }),
-    footnote: `A verdict needs the whole interval to lie beyond the change that matters. ${TARGETS_NOTE}`,
+    footnote: `${UNADJUSTED} ${TARGETS_NOTE}`,
   };
 }
 
@@ -36,7 +78,7 @@ export function sliceChangesGrid(model: ModelReport, column: string, labels: str
       "Rows now",
       "Reference",
       "Now",
-      { text: "Degradation", note: "above 0 is worse" },
+      { text: "Degradation", note: "above 0 or ×1 is worse" },
       "Verdict",
     ],
     rows: labels.flatMap((label) => {
@@ -52,10 +94,11 @@ export function sliceChangesGrid(model: ModelReport, column: string, labels: str
       );
       const verdict =
         change && !change.few_events
-          ? verdictCell(change.verdict)
+          ? judgedCell(change, metric, slice.metrics[metric]?.practical_threshold)
           : { text: change ? "too few events" : statusWords(slice.status), muted: true };
       return [[label, ...sizes, ...values, estimateCell(metric, change, true), verdict]];
     }),
+    footnote: UNADJUSTED,
   };
 }
 
@@ -87,6 +130,6 @@ export function distributionsGrid({ distributions }: Pick<PublicDegradation, "di
       { text: count(d.missing_reference), note: percent(d.missing_reference / d.n_reference) },
       { text: count(d.missing_current), note: percent(d.missing_current / d.n_current) },
     ]),
-    footnote: "Distances describe. They test nothing, and do not show what caused a change.",
+    footnote: "Distances describe. They test nothing, and do not show what caused a change. These SDs divide by n.",
   };
 }

@@ -1,39 +1,54 @@
 import type { DriftFinding, Finding, ModelReport } from "../../../../wasm/engine/types.ts";
-import { brief, decimal, listed, own, percent, statusWords, withInterval } from "../../format.ts";
+import { listed, marginWords, metricValue, own, percent, statusWords } from "../../format.ts";
 import { nounOf } from "../../glossary.ts";
-import { isNegative, primaryNoun, unsigned } from "../../wording.ts";
+import { doubtWords, moreWords, shiftOf, shiftWords, unitOf, unjudgedWords } from "../../wording.ts";
 import type { Sentence } from "../view.ts";
 
-function fromTo(f: Finding, model: ModelReport): string {
-  const change = model.degradation_summary?.overall[f.subject];
-  return `${nounOf(f.subject)} went from ${decimal(change?.reference)} to ${decimal(change?.current)}`;
+/** Gives the margin that the user set for a metric, in words, or "" if they set none. */
+function marginOf(metric: string, model: ModelReport): string {
+  const margin = model.degradation_summary?.overall[metric]?.practical_threshold;
+  return margin ? `the margin of ${marginWords(metric, margin)}` : "";
 }
 
-const drifted = (f: Finding, model: ModelReport): string =>
-  `${fromTo(f, model)}, ${isNegative(f) ? "better" : "worse"} by ${unsigned(f)}`;
+function drifted(f: Finding, model: ModelReport): string {
+  const margin = marginOf(shiftOf(f).metric, model);
+  const shown = f.standing === "shown";
+  const verdict = `${shown ? "That is" : "That is not shown to be"} beyond ${margin}.`;
+  const doubt = margin && f.standing !== "may_be_chance" ? ` ${verdict}` : doubtWords(f);
+  return `${shiftWords(shiftOf(f), "went")}.${doubt}`;
+}
+
+const inGroup = (f: Finding, model: ModelReport): string =>
+  `where ${f.subject} is ${f.detail}: ${drifted(f, model)}${moreWords(f, "subgroup")}`;
 
 export const sentences: Record<DriftFinding, Sentence> = {
-  drift_worse: (f, model) => `It is worse than on the reference: ${drifted(f, model)}.`,
-  drift_better: (f, model) => `It is better than on the reference: ${drifted(f, model)}.`,
+  drift_worse: (f, model) => `It is worse than on the reference: ${drifted(f, model)}`,
+  drift_better: (f, model) => `It is better than on the reference: ${drifted(f, model)}`,
+  drift_moved: (f, model) => `It has changed since the reference: ${drifted(f, model)}`,
+  drift_unclear: (f, model) => `Its ${drifted(f, model)}`,
+  drift_of_primary: (f, model) => `In the whole cohort, ${drifted(f, model)}`,
   drift_inconclusive: (f, model) => {
-    const margin = model.degradation_summary?.overall[f.subject]?.practical_threshold;
-    return `Overall it is not shown to have changed${margin ? ` by more than ${brief(margin)}` : ""}: ${drifted(f, model)}.`;
+    const judged = new Intl.ListFormat("en-GB", { type: "disjunction" }).format((f.judged ?? []).map(nounOf));
+    return `Overall it is not shown to have changed in ${judged}: ${drifted(f, model)}`;
   },
-  missing_share_changed: (f, model) => {
+  drift_without_interval: (f, model) => {
+    const { reference, current } = model.degradation_summary?.overall[f.subject] ?? {};
+    return `Its ${nounOf(f.subject)} went from ${metricValue(f.subject, reference)} to ${metricValue(f.subject, current)}. That may be chance: there is no interval, since ${statusWords(f.value.interval_status)}.`;
+  },
+  group_worse: (f, model) => `It has worsened most ${inGroup(f, model)}`,
+  hidden_group_worse: (f, model) => `The total hides a worse group, ${inGroup(f, model)}`,
+  group_moved: (f, model) => `It has changed ${inGroup(f, model)}`,
+  group_changes_not_judged: (f, _, report) =>
+    `The change in ${nounOf(f.subject)} was not judged in ${unjudgedWords(f, report)}.`,
+  missing_share_changed: (f, model, report) => {
     const {
       missing_reference = 0,
       n_reference = 1,
       missing_current = 0,
       n_current = 1,
     } = own(model.degradation_summary?.distributions, f.subject) ?? {};
-    return `${f.subject} is missing for ${percent(missing_current / n_current)} of patients, against ${percent(missing_reference / n_reference)} in the reference.`;
+    return `${f.subject} is missing for ${percent(missing_current / n_current)} of ${unitOf(report)}s, against ${percent(missing_reference / n_reference)} in the reference.`;
   },
-  drift_without_interval: (f, model) =>
-    `Its ${fromTo(f, model)}. That may be chance: there is no interval, since ${statusWords(f.value.interval_status)}.`,
-  group_worse: (f, _, report) =>
-    `It has worsened most where ${f.subject} is ${f.detail}: ${primaryNoun(report)} by ${withInterval(report.primary_metric, f.value)}.`,
-  hidden_group_worse: (f, _, report) =>
-    `The total hides a worse group: where ${f.subject} is ${f.detail}, ${primaryNoun(report)} has worsened by ${withInterval(report.primary_metric, f.value)}.`,
   mostly_case_mix: (f) =>
     `Most of the change goes with a different mix of patients by ${f.subject}, and not with a change within groups.`,
   new_groups: (f, model) => {

@@ -1,5 +1,6 @@
 import { outcomes } from "../../../../build/generated/catalogue.ts";
-import type { DriftFinding, Report, Subgrouping } from "../../../../wasm/engine/types.ts";
+import { listAt } from "../../../../wasm/engine/settings.ts";
+import type { DriftFinding, ModelReport, Report, Subgrouping } from "../../../../wasm/engine/types.ts";
 import { type Block, charts, figures, forests, layout, part, tables, when } from "../../blocks.ts";
 import { counted } from "../../format.ts";
 import { subgroupMetrics } from "../../metrics.ts";
@@ -9,7 +10,7 @@ import { CalibrationChart, type NamedCurves, RocChart } from "../performance/cha
 import { OverTime } from "../subgroups/charts.tsx";
 import { type AnalysisView, LEADING, STANDS_ALONE } from "../view.ts";
 import { CaseMixChart, ChangeForest, GroupShares, OverlayChart } from "./charts.tsx";
-import { changesGrid, distributionsGrid, sliceChangesGrid } from "./grids.ts";
+import { caseMixGrid, changesGrid, distributionsGrid, sliceChangesGrid } from "./grids.ts";
 import { sentences } from "./sentences.ts";
 
 const CAVEATS =
@@ -26,20 +27,32 @@ function byGroup(report: Report, groups: Subgrouping): Block {
   return part(`By ${groups.column}`, [
     figures(<ChangeForest {...props} />),
     forests([<GroupShares key="shares" {...props} />, <CaseMixChart key="mix" {...props} />]),
-    ...tables(...grids),
+    ...tables(...grids, caseMixGrid(report, groups.column)),
   ]);
+}
+
+/** The report's keys for the outcome and the scores are fixed by its format. The reader knows them by other names. */
+function featuresOf(report: Report, model: ModelReport): { key: string; name: string; ofModel: boolean }[] {
+  const { has_several_outputs: several, has_column_per_label: byColumn } = outcomes[report.task];
+  const known = new Map([
+    ["target", { name: listAt(report.study, "input.target_column")[0] ?? "target", ofModel: false }],
+    ["prediction", { name: model.name, ofModel: true }],
+  ]);
+  for (const [i, label] of (several ? report.labels : []).entries()) {
+    if (byColumn) known.set(`target-${i + 1}`, { name: label, ofModel: false });
+    known.set(`prediction-${i + 1}`, { name: `${model.name}, for ${label}`, ofModel: true });
+  }
+  return Object.keys(model.overlays ?? {}).map((key) => ({
+    key,
+    ...(known.get(key) ?? { name: key, ofModel: false }),
+  }));
 }
 
 function blocks(report: Report): Block[] {
   const { models, subgroups } = report;
-  const ofModel = (name: string): boolean => /^prediction(-\d+)?$/.test(name);
   // Only the predictions differ between models, so the other columns are shown for the first model alone.
   const shown = models.flatMap((model, i) =>
-    Object.keys(model.overlays ?? {}).flatMap((key) =>
-      i === 0 || ofModel(key)
-        ? [{ key, model, name: ofModel(key) && models.length > 1 ? `${key} of ${model.name}` : key }]
-        : [],
-    ),
+    featuresOf(report, model).flatMap((feature) => (i === 0 || feature.ofModel ? [{ ...feature, model }] : [])),
   );
   const distributions = Object.fromEntries(
     shown.flatMap(({ key, model, name }) =>
@@ -85,6 +98,8 @@ export const drift: AnalysisView<DriftFinding> = {
     drift_better: LEADING,
     drift_inconclusive: LEADING,
     drift_without_interval: LEADING,
+    drift_of_primary: LEADING,
+    group_changes_not_judged: STANDS_ALONE,
     new_groups: STANDS_ALONE,
     missing_share_changed: STANDS_ALONE,
   },

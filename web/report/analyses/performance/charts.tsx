@@ -184,9 +184,12 @@ export function ValueCharts({ report }: { report: Report }): JSX.Element {
       title="Errors"
       caption="Narrow and centred on 0 is best."
       x={{ label: "Predicted − observed" }}
-      y={{ label: "Patients" }}
+      y={{ label: "Share per unit of error", percent: true }}
       ruleX={0}
-      series={series((curves, name, colour) => bars(name, colour, curves.errors))}
+      // Each model's bins have their own width, so plain counts could not be compared.
+      series={series(({ errors }, name, colour) =>
+        bars(name, colour, errors, errors.counts.length / (total(errors.counts) * (errors.high - errors.low))),
+      )}
     />,
   ];
   return <>{charts}</>;

@@ -1,5 +1,5 @@
 import type { ModelReport, Report } from "../../../../wasm/engine/types.ts";
-import { brief, count, decimal, NO_VALUE } from "../../format.ts";
+import { count, decimal, exact, NO_VALUE } from "../../format.ts";
 import { term } from "../../glossary.ts";
 import { type Cell, estimateCell, type Grid, modelCells, termCell } from "../../grids/grid.ts";
 import { levelOf } from "../../wording.ts";
@@ -42,7 +42,7 @@ export function allMetricGrids(report: Report): Grid[] {
   if (decisions.rows.length === 0) return [overall];
   decisions.rows.unshift(
     row("Threshold", (model) => ({
-      text: brief(model.thresholds[0]),
+      text: exact(model.thresholds[0]),
       note: model.threshold_is_default ? "a default: set your own" : "",
     })),
     row("Flagged, with the outcome", ({ at_threshold: at }) => count(at?.counts.tp ?? null)),

@@ -1,11 +1,11 @@
 import { outcomes } from "../../../../build/generated/catalogue.ts";
 import type { Report } from "../../../../wasm/engine/types.ts";
-import { brief, counted, listed } from "../../format.ts";
+import { counted, exact, listed } from "../../format.ts";
 import { nounOf } from "../../glossary.ts";
 import { levelOf } from "../../wording.ts";
 
 function measures({ task, models, primary_metric }: Report): string[] {
-  const thresholds = [...new Set(models.flatMap((model) => model.thresholds.filter((one) => one !== null).map(brief)))];
+  const thresholds = [...new Set(models.flatMap((model) => model.thresholds.filter((one) => one !== null).map(exact)))];
   const risks = outcomes[task].predicts_risks && models.some((model) => model.probabilities);
   return [
     `The primary metric was ${nounOf(primary_metric)}.`,
@@ -34,4 +34,30 @@ function intervals(report: Report): string[] {
   ];
 }
 
-export const methods = (report: Report): string[] => [...measures(report), ...intervals(report)];
+function fewEvents({ models }: Report): string {
+  const methods = models.flatMap(({ metrics, per_label = {}, slices }) =>
+    [
+      metrics,
+      ...Object.values(per_label),
+      ...Object.values(slices).flatMap((column) => Object.values(column).map((slice) => slice.metrics)),
+    ].flatMap((estimates) => Object.values(estimates).map(({ method }) => method)),
+  );
+  return [
+    methods.some((method) => method.endsWith("bootstrap_t"))
+      ? "With under 100 events or non-events, AUROC, average precision, the Brier scores and net benefit have Student's intervals from the resamples' standard error, on the logit or log scale where they are bounded."
+      : "",
+    methods.includes("newcombe") ? "An AUROC that the resamples cannot vary has Newcombe's score interval." : "",
+  ]
+    .join(" ")
+    .trim();
+}
+
+const WARNINGS =
+  "A warning needs a size that matters, and a test with Holm's adjustment for all the metrics, groups, inputs and models looked at. The intervals and verdicts in tables are not adjusted.";
+
+export const methods = (report: Report): string[] => [
+  ...measures(report),
+  ...intervals(report),
+  fewEvents(report),
+  report.study.uncertainty?.enabled ? WARNINGS : "",
+];

@@ -1,8 +1,9 @@
 import { outcomes } from "../../../../build/generated/catalogue.ts";
 import type { PerformanceFinding, Report } from "../../../../wasm/engine/types.ts";
-import { type Block, charts, part, tables, when } from "../../blocks.ts";
+import { type Block, charts, figures, part, tables, when } from "../../blocks.ts";
+import { worstOfWords } from "../../wording.ts";
 import { subgroupPart } from "../subgroups/view.tsx";
-import { type AnalysisView, LEADING } from "../view.ts";
+import { type AnalysisView, LEADING, STANDS_ALONE } from "../view.ts";
 import {
   CalibrationChart,
   curvesOf,
@@ -38,6 +39,22 @@ function outputCharts(report: Report, output: number): Block {
   );
 }
 
+/** Draws every label if there is room, and otherwise those that some model does worst on. */
+function labelCharts(report: Report): Block[] {
+  const labels = (report.models[0]?.risk_curves ?? []).map(({ label }) => label);
+  const rank = (label: string): number =>
+    Math.min(...report.models.map(({ labels_worst_first: order = [] }) => order.indexOf(label)));
+  const drawn =
+    labels.length > MOST_LABELS_DRAWN
+      ? labels.toSorted((a, b) => rank(a) - rank(b)).slice(0, MOST_LABELS_DRAWN)
+      : labels;
+  const note = worstOfWords(drawn.length, labels.length);
+  return [
+    ...when(note, figures(<p class="footnote">Each label has charts of its own.{note}</p>)),
+    ...drawn.map((label) => outputCharts(report, labels.indexOf(label))),
+  ];
+}
+
 function blocks(report: Report): Block[] {
   const { models } = report;
   const { predicts_risks, decides_by_threshold } = outcomes[report.task];
@@ -52,7 +69,7 @@ function blocks(report: Report): Block[] {
   const hasSampleSize = models.some((model) => model.sample_size);
   return [
     ...tables(...byLabel),
-    ...(models[0]?.risk_curves ?? []).slice(0, MOST_LABELS_DRAWN).map((_, output) => outputCharts(report, output)),
+    ...labelCharts(report),
     ...when(models[0]?.value_curves, charts(<ValueCharts report={report} />)),
     ...when(predicts_risks, { kind: "slot", name: "threshold explorer" }),
     part("The numbers", tables(...allMetricGrids(report))),
@@ -70,6 +87,8 @@ export const performance: AnalysisView<PerformanceFinding> = {
     worse_than_chance: LEADING,
     at_threshold: { priority: "high" },
     average_not_shown_off: { priority: "low" },
+    average_near_target: { priority: "low" },
+    subgroups_not_judged: STANDS_ALONE,
   },
   section: { id: "good", title: "How good is it here?", short: "How good?", applies: () => true, blocks },
   methods,

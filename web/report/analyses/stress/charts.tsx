@@ -1,16 +1,18 @@
 import type { JSX } from "preact";
 import { outcomes } from "../../../../build/generated/catalogue.ts";
-import type { Estimate, ModelReport, Report, Sweep } from "../../../../wasm/engine/types.ts";
-import { counted, own, percent } from "../../format.ts";
+import type { ModelReport, Report, ScannedInput, Sweep } from "../../../../wasm/engine/types.ts";
+import { counted, exact, own, percent } from "../../format.ts";
+import { nounOf } from "../../glossary.ts";
+import { onDefaultThreshold } from "../../metrics.ts";
 import { OUTCOME_VIEWS } from "../../outcomes/index.ts";
 import { bars, Chart, type ChartProps, NEUTRAL, type Series } from "../../parts/chart.tsx";
-import { Forest } from "../../parts/forest.tsx";
+import { differenceAxis, Forest, type ForestMark, type ForestProps } from "../../parts/forest.tsx";
 import { modelColour } from "../../parts/table.tsx";
+import { worstOfWords } from "../../wording.ts";
 import { bandOf, ROC_AXES, squareDomain } from "../performance/charts.tsx";
 import { modelMark } from "../subgroups/charts.tsx";
-import { ranked } from "./grids.ts";
+import { asPlainChange, ranked } from "./grids.ts";
 
-export const SCAN_SCORES = ["resiliency", "jitter_stability"] as const;
 const MOST_RANKED = 15;
 const MOST_CURVES = 2;
 
@@ -35,28 +37,46 @@ function inputsByHarm({ models }: Report): string[] {
   ];
 }
 
-export function ScanRanking({ report, score }: { report: Report; score: (typeof SCAN_SCORES)[number] }): JSX.Element {
-  const estimates = (input: string): [Estimate, number][] =>
-    report.models.flatMap(({ scan }, i): [Estimate, number][] => {
+function scanRows(
+  report: Report,
+  inputs: string[],
+  mark: (input: ScannedInput, model: number) => ForestMark,
+): ForestProps["rows"] {
+  return inputs.slice(0, MOST_RANKED).map((input) => ({
+    label: input,
+    marks: report.models.flatMap(({ scan }, i) => {
       const found = own(scan, input);
-      return found ? [[found[score], i]] : [];
-    });
-  const lowest = (input: string): number => Math.min(...estimates(input).map(([{ estimate }]) => estimate ?? 2));
-  const inputs = inputsByHarm(report).sort((a, b) => lowest(a) - lowest(b));
-  const [title, meaning, heading] =
-    score === "resiliency"
-      ? ["Which input hurts most to lose", "The share of skill kept with it missing for everyone.", "Resiliency"]
-      : ["Which input's noise moves scores most", "1 is no movement.", "Jitter stability"];
+      return found ? [mark(found, i)] : [];
+    }),
+  }));
+}
+
+export function LossRanking({ report }: { report: Report }): JSX.Element {
+  const inputs = inputsByHarm(report);
+  const metric = asPlainChange(report.primary_metric);
+  const { heading, ...axis } = differenceAxis(metric, "Change", []);
   return (
     <Forest
-      title={title}
-      caption={meaning + (inputs.length > MOST_RANKED ? ` The worst ${MOST_RANKED} of ${inputs.length}.` : "")}
+      title="Which input hurts most to lose"
+      caption={`The change in ${nounOf(report.primary_metric)} with it missing for everyone.${worstOfWords(MOST_RANKED, inputs.length)}`}
       head={["Input", heading]}
+      {...axis}
+      rows={scanRows(report, inputs, ({ effect }, i) => modelMark(report, i, metric, effect.primary_change, true))}
+    />
+  );
+}
+
+export function NoiseRanking({ report }: { report: Report }): JSX.Element {
+  const lowest = (input: string): number =>
+    Math.min(...report.models.map(({ scan }) => own(scan, input)?.jitter_stability.estimate ?? 2));
+  const inputs = inputsByHarm(report).sort((a, b) => lowest(a) - lowest(b));
+  return (
+    <Forest
+      title="Which input's noise moves scores most"
+      caption={`1 is no movement.${worstOfWords(MOST_RANKED, inputs.length)}`}
+      head={["Input", "Jitter stability"]}
       rule={1}
-      rows={inputs.slice(0, MOST_RANKED).map((input) => ({
-        label: input,
-        marks: estimates(input).map(([estimate, i]) => modelMark(report, i, score, estimate)),
-      }))}
+      rows={scanRows(report, inputs, (input, i) => modelMark(report, i, "jitter_stability", input.jitter_stability))}
     />
   );
 }
@@ -73,7 +93,7 @@ export function ScanCurves({ report }: { report: Report }): JSX.Element {
         <Chart
           key={input}
           title={`More and more missing: ${input}`}
-          caption="The band is over patients, and over who loses it."
+          caption={`A ratio of ${outcomes[report.task].predicts_risks ? "AUROCs" : "R²"}. The band is over patients, and over who loses it.`}
           x={{ label: "Patients missing it", percent: true, domain: [0, 1] }}
           y={{ label: "Resiliency" }}
           ruleY={1}
@@ -191,8 +211,13 @@ export function SweepCharts({
       points: sweep ? points(sweep) : [],
     }));
   const label = outcomes[report.task].has_several_outputs
-    ? `Score for ${[...new Set(sweeps.flatMap((sweep) => sweep?.output ?? []))].join(" / ")}`
+    ? `Score for ${first.output}`
     : OUTCOME_VIEWS[report.task].scoreAxis;
+  const thresholds = [...new Set(sweeps.flatMap((sweep) => sweep?.threshold ?? []))];
+  const named = thresholds.map((threshold) => exact(threshold)).join(" or ");
+  const flagged =
+    named &&
+    ` A flag is a score of ${named} or more${onDefaultThreshold(report) ? ", and 0.5 is only a default" : ""}.`;
   const caption = alone
     ? "All else is held. The upright line is their own value."
     : `The median and the middle 80% of ${counted(first.patients, "patient")}, all else held.`;
@@ -200,17 +225,17 @@ export function SweepCharts({
     <>
       <Chart
         title={`Sweep of ${first.feature}`}
-        caption={caption}
+        caption={caption + flagged}
         x={{ label: first.feature }}
         y={{ label }}
         ruleX={first.own_value}
-        ruleY={report.models[0]?.thresholds[0]}
+        ruleY={thresholds.length === 1 ? thresholds[0] : null}
         series={series(({ points }) => (alone ? points.map(({ x, median }) => ({ x, y: median })) : bandOf(points)))}
       />
       {!alone && first.share_flipping !== null && (
         <Chart
-          title="Who would be flagged"
-          caption="If everyone had this value."
+          title={`Who would be flagged${outcomes[report.task].has_several_outputs ? ` for ${first.output}` : ""}`}
+          caption={`If everyone had this value.${flagged}`}
           x={{ label: first.feature }}
           y={{ label: "Flagged", percent: true, domain: [0, 1] }}
           series={series(({ points }) => points.map(({ x, flag_rate }) => ({ x, y: flag_rate })))}

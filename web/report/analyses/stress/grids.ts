@@ -1,15 +1,20 @@
+import { outcomes } from "../../../../build/generated/catalogue.ts";
 import type { Effect, ModelReport, Report } from "../../../../wasm/engine/types.ts";
-import { count, counted } from "../../format.ts";
+import { count, counted, isRatio, percent } from "../../format.ts";
 import { labelOf, nounOf } from "../../glossary.ts";
 import { type Cell, estimateCell, type Grid, modelCells, termCell } from "../../grids/grid.ts";
 import { calibrationMetrics } from "../../metrics.ts";
 
-export function stressGrid({ models }: Report): Grid {
+/** A stress's change is a plain difference, even in a metric whose other differences are on the log scale. */
+export const asPlainChange = (metric: string): string => (isRatio(metric) ? "" : metric);
+
+export function stressGrid({ models, stressed, study }: Report): Grid {
+  const what = `: ${stressed.feature} missing for ${percent(study.stress?.blackout_rate)} of patients, or noisy`;
   const names = Object.keys(models[0]?.stress ?? {}).filter((name) =>
     models.some((model) => model.stress[name]?.status !== "not_run"),
   );
   return {
-    caption: "Stress scores",
+    caption: `Stress scores${stressed.feature && !study.bundle?.root ? what : ""}`,
     head: ["Score", ...modelCells(models)],
     rows: names.map((name) => [termCell(name), ...models.map((model) => estimateCell(name, model.stress[name]))]),
   };
@@ -35,11 +40,8 @@ function effectCells(report: Report, effect: Effect): Cell[] {
   const crossing =
     gained === null ? [count(effect.decisions_changed)] : [{ text: count(lost), note: harmed }, count(gained)];
   return [
-    {
-      ...estimateCell(report.primary_metric, effect.primary_change, true),
-      tone: effect.verdict === "worse" ? "bad" : undefined,
-    },
-    ...calibrationMetrics(report).map((name) => estimateCell(name, effect.calibration_change, true)),
+    estimateCell(asPlainChange(report.primary_metric), effect.primary_change, true),
+    ...calibrationMetrics(report).map((name) => estimateCell(asPlainChange(name), effect.calibration_change, true)),
     ...(effect.decisions_changed === null ? [] : crossing),
   ];
 }
@@ -82,14 +84,19 @@ export function scanGrid(report: Report, model: ModelReport): Grid {
     model,
     inputs.map(([, input]) => input.effect),
   );
+  const { scan_rows: rows } = report.stressed;
+  const kept = outcomes[report.task].predicts_risks
+    ? (["resiliency", "skill_kept"] as const)
+    : (["resiliency"] as const);
   return {
-    caption: `${model.name}: each input missing for everyone, and under noise`,
-    head: ["Input", termCell("resiliency"), ...head, termCell("jitter_stability")],
+    caption: `${model.name}: each input missing for ${rows < report.n_samples ? `a sample of ${counted(rows, "patient")}` : "everyone"}, and under noise`,
+    footnote: `The input whose loss costs most ${nounOf(report.primary_metric)} is first. The intervals are not adjusted for the number of inputs.`,
+    head: ["Input", ...kept.map(termCell), ...head, termCell("jitter_stability")],
     rows: inputs.map(([name, input]) => {
       const cells = effectCells(report, input.effect);
       return [
         name,
-        estimateCell("resiliency", input.resiliency),
+        ...kept.map((score) => estimateCell(score, input[score])),
         ...head.map((_, i) => cells[i] ?? ""),
         estimateCell("jitter_stability", input.jitter_stability),
       ];

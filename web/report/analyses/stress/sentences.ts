@@ -1,45 +1,54 @@
-import { outcomes } from "../../../../build/generated/catalogue.ts";
-import type { Finding, ModelReport, StressFinding } from "../../../../wasm/engine/types.ts";
-import { count, counted, decimal, own, percent, withInterval } from "../../format.ts";
-import { nounOf } from "../../glossary.ts";
-import { primaryNoun, scoresNoun } from "../../wording.ts";
+import type { Finding, ModelReport, Report, StressFinding } from "../../../../wasm/engine/types.ts";
+import { count, counted, own, percent, withInterval } from "../../format.ts";
+import { doubtWords, moreWords, primaryNoun, scoresNoun, shiftOf, shiftWords, unitOf } from "../../wording.ts";
 import type { Sentence } from "../view.ts";
 
-function situation({ subject, detail }: Finding): string {
-  if (detail === "blackout") return "Under the bundle's blackout";
-  if (detail === "unit_mix_up") return `With ${subject} in the wrong unit for some patients`;
-  return `With ${subject}${detail === "scan" ? " (the costliest input to lose)" : ""} missing for everyone`;
+/** Names the scan's sample, if a finding of the scan is not about the whole cohort. */
+function sampleOf({ detail }: Finding, report: Report): string {
+  const rows = report.stressed.scan_rows;
+  return detail === "scan" && rows < report.n_samples ? `a sample of ${counted(rows, unitOf(report))}` : "";
 }
 
-function crossings(f: Finding, model: ModelReport): string {
+function situation(f: Finding, model: ModelReport, report: Report, aside = ""): string {
+  if (f.detail === "blackout") return "Under the bundle's blackout";
+  if (f.detail === "unit_mix_up")
+    return `With ${f.subject} in the wrong unit for ${counted(model.stress_effects.unit_mix_up?.patients ?? 0, unitOf(report))}`;
+  return `With ${f.subject}${aside} missing for ${sampleOf(f, report) || "everyone"}`;
+}
+
+function crossings(f: Finding, model: ModelReport, report: Report): string {
   const effect = f.detail === "scan" ? own(model.scan, f.subject)?.effect : model.stress_effects[f.detail];
   if (!effect || model.threshold_is_default || effect.decisions_changed === null) return "";
-  if (effect.newly_flagged === null)
-    return ` The decision changes for ${counted(effect.decisions_changed, "patient")}.`;
-  const { no_longer_flagged: lost, events_no_longer_flagged: events } = effect;
+  const among = `Of ${sampleOf(f, report) ? "that sample" : `the ${counted(report.n_samples, unitOf(report))}`}`;
+  if (effect.newly_flagged === null) return ` ${among}, the decision changes for ${count(effect.decisions_changed)}.`;
+  const { no_longer_flagged: lost, events_no_longer_flagged: events, newly_flagged: gained } = effect;
   const harmed = lost && events !== null ? ` (${count(events)} with the outcome)` : "";
-  return ` Patients who lose their flag: ${count(lost)}${harmed}; who gain one: ${count(effect.newly_flagged)}.`;
+  return ` ${among}, ${count(lost)} would lose their flag${harmed} and ${count(gained)} would gain one.`;
 }
 
 const stressed =
-  (verb: string): Sentence =>
-  (f, model, report) =>
-    `${situation(f)}, ${primaryNoun(report)} ${verb}: a change of ${withInterval(report.primary_metric, f.value, true)}.${crossings(f, model)}`;
+  (verdict: string): Sentence =>
+  (f, model, report) => {
+    const aside = f.detail === "scan" ? ` (the input whose loss costs most ${primaryNoun(report)})` : "";
+    return `${situation(f, model, report, aside)}, ${verdict}${shiftWords(shiftOf(f), "goes")}.${doubtWords(f)}${crossings(f, model, report)}${moreWords(f, "input")}`;
+  };
+
+const noisy = (f: Finding): string => `With noise in ${f.subject || "the bundle's input"}`;
 
 export const sentences: Record<StressFinding, Sentence> = {
-  stress_worse: stressed("gets worse"),
-  stress_better: stressed("improves"),
-  stress_inconclusive: (f, model, report) =>
-    stressed(f.value.lower === null ? "moves" : "is not shown to change")(f, model, report),
+  stress_worse: stressed("it gets worse: "),
+  stress_better: stressed("it improves: "),
+  stress_slight: stressed(""),
+  stress_inconclusive: stressed(""),
   stress_shifts_scores: (f, model, report) => {
-    const metric = outcomes[report.task].calibration_metric ?? "";
-    const before = model.metrics[metric]?.estimate ?? 0;
+    const shift = shiftOf(f);
     // O/E divides by the expected events, so it falls when the risks rise.
-    const rises = (f.value.estimate ?? 0) > before === (metric === "mean_error");
-    return `${situation(f).replace(/ \(the costliest.*?\)/, "")}, its ${scoresNoun(report)} ${rises ? "rise" : "fall"} on average: ${nounOf(metric)} goes from ${decimal(before)} to ${decimal(f.value.estimate)}.`;
+    const rises = (shift.to ?? 0) > (shift.from ?? 0) === (shift.metric === "mean_error");
+    return `${situation(f, model, report)}, its ${scoresNoun(report)} ${rises ? "rise" : "fall"} on average: ${shiftWords(shift, "goes")}.${moreWords(f, "input")}`;
   },
-  decision_flip_rate: (f) =>
-    `With noise in ${f.subject || "the bundle's input"}, the decision is unsteady for ${percent(f.value.estimate)} of patients.`,
-  jitter_stability: (f) =>
-    `With noise in ${f.subject || "the bundle's input"}, its jitter stability is ${withInterval("", f.value)}, where 1 is no movement.`,
+  stress_shifts_flags: (f, model, report) =>
+    `${situation(f, model, report)}, its ${shiftWords(shiftOf(f), "goes")}.${moreWords(f, "input")}`,
+  decision_flip_rate: (f, _, report) =>
+    `${noisy(f)}, the decision is unsteady for ${percent(f.value.estimate)} of ${sampleOf(f, report) || `${unitOf(report)}s`}.`,
+  jitter_stability: (f) => `${noisy(f)}, its jitter stability is ${withInterval("", f.value)}, where 1 is no movement.`,
 };

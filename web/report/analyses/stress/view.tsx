@@ -1,17 +1,17 @@
-import { scorers } from "../../../../build/generated/catalogue.ts";
+import { outcomes, scorers } from "../../../../build/generated/catalogue.ts";
 import { listAt } from "../../../../wasm/engine/settings.ts";
 import type { Report, StressFinding } from "../../../../wasm/engine/types.ts";
 import { type Block, charts, figures, forests, layout, paragraph, part, tables, when } from "../../blocks.ts";
-import { brief, count, counted, listed, percent } from "../../format.ts";
+import { brief, count, counted, exact, listed, percent } from "../../format.ts";
 import { perLabelGrid } from "../performance/grids.ts";
 import type { AnalysisView } from "../view.ts";
 import {
   BlackoutRoc,
   FlipperCharts,
   JitterChart,
-  SCAN_SCORES,
+  LossRanking,
+  NoiseRanking,
   ScanCurves,
-  ScanRanking,
   SweepCharts,
 } from "./charts.tsx";
 import { effectsGrid, scanGrid, stressGrid } from "./grids.ts";
@@ -20,10 +20,10 @@ import { sentences } from "./sentences.ts";
 function blocks(report: Report): Block[] {
   const { models, stressed } = report;
   const tested = models.filter((model) => scorers[model.source].can_be_stressed);
-  const swept = models.flatMap(({ name, sweep }) =>
+  const swept = models.flatMap(({ name, sweep, threshold_is_default }) =>
     sweep && sweep.share_flipping !== null
       ? [
-          `${name}: the decision flips for ${percent(sweep.share_flipping)} of patients, and flips back for ${percent(sweep.share_flipping_back)}.`,
+          `${name}: ${sweep.threshold === null ? "" : `at ${threshold_is_default ? "the default" : "a"} threshold of ${exact(sweep.threshold)}, `}the decision${outcomes[report.task].has_column_per_label ? ` on ${sweep.output}` : ""} flips for ${percent(sweep.share_flipping)} of ${sweep.patients < report.n_samples ? "a sample of " : ""}${counted(sweep.patients, "patient")}, and flips back for ${percent(sweep.share_flipping_back)}.`,
         ]
       : [],
   );
@@ -33,7 +33,7 @@ function blocks(report: Report): Block[] {
   ]);
   const sample = stressed.scan_rows < report.n_samples ? `, in a sample of ${count(stressed.scan_rows)} patients` : "";
   const scan = part(`Every input${sample}`, [
-    forests(SCAN_SCORES.map((score) => <ScanRanking key={score} report={report} score={score} />)),
+    forests([<LossRanking key="loss" report={report} />, <NoiseRanking key="noise" report={report} />]),
     charts(<ScanCurves report={report} />),
     ...tables(...tested.map((model) => scanGrid(report, model))),
   ]);
@@ -49,7 +49,9 @@ function blocks(report: Report): Block[] {
     layout("charts", [figures(<FlipperCharts report={report} />), { kind: "slot", name: "single paths" }]),
   ]);
   const scores = stressGrid(report);
-  const byLabel = tested.map((model) => perLabelGrid(model, "by label", [...SCAN_SCORES, "flipper_stability"]));
+  const byLabel = tested.map((model) =>
+    perLabelGrid(model, "by label", ["resiliency", "skill_kept", "jitter_stability", "flipper_stability"]),
+  );
   const hasEffects = tested.some((model) => Object.keys(model.stress_effects).length > 0);
   return [
     ...when(hasEffects, effects),

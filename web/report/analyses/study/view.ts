@@ -1,6 +1,7 @@
 // Shows the quality gate, and the other findings that are about the study as a whole.
+import { listAt } from "../../../../wasm/engine/settings.ts";
 import type { Report, StudyFinding } from "../../../../wasm/engine/types.ts";
-import { brief, count, metricValue } from "../../format.ts";
+import { count, exact, listed, metricValue } from "../../format.ts";
 import { nounOf } from "../../glossary.ts";
 import { type Grid, verdictCell } from "../../grids/grid.ts";
 import { type AnalysisView, LEADING } from "../view.ts";
@@ -13,10 +14,34 @@ function gateGrid({ quality_gate: gate }: Report): Grid {
       rule.rule,
       rule.model,
       { text: rule.metric ? metricValue("", rule.value) : count(rule.value), note: rule.note.replaceAll("_", " ") },
-      brief(rule.bound),
+      exact(rule.bound),
       verdictCell(rule.status),
     ]),
   };
+}
+
+/** Says where the outcome and the scores came from, since two runs that differ in that would otherwise read alike. */
+function methods({ study, inputs }: Report): string[] {
+  const {
+    listed_are_events: listedOnly,
+    absent_outcome: absent,
+    score_scale: scale = 1,
+    loose_ids: loose,
+  } = study.input ?? {};
+  const columns = listAt(study, "input.target_column");
+  const filters = listAt(study, "input.event_where");
+  const file = inputs.find(({ role }) => role === "outcomes")?.name;
+  const source =
+    file &&
+    `${file}, joined by ID${loose ? " despite leading zeros and case" : ""}${filters.length > 0 ? ` and kept to rows where ${listed(filters)}` : ""}`;
+  return [
+    listedOnly ? `Anyone listed in ${source}, at any date, had the outcome, and no one else did.` : "",
+    !listedOnly && columns.length > 0
+      ? `The outcome was read from ${listed(columns)}${source ? ` in ${source}` : ""}.`
+      : "",
+    !listedOnly && absent !== undefined ? `Patients who were not listed there were given the outcome ${absent}.` : "",
+    scale === 1 ? "" : `Columns of scores were divided by ${exact(scale)}.`,
+  ];
 }
 
 export const study: AnalysisView<StudyFinding> = {
@@ -28,5 +53,6 @@ export const study: AnalysisView<StudyFinding> = {
       `The primary metric, ${nounOf(f.subject)}, depends on a decision threshold. Set one to get findings.`,
   },
   facts: { gate_pass: LEADING, gate_fail: LEADING, gate_investigate: LEADING, primary_needs_threshold: LEADING },
+  methods,
   checks: (report) => [gateGrid(report)],
 };

@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
 import type { Estimate, ModelReport, Report, Subgrouping } from "../../../../wasm/engine/types.ts";
-import { count, own, statusWords } from "../../format.ts";
+import { count, isShare, own, statusWords } from "../../format.ts";
 import { directionOf, labelOf, nounOf, targetOf } from "../../glossary.ts";
-import { estimateCell } from "../../grids/grid.ts";
+import { rich } from "../../grids/grid.ts";
 import { OUTCOME_VIEWS } from "../../outcomes/index.ts";
 import { Chart, type Series } from "../../parts/chart.tsx";
-import { Forest, type ForestMark } from "../../parts/forest.tsx";
+import { estimateMark, Forest, type ForestMark } from "../../parts/forest.tsx";
 import { modelColour } from "../../parts/table.tsx";
+import { worstOfWords } from "../../wording.ts";
 
 export const MOST_GROUPS_DRAWN = 40;
 
@@ -24,23 +25,32 @@ export function modelMark(
   estimate: Estimate | undefined,
   signed = false,
 ): ForestMark {
-  return {
-    estimate: null,
-    ...estimate,
-    colour: modelColour(model),
-    text: { ...estimateCell(metric, estimate, signed), model: report.models.length > 1 ? model : undefined },
-  };
+  const mark = estimateMark(metric, estimate, modelColour(model), signed);
+  return { ...mark, text: { ...rich(mark.text), model: report.models.length > 1 ? model : undefined } };
+}
+
+export function asConcern(mark: ForestMark): ForestMark {
+  const cell = rich(mark.text);
+  return { ...mark, text: { ...cell, text: `${cell.text} worse`, tone: "bad" } };
 }
 
 export function SubgroupForest({ report, groups, metric }: GroupProps & { metric: string }): JSX.Element {
   const sliceOf = (model: ModelReport | undefined, label: string) => own(own(model?.slices, groups.column), label);
   const labels = groups.labels.filter((label) => sliceOf(report.models[0], label));
-  const rows = labels.slice(0, MOST_GROUPS_DRAWN).map((label) => {
+  const rank = (label: string): number =>
+    Math.min(...report.models.map((model) => sliceOf(model, label)?.rank[metric] ?? labels.length));
+  // Groups such as age bands are easier to read in their own order, so they keep it while all of them fit.
+  const drawn =
+    labels.length > MOST_GROUPS_DRAWN
+      ? labels.toSorted((a, b) => rank(a) - rank(b)).slice(0, MOST_GROUPS_DRAWN)
+      : labels;
+  const rows = drawn.map((label) => {
     const { n = 0, events = null, status = "", few_events: faded } = sliceOf(report.models[0], label) ?? {};
-    const marks = report.models.map((model, i) => ({
-      ...modelMark(report, i, metric, sliceOf(model, label)?.metrics[metric]),
-      faded,
-    }));
+    const marks = report.models.map((model, i) => {
+      const slice = sliceOf(model, label);
+      const mark = modelMark(report, i, metric, slice?.metrics[metric]);
+      return slice?.concerns.includes(metric) ? asConcern(mark) : { ...mark, faded };
+    });
     return {
       label: { text: label, note: events === null ? `(n = ${count(n)})` : `(${count(events)} of ${count(n)})` },
       marks:
@@ -57,16 +67,14 @@ export function SubgroupForest({ report, groups, metric }: GroupProps & { metric
       shape: "diamond" as const,
     })),
   };
-  const more =
-    labels.length > MOST_GROUPS_DRAWN
-      ? ` The first ${MOST_GROUPS_DRAWN} of ${labels.length}; the table has them all.`
-      : "";
+  const more = worstOfWords(drawn.length, labels.length);
   return (
     <Forest
       title={`${labelOf(metric)} by ${groups.column}`}
       caption={`Here ${directionOf(metric)}. ${tooFewNote(report)}${more}`}
       head={[groups.column, labelOf(metric)]}
       rule={targetOf(metric) ?? (report.models.length === 1 ? report.models[0]?.metrics[metric]?.estimate : null)}
+      percent={isShare(metric)}
       rows={[...rows, whole]}
     />
   );

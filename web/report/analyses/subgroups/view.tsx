@@ -5,12 +5,13 @@ import { type Block, forests, part, tables } from "../../blocks.ts";
 import { count, listed, own, percent, statusWords } from "../../format.ts";
 import { labelOf, nounOf } from "../../glossary.ts";
 import { type Cell, estimateCell, type Grid } from "../../grids/grid.ts";
-import { keyMetrics, subgroupMetrics } from "../../metrics.ts";
+import { judgedMetrics, keyMetrics, subgroupMetrics } from "../../metrics.ts";
+import { OUTCOME_VIEWS } from "../../outcomes/index.ts";
 import type { AnalysisView } from "../view.ts";
 import { OverTime, SubgroupForest } from "./charts.tsx";
 
 function subgroupGrid(report: Report, model: ModelReport, { column, labels }: Subgrouping): Grid {
-  const names = keyMetrics(report).slice(0, 5);
+  const names = [...new Set([...keyMetrics(report).slice(0, 4), ...judgedMetrics(report)])];
   const hasEvents = Object.values(own(model.slices, column) ?? {}).some(({ events }) => events !== null);
   const fed = model.inputs.length > 0;
   const rows = labels.flatMap((label): Cell[][] => {
@@ -22,12 +23,21 @@ function subgroupGrid(report: Report, model: ModelReport, { column, labels }: Su
       ...(fed ? [percent(slice.missing_an_input / slice.n)] : []),
     ];
     const results = [
-      ...names.map((name) => estimateCell(name, slice.metrics[name])),
+      ...names.map((name) => ({
+        ...estimateCell(name, slice.metrics[name]),
+        tone: slice.concerns.includes(name) ? "bad" : undefined,
+      })),
       estimateCell(report.primary_metric, slice.gap, true),
     ];
     if (slice.status !== "evaluated")
       return [[label, ...counts, { text: statusWords(slice.status), muted: true }, ...names.map(() => "")]];
-    return [[label, ...counts, ...results.map((cell) => ({ ...cell, muted: cell.muted || slice.few_events }))]];
+    return [
+      [
+        label,
+        ...counts,
+        ...results.map((cell) => ({ ...cell, muted: cell.muted || (slice.few_events && !cell.tone) })),
+      ],
+    ];
   });
   return {
     caption: `${model.name}, by ${column}`,
@@ -40,7 +50,7 @@ function subgroupGrid(report: Report, model: ModelReport, { column, labels }: Su
       "Gap",
     ],
     rows,
-    footnote: `The gap is how much better ${nounOf(report.primary_metric)} is than in the whole cohort. Grey: fewer than 20 events or non-events.`,
+    footnote: `The gap is how much better ${nounOf(report.primary_metric)} is than in the whole cohort. The intervals are not adjusted for the number of subgroups. Red: worse than the whole cohort, after allowing for that. Grey: too few ${OUTCOME_VIEWS[report.task].evidence} to judge.`,
   };
 }
 
@@ -57,7 +67,7 @@ export const subgroups: AnalysisView = {
   methods: (report) =>
     report.subgroups.length > 0
       ? [
-          `Subgroups by ${listed(report.subgroups.map(({ column }) => column))} are exploratory, with no adjustment for their number.`,
+          `Subgroups by ${listed(report.subgroups.map(({ column }) => column))} were judged against the whole cohort on ${listed(judgedMetrics(report).map(nounOf))}. They are exploratory.`,
         ]
       : [],
 };

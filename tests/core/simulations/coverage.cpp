@@ -1,5 +1,5 @@
 // How often the 95% intervals hold the truth, in cohorts drawn from populations whose true values are known.
-// Exits with 1 if any coverage is outside 93 to 97%.
+// Exits with 1 if any coverage is outside 93 to 97%, or with few events is under 92.5%.
 #include <cstdio>
 #include <numbers>
 #include <random>
@@ -51,10 +51,11 @@ struct Truth {
   double false_alarms = 0;
   double brier = 0;
   double auroc = 0;
+  double average_precision = 0;
 };
 
 // The midpoint rule over x. The model's risk rises with x, so an event outranks the non-events to its left.
-Truth integrate(Curve population) {
+Truth integrate(Curve population, Curve model = kModel) {
   constexpr int kSlices = 2'000'000;
   constexpr double kWidth = 16.0 / kSlices;
   Truth truth;
@@ -62,7 +63,7 @@ Truth integrate(Curve population) {
   for (int slice = 0; slice < kSlices; ++slice) {
     const double x = -8 + ((slice + 0.5) * kWidth);
     const double mass = kWidth * std::exp(-x * x / 2) / std::sqrt(2 * std::numbers::pi);
-    const double risk = kModel.at(x);
+    const double risk = model.at(x);
     const double with = mass * population.at(x);
     const double without = mass - with;
     truth.event_rate += with;
@@ -74,6 +75,15 @@ Truth integrate(Curve population) {
     non_events += without;
   }
   truth.auroc /= truth.event_rate * non_events;
+  double events_above = 0;
+  double all_above = 0;
+  for (int slice = kSlices; slice-- > 0;) {
+    const double x = -8 + ((slice + 0.5) * kWidth);
+    const double mass = kWidth * std::exp(-x * x / 2) / std::sqrt(2 * std::numbers::pi);
+    events_above += mass * population.at(x);
+    all_above += mass;
+    truth.average_precision += mass * population.at(x) / truth.event_rate * events_above / all_above;
+  }
   return truth;
 }
 
@@ -84,12 +94,12 @@ struct Sample {
   Rows cluster_of;
 };
 
-Sample draw_cohort(Draws& draws, Curve population) {
+Sample draw_cohort(Draws& draws, Curve population, Curve model = kModel, size_t patients = kPatients) {
   Sample sample;
-  for (size_t i = 0; i < kPatients; ++i) {
+  for (size_t i = 0; i < patients; ++i) {
     const double x = draws.normal();
     sample.truth.push_back(draws.event(population.at(x)));
-    sample.scores.push_back(kModel.at(x));
+    sample.scores.push_back(model.at(x));
   }
   return sample;
 }
@@ -166,6 +176,33 @@ struct Count {
   }
 };
 
+// A calibrated model on 100 patients, of whom 15 have the outcome on average.
+bool simulate_few_events(Curve model) {
+  constexpr size_t kFewPatients = 100;
+  const Truth truth = integrate(model, model);
+  const std::initializer_list<std::string_view> names{
+      "auroc",        "average_precision", "oe_ratio",   "calibration_intercept", "calibration_slope", "brier",
+      "scaled_brier", "sensitivity",       "net_benefit"};
+  std::vector<Count> counts{{"AUROC", truth.auroc},
+                            {"Average precision", truth.average_precision},
+                            {"O/E", 1},
+                            {"Calibration intercept", 0},
+                            {"Calibration slope", 1},
+                            {"Brier score", truth.brier},
+                            {"Scaled Brier score", 1 - (truth.brier / (truth.event_rate * (1 - truth.event_rate)))},
+                            {"Sensitivity", truth.true_alarms / truth.event_rate},
+                            {"Net benefit", truth.true_alarms - (truth.false_alarms * kThreshold / (1 - kThreshold))}};
+  Draws draws(2);
+  for (size_t i = 0; i < kBootstrapCohorts; ++i) {
+    const Measured one = measure(draw_cohort(draws, model, model, kFewPatients), names, i);
+    for (size_t metric = 0; metric < counts.size(); ++metric) counts[metric].add(one[metric].second);
+  }
+  std::printf("\n%zu patients a cohort. Events: %.1f%%.\n", kFewPatients, 100 * truth.event_rate);
+  bool passed = true;
+  for (const Count& count : counts) passed = count.report(92.5, 100) && passed;
+  return passed;
+}
+
 bool simulate() {
   const Truth truth = integrate(kPopulation);
   const Truth later_truth = integrate(kLaterPopulation);
@@ -216,4 +253,9 @@ bool simulate() {
 }  // namespace
 }  // namespace wardcheck
 
-int main() { return wardcheck::simulate() ? 0 : 1; }
+int main() {
+  using namespace wardcheck;
+  // The two curves give AUROCs of 0.78 and 0.97.
+  const std::array passed{simulate(), simulate_few_events({-2.17, 1.19}), simulate_few_events({-5.25, 4.75})};
+  return std::ranges::count(passed, false) == 0 ? 0 : 1;
+}
