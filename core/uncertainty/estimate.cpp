@@ -54,6 +54,8 @@ Statistic derive(const std::vector<const Statistic*>& parts,
     derived.status = absent == parts.end() ? if_undefined : (*absent)->status;
   }
   for (const Statistic* part : parts) derived.support.fewest = std::min(derived.support.fewest, part->support.fewest);
+  derived.support.of_measurements =
+      std::ranges::all_of(parts, [](const Statistic* part) { return part->support.of_measurements; });
   const auto unsampled = std::ranges::find_if(parts, [](const Statistic* part) { return part->replicates.empty(); });
   if (unsampled != parts.end()) derived.withheld = (*unsampled)->withheld;
   if (parts.empty() || unsampled != parts.end()) return derived;
@@ -74,7 +76,7 @@ double standard_error(const Statistic& statistic) {
 Estimate to_estimate(const Statistic& statistic, double level) {
   if (statistic.status != kEvaluated) return no_estimate(statistic.status);
   MadeInterval made = interval_of(statistic, level);
-  if (is_rounding(made.upper - made.lower, statistic.point))
+  if (is_rounding(made.upper - made.lower, statistic.point) && !statistic.support.of_measurements)
     made =
         interval_without_variation(statistic.point, statistic.support, level).value_or(MadeInterval{{}, kNoVariation});
   if (!std::isfinite(made.lower) || !std::isfinite(made.upper)) {

@@ -51,7 +51,7 @@ Statistic derive(const std::vector<const Statistic*>& parts,
 // The standard deviation of the replicates. kMissing unless at least 20 of them are defined, and 80% of them all.
 double standard_error(const Statistic& statistic);
 
-// An interval always holds its estimate, and always has a width: one of none would claim certainty.
+// An interval always holds its estimate, and one that rests on counts always has a width.
 Estimate to_estimate(const Statistic& statistic, double level);
 
 }  // namespace wardcheck

@@ -18,7 +18,7 @@ double units_where(const Doubles& truth, bool is_event, std::span<const uint32_t
 Support class_sizes(const Scored& scored, bool has_classes, std::span<const uint32_t> cluster_of) {
   if (!has_classes) {
     const double units = units_where(Doubles(scored.size(), 1), true, cluster_of);
-    return {.fewest = units, .others = units};
+    return {.fewest = units, .others = units, .of_measurements = true};
   }
   double labels = 0;
   double per_fewest = 0;

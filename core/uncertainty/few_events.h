@@ -17,6 +17,8 @@ struct Support {
   double fewest = HUGE_VAL;        // in the rarer class; for a measurement, in all
   double others = HUGE_VAL;        // in the commoner class
   double denominator = kMissing;   // if the metric has one
+  // Measurements that all move by one amount have truly moved by it. Counts that no resample varies are only few.
+  bool of_measurements = false;
 };
 
 // With several labels each size is a harmonic mean, since the rarest labels set the variance of an average over them.

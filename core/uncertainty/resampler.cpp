@@ -165,8 +165,9 @@ void Resampler::measure_points(Entry& entry) const {
   for (const Metric* metric : metrics) {
     Statistic& statistic = (output++)->second;
     set_point(statistic, *metric, scored, tally);
-    statistic.support = {metric, sizes.fewest, sizes.others,
-                         metric->denominator == nullptr ? kMissing : metric->denominator(tally)};
+    statistic.support = sizes;
+    statistic.support.metric = metric;
+    if (metric->denominator != nullptr) statistic.support.denominator = metric->denominator(tally);
     if (statistic.status != kEvaluated || !entry.withheld.empty()) continue;
     if (has_formula(*metric, !cluster_of.empty())) {
       add_formula(statistic, *metric, scored, tallier, tally, cluster_of, design_.options.level);

@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { command, download, fileOf, launch, open, press, resultsShown, root } from "./support.js";
+import { command, download, fileOf, launch, open, press, resultsShown, root, scratch } from "./support.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -100,4 +100,17 @@ test("a study that the command bakes in is there when the page opens", async () 
   const { page, errors } = await open(browser, { url: pathToFileURL(out).href });
   assert.equal(await page.getByRole("heading", { level: 1 }).innerText(), title);
   assert.deepEqual(errors, []);
+});
+
+test("a hosted page with a study inside opens with the server stopped", async () => {
+  const folder = scratch();
+  command("page", "--study", fileOf("study.json", JSON.stringify({ project: "Sepsis" })), "--site", folder);
+  const [html, worker] = ["index.html", "offline.js"].map((name) => readFileSync(join(folder, name), "utf8"));
+  assert.notEqual(worker, site("offline.js"));
+  const { origin, stop } = await serve({ "/": html, "/index.html": html, "/offline.js": worker });
+  const { page } = await open(browser, { url: `${origin}/` });
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  stop();
+  await page.reload();
+  assert.equal(await page.getByRole("heading", { level: 1 }).innerText(), "Sepsis");
 });

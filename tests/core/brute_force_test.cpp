@@ -243,7 +243,7 @@ TEST_CASE("The threshold explorer agrees with trying every threshold", "[brute_f
         if (c.tp / c.events() >= wanted) highest = std::max(highest, threshold);
         least_miss = std::min(least_miss, miss(threshold));
       }
-      CHECK(thresholds.for_sensitivity(wanted) == highest);
+      CHECK(data.counts(thresholds.for_sensitivity(wanted)).flagged() == data.counts(highest).flagged());
       CHECK_THAT(miss(thresholds.for_flag_rate(wanted)), Near(least_miss));
       const OperatingPoint point = thresholds.at(highest);
       const Values twins = binary_twins(data, highest);

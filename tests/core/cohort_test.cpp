@@ -149,8 +149,8 @@ TEST_CASE("A patient who is not listed gets the absent outcome, is left out, or 
 TEST_CASE("IDs that were respelt, or are of another kind, never pass for patients without the event", "[join]") {
   const CohortOptions settings{.absent_outcome = "0"};
   CHECK(REFUSAL(joined("1,001\n1,2.0\n", settings)) ==
-        "[input.outcomes_path] cohort.csv, line 4 (ID \"002\") is not in events.csv, which has \"2.0\". "
-        "IDs are matched as text: write them the same way in both files.");
+        "[input.loose_ids] cohort.csv, line 4 (ID \"002\") is not in events.csv, which has \"2.0\". "
+        "IDs are matched as text: write them the same way in both files, or match them loosely (--loose-ids).");
   CHECK(REFUSAL(joined("1,MRN7\n", settings)) ==
         "[input.outcomes_path] No ID of cohort.csv, such as \"001\", is in events.csv, which has IDs such as \"MRN7\". "
         "Check that both use the same kind of ID.");

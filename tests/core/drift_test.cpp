@@ -191,7 +191,7 @@ TEST_CASE("The parts of the case mix sum to the degradation, whatever the metric
 TEST_CASE("Findings tell a group hidden by a steady total from a harder case mix", "[drift]") {
   const std::string asked = concat(kIndependent, kSliceIntervals);
   const Fixture hidden = drift({{"a", 40, 2, 1}, {"b", 40, 4, 1}}, {{"a", 40, 4, 1}, {"b", 40, 2, 1}}, asked);
-  CHECK(finds(hidden, "drift_inconclusive"));
+  CHECK_FALSE(finds(hidden, "drift_inconclusive"));
   CHECK(finds(hidden, "hidden_group_worse"));
 
   const Fixture mixed = drift({{"a", 60, 2, 1}, {"b", 20, 6, 1}}, {{"a", 20, 2, 1}, {"b", 60, 6, 1}}, asked);

@@ -106,7 +106,8 @@ TEST_CASE("With one class, each measure that needs the other says so", "[metrics
   const Measured measured = measure_all(scored);
   CHECK(undefined_in(measured) == no_events);
   CHECK(measured.at("oe_ratio").point == 0);
-  CHECK(to_estimate(measured.at("oe_ratio"), 0.95).interval_status == "undefined_standard_error");
+  // No events where 18 were due. The upper limit of a Poisson count of 0 is 3.689.
+  CHECK_THAT(to_estimate(measured.at("oe_ratio"), 0.95).upper, Near(3.688879 / 18, 1e-6));
   CHECK(std::isnan(sample_size(scored, kMissing, 40).required));
   CHECK(undefined_in(measure_all(levels({{0.2, 20, 20}, {0.7, 20, 20}}))) == all_events);
 }

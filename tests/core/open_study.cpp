@@ -70,7 +70,7 @@ Fixture OpenStudy::evaluate(std::string_view settings) {
 }
 
 Fixture OpenStudy::release(std::string_view policy, std::string_view settings) {
-  ask("propose_release", concat(R"("uniforms": [)", join(Strings(30, "0.25"), ","), R"(], "study": {"release": )",
+  ask("propose_release", concat(R"("uniforms": [)", join(Strings(64, "0.25"), ","), R"(], "study": {"release": )",
                                 policy, settings.empty() ? "" : ",", settings, "}"));
   return ask("record_release", concat(R"("id": "1", "now": "2026-01-05", "digest": ")", std::string(64, 'a'), "\""));
 }

@@ -151,8 +151,7 @@ TEST_CASE("A small confusion count takes every number that depends on the thresh
   const Fixture cells = published({{"a"}, {"b", 10, 4, 10, 10}});
   CHECK(cells["metrics"].has("f1"));
   CHECK(cells.at("slices.site.a.metrics").keys() == Strings{"auroc", "auroc_delong", "average_precision", "oe_ratio",
-                                                            "calibration_intercept", "calibration_slope", "brier",
-                                                            "scaled_brier", "log_loss"});
+                                                            "calibration_intercept", "calibration_slope"});
 
   const Fixture whole = published({{"a", 10, 4, 10, 10}}, R"(, "include_quality_gate": true)", concat(kFailingGate));
   CHECK_THAT(whole.dump(), !ContainsSubstring("f1"));

@@ -207,27 +207,24 @@ TEST_CASE("Each interval names its method, or why it is absent", "[resampler]") 
     return found;
   };
   Design design = design_for(scored);
-  CHECK(intervals(design) ==
-        Strings{"stratified_percentile_bootstrap", "percentile_bootstrap", "wilson", "log_wald", "wald", "delong"});
+  CHECK(intervals(design) == Strings{"logit_bootstrap_t", "log_bootstrap_t", "wilson", "log_wald", "wald", "delong"});
   CHECK(interval_of(measure_all(scored), "ici") == "not_available");
   design.cluster_of = cycling(60, 20);
-  Strings with_clusters(4, "cluster_percentile_bootstrap");
-  append(with_clusters, Strings{"sandwich_wald", "not_valid_with_clusters"});
-  CHECK(intervals(design) == with_clusters);
+  CHECK(intervals(design) == Strings{"logit_bootstrap_t", "log_bootstrap_t", "cluster_percentile_bootstrap",
+                                     "cluster_percentile_bootstrap", "sandwich_wald", "not_valid_with_clusters"});
   design.cluster_of = cycling(60, 19);
   CHECK(intervals(design) == Strings(6, "skipped_min_samples"));
   design.options.enabled = false;
   CHECK(intervals(design) == Strings(6, "disabled"));
 }
 
-TEST_CASE("With clusters, a share of 0 or 1 and an O/E of 0 get no interval rather than one of no width",
-          "[resampler]") {
+TEST_CASE("With clusters, a share of 0 or 1 counts each patient once, and an O/E of 0 has no interval", "[resampler]") {
   const Scored scored = binary_scored(Doubles(60, 0), Doubles(60, 0.1));
   Design design = design_for(scored);
   design.cluster_of = cycling(60, 30);
   const Measured measured = measure_all(scored, design);
-  for (const char* name : {"specificity", "flag_rate", "oe_ratio"})
-    CHECK(interval_of(measured, name) == "undefined_standard_error");
+  CHECK_THAT(to_estimate(measured.at("flag_rate"), 0.95).upper, Near(3.841459 / (30 + 3.841459), 1e-6));
+  CHECK(interval_of(measured, "oe_ratio") == "no_variation");
 }
 
 TEST_CASE("A lone event is absent from too many resamples for an interval", "[resampler]") {

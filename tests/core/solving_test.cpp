@@ -43,9 +43,11 @@ TEST_CASE("No small count of errors can be had from sharp risks, at any threshol
     const auto n = static_cast<double>(3 * events);
     const auto observed = static_cast<double>(events);
     // O/E is 1 here, so the errors are half of each kind, and each adds 1/O² to the variance of its logarithm.
+    const Fixture intervals = evaluation.at("uncertainty.metrics");
     const double error =
-        std::log(evaluation.number("uncertainty.metrics.oe_ratio.upper") / evaluation.number("metrics.oe_ratio")) /
-        1.959964;
+        !intervals.has("oe_ratio")
+            ? kMissing
+            : std::log(intervals.number("oe_ratio.upper") / evaluation.number("metrics.oe_ratio")) / 1.959964;
     for (const double errors : {n * evaluation.number("metrics.brier"),
                                 (1 - evaluation.number("metrics.scaled_brier")) * observed * (n - observed) / n,
                                 std::pow(error * observed, 2)}) {

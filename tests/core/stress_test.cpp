@@ -362,9 +362,9 @@ TEST_CASE("Models see the same perturbed rows, whatever the order of the file", 
         study.evaluate(settings_for(Task::binary, concat(R"("uncertainty": {"resamples": 40, "seed": )", seed, "}")));
     CHECK(report.at("models.0.stress").dump() == report.at("models.1.stress").dump());
     CHECK(report.number("models.0.stress.resiliency.lower") < report.number("models.0.stress.resiliency.upper"));
-    // Paired with the clean rows, a ratio of like to like has no width.
-    for (const auto* end : {"resiliency.lower", "resiliency.upper", "jitter_stability.lower"})
-      CHECK(report.at("models.2.stress").number(end) == 1);
+    // Paired with the clean rows, a ratio of like to like is the same in every resample.
+    CHECK(report.number("models.2.stress.resiliency.estimate") == 1);
+    CHECK(report.text("models.2.stress.resiliency.interval_status") == "no_variation");
     CHECK(has_notice(report, "feature_not_used"));
     return report.at("models.0.stress").dump();
   };

@@ -84,7 +84,9 @@ TEST_CASE("Net benefit trades false alarms for cases, and wrong risks can do har
     // The counts are rounded to whole patients.
     CHECK_THAT(n.at("net_benefit"),
                Near((n.at("found") - (n.at("false_alarms") / n.at("alarms_worth_one_found"))) / 1000, 0.002));
-    CHECK((result.statuses.at("best") == "model") == (n.at("net_benefit") > std::max(0.0, n.at("treat_all"))));
+    // A lead counts only if it shows in three decimals.
+    CHECK((result.statuses.at("best") == "model") ==
+          (std::round(1000 * n.at("net_benefit")) > std::round(1000 * std::max(0.0, n.at("treat_all")))));
     if (odds == 1 && threshold > 0.02) CHECK(result.statuses.at("best") == "model");
   });
   CHECK(lesson_at("net-benefit", 0.2, 1).numbers.at("alarms_worth_one_found") == 4);

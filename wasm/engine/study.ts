@@ -186,7 +186,11 @@ export class Study {
   }
 
   /** One patient of the last run, with one input moved over its range. By model. */
-  sweep(position: number, feature: string, options: WorkOptions = {}, output?: number): Promise<(Sweep | null)[]> {
+  sweep(
+    position: number,
+    feature: string,
+    { output, ...options }: WorkOptions & { output?: number } = {},
+  ): Promise<(Sweep | null)[]> {
     return this.#inTurn(options, (work) => this.#perform("sweep", { position, feature, output }, work));
   }
 

@@ -29,7 +29,7 @@ function OnePatient({ study, report, patient, output }: Shown & { patient: Patie
   const inputs = inputsOf(report);
   const [input, setInput] = useState(Math.max(0, inputs.indexOf(report.stressed.feature)));
   const { value, problem } = useAnswer(
-    () => study.sweep(patient.position, inputs[input] ?? "", {}, output),
+    () => study.sweep(patient.position, inputs[input] ?? "", { output }),
     [patient.position, input, output],
   );
   return (

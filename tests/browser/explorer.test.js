@@ -1,0 +1,44 @@
+// What the page shows of a threshold can be checked in a spreadsheet.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, test } from "node:test";
+import { parseCsv } from "../engine/support.js";
+import { choose, fileOf, launch, open, press, reportOf, run, sample, showTab } from "./support.js";
+
+const browser = await launch();
+after(() => browser.close());
+
+test("a shown threshold gives the shown counts, and running again applies it to a model that had its own", async () => {
+  const study = {
+    schema_version: "wardcheck-study/v1",
+    input: { path: "north.csv", target_column: "outcome", prediction_column: "risk" },
+    evaluation: { column_thresholds: { risk: 0.4 } },
+    uncertainty: { resamples: 40 },
+  };
+  const { page } = await open(browser);
+  await choose(page, [sample("sites/north.csv"), fileOf("study.json", JSON.stringify(study))]);
+  await page.locator(".outline").waitFor();
+  await run(page);
+  await showTab(page, "How good?");
+  const box = page.getByRole("spinbutton", { name: "Threshold" });
+  for (const typed of ["20", "-1"]) {
+    await box.fill(typed);
+    await page
+      .getByRole("alert")
+      .filter({ hasText: `is ${typed}, but these risks lie between 0 and 1` })
+      .waitFor();
+    assert.equal(await page.getByRole("button", { name: "Run the study again" }).count(), 0);
+  }
+  await page.getByLabel("or flagged, %").fill("37");
+  await page.getByRole("button", { name: "Run the study again" }).waitFor();
+  const threshold = Number(await box.inputValue());
+  const flagged = parseCsv(readFileSync(sample("sites/north.csv"), "utf8")).filter(({ risk }) => risk >= threshold);
+  const caught = flagged.filter(({ outcome }) => outcome === "1").length;
+  assert.match(
+    await page.getByRole("row", { name: "Events: flagged, missed" }).innerText(),
+    new RegExp(`\\s${caught}, `),
+  );
+  await press(page, "Run the study again");
+  await page.getByText(`At a threshold of ${threshold},`).first().waitFor();
+  assert.deepEqual((await reportOf(page)).models[0].thresholds, [threshold]);
+});

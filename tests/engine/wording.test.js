@@ -1,0 +1,88 @@
+// Sentences and charts that a reader could be misled by.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { parseHTML } from "linkedom";
+import { expit, linearModel, patients, table } from "./made-up.js";
+import { workplace } from "./support.js";
+
+async function reportOn(rows, flags, files = {}) {
+  const place = workplace({ "c.csv": table(rows), ...files });
+  await place.wardcheck(0, `evaluate c.csv --resamples 60 --output-dir out ${flags}`);
+  const { document } = parseHTML(place.text("out/evaluation.html"));
+  const texts = (selector) => [...document.querySelectorAll(selector)].map((node) => node.textContent);
+  return { document, texts, sentences: texts(".findings li").join("\n"), report: place.json("out/evaluation.json") };
+}
+
+test("with no release policy, no view speaks of one", async () => {
+  const { document } = await reportOn(patients(100), "");
+  assert.doesNotMatch(document.body.textContent, /policy|Withheld/);
+});
+
+test("the scan names its sample, and its costliest input is the costliest by the primary metric", async () => {
+  // Losing x takes away the ranking. Losing the constant `level` keeps the ranking, and shifts every risk.
+  const rows = patients(
+    20_400,
+    (x) => expit(x / 2 - 3),
+    () => ({ level: 1 }),
+  );
+  const flags = "--model m.onnx --null-fill 0 --scan --jitter-iters 0 --flipper-pairs 0 --threshold 0.1";
+  const files = { "m.onnx": linearModel({ x: 0.5, level: -3 }) };
+  const { sentences } = await reportOn(rows, `${flags} --primary-metric brier`, files);
+  assert.match(
+    sentences,
+    /With level \(the input whose loss costs most Brier score\) missing for a sample of 20,000 patients/,
+  );
+  assert.match(sentences, /Of that sample, 0 would lose their flag/);
+});
+
+test("a margin is named and drawn, and a difference in O/E is a ratio that lies within its interval", async () => {
+  const rows = patients(600, expit, ({ prediction }) => ({ half: prediction / 2 }));
+  const flags =
+    "--prediction-column prediction --prediction-column half --primary-metric oe_ratio --practical-threshold 0.0875";
+  const { sentences, texts, report } = await reportOn(rows, flags);
+  assert.match(
+    sentences,
+    /by more than the margin of 0\.0875 on the log scale \(×1\.091\): prediction leads on O\/E ratio by ×(1\.9|2\.0)/,
+  );
+  assert.equal(texts(".forest .margin").length, 2);
+  for (const [name, { estimate, lower, upper }] of Object.entries(report.comparisons[0].metrics))
+    assert.ok(lower === null || (lower <= estimate && estimate <= upper), name);
+});
+
+test("of 45 wards the worst is drawn first, and the rest are counted", async () => {
+  const rows = patients(9000, expit, ({ prediction }, i) => {
+    const ward = Math.floor(i / 2) % 45;
+    return { ward: `w${ward + 10}`, ...(ward === 44 && { prediction: 1 - prediction }) };
+  });
+  const { texts } = await reportOn(rows, "--slice ward --include-slice-uncertainty");
+  assert.match(texts(".forest figcaption")[0], /The worst 40 are shown, worst first; the table has the 5 more/);
+  assert.match(texts(".forest tbody th")[0], /^w54/);
+});
+
+test("eight models have eight colours, and the summary leaves out no model's first concern", async () => {
+  const names = [..."abcdefgh"];
+  const rows = patients(600, expit, ({ x }) =>
+    Object.fromEntries(names.map((name, i) => [`m${name}`, expit(3 * x - 2 - i / 10)])),
+  );
+  const { document, texts } = await reportOn(rows, names.map((name) => `--prediction-column m${name}`).join(" "));
+  assert.deepEqual(
+    texts("#summary .whose").slice(0, 8),
+    names.map((name) => `m${name}`),
+  );
+  assert.equal(
+    new Set([...document.querySelectorAll("#summary .whose .swatch")].map((swatch) => swatch.getAttribute("style")))
+      .size,
+    8,
+  );
+  assert.match(texts("#summary .more")[0], /more findings, including \d+ concern/);
+});
+
+test("a drift table uses the file's column names, and a change in a share is in points", async () => {
+  const named = (rows) => rows.map(({ target, prediction }) => ({ died: target, risk: prediction }));
+  const flags = "--target died --prediction-column risk --reference r.csv --independent-cohorts --threshold 0.5";
+  const { texts, sentences } = await reportOn(named(patients(2000).filter(({ x }) => x > -1)), flags, {
+    "r.csv": table(named(patients(2000))),
+  });
+  assert.deepEqual(texts("#changed .grid:last-child tbody th").slice(-2), ["died", "risk"]);
+  assert.match(sentences, /flag rate went from 50\.0% to 75\.0%, a change of \+25\.0 points/);
+});
