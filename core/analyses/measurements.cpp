@@ -29,8 +29,9 @@ Measurements::Measurements(const Study& study, const ScoredCohort& cohort) : mod
       auto& groups = models_[model].by_group.emplace_back();
       for (size_t group = 0; group < members.size(); ++group) {
         request.group = group;
-        groups.push_back(members[group].size() < study.subgroups.min_slice_size ? nullptr
-                                                                                : &resampler.measure(request));
+        groups.push_back(cohort.count_patients(members[group]) < study.subgroups.min_slice_size
+                             ? nullptr
+                             : &resampler.measure(request));
       }
     }
   }

@@ -81,6 +81,13 @@ size_t count_distinct(std::vector<Value> values) {
   return std::ranges::unique(values).begin() - values.begin();
 }
 
+// The same for small whole numbers, such as those of clusters, without sorting them.
+inline size_t count_numbers(const Rows& numbers) {
+  std::vector<uint8_t> seen(numbers.empty() ? 0 : std::ranges::max(numbers) + 1);
+  for (const uint32_t number : numbers) seen[number] = 1;
+  return std::ranges::count(seen, 1);
+}
+
 // For a number that is known to be a count or a position.
 constexpr size_t whole(double number) { return static_cast<size_t>(number); }
 

@@ -5,8 +5,10 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "cohort/events.h"
 #include "cohort/join.h"
 #include "outcomes/classes.h"
+#include "table/date.h"
 #include "table/number.h"
 
 namespace wardcheck {
@@ -14,7 +16,7 @@ namespace {
 
 constexpr std::string_view kRepeatedRows = "another row of the same ID was kept";
 
-void order_by_id(Cohort& cohort) {
+void require_ids(const Cohort& cohort) {
   const Table& table = *cohort.table;
   const Column& ids = *cohort.id_column;
   for (const uint32_t row : cohort.rows) {
@@ -23,6 +25,11 @@ void order_by_id(Cohort& cohort) {
              " has an empty ID in column ", in_quotes(ids.name()), ". Give it one, or remove the row.");
     }
   }
+}
+
+void order_by_id(Cohort& cohort) {
+  require_ids(cohort);
+  const Column& ids = *cohort.id_column;
   const auto before = [&](uint32_t a, uint32_t b) { return id_before(ids.text(a), ids.text(b)); };
   if (!std::ranges::is_sorted(cohort.rows, before)) std::ranges::stable_sort(cohort.rows, before);
 }
@@ -46,6 +53,17 @@ void refuse_false_twin(const Cohort& cohort, size_t i) {
   }
 }
 
+// The table may be a log, if two rows of one ID differ in a date.
+std::vector<Mend> mends_for_twins(const Table& table, uint32_t first, uint32_t second) {
+  std::vector<Mend> mends{{"input.per_id", "first"}, {"input.per_id", "last"}, {"input.per_id", "max"}};
+  for (const Column& column : table.columns()) {
+    if (column.size() == table.size() && column.values().empty() && column.text(first) != column.text(second) &&
+        looks_like_date(column.text(first)))
+      mends.push_back({"input.score_time", column.name()});
+  }
+  return mends;
+}
+
 void settle_repeated_ids(Cohort& cohort, std::optional<PerId> per_id) {
   Rows kept;
   for (uint32_t i = 0; i < cohort.size(); ++i) {
@@ -57,13 +75,12 @@ void settle_repeated_ids(Cohort& cohort, std::optional<PerId> per_id) {
       kept.back() = i;
     } else if (!per_id) {
       const Table& table = *cohort.table;
-      refuse({Cause::repeated_id,
-              "input.per_id",
-              table.name(),
-              {{"input.per_id", "first"}, {"input.per_id", "last"}, {"input.per_id", "max"}}},
+      refuse({Cause::repeated_id, "input.per_id", table.name(),
+              mends_for_twins(table, cohort.rows[i - 1], cohort.rows[i])},
              table.name(), " has the duplicate ID ", in_quotes(cohort.id(i)), ", at ", table.place(cohort.rows[i - 1]),
              " and ", table.place(cohort.rows[i]),
-             ". Keep one row per ID (--per-id), or, for repeat visits, use a visit's ID and name the patient column "
+             ". If the table is a log of scores, choose the time of each score (--score-time). Otherwise keep one row "
+             "per ID (--per-id), or, for repeat visits, use a visit's ID and name the patient column "
              "(--cluster-column). If visits have no ID, unset the ID column.");
     }
   }
@@ -94,12 +111,46 @@ void require_complete(Cohort& cohort, const CohortOptions& options, const std::s
 
 void number_clusters(Cohort& cohort, const std::vector<std::string_view>& names) {
   std::unordered_map<std::string_view, uint32_t> numbers;
-  cohort.cluster_of.clear();
-  cohort.cluster_names.clear();
   for (const auto name : names) {
     const auto [found, added] = numbers.try_emplace(name, numbers.size());
     if (added) cohort.cluster_names.push_back(name);
     cohort.cluster_of.push_back(found->second);
+  }
+}
+
+// Numbers the clusters of some of the rows afresh.
+void renumber_clusters(Cohort& cohort, const Rows& positions) {
+  Rows numbers(cohort.cluster_names.size(), UINT32_MAX);
+  Rows kept;
+  cohort.cluster_of = gather(cohort.cluster_of, positions);
+  for (uint32_t& cluster : cohort.cluster_of) {
+    if (numbers[cluster] == UINT32_MAX) {
+      numbers[cluster] = kept.size();
+      kept.push_back(cluster);
+    }
+    cluster = numbers[cluster];
+  }
+  cohort.cluster_names = gather(cohort.cluster_names, kept);
+}
+
+void cluster_by_stay(Cohort& cohort) {
+  for (const Stay& stay : cohort.timeline.stays()) {
+    cohort.cluster_of.resize(stay.end, cohort.cluster_names.size());
+    cohort.cluster_names.push_back(cohort.id_column->text(cohort.rows[stay.begin]));
+  }
+}
+
+void order_by_time(Cohort& cohort, const CohortOptions& options, TimeReader& reader, Notices& notices,
+                   Problems& problems) {
+  require_ids(cohort);
+  const Column& column = cohort.table->column(options.timing.score_time, "input.score_time");
+  cohort.timeline.times = reader.read(*cohort.table, column, cohort.rows, "input.score_time", notices);
+  require_complete(
+      cohort, options, concat("time in column ", in_quotes(column.name())),
+      [&](uint32_t i) { return std::isnan(cohort.timeline.times[i]); }, problems);
+  order_by_stay(cohort, notices);
+  for (const Stay& stay : cohort.timeline.stays()) {
+    if (stay.end - stay.begin > 1) refuse_false_twin(cohort, stay.begin + 1);
   }
 }
 
@@ -157,7 +208,6 @@ void find_outcomes(Cohort& cohort, const CohortSource& source, const CohortOptio
   const auto in_own_table = [&](const std::string& name) {
     return OutcomeCells{&table, &outcome_column(source, name), cohort.rows};
   };
-  if (source.outcomes != nullptr) note_hidden_rows(*source.outcomes, notices);
   cohort.outcome_cells = source.outcomes == nullptr ? collect(source.targets, in_own_table)
                                                     : join_outcomes(cohort, source, options, notices);
   for (OutcomeCells& cells : cohort.outcome_cells) {
@@ -203,16 +253,22 @@ std::string Cohort::place(size_t i) const {
                 id_column == nullptr ? "" : concat(" (ID ", in_quotes(id(i)), ")"));
 }
 
-void Cohort::keep(const Rows& positions, const std::string& reason) {
+size_t Cohort::count_patients(const Rows& positions) const {
+  return timeline.empty() || cluster_of.empty() ? positions.size() : count_numbers(gather(cluster_of, positions));
+}
+
+void Cohort::keep(const Rows& positions, const std::string& reason, std::optional<ExclusionCode> code) {
   if (positions.size() == size()) return;
-  exclusions.push_back({reason, size() - positions.size()});
+  exclusions.push_back({reason, size() - positions.size(), code});
   if (positions.empty())
     refuse({Cause::no_rows, "", table->name()}, "No row of ", table->name(), " is left. The last ", size(),
            " went because: ", reason, ".");
   rows = gather(rows, positions);
   for (OutcomeCells& cells : outcome_cells) cells.rows = gather(cells.rows, positions);
   outcome.truth = gather_rows(outcome.truth, positions);
-  if (!cluster_of.empty()) number_clusters(*this, gather(cluster_names, gather(cluster_of, positions)));
+  if (!cluster_of.empty()) renumber_clusters(*this, positions);
+  if (!timeline.empty()) timeline.times = gather(timeline.times, positions);
+  if (!timeline.stay_of.empty()) timeline.stay_of = gather(timeline.stay_of, positions);
 }
 
 const Column* find_id_column(const Table& table, const CohortOptions& options, bool needed) {
@@ -244,36 +300,59 @@ Cohort select_cohort(const CohortSource& source, const CohortOptions& options, N
   const Table& table = *source.table;
   Cohort cohort{.table = &table, .rows = all_rows(table.size()), .spelt_like = source.spelt_like};
   note_hidden_rows(table, notices);
+  if (source.outcomes != nullptr) note_hidden_rows(*source.outcomes, notices);
   problems.attempt([&] { count_skipped_lines(cohort, notices); });
-  const bool needs_id = source.needs_id || options.require_id || options.per_id || source.outcomes != nullptr;
+  const TimeOptions& timing = options.timing;
+  const bool needs_id =
+      source.needs_id || options.require_id || options.per_id || source.outcomes != nullptr || timing.is_timed();
   problems.attempt([&] { cohort.id_column = find_id_column(table, options, needs_id); });
   problems.attempt(
       [&] { apply_filters(table, options.where, "input.where", cohort.rows, cohort.exclusions, notices); });
-  const bool is_ordered = cohort.id_column != nullptr && problems.attempt([&] { order_by_id(cohort); });
-  if (is_ordered && !options.per_id) problems.attempt([&] { settle_repeated_ids(cohort, std::nullopt); });
+  TimeReader times(timing.zone);
+  const bool is_ordered = cohort.id_column != nullptr && problems.attempt([&] {
+    timing.is_timed() ? order_by_time(cohort, options, times, notices, problems) : order_by_id(cohort);
+  });
+  const bool has_lone_ids = is_ordered && !timing.is_timed();
+  if (has_lone_ids && !options.per_id) problems.attempt([&] { settle_repeated_ids(cohort, std::nullopt); });
 
-  const bool can_join = source.outcomes == nullptr || is_ordered;
+  const bool can_join = !timing.has_events() && (source.outcomes == nullptr || is_ordered);
   if (can_join && !problems.attempt([&] { find_outcomes(cohort, source, options, notices, problems); }))
     cohort.outcome_cells.clear();
   for (const auto& name : source.score_columns)
     problems.attempt([&] { require_scores(cohort, name, source.scores_by_default, options, problems); });
-  if (is_ordered && options.per_id) problems.attempt([&] { settle_repeated_ids(cohort, options.per_id); });
-  if (!options.cluster_column.empty()) problems.attempt([&] { read_clusters(cohort, options.cluster_column); });
+  if (has_lone_ids && options.per_id) problems.attempt([&] { settle_repeated_ids(cohort, options.per_id); });
+  if (is_ordered && timing.has_events())
+    problems.attempt([&] {
+      label_by_events(cohort, source.outcomes == nullptr ? table : *source.outcomes, options, times, notices);
+    });
+  times.note_assumptions(notices);
+  if (!options.cluster_column.empty()) {
+    problems.attempt([&] { read_clusters(cohort, options.cluster_column); });
+  } else {
+    cluster_by_stay(cohort);
+  }
   for (const auto& name : table.options().limit_columns)
     problems.attempt([&] { count_limits(cohort, name, source.outcomes, notices); });
   return cohort;
 }
 
-Rows keep_highest_per_id(Cohort& cohort, std::span<const double> scores) {
+Rows keep_one_per_id(Cohort& cohort, const CohortOptions& options, std::span<const double> scores) {
+  const bool is_timed = !cohort.timeline.empty();
+  // A score that was high long before the event did not foresee it.
+  const auto rank = [&](uint32_t i) { return std::pair{is_timed ? cohort.outcome.truth.front()[i] : 0, scores[i]}; };
   Rows kept;
   for (uint32_t i = 0; i < cohort.size(); ++i) {
     if (i == 0 || !same_id(cohort, i - 1, i)) {
       kept.push_back(i);
-    } else if (scores[i] > scores[kept.back()]) {
+    } else if (options.per_id == PerId::last || (options.per_id == PerId::max && rank(i) > rank(kept.back()))) {
       kept.back() = i;
     }
   }
   cohort.keep(kept, std::string(kRepeatedRows));
+  if (options.cluster_column.empty()) {
+    cohort.cluster_of.clear();
+    cohort.cluster_names.clear();
+  }
   return kept;
 }
 

@@ -9,15 +9,17 @@
 namespace wardcheck {
 
 WARDCHECK_ENUM(CohortNotice, outcomes_unmatched, labels_differ_by_case, labels_look_alike, labels_respelt,
-               events_of_several_kinds, merge_matches_nothing, events_untested)
+               events_of_several_kinds, merge_matches_nothing, events_untested, events_without_stay,
+               events_before_scores, scores_at_one_time, highest_is_no_risk)
 
 struct Cohort {
   const Table* table = nullptr;
   const Column* id_column = nullptr;
-  Rows rows;  // of the table, ordered by ID
+  Rows rows;          // of the table, ordered by ID
+  Timeline timeline;  // empty unless the scores have times
   std::vector<OutcomeCells> outcome_cells;
   Outcome outcome;
-  Rows cluster_of;  // numbered in order of first appearance; empty without a cluster column
+  Rows cluster_of;  // numbered in order of first appearance; empty without a cluster column or stays
   std::vector<std::string_view> cluster_names;
   Exclusions exclusions;
   // The tables whose labels must agree with this one's, itself among them. The first one's spelling is shown.
@@ -32,8 +34,10 @@ struct Cohort {
   [[nodiscard]] OutcomeColumns outcome_columns() const;
   // The number of clusters if there are any, else of rows.
   [[nodiscard]] size_t independent_rows() const { return cluster_of.empty() ? size() : cluster_names.size(); }
+  // How many these positions count as in a rule about small groups. A log has many rows for each patient.
+  [[nodiscard]] size_t count_patients(const Rows& positions) const;
   // Keeps these positions, and counts the others under `reason`.
-  void keep(const Rows& positions, const std::string& reason);
+  void keep(const Rows& positions, const std::string& reason, std::optional<ExclusionCode> code = {});
 };
 
 // Shorter IDs come first, so that IDs which are numbers sort as numbers.
@@ -59,12 +63,12 @@ struct CohortSource {
 const Column& outcome_column(const CohortSource& source, const std::string& name);
 
 // Applies the filters, the join and the one-row-per-ID rule, and checks IDs and completeness. `outcome` is left empty.
-// With --per-id max an ID's rows all stay until they have been scored. It goes on past each of the `problems` as best
+// An ID's rows all stay if one is to be picked after scoring. It goes on past each of the `problems` as best
 // it can, so that the caller can find more. The cohort has no outcome cells if those could not be found.
 Cohort select_cohort(const CohortSource& source, const CohortOptions& options, Notices& notices, Problems& problems);
 
-// For --per-id max: keeps the row with each ID's highest score, and gives the positions kept.
-Rows keep_highest_per_id(Cohort& cohort, std::span<const double> scores);
+// Keeps one row of each ID, once the rows have been scored, and gives the positions kept.
+Rows keep_one_per_id(Cohort& cohort, const CohortOptions& options, std::span<const double> scores);
 
 // Whether any ID or cluster is in both.
 bool share_ids(const Cohort& a, const Cohort& b);

@@ -8,10 +8,13 @@ namespace wardcheck {
 
 WARDCHECK_ENUM(FilterNotice, filter_matches_nothing)
 
+WARDCHECK_ENUM(ExclusionCode, after_event, window_incomplete)
+
 struct Exclusion {
   std::string reason;
   size_t n = 0;
-  WARDCHECK_FIELDS(Exclusion, reason, n)
+  Omittable<ExclusionCode> code;
+  WARDCHECK_FIELDS(Exclusion, reason, n, code)
 };
 
 using Exclusions = std::vector<Exclusion>;

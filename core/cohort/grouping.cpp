@@ -167,12 +167,12 @@ Grouping group_by_bins(const Cohort& cohort, const Column& column, std::string_v
 }
 
 void refuse_lone_patients(const Cohort& cohort, const Grouping& grouping) {
-  const auto alone =
-      static_cast<size_t>(std::ranges::count_if(grouping.members(), [](const Rows& rows) { return rows.size() == 1; }));
+  size_t alone = 0;
+  for (const Rows& rows : grouping.members()) alone += cohort.count_patients(rows) == 1 ? rows.size() : 0;
   if (2 * alone <= cohort.size()) return;
   refuse({Cause::invalid_setting, kSetting, cohort.table->name()}, "As a subgroup (--slice), ",
          in_quotes(grouping.name), " leaves ", alone, " of the ", counted(cohort.size(), "row"), " of ",
-         cohort.table->name(), " alone in their group, so the report would list patients. ",
+         cohort.table->name(), " in groups of one patient, so the report would list patients. ",
          "Bin a number, as in age:50,65,80, or a date, as in admitted:month.");
 }
 

@@ -19,10 +19,12 @@ SettingTable CohortOptions::settings() {
        "What happened; several for multilabel. Default: target."},
       {"input.outcomes_path", "--outcomes <file>", &CohortOptions::outcomes_path, "Outcomes table",
        "Take the outcome from this table, joined by ID.", kFile},
-      {"input.outcomes_id_column", "--outcomes-id-col <column>", &CohortOptions::outcomes_id,
-       "ID column of the outcomes", "Default: the one named as the cohort's is."},
+      {"input.events_path", "--events <file>", &CohortOptions::events_path, "Events table",
+       "Timed events, joined by ID, that give each score its outcome.", kFile},
+      {"input.outcomes_id_column", "--outcomes-id-col --events-id-col <column>", &CohortOptions::outcomes_id,
+       "ID column of the outcomes", "Or of the events. Default: the one named as the cohort's is."},
       {"input.event_where", "--event-where <test>", &CohortOptions::event_where, "Count only events where",
-       "One comparison each, on the outcomes table, such as type=Readmitted."},
+       "One comparison each, on the outcomes or events table, such as type=Readmitted."},
       {"input.absent_outcome", "--absent-outcome <value>", &CohortOptions::absent_outcome, "Outcome if not listed",
        "What a patient who is not in the outcomes table gets."},
       {"input.listed_are_events", "--listed-are-events", &CohortOptions::listed_are_events,
@@ -37,7 +39,7 @@ SettingTable CohortOptions::settings() {
       {"input.exclude_incomplete", "--exclude-incomplete", &CohortOptions::exclude_incomplete,
        "Leave out incomplete rows", "Rows with no outcome or score are counted and left out."},
       {"input.per_id", "--per-id <which>", &CohortOptions::per_id, "One row per ID",
-       "The first or last in the file, or the first model's highest score."},
+       "The first or last, by time or else in the file, or the first model's highest score."},
       {"input.split_column", "--split-column <column>", &CohortOptions::split_column, "Training rows column",
        "Marks train and test rows, for the membership audit."},
       {"uncertainty.cluster_column", "--cluster-column <column>", &CohortOptions::cluster_column,
@@ -51,6 +53,7 @@ void CohortOptions::check(const Settings& settings) const {
   const auto forbid = [](bool given, std::string_view setting, std::string_view what, std::string_view why) {
     if (given) refuse({Cause::invalid_setting, setting, "", {{std::string(setting), ""}}}, what, why);
   };
+  if (settings.get<TimeOptions>().has_events() || !events_path.empty()) return;
   if (outcomes_path.empty() && settings.get<ReadOptions>().outcomes_sheet.empty()) {
     constexpr std::string_view kWhy = " needs an outcomes table (--outcomes).";
     forbid(!absent_outcome.empty(), "input.absent_outcome", "An outcome for patients who are not listed", kWhy);

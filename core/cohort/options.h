@@ -1,6 +1,7 @@
 // The settings that say which rows make a cohort, and how it is divided.
 #pragma once
 
+#include "cohort/time_options.h"
 #include "table/read_options.h"
 
 namespace wardcheck {
@@ -20,6 +21,7 @@ struct CohortOptions {
   bool require_id = false;
   Strings targets;
   std::string outcomes_path;
+  std::string events_path;
   std::string outcomes_id;
   std::string_view outcomes_id_setting = "input.outcomes_id_column";  // an adapter may take it from another
   Strings event_where;
@@ -32,13 +34,20 @@ struct CohortOptions {
   std::optional<PerId> per_id;
   std::string split_column;
   std::string cluster_column;
+  TimeOptions timing;  // which has settings of its own
 
   static SettingTable settings();
   void check(const Settings& settings) const;
-  // With only a sheet of outcomes named, this is the cohort's own workbook.
+  // The table of outcomes or of events. With only a sheet of outcomes named, this is the cohort's own workbook.
   [[nodiscard]] std::string outcomes_file(const ReadOptions& reading) const {
+    if (!events_path.empty()) return events_path;
     return outcomes_path.empty() && !reading.outcomes_sheet.empty() ? path : outcomes_path;
   }
+  [[nodiscard]] std::string_view outcomes_setting() const {
+    return events_path.empty() ? "input.outcomes_path" : "input.events_path";
+  }
+  // Alerts are counted on all of a stay's scores, and the highest is not known before.
+  [[nodiscard]] bool picks_rows_after_scoring() const { return per_id == PerId::max || (per_id && timing.is_timed()); }
 };
 
 struct SubgroupOptions {

@@ -47,6 +47,9 @@ void add_bundle(const BundleOptions& options, const Strings& files, std::vector<
 
 void adopt_bundle(Recipe& recipe, const BundleOptions& options) {
   CohortOptions& cohort = recipe.cohort;
+  if (cohort.timing.is_timed())
+    refuse({Cause::invalid_setting, "input.score_time"},
+           "A bundle has one row for each ID, and no time of each score (--score-time).");
   if (!cohort.outcomes_path.empty() && cohort.outcomes_id.empty()) cohort.outcomes_id = cohort.id_column;
   cohort.path = in_bundle(options, bundle::kClean);
   cohort.id_column = bundle::kId;

@@ -60,6 +60,7 @@ Sheet patients_sheet(const Study& study, const Perturbation* perturbation, const
   }
   Sheet sheet = predictions_sheet(study, perturbation == nullptr ? "clean" : perturbation->variant.name, ids_of(cohort),
                                   cohort.outcome.truth, scores);
+  if (!cohort.timeline.empty()) sheet.add("score_time", collect(cohort.timeline.times, time_text));
   sheet.keep_rows(file_order(cohort));
   return sheet;
 }
@@ -81,7 +82,9 @@ void schedule_predictions(const Study& study, const StressPlan& plan, Steps& ste
   score(plan.flipper->variant, [&study, &grid = *plan.flipper](const ScoresByModel& scores) {
     const Columns truth(study.current.outcome.truth.size(),
                         Doubles(grid.t.size(), study.kind().predicts_risks ? 0 : kMissing));
-    return predictions_sheet(study, "flipper", ids_of(grid), truth, scores);
+    Sheet sheet = predictions_sheet(study, "flipper", ids_of(grid), truth, scores);
+    if (!study.current.timeline.empty()) sheet.add("score_time", Strings(grid.t.size()));
+    return sheet;
   });
 }
 

@@ -40,7 +40,8 @@ BundleRecord record_of(const Draft& study, const std::string& feature, const Str
 Simulation schedule_simulation(const Workspace& files, const Settings& settings, Steps& steps, const Outbox& outbox) {
   const auto bundle = settings.get<BundleOptions>();
   const auto stress = settings.get<StressOptions>();
-  if (!bundle.root.empty() || settings.get<CohortOptions>().per_id == PerId::max)
+  if (!bundle.root.empty() || settings.get<CohortOptions>().per_id == PerId::max ||
+      settings.get<TimeOptions>().is_timed())
     refuse({Cause::invalid_setting}, "A bundle is made from a cohort table with one row for each ID.");
   Notices notices;
   Recipe recipe(files, settings, false);

@@ -23,7 +23,7 @@ bool repeats_few_values(const Doubles& values) {
 }
 
 size_t count_units(const Cohort& cohort, const Rows& rows) {
-  return cohort.cluster_of.empty() ? rows.size() : count_distinct(gather(cohort.cluster_of, rows));
+  return cohort.cluster_of.empty() ? rows.size() : count_numbers(gather(cohort.cluster_of, rows));
 }
 
 template <typename CellOf>

@@ -219,6 +219,8 @@ Aggregate aggregate(const std::vector<SiteReceipt>& receipts, const PoolingOptio
                    pool_subgroups(evaluations, names, without_receipt, as_trend),
                    without_receipt,
                    notices};
+  if (text_at(evaluations.front(), "sample_counts.unit") == name_of(RowUnit::score))
+    result.unit = name_of(RowUnit::score);
   note_doubts(result.pooled, cells, result.notices);
   for (size_t i = 0; i < order.size(); ++i) {
     result.sites[i].confidence_level = cells[i].level;

@@ -67,8 +67,9 @@ struct Aggregate : PooledGroup {
   Named<Named<PooledGroup>> subgroups;
   Strings absent_sites;
   Notices notices;
+  Omittable<std::string> unit;  // what the samples are, if not patients
   WARDCHECK_FIELDS(Aggregate, schema_version, task_type, threshold, confidence_level, n_sites, n_samples, sites, pooled,
-                   subgroups, absent_sites, notices)
+                   subgroups, absent_sites, notices, unit)
 };
 
 // The pooled metrics that a view draws, in order.

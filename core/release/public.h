@@ -147,7 +147,8 @@ struct PublicGate {
 
 struct SampleCounts {
   size_t n_samples = 0;
-  WARDCHECK_FIELDS(SampleCounts, n_samples)
+  Omittable<std::string> unit;  // "score", if a patient has many
+  WARDCHECK_FIELDS(SampleCounts, n_samples, unit)
 };
 
 struct PublicEvaluation {

@@ -119,13 +119,18 @@ PublicGate gate_of(const QualityGate& gate, const ModelReport& model, const Appr
   return result;
 }
 
+SampleCounts count_samples(const CohortTable& cohort) {
+  if (!cohort.timeline || cohort.timeline->unit != RowUnit::score) return {cohort.n};
+  return {cohort.n, name_of(RowUnit::score)};
+}
+
 }  // namespace
 
 PublicEvaluation public_evaluation(const Report& report, const ModelReport& model, const Approval& approval) {
   const auto& performance = model.parts.at<Performance>();
   PublicEvaluation evaluation{
       .task_type = report.task,
-      .sample_counts = {report.cohort.n},
+      .sample_counts = count_samples(report.cohort),
       .threshold = report.kind->gives_one_risk() ? model.thresholds.front() : std::nullopt,
       .metrics = values_of(performance.metrics, approval.metrics),
       .uncertainty = intervals_of(report, performance.metrics, with_intervals(approval, approval.metrics))};

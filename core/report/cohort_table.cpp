@@ -23,6 +23,7 @@ ColumnSummary summarise_numbers(std::string name, const Doubles& values) {
 CohortTable count_cohort(const Cohort& cohort) {
   CohortTable table{.file = cohort.table->name(), .n = cohort.size(), .exclusions = cohort.exclusions};
   if (!cohort.cluster_of.empty()) table.clusters = static_cast<double>(cohort.cluster_names.size());
+  table.timeline = summarise(cohort.timeline);
   const Outcome& outcome = cohort.outcome;
   table.classes = outcome.kind->count_classes(outcome);
   if (table.classes.empty()) table.columns.push_back(summarise_numbers(outcome.labels.front(), outcome.truth.front()));

@@ -27,7 +27,8 @@ struct CohortTable {
   Exclusions exclusions;
   std::vector<Level> classes;
   std::vector<ColumnSummary> columns;
-  WARDCHECK_FIELDS(CohortTable, file, n, clusters, exclusions, classes, columns)
+  Omittable<TimelineSummary> timeline;
+  WARDCHECK_FIELDS(CohortTable, file, n, clusters, exclusions, classes, columns, timeline)
 };
 
 // With the outcome, and no other column yet.

@@ -1,5 +1,6 @@
 #include "session/analyses.h"
 
+#include "analyses/alerts/alerts.h"
 #include "analyses/audit/audit.h"
 #include "analyses/comparison/comparison.h"
 #include "analyses/drift/drift.h"
@@ -13,8 +14,13 @@ namespace wardcheck {
 // Findings come in this order, and an analysis may read the results of those before it.
 const std::vector<AnalysisKind>& analyses() {
   static const std::vector kAnalyses{
-      parity_analysis(), audit_analysis(),      performance_analysis(), stress_analysis(plan_stress_or_read_bundle),
-      drift_analysis(),  comparison_analysis(),
+      parity_analysis(),
+      audit_analysis(),
+      performance_analysis(),
+      alerts_analysis(),
+      stress_analysis(plan_stress_or_read_bundle),
+      drift_analysis(),
+      comparison_analysis(),
   };
   return kAnalyses;
 }

@@ -104,9 +104,9 @@ Catalogue catalogue() {
   schema.type_of<std::variant<Refused, UnsealedReceipt>>();
   schema.enums.add("SettingType", setting_types());
   for (const Declaration& notices :
-       {declaration_of(TableNotice{}), declaration_of(FilterNotice{}), declaration_of(CohortNotice{}),
-        declaration_of(OutcomeNotice{}), declaration_of(ScoreNotice{}), declaration_of(StudyNotice{}),
-        declaration_of(PasteurNotice{}), declaration_of(PoolingNotice{})})
+       {declaration_of(TableNotice{}), declaration_of(TimeNotice{}), declaration_of(FilterNotice{}),
+        declaration_of(CohortNotice{}), declaration_of(OutcomeNotice{}), declaration_of(ScoreNotice{}),
+        declaration_of(StudyNotice{}), declaration_of(PasteurNotice{}), declaration_of(PoolingNotice{})})
     schema.widen("NoticeCode", notices);
   for (const OutcomeKind* kind : outcome_kinds()) {
     all.outcomes.add(kind->name, facts_of(*kind));

@@ -1,7 +1,6 @@
-// What the page shows before a run: how a table was read, likely roles for its columns, and what a study would take.
+// What the page shows before a run: how a table was read, and what a study would take.
 #pragma once
 
-#include "cohort/join.h"
 #include "session/run.h"
 
 namespace wardcheck {
@@ -36,10 +35,6 @@ struct TableShape {
 // Each column is typed in a step of its own.
 void schedule_table_preview(const Table& table, Steps& steps, TableShape& shape);
 
-// Values for the settings that the study leaves unset, by path. They are only a guess, which the user confirms.
-using Proposal = Named<std::variant<std::string, Strings>>;
-Proposal propose_roles(const Workspace& workspace, const Settings& settings);
-
 struct ModelOutline {
   std::string name;
   std::vector<Feed> inputs;
@@ -57,13 +52,12 @@ struct StudyOutline {
   std::vector<ModelOutline> models;
   Strings input_columns;
   Notices notices;
-  WARDCHECK_FIELDS(StudyOutline, task, task_source, labels, n, classes, exclusions, models, input_columns, notices)
+  Omittable<TimelineSummary> timeline;
+  WARDCHECK_FIELDS(StudyOutline, task, task_source, labels, n, classes, exclusions, models, input_columns, notices,
+                   timeline)
 };
 
 // `outline` must outlive the steps. A model is run only if the number of rows depends on its scores.
 void schedule_outline(const Workspace& workspace, const Settings& settings, Steps& steps, StudyOutline& outline);
-
-// The kinds of event in the study's outcomes table, whether or not it is filtered yet.
-std::vector<EventKinds> event_kinds_of(const Workspace& workspace, const Settings& settings);
 
 }  // namespace wardcheck

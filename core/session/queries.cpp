@@ -77,6 +77,8 @@ class PatientList {
                                 scored->labels() > 1 ? labels_held(outcome.labels, scored->flagged, row) : flag});
     }
     patient.blackout_flips = blackout_ != nullptr && !same_decision(clean_->flagged, row, blackout_->flagged, row);
+    if (const Timeline& timeline = study_->current.timeline; !timeline.empty())
+      patient.scored_at = time_text(timeline.times[row]);
     return patient;
   }
 
@@ -118,7 +120,10 @@ ThresholdAnswer Queries::threshold(const ThresholdRequest& request) {
         std::isnan(point.net_benefit) ? kMissing : net_benefit(equal.back().counts, point.threshold);
     equal.back().net_benefit_treat_all = point.net_benefit_treat_all;
   }
-  return {point, equal};
+  ThresholdAnswer answer{point, equal};
+  if (const auto* kept = run_->kept.find<std::shared_ptr<const KeptAlerts>>())
+    answer.alerts = (*kept)->at(model, point.threshold);
+  return answer;
 }
 
 PatientsAnswer Queries::patients(const PatientsRequest& request) const {

@@ -1,6 +1,7 @@
 // Questions that the page asks of a finished run. Patients' rows leave the study only this way, and in exports.
 #pragma once
 
+#include "analyses/alerts/alerts.h"
 #include "analyses/stress/stress.h"
 #include "session/run.h"
 
@@ -24,7 +25,8 @@ struct ThresholdRequest {
 struct ThresholdAnswer {
   OperatingPoint point;
   std::vector<OperatingPoint> at_equal_flag_rate;  // by model
-  WARDCHECK_FIELDS(ThresholdAnswer, point, at_equal_flag_rate)
+  Omittable<Alerts> alerts;
+  WARDCHECK_FIELDS(ThresholdAnswer, point, at_equal_flag_rate, alerts)
 };
 
 WARDCHECK_ENUM(PatientOrder, id, score, blackout, jitter, disagreement)
@@ -56,7 +58,9 @@ struct Patient {
   double jitter = kMissing;
   double disagreement = 0;
   bool blackout_flips = false;
-  WARDCHECK_FIELDS(Patient, position, id, outcome, disagree, models, blackout, jitter, disagreement, blackout_flips)
+  Omittable<std::string> scored_at;
+  WARDCHECK_FIELDS(Patient, position, id, outcome, disagree, models, blackout, jitter, disagreement, blackout_flips,
+                   scored_at)
 };
 
 struct PatientsAnswer {

@@ -10,8 +10,8 @@ namespace wardcheck {
 namespace {
 
 std::vector<OptionGroup> option_groups() {
-  std::vector groups{option_group<CohortOptions>(), option_group<TaskOptions>(), option_group<EvaluationOptions>(),
-                     option_group<BundleOptions>()};
+  std::vector groups{option_group<CohortOptions>(), option_group<TimeOptions>(), option_group<TaskOptions>(),
+                     option_group<EvaluationOptions>(), option_group<BundleOptions>()};
   for (const ScorerKind* kind : scorer_kinds()) groups.push_back(kind->options);
   append(groups,
          std::vector{option_group<SubgroupOptions>(), option_group<AboutOptions>(), option_group<ReadOptions>(),
@@ -59,7 +59,7 @@ std::vector<Need> needed_files(const Settings& settings, const Strings& bundle_f
                             .sheet = reading.sheet},
                            {.path = outcomes_path,
                             .role = "outcomes",
-                            .setting = "input.outcomes_path",
+                            .setting = std::string(cohort.outcomes_setting()),
                             .sheet = reading.outcomes_sheet,
                             .key = sheet_key(outcomes_path, reading.outcomes_sheet)},
                            {bundle.labels_path, "groups", "bundle.labels"},
@@ -86,6 +86,8 @@ ReadOptions read_options(const Settings& settings, std::string_view role) {
   options.expected_names = cohort.targets.empty() ? Strings{std::string(kUsualTarget)} : cohort.targets;
   options.expected_names.emplace(options.expected_names.begin(),
                                  cohort.id_column.empty() ? kUsualId : cohort.id_column);
+  // Timed events take the place of an outcome column.
+  if (settings.get<TimeOptions>().has_events()) options.expected_names.resize(1);
   if (role == "outcomes" && !cohort.outcomes_id.empty()) options.expected_names.push_back(cohort.outcomes_id);
   options.is_the_cohort = role == "cohort";
   if (role == "cohort" || role == "second_table" || role == "reference") return options;

@@ -4,6 +4,7 @@
 #include "pasteur/simulate.h"
 #include "session/command.h"
 #include "session/preview.h"
+#include "session/proposal.h"
 #include "session/settings.h"
 #include "teaching/lesson.h"
 
@@ -85,6 +86,11 @@ Commands study_commands() {
           "propose",
           +[](Session& session, const StudyRequest& request) {
             return propose_roles(session.workspace, settings_of(request));
+          }),
+      command(
+          "seems_log",
+          +[](Session& session, const StudyRequest& request) {
+            return seems_log_with_events(session.workspace, settings_of(request));
           }),
       long_command(
           "check",

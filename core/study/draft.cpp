@@ -15,6 +15,11 @@ void require_same_patients(const Cohort& a, const Cohort& b) {
            ". A paired comparison needs the same IDs in both tables; for different patients, use a reference cohort "
            "(--reference).");
   }
+  if (const size_t i = std::ranges::mismatch(a.timeline.times, b.timeline.times).in1 - a.timeline.times.begin();
+      i < a.timeline.times.size()) {
+    refuse({Cause::mismatch, "input.compare_path", b.table->name()}, a.place(i), " and ", b.place(i),
+           " were scored at different times. A paired comparison needs both models' scores at the same moments.");
+  }
   for (size_t label = 0; label < a.outcome.truth.size(); ++label) {
     const size_t i =
         std::ranges::mismatch(a.outcome.truth[label], b.outcome.truth[label]).in1 - a.outcome.truth[label].begin();
@@ -77,7 +82,10 @@ void add_second_table(Draft& draft, const Cohort& second, const Settings& settin
   make_names_unique(draft.models);
 }
 
-Strings role_columns(const Cohort& cohort, Strings roles) {
+Strings role_columns(const Cohort& cohort, const TimeOptions& timing, Strings roles) {
+  for (const std::string& name : {timing.score_time, timing.event_time}) {
+    if (const Column* column = name.empty() ? nullptr : cohort.table->find(name)) roles.push_back(column->name());
+  }
   if (cohort.id_column != nullptr) roles.push_back(cohort.id_column->name());
   for (const OutcomeCells& cells : cohort.outcome_cells) {
     if (cells.table == cohort.table) roles.push_back(cells.column->name());
@@ -132,11 +140,13 @@ Recipe::Recipe(Workspace workspace, const Settings& given, bool needs_model)
       task(given.get<TaskOptions>()),
       threshold(given.get<EvaluationOptions>().threshold) {
   const auto reading = given.get<ReadOptions>();
+  cohort.timing = given.get<TimeOptions>();
   cohort.outcomes_path = sheet_key(cohort.outcomes_file(reading), reading.outcomes_sheet);
 }
 
 Draft make_draft(Recipe recipe, Notices& notices) {
   const CohortOptions& options = recipe.cohort;
+  options.timing.require_whole(recipe.settings);
   Draft draft{{.files = std::move(recipe.files),
                .models = std::move(recipe.models),
                .outcome_kind = outcome_kinds().front(),
@@ -156,7 +166,7 @@ Draft make_draft(Recipe recipe, Notices& notices) {
   CohortSource source = source_of(draft, recipe);
   draft.current = checked_cohort(recipe, source, notices, problems);
   draft.current.outcome.kind = draft.outcome_kind;
-  draft.role_columns = role_columns(draft.current, recipe.other_roles);
+  draft.role_columns = role_columns(draft.current, options.timing, recipe.other_roles);
   if (source.targets.empty()) {
     problems.raise_if_any();
     return draft;
@@ -164,6 +174,10 @@ Draft make_draft(Recipe recipe, Notices& notices) {
   if (!draft.current.outcome_cells.empty())
     problems.attempt([&] {
       const TaskChoice choice = choose_task(draft.current.outcome_columns(), hints_of(draft, recipe), notices);
+      if (options.timing.has_events() && !choice.kind->gives_one_risk()) {
+        refuse({Cause::invalid_setting, "input.task_type"}, "The task is ", choice.kind->name, " (from ", choice.source,
+               "), but timed events give an outcome of yes or no. Use a model that gives one risk.");
+      }
       draft.outcome_kind = choice.kind;
       draft.task_source = choice.source;
       read_outcome(draft.current, *choice.kind, choice.labels);

@@ -35,7 +35,7 @@ struct Draft : Setup {
   CohortOptions options;
   Cohort current;
   std::optional<Cohort> reference;
-  Strings role_columns;  // the ID and the outcome
+  Strings role_columns;  // the ID, the times and the outcome
 };
 
 // With no outcome column, as a study that is only to be perturbed may have, it stops once the rows are chosen.

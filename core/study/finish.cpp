@@ -104,14 +104,35 @@ void set_training_aside(ScoredCohort& cohort, const Column& split) {
   keep_scores(cohort, others);
 }
 
+// The highest of many scores overstates the risk, and the more so the longer the stay.
+void take_as_ranks(ScoredCohort& cohort, const Study& study, Notices& notices) {
+  for (SharedScored& scored : cohort.scored) {
+    Scored ranks = *scored;
+    ranks.probabilities = false;
+    scored = std::make_shared<Scored>(std::move(ranks));
+  }
+  notify(notices, CohortNotice::highest_is_no_risk,
+         "A stay's highest score is not a risk, so calibration and net benefit are not measured.",
+         study.models.size() == 1 ? ""
+                                  : concat(" Every model is judged at the moment of ", study.models.front().name,
+                                           "'s highest score, so they are not compared on equal terms."));
+}
+
 // The rows that could be left out only once they had been scored.
-void narrow(ScoredCohort& cohort, const CohortOptions& options) {
-  if (options.per_id == PerId::max)
-    keep_scores(cohort, keep_highest_per_id(cohort, cohort.scored.front()->scores.front()));
+void narrow(ScoredCohort& cohort, const Study& study, const CohortOptions& options, Notices& notices) {
+  const auto pick_rows = [&] {
+    if (options.picks_rows_after_scoring())
+      keep_scores(cohort, keep_one_per_id(cohort, options, cohort.scored.front()->scores.front()));
+  };
+  if (cohort.timeline.empty()) pick_rows();
   const std::string& split = options.split_column;
   // A reference need not mark its training rows.
   if (!split.empty() && (cohort.role == CohortRole::current || cohort.table->find(split) != nullptr))
     set_training_aside(cohort, cohort.table->column(split, "input.split_column"));
+  if (cohort.timeline.empty()) return;
+  cohort.log = {cohort.timeline, cohort.cluster_of, cohort.scored};
+  pick_rows();
+  if (options.per_id == PerId::max && study.kind().predicts_risks) take_as_ranks(cohort, study, notices);
 }
 
 void divide(ScoredCohort& cohort, const Study& study, Notices& notices) {
@@ -143,7 +164,7 @@ void schedule_finish(Draft draft, Steps& steps, Notices& notices,
     check_thresholds(*study, notices);
     note_unlike_outcome(*study, notices);
     for (ScoredCohort* cohort : cohorts) {
-      narrow(*cohort, options);
+      narrow(*cohort, *study, options, notices);
       divide(*cohort, *study, notices);
     }
     done(study);

@@ -41,6 +41,12 @@ struct ScoredCohort : Cohort {
   CohortRole role = CohortRole::current;
   std::vector<SharedScored> scored;  // by model
   std::vector<Grouping> groupings;
+  // Every score that was kept, before one was picked for each stay. Empty unless the scores have times.
+  struct Log {
+    Timeline timeline;
+    Rows cluster_of;
+    std::vector<SharedScored> scored;
+  } log;
   // By model, the losses on the training rows, which have been set aside. Only a current cohort with such rows has any.
   Columns training_losses;
 };

@@ -49,6 +49,12 @@ bool is_filler(std::string_view word) {
   return folded.size() >= 2 && std::ranges::any_of(kFillers, [&](auto filler) { return filler.starts_with(folded); });
 }
 
+int value_of(std::string_view digits) {
+  int value = 0;
+  for (const char digit : digits) value = (10 * value) + (digit - '0');
+  return value;
+}
+
 // Takes the next run of digits or of letters, with whatever stands before it.
 std::string_view take_token(std::string_view& text) {
   while (!text.empty() && !is_digit(text.front()) && !is_letter(text.front())) text.remove_prefix(1);
@@ -62,7 +68,7 @@ std::string_view take_token(std::string_view& text) {
 // Whether what follows a date is a time of day, with or without a zone, and not a second date or a remark.
 bool is_time_of_day(std::string_view rest) {
   rest = rest.substr(0, rest.find('['));
-  const bool is_packed = rest.starts_with('T');
+  const bool is_packed = rest.starts_with('T') || (!rest.empty() && is_digit(rest.front()));
   size_t numbers = 0;
   if (rest.contains('/')) return false;
   for (std::string_view token = take_token(rest); !token.empty(); token = take_token(rest)) {
@@ -71,7 +77,7 @@ bool is_time_of_day(std::string_view rest) {
       if (token.size() > 4 || month_named(token) != 0 || fold(token) == "to") return false;
       continue;
     }
-    const bool is_hour = token.size() <= 2 && plain_number(token) <= 24;
+    const bool is_hour = token.size() <= 2 && value_of(token) <= 24;
     if (numbers == 0 && !is_hour && !is_packed) return false;
     // The third number of 06.01.2024 is a year, where that of 10:30+0100 is a zone.
     if (numbers == 2 && token.size() == 4 && *(token.data() - 1) == '.') return false;
@@ -81,32 +87,35 @@ bool is_time_of_day(std::string_view rest) {
 }
 
 struct SplitDate {
-  std::vector<Part> parts;  // none if the text is not understood whole, as 2024-Q3 and 10:30 05/03/24 are not
-  bool has_time = false;
+  std::array<Part, 3> parts;
+  size_t count = 0;  // 0 if the text is not understood whole, as 2024-Q3 and 10:30 05/03/24 are not
+  std::string_view rest;
 };
 
 SplitDate split_date(std::string_view text) {
-  std::vector<Part> parts;
-  while (parts.size() < 3) {
+  std::array<Part, 3> parts;
+  size_t count = 0;
+  while (count < parts.size()) {
     const std::string_view token = take_token(text);
     if (token.empty()) break;
     if (is_letter(token.front())) {
       const int month = month_named(token);
       if (month == 0 && !is_filler(token)) return {};
-      if (month > 0) parts.push_back({month, 0});
-    } else if (token.size() == 8 && parts.empty()) {
-      const int packed = static_cast<int>(plain_number(token));
-      parts = {{packed / 10000, 4}, {packed / 100 % 100, 2}, {packed % 100, 2}};
+      if (month > 0) parts.at(count++) = {month, 0};
+    } else if (count == 0 && (token.size() == 8 || token.size() == 12 || token.size() == 14)) {
+      // HL7 packs the time on to the date.
+      const int packed = value_of(token.substr(0, 8));
+      parts = {{{packed / 10000, 4}, {packed / 100 % 100, 2}, {packed % 100, 2}}};
+      count = parts.size();
+      text = {token.begin() + 8, text.end()};
     } else {
       // A number before a colon is an hour. Only SAS has a year there, as in 05MAR24:10:30:00, with no space before it.
-      const bool is_hour =
-          text.starts_with(':') && (parts.size() < 2 || (token.size() <= 2 && *(token.data() - 1) == ' '));
+      const bool is_hour = text.starts_with(':') && (count < 2 || (token.size() <= 2 && *(token.data() - 1) == ' '));
       if (token.size() > 4 || is_hour) return {};
-      parts.push_back({static_cast<int>(plain_number(token)), token.size()});
+      parts.at(count++) = {value_of(token), token.size()};
     }
   }
-  if (!is_time_of_day(text)) return {};
-  return {parts, !take_token(text).empty()};
+  return is_time_of_day(text) ? SplitDate{parts, count, text} : SplitDate{};
 }
 
 // Excel counts from 1 January 1900, and takes that year for a leap year.
@@ -121,12 +130,12 @@ Date from_day_number(double day) {
 
 DateReadings read_date(std::string_view text) {
   const auto only = [](Date date) { return DateReadings{date, date}; };
-  const std::vector<Part> parts = split_date(text).parts;
+  const auto [parts, count, rest] = split_date(text);
   // 2024.5 is a number, and not May.
-  if (parts.size() == 2 && !std::isnan(plain_number(text))) return {};
-  if (parts.size() == 2 && parts[0].digits == 4) return only(make_date(parts[0], parts[1].value, 1));
-  if (parts.size() == 2 && parts[1].digits == 4) return only(make_date(parts[1], parts[0].value, 1));
-  if (parts.size() != 3) return {};
+  if (count == 2 && !std::isnan(plain_number(text))) return {};
+  if (count == 2 && parts[0].digits == 4) return only(make_date(parts[0], parts[1].value, 1));
+  if (count == 2 && parts[1].digits == 4) return only(make_date(parts[1], parts[0].value, 1));
+  if (count != 3) return {};
   if (parts[0].digits == 4) return only(make_date(parts[0], parts[1].value, parts[2].value));
   DateReadings both{make_date(parts[2], parts[1].value, parts[0].value),
                     make_date(parts[2], parts[0].value, parts[1].value),
@@ -165,16 +174,22 @@ bool looks_like_date(std::string_view text) {
 
 std::pair<Date, Date> read_day_or_month(std::string_view text) {
   const Date date = read_unambiguous_date(text);
+  SplitDate split = split_date(text);
+  if (date == 0 || !take_token(split.rest).empty() || split.count < 2) return {};
+  return {date, split.count == 2 ? date + 30 : date};
+}
+
+std::optional<std::string_view> after_day(std::string_view text) {
   const SplitDate split = split_date(text);
-  if (date == 0 || split.has_time || split.parts.size() < 2) return {};
-  return {date, split.parts.size() == 2 ? date + 30 : date};
+  return split.count == 3 ? std::optional(split.rest) : std::nullopt;
 }
 
 std::vector<Date> read_dates(const Table& table, const Column& column, std::span<const uint32_t> rows,
-                             std::string_view setting, Notices& notices) {
+                             std::string_view setting, Notices& notices, std::string_view example) {
   const bool takes_day_numbers = table.options().date_order == "excel";
   const std::string order = takes_day_numbers ? "" : table.options().date_order;
   std::vector<DateReadings> readings;
+  readings.reserve(column.size());
   size_t day_only = 0;
   size_t month_only = 0;
   std::optional<size_t> ambiguous;
@@ -213,7 +228,10 @@ std::vector<Date> read_dates(const Table& table, const Column& column, std::span
       refuse({Cause::bad_cell, "input.date_order", table.name(), {{"input.date_order", "excel"}}}, complaint,
              "If these are Excel's day numbers, set the date order (--date-order) to excel.");
     }
-    refuse({Cause::bad_cell, setting, table.name()}, complaint, "Write every date one way, such as 2026-03-31.");
+    std::vector<Mend> mends;
+    if (std::ranges::none_of(cell, is_digit)) mends.push_back(table.taking_as_missing({std::string(cell)}));
+    refuse({Cause::bad_cell, setting, table.name(), mends}, complaint, "Write every date one way, such as ", example,
+           ".");
   }
   const auto short_year = std::ranges::find_if(rows, [&](uint32_t row) { return readings[row].has_short_year; });
   if (short_year != rows.end()) {

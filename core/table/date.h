@@ -1,4 +1,4 @@
-// Calendar dates as people write them. Any time of day is ignored.
+// Calendar dates as people write them. Their time of day is read in time.h.
 #pragma once
 
 #include "table/table.h"
@@ -17,9 +17,12 @@ bool looks_like_date(std::string_view text);
 // The first and last date that such a text covers: one day, or a whole month. Both 0 if anything more follows it.
 std::pair<Date, Date> read_day_or_month(std::string_view text);
 
+// What follows the day, month and year in such a text. None if it names only a month.
+std::optional<std::string_view> after_day(std::string_view text);
+
 // The dates of `rows`. Day-first or month-first is decided from the whole column.
-// Refuses other text, and a column that reads both ways, blaming `setting`.
+// Refuses other text, and a column that reads both ways, blaming `setting` and showing `example`.
 std::vector<Date> read_dates(const Table& table, const Column& column, std::span<const uint32_t> rows,
-                             std::string_view setting, Notices& notices);
+                             std::string_view setting, Notices& notices, std::string_view example = "2026-03-31");
 
 }  // namespace wardcheck

@@ -28,7 +28,8 @@ WantedColumns::WantedColumns(const Strings& mentions, bool for_guessing)
 
 bool WantedColumns::has(std::string_view column) const {
   static const Strings kRoleWords{"mrn",     "patient", "subject", "encounter", "record", "target",
-                                  "outcome", "label",   "pred",    "score",     "risk",   "prob"};
+                                  "outcome", "label",   "pred",    "score",     "risk",   "prob",
+                                  "visit",   "stay",    "csn",     "time",      "date",   "dttm"};
   const std::string name = letters_and_digits(column);
   const auto is_in_name = [&](const std::string& word) { return name.contains(word); };
   return mentions_.contains(name) ||

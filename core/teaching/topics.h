@@ -17,4 +17,6 @@ Lesson case_mix_lesson();
 Lesson bootstrap_lesson();
 Lesson small_cell_lesson();
 
+Lesson onset_lesson();
+
 }  // namespace wardcheck

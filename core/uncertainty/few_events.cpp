@@ -10,7 +10,7 @@ double units_where(const Doubles& truth, bool is_event, std::span<const uint32_t
   for (uint32_t row = 0; row < truth.size(); ++row) {
     if ((truth[row] == 1) == is_event) units.push_back(cluster_of.empty() ? row : cluster_of[row]);
   }
-  return static_cast<double>(cluster_of.empty() ? units.size() : count_distinct(std::move(units)));
+  return static_cast<double>(cluster_of.empty() ? units.size() : count_numbers(units));
 }
 
 }  // namespace

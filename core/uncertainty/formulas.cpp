@@ -77,6 +77,18 @@ Interval wilson(double proportion, double n, double level) {
   return {proportion == 0 ? 0 : centre - half, proportion == 1 ? 1 : centre + half};
 }
 
+double effective_trials(std::span<const double> trials, std::span<const uint32_t> cluster_of) {
+  const auto n = static_cast<double>(trials.size());
+  const auto clusters = static_cast<double>(count_numbers({cluster_of.begin(), cluster_of.end()}));
+  const double rate = std::reduce(trials.begin(), trials.end()) / n;
+  if (rate == 0 || rate == 1 || clusters == 1) return clusters;
+  Doubles residuals(std::ranges::max(cluster_of) + 1);
+  for (size_t i = 0; i < trials.size(); ++i) residuals[cluster_of[i]] += trials[i] - rate;
+  const double squares = std::inner_product(residuals.begin(), residuals.end(), residuals.begin(), 0.0);
+  const double variance = squares / (n * n) * clusters / (clusters - 1);
+  return std::clamp(rate * (1 - rate) / variance, clusters, n);
+}
+
 Interval newcombe(double auroc, double events, double non_events, double level) {
   const double z = normal_critical(level);
   const auto reach = [&](double c) {

@@ -26,6 +26,10 @@ double chi_square_p(double statistic, size_t degrees_of_freedom);
 Interval wald(double estimate, double standard_error, double level);
 Interval wilson(double proportion, double n, double level);
 
+// How many independent trials these, each 0 or 1, are worth when they come in clusters. It lies between the number of
+// clusters and the number of trials (after Korn and Graubard, Survey Methodology 1998;24:193).
+double effective_trials(std::span<const double> trials, std::span<const uint32_t> cluster_of);
+
 // For an AUROC, from the sizes of the two classes alone, so that it has a width even when the ranking is perfect
 // (Newcombe, Stat Med 2006;25:559, method 5).
 Interval newcombe(double auroc, double events, double non_events, double level);

@@ -126,6 +126,31 @@ const ROWS: Record<string, () => Promise<void>> = {
       limit("Slowest cancel", await visit.cancel([0.01, 0.05, 0.3, 0.5, 0.7].map((share) => share * seconds)), 1, "s");
     });
   },
+  async alerts() {
+    let peak = 0;
+    const onLog = (stays: number): Promise<number> =>
+      inPage(async (visit) => {
+        const [path, events_path] = [`log-${stays}.csv`, `events-${stays}.csv`];
+        const seconds = await visit.study([path, events_path], {
+          input: {
+            path,
+            events_path,
+            sample_id_column: "stay",
+            score_time: "scored",
+            event_time: "happened",
+            window: "12h",
+          },
+          evaluation: { threshold: 0.3, metrics: ["auroc"] },
+          ...NO_INTERVALS,
+        });
+        peak = Math.max(peak, (await visit.memory()).peak);
+        return seconds;
+      });
+    const [tenth, whole] = [await onLog(10_000), await onLog(100_000)];
+    compare("Alerts from 2,000,000 scores", whole, "pandas", await peer("alerts"), 1);
+    limit("Ten times the scores", whole / tenth, 12, "times the time");
+    limit("Peak memory", peak, 1500, "MB");
+  },
   async wide() {
     const { added, file } = unusedColumnsCost(folder);
     limit(`The unused columns of a ${Math.round(file)} MB extract`, added, Math.round(file / 3), "MB");

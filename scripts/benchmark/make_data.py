@@ -39,6 +39,27 @@ def scores(rows: int, seed: int) -> pd.DataFrame:
     )
 
 
+def write_log(folder: Path, stays: int) -> None:
+    """Twenty scores a stay, an hour apart and filed in order of time, and an event in one stay of ten."""
+    random = np.random.default_rng(4)
+    ids = np.array([f"V{stay:07}" for stay in range(stays)])
+    admitted = pd.Timestamp("2025-01-01") + pd.to_timedelta(random.integers(0, 525_600, stays), unit="min")
+    onset = np.where(np.arange(stays) % 10 == 0, random.uniform(0, 30, stays), np.inf)
+    stay, hour = np.divmod(np.arange(20 * stays), 20)
+    signs = 2 * np.clip(1 - (onset[stay] - hour) / 12, 0, 1)
+    log = pd.DataFrame(
+        {
+            "stay": ids[stay],
+            "scored": admitted[stay] + pd.to_timedelta(hour, unit="h"),
+            "prediction": risk_of(random.normal(-3, 1, len(stay)) + signs).round(4),
+        }
+    )
+    log.sort_values("scored").to_csv(folder / f"log-{stays}.csv", index=False)
+    ill = np.isfinite(onset)
+    happened = admitted[ill] + pd.to_timedelta((60 * onset[ill]).round(), unit="min")
+    pd.DataFrame({"stay": ids[ill], "happened": happened}).to_csv(folder / f"events-{stays}.csv", index=False)
+
+
 def write_models(folder: Path) -> None:
     training = cohort(5_000, 0)
     inputs = training[FEATURES].to_numpy(np.float32)
@@ -57,6 +78,8 @@ def main(folder: Path) -> None:
     write_models(folder)
     for rows in (20_000, 100_000, 1_000_000):
         cohort(rows, 1).to_csv(folder / f"cohort-{rows}.csv", index=False)
+    for stays in (10_000, 100_000):
+        write_log(folder, stays)
     scores(100_000, 2).to_csv(folder / "current.csv", index=False)
     scores(100_000, 3).to_csv(folder / "reference.csv", index=False)
 

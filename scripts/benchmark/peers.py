@@ -108,12 +108,40 @@ def scan(folder: Path) -> Job:
     return job
 
 
+def alerts(folder: Path) -> Job:
+    window, threshold = np.timedelta64(12, "h"), 0.3
+
+    def job() -> tuple[int, int, float, float]:
+        log = pd.read_csv(folder / "log-100000.csv", parse_dates=["scored"]).sort_values("scored")
+        events = pd.read_csv(folder / "events-100000.csv", parse_dates=["happened"]).sort_values("happened")
+        log = log[~(log["scored"] > log["stay"].map(events.groupby("stay")["happened"].min()))]
+        log = pd.merge_asof(
+            log, events, left_on="scored", right_on="happened", by="stay", direction="forward", tolerance=pd.Timedelta(window)
+        )
+        times, onsets, flagged = log["scored"].to_numpy(), log["happened"].to_numpy(), log["prediction"].to_numpy() >= threshold
+        raised, watched, leads = 0, np.timedelta64(0, "h"), []
+        for rows in log.groupby("stay").indices.values():
+            watched += times[rows[-1]] - times[rows[0]]
+            quiet_until, caught = times[rows[0]], False
+            for row in rows[flagged[rows]]:
+                if times[row] < quiet_until:
+                    continue
+                raised, quiet_until = raised + 1, times[row] + window
+                if not caught and not np.isnat(onsets[row]):
+                    caught = True
+                    leads.append((onsets[row] - times[row]) / np.timedelta64(1, "h"))
+        return raised, len(leads), float(np.median(leads)), 100 * raised / (watched / np.timedelta64(1, "D"))
+
+    return job
+
+
 def read_csv(folder: Path) -> Job:
     return lambda: pd.read_csv(folder / "cohort-1000000.csv")
 
 
 if __name__ == "__main__":
-    prepare = {peer.__name__: peer for peer in (scikit_learn_loop, sorted_once, stress, scan, read_csv)}[sys.argv[2]]
+    peers = (scikit_learn_loop, sorted_once, stress, scan, alerts, read_csv)
+    prepare = {peer.__name__: peer for peer in peers}[sys.argv[2]]
     prepared = prepare(Path(sys.argv[1]))
     start = time.perf_counter()
     prepared()

@@ -33,7 +33,7 @@ test("a drift study entered by hand gives the command's numbers", async () => {
   await field("Change that matters").fill("0.03");
   await run(page);
   await showTab(page, "Changed?");
-  await page.getByText("The total hides a worse group: where site is north").waitFor();
+  await page.getByText("The total hides a worse group, where site is north").waitFor();
 
   const flags =
     "--slice site --slice batch --primary-metric rmse --degradation-threshold 0.03 --independent-cohorts --include-slice-uncertainty --numeric-metadata assay_signal --categorical-metadata instrument";

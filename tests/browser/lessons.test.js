@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { axeViolations, launch, open, overflowOf, pageUrl } from "./support.js";
 
-const IDS = "auc calibration net-benefit missing-lab noise walking r2 case-mix bootstrap small-cells".split(" ");
+const IDS = "auc calibration net-benefit missing-lab noise walking r2 case-mix bootstrap small-cells after-onset".split(
+  " ",
+);
 const browser = await launch();
 after(() => browser.close());
 
@@ -15,7 +17,7 @@ async function sentence(page) {
 
 async function goTo(page, id) {
   await page.goto(`${pageUrl}#lessons/${id}`);
-  await page.getByText(`Lesson ${IDS.indexOf(id) + 1} of 10`).waitFor();
+  await page.getByText(`Lesson ${IDS.indexOf(id) + 1} of ${IDS.length}`).waitFor();
   await sentence(page);
 }
 
@@ -24,7 +26,7 @@ async function slide(page, label, ...keys) {
   return sentence(page);
 }
 
-test("the index leads through all ten lessons by keyboard, and each control moves its sentence and figures", async () => {
+test("the index leads through all the lessons by keyboard, and each control moves its sentence and figures", async () => {
   const { page, requests, errors } = await openLesson("no-such-lesson");
   const links = page.locator(".lesson-index a");
   await links.first().waitFor();
@@ -34,7 +36,7 @@ test("the index leads through all ten lessons by keyboard, and each control move
   );
   await links.first().press("Enter");
   for (const [place, id] of IDS.entries()) {
-    await page.getByText(`Lesson ${place + 1} of 10`).waitFor();
+    await page.getByText(`Lesson ${place + 1} of ${IDS.length}`).waitFor();
     await sentence(page);
     for (const slider of [0, 1]) {
       await page.keyboard.press("Tab");

@@ -167,6 +167,15 @@ TEST_CASE("The total's change is case mix plus the change within groups", "[teac
   CHECK(lesson_at("case-mix", 0.6, 1).statuses.at("total") == "degraded");
 }
 
+TEST_CASE("A late record flatters the model, until the lead time makes up for it", "[teaching]") {
+  at_every_position("after-onset", [](double delay, double lead, const LessonResult& result) {
+    const auto& n = result.numbers;
+    // The window holds twelve hourly scores, and one more of them follows onset for each hour that is not made up for.
+    CHECK_THAT(n.at("share_after_onset"), Near(std::max(0.0, delay - lead) / 12));
+    CHECK((n.at("auroc") <=> n.at("from_true_onset")) == (delay <=> lead));
+  });
+}
+
 TEST_CASE("An interval narrows with the root of the size, and with more events", "[teaching]") {
   for (const double one_in : {20, 10, 5, 2}) {
     CAPTURE(one_in);

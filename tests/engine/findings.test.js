@@ -58,7 +58,15 @@ const lacking = (every) => STEADY.map((row, i) => (i % every ? row : { ...row, n
 const lower = (x) => expit(x - 1);
 
 // Each is the rows and the settings.
+/** Each stay has one score, and its event, if any, an hour later. */
+const timed = (more) => [
+  cohort(expit, ({ target }) => ({ scored: "2024-03-01 10:00", happened: target ? "2024-03-01 11:00" : "" })),
+  { input: { score_time: "scored", event_time: "happened" }, ...more },
+];
+
 const STUDIES = {
+  timedAtChosen: timed(at(0.3)),
+  timedAtDefault: timed(),
   calibrated: [cohort(), { ...at(0.4), ...gate({ min: 0.7 }) }],
   noThreshold: [cohort()],
   small: [patients(200)],
@@ -209,6 +217,7 @@ const CASES = {
   group_changes_not_judged: ["tinyEastInBoth", "unchanged", "changed", "plain", "auroc", "few_events"],
   mostly_case_mix: ["moreFromSouth", "southFails", "changed", "plain", "site"],
   new_groups: ["eastOpens", "southCloses", "changed", "plain", "site"],
+  alerts_caught: ["timedAtChosen", "timedAtDefault", "alerts", "plain"],
   missing_share_changed: ["halfMissing", "fewMissing", "changed", "plain", "noise"],
 };
 

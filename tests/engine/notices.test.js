@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { enums } from "../../build/generated/catalogue.ts";
+import { at, EVENTS, runLog, SCORES } from "./logs.js";
 import { expit, linearModel, patients, runRows, SEED, table, withModel } from "./made-up.js";
 import { fixture, open, parseCsv } from "./support.js";
 import { workbook } from "./workbooks.js";
@@ -13,6 +14,8 @@ const run = async (rows, settings) => (await runRows(study, rows, settings)).not
 const changed = (more, settings) => run(cohort(more), settings);
 const given = (settings) => run(cohort(), settings);
 const onlyIf = (condition, value) => (condition ? value : undefined);
+
+const logged = async (settings) => (await runLog(study, settings)).notices;
 
 const MODEL = withModel({ x: 1, noise: 1 }, { null_fill: 0 });
 const REGRESSION = withModel({ x: 1 }, {}, "Identity");
@@ -323,6 +326,28 @@ const CASES = {
     /^roc_auc was not measured; 0.5 is Pasteur's neutral value/,
     // Generalizability is never measured, so no study is without that one notice. It has its own test below.
     async (on) => (await inPasteursForm(on)).filter(({ message }) => !message.startsWith("generalizability")),
+  ],
+
+  events_without_stay: [
+    /^1 of the 3 events in events.csv had no stay/,
+    (on) => logged({ events: [...EVENTS, [on ? "Z" : "B", 9]] }),
+  ],
+  events_before_scores: [
+    /^1 of the 3 events .* before any usable score/,
+    (on) => logged({ events: [...EVENTS, ["B", on ? -1 : 0]] }),
+  ],
+  scores_at_one_time: [
+    /1 row with the ID and time of another, as at line 14/,
+    (on) => logged({ scores: [...SCORES, ["B", on ? 6 : 7, 0.2]] }),
+  ],
+  highest_is_no_risk: [/highest score is not a risk/, (on) => logged({ input: { per_id: on ? "max" : "last" } })],
+  dates_beside_times: [
+    /"happened" has 1 date with no time of day/,
+    (on) => logged({ events: [["A", on ? at(24).slice(0, 10) : 18]] }),
+  ],
+  zone_assumed: [
+    /CST is taken as UTC-06:00/,
+    (on) => logged({ spell: (hours) => `${at(hours)} ${on ? "CST" : "-06:00"}`, input: { time_zone: "UTC" } }),
   ],
 
   site_absent: [/came from "west"\./, (on) => pooled({ pooling: { expected_sites: ["north", on ? "west" : "east"] } })],

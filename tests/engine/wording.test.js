@@ -78,11 +78,19 @@ test("eight models have eight colours, and the summary leaves out no model's fir
 });
 
 test("a drift table uses the file's column names, and a change in a share is in points", async () => {
-  const named = (rows) => rows.map(({ target, prediction }) => ({ died: target, risk: prediction }));
+  const named = (prefix, rows) =>
+    rows.map(({ target, prediction }, i) => ({ sample_id: prefix + i, died: target, risk: prediction }));
   const flags = "--target died --prediction-column risk --reference r.csv --independent-cohorts --threshold 0.5";
-  const { texts, sentences } = await reportOn(named(patients(2000).filter(({ x }) => x > -1)), flags, {
-    "r.csv": table(named(patients(2000))),
-  });
+  const { texts, sentences } = await reportOn(
+    named(
+      "now",
+      patients(2000).filter(({ x }) => x > -1),
+    ),
+    flags,
+    {
+      "r.csv": table(named("then", patients(2000))),
+    },
+  );
   assert.deepEqual(texts("#changed .grid:last-child tbody th").slice(-2), ["died", "risk"]);
   assert.match(sentences, /flag rate went from 50\.0% to 75\.0%, a change of \+25\.0 points/);
 });

@@ -131,15 +131,23 @@ export class Study {
     return this.#inTurn(options, async (work) => void (await this.#loader.load(settings, work, { use: "guessed" })));
   }
 
+  #loadForGuessing(settings: StudySettings, work: Work): ReturnType<Loader["load"]> {
+    const wanted = withModels(({ role }) => role === "cohort" || role === "outcomes");
+    return this.#loader.load(settings, work, { wanted, use: "guessed" });
+  }
+
   /** Likely roles for the cohort's columns, by the path of their setting. */
   propose(settings: StudySettings, options: WorkOptions = {}): Promise<Proposal> {
-    return this.#inTurn(options, async (work) => {
-      const study = await this.#loader.load(settings, work, {
-        wanted: withModels(({ role }) => role === "cohort" || role === "outcomes"),
-        use: "guessed",
-      });
-      return this.#core.ask("propose", { study });
-    });
+    return this.#inTurn(options, async (work) =>
+      this.#core.ask("propose", { study: await this.#loadForGuessing(settings, work) }),
+    );
+  }
+
+  /** Whether the cohort looks like a log of scores, and the events table like timed events. */
+  seemsLog(settings: StudySettings, options: WorkOptions = {}): Promise<boolean> {
+    return this.#inTurn(options, async (work) =>
+      this.#core.ask("seems_log", { study: await this.#loadForGuessing(settings, work) }),
+    );
   }
 
   /** How the tables were read, and what a run would take or why it would be refused. */

@@ -6,6 +6,7 @@ import type { Control, LessonId, LessonResult } from "../../wasm/engine/types.ts
 import { bootstrap, caseMix, smallCells } from "./cohorts.tsx";
 import type { ControlWords, Lesson } from "./lesson.ts";
 import styles from "./lessons.css";
+import { afterOnset } from "./onset.tsx";
 import { auc, calibration, netBenefit } from "./performance.tsx";
 import { missingLab, noise, r2, walking } from "./stress.tsx";
 
@@ -20,6 +21,7 @@ const LESSONS: { [Id in LessonId]: Lesson<Id> } = {
   "case-mix": caseMix,
   bootstrap,
   "small-cells": smallCells,
+  "after-onset": afterOnset,
 };
 const IDS = Object.keys(LESSONS) as LessonId[];
 

@@ -5,8 +5,8 @@ import type { Finding, Notice, Report } from "../../wasm/engine/types.ts";
 import type { Term } from "./glossary.ts";
 import type { Grid } from "./grids/grid.ts";
 
-/** A place where the page shows something interactive. Downloads leave it empty. */
-export type SlotName = "threshold explorer" | "single paths";
+/** A place where the page shows something interactive. Downloads show its blocks instead, if it has any. */
+export type SlotName = "threshold explorer" | "alert explorer" | "single paths";
 
 /** Each layout is a class in report.css. */
 type Layout = "charts" | "forests" | "summary";
@@ -20,7 +20,7 @@ export type Block =
   | { kind: "definitions"; terms: Term[] }
   | { kind: "table"; grid: Grid }
   | { kind: "figures"; drawn: ComponentChildren; inText: Grid[] }
-  | { kind: "slot"; name: SlotName }
+  | { kind: "slot"; name: SlotName; blocks?: Block[] }
   | { kind: "part"; title: string; blocks: Block[] }
   | { kind: "layout"; style: Layout; blocks: Block[] };
 

@@ -57,6 +57,14 @@ export const exact = (value: Value | undefined): string =>
     ? value.toLocaleString("en", { maximumSignificantDigits: 21, useGrouping: false }).replace("-", "−")
     : NO_VALUE;
 
+/** Writes a length of time in the unit that a ward would use for it. */
+export function duration(hours: number): string {
+  const [size, unit] =
+    hours > 72 ? [hours / 24, "day"] : hours < 1 && hours > 0 ? [60 * hours, "minute"] : [hours, "hour"];
+  const shown = size.toLocaleString("en", { maximumFractionDigits: 1 });
+  return `${shown} ${unit}${shown === "1" ? "" : "s"}`;
+}
+
 /** Labels a place on an axis, briefly enough that neighbours do not meet. */
 export const tick = (value: number): string =>
   value

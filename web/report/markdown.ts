@@ -73,7 +73,7 @@ export function reportMarkdown(report: Report): string {
       case "figures":
         return block.inText.flatMap((grid) => table(grid, depth));
       case "slot":
-        return [];
+        return writeAll(block.blocks ?? [], depth);
       case "part":
         return headed(depth, block.title, writeAll(block.blocks, depth + 1));
       case "layout":

@@ -30,7 +30,14 @@ export function unsigned(f: Finding): string {
 }
 
 /** Says what a count counts: with clusters, one patient may have many rows. */
-export const unitOf = ({ cohort }: Report): string => (cohort.clusters === null ? "patient" : "row");
+export const unitOf = ({ cohort }: Pick<Report, "cohort">): string =>
+  cohort.timeline?.unit ?? (cohort.clusters === null ? "patient" : "row");
+
+/** Names what is independent, and so resampled whole. */
+export const personOf = ({ cohort, study }: Report): string =>
+  cohort.timeline && !study.uncertainty?.cluster_column ? "stay" : "patient";
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function workloadWords({ workload: { base, flagged, found, missed } }: OperatingPoint, report: Report): string {
   return `of ${counted(base, unitOf(report))} it flags ${count(flagged)}, ${count(found)} of them rightly, and misses ${count(missed)}`;
@@ -86,6 +93,7 @@ const ROUTINE = new Set<NoticeCode>([
   "no_cutoff",
   "parity_mismatch",
   "category_respelt",
+  "highest_is_no_risk",
 ]);
 
 /** A warning says that a result could be wrong. Other notices only record what was done. */
@@ -93,12 +101,12 @@ export const isWarning = ({ code }: Notice): boolean => !ROUTINE.has(code);
 
 export function cohortLine(report: Report): string {
   const { cohort, task } = report;
-  const size =
-    cohort.clusters === null
-      ? counted(cohort.n, "patient")
-      : `${counted(cohort.n, "row")} from ${counted(cohort.clusters, "patient")}`;
+  const stays = cohort.timeline?.unit === "score" ? ` in ${counted(cohort.timeline.stays, "stay")}` : "";
+  const patients =
+    cohort.clusters !== null && personOf(report) === "patient" ? ` from ${counted(cohort.clusters, "patient")}` : "";
+  const size = `${counted(cohort.n, unitOf(report))}${stays}${patients}`;
   const leftOut = cohort.exclusions.reduce((sum, { n }) => sum + n, 0);
-  return `${size} in ${cohort.file}, ${OUTCOME_VIEWS[task].describe(report)}${leftOut > 0 ? `; ${counted(leftOut, "row")} left out` : ""}`;
+  return `${size} in ${cohort.file}, ${OUTCOME_VIEWS[task].describe(report)}${leftOut > 0 ? `; ${counted(leftOut, cohort.timeline ? "score" : "row")} left out` : ""}`;
 }
 
 export const titleOf = ({ study, models }: Report): string =>

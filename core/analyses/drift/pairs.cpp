@@ -18,14 +18,15 @@ Design joint_design(const Study& study, const ScoredCohort& reference) {
 }
 
 // `pair` is given a group's position in the reference and now.
-Named<ThenAndNow> pair_groups(const Study& study, const Grouping& old_groups, const Grouping& new_groups,
-                              const std::function<ThenAndNow(size_t, size_t)>& pair) {
+Named<ThenAndNow> pair_groups(const Study& study, const Cohort& reference, const Grouping& old_groups,
+                              const Grouping& new_groups, const std::function<ThenAndNow(size_t, size_t)>& pair) {
   const std::vector<Rows> old_members = old_groups.members();
   const std::vector<Rows> new_members = new_groups.members();
   Named<ThenAndNow> pairs;
   for (size_t now = 0; now < new_members.size(); ++now) {
     const auto then = old_groups.find(new_groups.labels[now]);
-    if (then && std::min(old_members[*then].size(), new_members[now].size()) >= study.subgroups.min_slice_size)
+    if (then && std::min(reference.count_patients(old_members[*then]),
+                         study.current.count_patients(new_members[now])) >= study.subgroups.min_slice_size)
       pairs.add(new_groups.labels[now], pair(*then, now));
   }
   return pairs;
@@ -38,10 +39,11 @@ CohortPairs independent_pairs(const Study& study, const ScoredCohort& reference,
   CohortPairs pairs{{then.overall, now.overall}};
   for (size_t i = 0; study.intervals.include_slices && i < reference.groupings.size(); ++i) {
     const Grouping& new_groups = study.current.groupings[i];
-    pairs.slices.add(new_groups.name,
-                     pair_groups(study, reference.groupings[i], new_groups, [&](size_t old_group, size_t new_group) {
-                       return ThenAndNow{then.by_group[i][old_group], now.by_group[i][new_group]};
-                     }));
+    pairs.slices.add(
+        new_groups.name,
+        pair_groups(study, reference, reference.groupings[i], new_groups, [&](size_t old_group, size_t new_group) {
+          return ThenAndNow{then.by_group[i][old_group], now.by_group[i][new_group]};
+        }));
   }
   return pairs;
 }
@@ -72,7 +74,7 @@ CohortPairs request_joint_pairs(const Study& study, const ScoredCohort& referenc
     for (const uint32_t group : new_groups.group_of) design.group_of.push_back(offset + group);
     resamplers.emplace_back(design);
     pairs.slices.add(new_groups.name,
-                     pair_groups(study, old_groups, new_groups, [&](size_t old_group, size_t new_group) {
+                     pair_groups(study, reference, old_groups, new_groups, [&](size_t old_group, size_t new_group) {
                        return request(old_group, offset + new_group);
                      }));
   }

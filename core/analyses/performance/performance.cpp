@@ -12,12 +12,28 @@ Flags missing_an_input(const Cohort& cohort, const Model& model) {
   return missing;
 }
 
-Slice count_slice(const Outcome& outcome, const Rows& rows, const Flags& missing) {
+// One patient's event gives many rows of a log the outcome.
+double fewest_patients(const Cohort& cohort, const Rows& rows) {
+  size_t fewest = SIZE_MAX;
+  for (const Doubles& truth : cohort.outcome.truth) {
+    const Contrast sides = split_at(gather(truth, rows), 1);
+    fewest = std::min(
+        {fewest, cohort.count_patients(gather(rows, sides.with)), cohort.count_patients(gather(rows, sides.without))});
+  }
+  return static_cast<double>(fewest);
+}
+
+Slice count_slice(const Cohort& cohort, const Rows& rows, const Flags& missing) {
   Slice slice{.n = rows.size(), .status = "skipped_min_slice_size"};
   for (const uint32_t row : rows) slice.missing_an_input += missing[row];
-  const EventCounts counts = outcome.kind->count_events(outcome.truth, rows);
+  const OutcomeKind& kind = *cohort.outcome.kind;
+  const EventCounts counts = kind.count_events(cohort.outcome.truth, rows);
   slice.events = counts.events;
   slice.few_events = counts.fewest < kFewEvents;
+  if (cohort.timeline.empty()) return slice;
+  slice.stays = count_numbers(gather(cohort.timeline.stay_of, rows));
+  slice.few_events = (kind.predicts_risks ? fewest_patients(cohort, rows)
+                                          : static_cast<double>(cohort.count_patients(rows))) < kFewEvents;
   return slice;
 }
 
@@ -31,7 +47,7 @@ Named<Named<Slice>> slices_of(const Study& study, const ScoredCohort& cohort, si
     const std::vector<Rows> members = grouping.members();
     Named<Slice>& column = slices.add(grouping.name);
     for (size_t group = 0; group < members.size(); ++group) {
-      Slice& slice = column.add(grouping.labels[group], count_slice(cohort.outcome, members[group], missing));
+      Slice& slice = column.add(grouping.labels[group], count_slice(cohort, members[group], missing));
       const Measured* const own = measured.by_group[i][group];
       if (own == nullptr) continue;
       slice.status = kEvaluated;

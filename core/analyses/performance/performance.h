@@ -23,9 +23,10 @@ struct Slice {
   Estimate gap;             // how much better the primary metric is here than in the whole cohort
   Verdict verdict = Verdict::inconclusive;
   // Unlike the verdict, these allow for the number of subgroups.
-  Strings concerns;    // the metrics on which it is shown to be worse than the whole cohort
-  Named<size_t> rank;  // by each judged metric, among the column's subgroups: 1 is the worst
-  WARDCHECK_FIELDS(Slice, n, status, metrics, events, missing_an_input, few_events, gap, verdict, concerns, rank)
+  Strings concerns;         // the metrics on which it is shown to be worse than the whole cohort
+  Named<size_t> rank;       // by each judged metric, among the column's subgroups: 1 is the worst
+  Omittable<size_t> stays;  // if the rows are timed scores
+  WARDCHECK_FIELDS(Slice, n, status, metrics, events, missing_an_input, few_events, gap, verdict, concerns, rank, stays)
 };
 
 // Net benefit beyond the better of treating everyone and treating no one.

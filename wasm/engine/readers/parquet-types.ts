@@ -1,7 +1,7 @@
 // How each type of Parquet column is read, if it has a plain reading at all.
 import type { SchemaTree } from "hyparquet";
 import type { ArrowType } from "./arrow-types.ts";
-import { cellText, dateText } from "./cells.ts";
+import { cellText } from "./cells.ts";
 
 /** Names the column's type, as in "a duration", if its values are not what they would seem to be. */
 export function unreadableType({ element, children }: SchemaTree, arrow?: ArrowType): string | undefined {
@@ -41,10 +41,15 @@ export function takeDecimalAsStored({ element }: SchemaTree): ((value: unknown) 
   };
 }
 
+/** The zone in which a column of instants is to be read. A column of times as written has none. */
+export function zoneOf({ element: { logical_type: type } }: SchemaTree, arrow?: ArrowType): string | undefined {
+  return arrow?.zone || (type?.type === "TIMESTAMP" && type.isAdjustedToUTC ? "+00:00" : undefined);
+}
+
 // Clocks change on a quarter of an hour, so one offset serves for each.
 const QUARTER_HOUR_MS = 900_000;
 
-/** Spells a timestamp as the clocks of `zone` showed it. Throws a RangeError if there is no such zone. */
+/** Spells a timestamp as the clocks of `zone` showed it, with their offset. Throws a RangeError if there is no such zone. */
 export function inZone(zone: string): (value: unknown) => string {
   const names = /^[+-]/.test(zone)
     ? undefined
@@ -59,6 +64,7 @@ export function inZone(zone: string): (value: unknown) => string {
     const quarter = Math.floor(value.getTime() / QUARTER_HOUR_MS);
     const offset = offsets.get(quarter) ?? offsetAt(value);
     offsets.set(quarter, offset);
-    return dateText(new Date(value.getTime() + offset));
+    const size = new Date(Math.abs(offset)).toISOString().slice(11, 16);
+    return new Date(value.getTime() + offset).toISOString().replace(/(\.000)?Z$/, `${offset < 0 ? "-" : "+"}${size}`);
   };
 }

@@ -6,7 +6,7 @@ import { refuseFile } from "../refusal.ts";
 import type { Work } from "../work.ts";
 import { readArrowTypes } from "./arrow-types.ts";
 import { cellText, checkTextSize } from "./cells.ts";
-import { inZone, takeDecimalAsStored, unreadableType } from "./parquet-types.ts";
+import { inZone, takeDecimalAsStored, unreadableType, zoneOf } from "./parquet-types.ts";
 
 /** Null unless every cell is empty or a number that a double holds exactly: a long ID stays text. */
 function asNumbers(chunks: DecodedArray[], rows: number): Float64Array | null {
@@ -90,7 +90,8 @@ export async function readParquet(core: Core, { name, blob, takesLists }: Parque
     }
     const wanted = rowsWanted[index] ?? rows;
     const decimal = takeDecimalAsStored(field);
-    const spell = decimal ?? (arrow?.zone ? inZone(arrow.zone) : undefined);
+    const zone = zoneOf(field, arrow);
+    const spell = decimal ?? (zone ? inZone(zone) : undefined);
     // Each column has a scan of its own, because a scan holds on to the last stretch of every column that it has read.
     const scan = await parquetScan({ file, metadata, compressors, columns: [column], utf8: !decimal });
     const chunks: DecodedArray[] = [];

@@ -6,7 +6,8 @@ import type { StudySettings } from "../../../wasm/engine/types.ts";
 
 const OF_THE_COHORT = catalogue.settings.study
   .filter(
-    ({ path, flags, use }) => use !== "file" && (/^(input\.|about\.|project$)/.test(path) || flags.includes("<column")),
+    ({ path, flags, use }) =>
+      use !== "file" && (/^(input\.|alerts\.|about\.|project$)/.test(path) || flags.includes("<column")),
   )
   .map(({ path }) => path);
 

@@ -12,7 +12,7 @@ import { type Belongings, takeBelongings, withBelongings } from "./belongings.ts
 import { findClashes, isSameFile, keepingBoth, replacing } from "./clashes.ts";
 import { modelsWith, withContract } from "./contracts.ts";
 import { type Holdings, type ListedFile, takeIn } from "./intake.ts";
-import { modelsOf, roleOf, withoutFile, withRole } from "./roles.ts";
+import { asLogWithEvents, modelsOf, roleOf, withoutFile, withRole } from "./roles.ts";
 
 export interface Run {
   report: Report;
@@ -70,6 +70,8 @@ export class Desk extends Store<DeskState> {
   #underWay = new AbortController();
   #loading = new AbortController();
   #wantsProposal = false;
+  /** The user has said what a table is, so the page no longer guesses that. */
+  #hasAssigned = false;
 
   constructor(study: OpenStudy, baked: StudySettings | null) {
     super(FRESH);
@@ -141,9 +143,23 @@ export class Desk extends Store<DeskState> {
     else this.update({ preview: FRESH.preview });
   }
 
+  /** Gives the tables the roles of a log and its events, if the core finds that they look like those. */
+  async #withLogRecognised(own: StudySettings, signal: AbortSignal): Promise<StudySettings> {
+    const tables = this.state.files.filter(({ kind, isAside }) => kind === "table" && !isAside);
+    const trial = !this.#hasAssigned && asLogWithEvents(own, tables);
+    // The user's own settings were made for the cohort as it is.
+    if (!trial || (trial.input?.path !== own.input?.path && this.#touched.size > 0)) return own;
+    const options = { signal, onProgress: this.#showProgress };
+    return (await this.study.seemsLog(trial, options).catch(() => false)) ? trial : own;
+  }
+
   async #propose(signal: AbortSignal): Promise<void> {
     if (!this.#wantsProposal || this.state.isWhole || this.state.settings.bundle?.root) return;
-    const own = this.state.proposed.reduce((study, path) => withSetting(study, path, undefined), this.state.settings);
+    const unguessed = this.state.proposed.reduce(
+      (study, path) => withSetting(study, path, undefined),
+      this.state.settings,
+    );
+    const own = await this.#withLogRecognised(unguessed, signal);
     // A failure is ignored here, because the preview will report it.
     const proposal = await this.study.propose(own, { signal, onProgress: this.#showProgress }).catch(() => undefined);
     signal.throwIfAborted();
@@ -292,6 +308,7 @@ export class Desk extends Store<DeskState> {
   }
 
   assign(path: string, role: string): void {
+    this.#hasAssigned = true;
     this.#changeRoles(this.#marked(path, false), withRole(this.state.settings, path, role));
   }
 
@@ -309,7 +326,11 @@ export class Desk extends Store<DeskState> {
   set(path: string, value: unknown): void {
     if (this.state.running) return;
     // A column that was only proposed gives way, since there is then no outcome column.
-    if (path === "input.listed_are_events" && value && this.state.proposed.includes("input.target_column"))
+    if (
+      ["input.listed_are_events", "input.event_time"].includes(path) &&
+      value &&
+      this.state.proposed.includes("input.target_column")
+    )
       this.set("input.target_column", undefined);
     this.#touched.add(path);
     const change = {
@@ -340,6 +361,7 @@ export class Desk extends Store<DeskState> {
     this.cancel();
     this.#drop(() => true);
     this.#touched.clear();
+    this.#hasAssigned = false;
     this.state = { ...this.#fresh, ledger: this.state.ledger };
     this.update({});
   }

@@ -155,7 +155,7 @@ export function FileList({ desk }: { desk: Desk }): JSX.Element {
       <DropZone folders onChosen={(chosen) => desk.add(chosen)}>
         <span class="muted">
           {desk.hasCohort
-            ? "Drop more: models, an earlier cohort, a table of outcomes, a study or a policy."
+            ? "Drop more: models, an earlier cohort, a table of outcomes or events, a study or a policy."
             : "Drop your cohort here: a CSV, Excel or Parquet table."}
         </span>
       </DropZone>

@@ -57,7 +57,10 @@ export function EventQuestion({
   };
   return (
     <fieldset class="question">
-      <legend>The outcomes table has several values of “{column}”. Which count as the outcome?</legend>
+      <legend>
+        The {settings.input?.events_path ? "events" : "outcomes"} table has several values of “{column}”. Which count as
+        the outcome?
+      </legend>
       {kinds.map(({ label, n }) => (
         <label key={label}>
           <input type="checkbox" checked={counts(label)} onChange={() => toggle(label)} /> {label} ({count(n)})

@@ -8,6 +8,7 @@ export const TABLE_ROLES: Record<string, string> = {
   "input.path": "The cohort",
   "diagnostics.reference_path": "An earlier cohort, to compare with",
   "input.outcomes_path": "Outcomes, joined by ID",
+  "input.events_path": "Events, with their times",
   "input.compare_path": "Another model's scores for the cohort",
 };
 
@@ -77,4 +78,17 @@ export function withLikelyRoles(settings: StudySettings, tables: string[], prese
     if (role && !roleOf(changed, path)) changed = withRole(changed, path, role);
   }
   return changed;
+}
+
+/** The study as it would be if its two tables were a log and its events. Nothing, if their roles are already settled. */
+export function asLogWithEvents(
+  settings: StudySettings,
+  tables: { path: string; size: number }[],
+): StudySettings | undefined {
+  const isOpen = ({ path }: { path: string }): boolean =>
+    [undefined, "input.path", "input.outcomes_path"].includes(roleOf(settings, path));
+  const [log, events, ...others] = tables.filter(isOpen).sort((a, b) => b.size - a.size);
+  if (!log || !events || others.length > 0 || settings.input?.events_path || settings.bundle?.root) return undefined;
+  const freed = withoutFile(withoutFile(settings, log.path), events.path);
+  return withSetting(withSetting(freed, "input.path", log.path), "input.events_path", events.path);
 }

@@ -18,6 +18,7 @@ import { modelsOf } from "./roles.ts";
 import { RunBar, SaveStudy } from "./run-bar.tsx";
 import { Folded, StudyField, StudyFields } from "./study-field.tsx";
 import { Outline, TableView } from "./table-preview.tsx";
+import { hasEvents, TIME_COLUMNS, TIMING, Timing } from "./timing.tsx";
 
 const inSection = (...sections: string[]): string[] =>
   catalogue.settings.study.map(({ path }) => path).filter((path) => sections.includes(path.split(".")[0] ?? ""));
@@ -47,6 +48,7 @@ const SET_BY_FILES = [
   "input.path",
   "input.compare_path",
   "input.outcomes_path",
+  "input.events_path",
   "diagnostics.reference_path",
   "bundle.root",
   "bundle.labels",
@@ -57,6 +59,7 @@ const PLACED = [
   ...READING_SETTINGS,
   ...ROWS,
   ...JOIN,
+  ...TIMING,
   ...COLUMNS,
   ...ASKED,
   ...DRIFT,
@@ -76,7 +79,7 @@ function Independence({ desk }: { desk: Desk }): JSX.Element {
   ] as const;
   return (
     <fieldset>
-      <legend>Is every row a different patient?</legend>
+      <legend>Is every {desk.state.settings.input?.score_time ? "stay" : "row"} a different patient?</legend>
       {answers.map(([value, label]) => (
         <label key={label}>
           <input
@@ -99,10 +102,14 @@ function Independence({ desk }: { desk: Desk }): JSX.Element {
 function Columns({ desk }: { desk: Desk }): JSX.Element {
   const { preview, settings } = desk.state;
   const hasModels = modelsOf(settings).length > 0;
-  const joins = ["input.outcomes_path", "input.outcomes_sheet", ...JOIN].some((path) =>
-    listAt(settings, path).some((value) => value !== "false"),
-  );
-  const asksOutcome = !settings.input?.listed_are_events || listAt(settings, "input.target_column").length > 0;
+  const isTimed = hasEvents(settings) || Boolean(settings.input?.score_time);
+  const joins =
+    !hasEvents(settings) &&
+    ["input.outcomes_path", "input.outcomes_sheet", ...JOIN].some((path) =>
+      listAt(settings, path).some((value) => value !== "false"),
+    );
+  const asksOutcome =
+    !(settings.input?.listed_are_events || hasEvents(settings)) || listAt(settings, "input.target_column").length > 0;
   return (
     <section>
       <h2>2. Columns</h2>
@@ -124,7 +131,14 @@ function Columns({ desk }: { desk: Desk }): JSX.Element {
               : "Each is checked as one model. Or add an ONNX model above."
           }
         />
-        <StudyField desk={desk} path="input.sample_id_column" help="Optional: names each row in lists and downloads." />
+        <StudyField
+          desk={desk}
+          path="input.sample_id_column"
+          help={
+            isTimed ? "Names the stay or patient, and may repeat." : "Optional: names each row in lists and downloads."
+          }
+        />
+        {isTimed && <StudyFields desk={desk} paths={TIME_COLUMNS} />}
         {joins && <StudyFields desk={desk} paths={JOIN} />}
         {settings.bundle?.root && <StudyFields desk={desk} paths={restOf("bundle")} />}
       </div>
@@ -132,6 +146,7 @@ function Columns({ desk }: { desk: Desk }): JSX.Element {
       {preview.event_kinds.map((found) => (
         <EventQuestion key={found.column} desk={desk} found={found} />
       ))}
+      {hasEvents(settings) && <Timing desk={desk} />}
       {preview.outline && <Outline outline={preview.outline} isStale={desk.state.isStale} />}
       <Notices title="Worth knowing" notices={preview.outline?.notices.filter(isWarning) ?? []} />
       {Object.entries(preview.tables).map(([role, table]) => (
@@ -139,6 +154,13 @@ function Columns({ desk }: { desk: Desk }): JSX.Element {
       ))}
       <Folded desk={desk} title="Correct how the file was read" paths={READING_SETTINGS} />
       <Folded desk={desk} title="Which rows to keep" paths={ROWS} />
+      {!hasEvents(settings) && (
+        <Folded
+          desk={desk}
+          title="A log of scores over time"
+          paths={TIMING.filter((path) => !(isTimed && TIME_COLUMNS.includes(path)))}
+        />
+      )}
       <Folded desk={desk} title="Task, classes and the scale of scores" paths={restOf("input")} />
       <ModelList desk={desk} />
     </section>
@@ -166,7 +188,11 @@ function Questions({ desk }: { desk: Desk }): JSX.Element {
         <StudyField
           desk={desk}
           path="uncertainty.cluster_column"
-          help="Only if one patient can have several rows. Without it, intervals would be too narrow."
+          help={
+            settings.input?.score_time
+              ? "Only if one patient can have several stays. Without it, each stay is resampled whole."
+              : "Only if one patient can have several rows. Without it, intervals would be too narrow."
+          }
         />
         {stresses && (
           <StudyField

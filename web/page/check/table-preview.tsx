@@ -59,15 +59,20 @@ export function Outline({ outline, isStale }: { outline: StudyOutline; isStale?:
         The rows have not been counted for these settings yet.
       </div>
     );
-  const { n, task, classes, labels, exclusions } = outline;
+  const { n, task, classes, labels, exclusions, timeline } = outline;
+  const stays = timeline?.unit === "score" ? ` in ${counted(timeline.stays, "stay")}` : "";
   const counts = classes
     .slice(0, MOST_CLASSES)
     .map((level) => `${count(level.n)} (${percent(level.n / n)}) with “${level.label}”`);
   return (
     <div class="outline" role="status">
-      <b>{counted(n, "row")}</b> will be checked, as a {task} task{counts.length > 0 && `: ${listed(counts)}`}
+      <b>{counted(n, timeline?.unit ?? "row")}</b>
+      {stays} will be checked
+      {timeline?.window
+        ? `, ${count(classes[1]?.n ?? 0)} of the ${timeline.unit}s with the outcome`
+        : `, as a ${task} task${counts.length > 0 ? `: ${listed(counts)}` : ""}`}
       {classes.length > MOST_CLASSES && ", and more"}.{" "}
-      {outcomes[task].predicts_risks && !outcomes[task].has_several_outputs && (
+      {outcomes[task].predicts_risks && !outcomes[task].has_several_outputs && !timeline?.window && (
         <>
           The event is <b>“{labels[1]}”</b>.
         </>

@@ -54,7 +54,7 @@ export function Downloads({ desk, report }: { desk: Desk; report: Report }): JSX
           )}
         </div>
       </Part>
-      <Part title="One row for each patient">
+      <Part title={`One row for each ${report.cohort.timeline?.unit ?? "patient"}`}>
         <p class="muted">Look after these as you do the cohort itself.</p>
         <div class="buttons">
           <Download

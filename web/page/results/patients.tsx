@@ -106,6 +106,7 @@ export function Patients({ study, report }: Shown): JSX.Element {
     <>
       <p class="muted">
         Patient rows, shown here and in no report. Sort by any heading.
+        {report.cohort.timeline && " Times that had a zone are shown in UTC."}
         {canSweep && " Choose a patient to see how their score depends on one input."}
         {!report.stressed.feature &&
           canSweep &&
@@ -141,7 +142,8 @@ export function Patients({ study, report }: Shown): JSX.Element {
           <table>
             <thead>
               <tr>
-                {heading("id", "Patient")}
+                {heading("id", report.cohort.timeline ? "Stay" : "Patient")}
+                {report.cohort.timeline && <th scope="col">Scored at</th>}
                 <th scope="col">Outcome</th>
                 {report.models.map(({ name }, i) =>
                   heading(
@@ -168,6 +170,7 @@ export function Patients({ study, report }: Shown): JSX.Element {
                       patient.id
                     )}
                   </th>
+                  {patient.scored_at && <td>{patient.scored_at}</td>}
                   <td>{patient.outcome}</td>
                   {patient.models.map(({ score, decision }, i) => (
                     <td key={i}>

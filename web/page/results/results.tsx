@@ -27,7 +27,8 @@ function TabView({ desk, run: { report }, tab }: { desk: Desk; run: Run; tab: st
   const section = sectionsOf(report).find(({ id }) => id === tab);
   if (section) {
     const slots = {
-      "threshold explorer": <ThresholdExplorer desk={desk} report={report} />,
+      "threshold explorer": <ThresholdExplorer desk={desk} report={report} of="scores" />,
+      "alert explorer": <ThresholdExplorer desk={desk} report={report} of="alerts" />,
       "single paths": <FlipperPaths study={study} report={report} />,
     };
     return <Blocks blocks={section.blocks(report)} report={report} slots={slots} />;

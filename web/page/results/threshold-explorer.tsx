@@ -1,7 +1,10 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { outcomes } from "../../../build/generated/catalogue.ts";
-import type { ModelReport, OperatingPoint, Queries, Report } from "../../../wasm/engine/types.ts";
+import type { Alerts, ModelReport, OperatingPoint, Queries, Report } from "../../../wasm/engine/types.ts";
+import { AlertCharts } from "../../report/analyses/alerts/charts.tsx";
+import { alertsOf, withThreshold } from "../../report/analyses/alerts/view.tsx";
+import { alertWords } from "../../report/analyses/alerts/words.ts";
 import { count, counted, decimal, exact, metricValue, percent } from "../../report/format.ts";
 import { type Grid, modelCells, termCell } from "../../report/grids/grid.ts";
 import { Part } from "../../report/parts/findings.tsx";
@@ -18,19 +21,27 @@ const MEASURES = ["sensitivity", "specificity", "ppv", "npv", "flag_rate", "net_
 const SLIDER_STEPS = 200;
 
 function gridOf(report: Report, points: OperatingPoint[]): Grid {
+  const isLog = unitOf(report) === "score";
   const row = (label: Grid["head"][number], text: (point: OperatingPoint) => string): Grid["rows"][number] => [
     label,
     ...points.map(text),
   ];
   return {
     caption:
-      points.length > 1 ? "Each model, flagging as near as it can the same share of patients" : "At this threshold",
+      points.length > 1
+        ? `Each model, flagging as near as it can the same share of ${unitOf(report)}s`
+        : "At this threshold",
     head: ["Measure", ...modelCells(report.models)],
     rows: [
       row("Threshold", ({ threshold }) => exact(threshold)),
       ...MEASURES.map((name) => row(termCell(name), (point) => metricValue(name, point[name]))),
-      row("Flagged for each event found", (point) => decimal(point.flagged_per_event_found)),
-      row("Events: flagged, missed", ({ counts }) => `${count(counts.tp)}, ${count(counts.fn)}`),
+      row(isLog ? "Flagged for each score rightly flagged" : "Flagged for each event found", (point) =>
+        decimal(point.flagged_per_event_found),
+      ),
+      row(
+        `${isLog ? "Scores with the outcome" : "Events"}: flagged, missed`,
+        ({ counts }) => `${count(counts.tp)}, ${count(counts.fn)}`,
+      ),
       row("Others: flagged, left alone", ({ counts }) => `${count(counts.fp)}, ${count(counts.tn)}`),
     ],
     footnote: `A threshold picked on these patients looks better here than it will on new ones.${points.length > 1 ? " Each net benefit weighs a false alarm as the threshold above does." : ""}`,
@@ -73,7 +84,27 @@ function Workload({ point, unit }: { point: OperatingPoint; unit: string }): JSX
   );
 }
 
-export function ThresholdExplorer({ desk, report }: { desk: Desk; report: Report }): JSX.Element {
+/** Draws the chosen model at the threshold being tried, beside the others as the study has them. */
+function LiveAlerts({ report, model, alerts }: { report: Report; model: number; alerts: Alerts }): JSX.Element {
+  const tried = { name: report.models[model]?.name ?? "", model, alerts };
+  const marked = [tried, ...withThreshold(report).filter((one) => one.model !== model)];
+  return (
+    <div class="charts">
+      <AlertCharts all={alertsOf(report)} marked={marked} />
+    </div>
+  );
+}
+
+/** `of` says whether it leads with the scores that are flagged, or with the alerts that they raise. */
+export function ThresholdExplorer({
+  desk,
+  report,
+  of,
+}: {
+  desk: Desk;
+  report: Report;
+  of: "scores" | "alerts";
+}): JSX.Element {
   const [model, setModel] = useState(0);
   const [output, setOutput] = useState(0);
   const [asked, setAsked] = useState<{ wanted: Wanted; typed: string }>();
@@ -115,8 +146,8 @@ export function ThresholdExplorer({ desk, report }: { desk: Desk; report: Report
         <Picker label="Model" names={namesOf(report.models)} at={model} onPick={setModel} />
         <Picker label="Class" names={risk_curves.map(({ label }) => label)} at={output} onPick={setOutput} />
         {box("Threshold", "threshold", 1)}
-        {box("or sensitivity, %", "sensitivity", 100)}
-        {box("or flagged, %", "flag_rate", 100)}
+        {of === "scores" && box("or sensitivity, %", "sensitivity", 100)}
+        {box(of === "alerts" ? `or ${unitOf(report)}s flagged, %` : "or flagged, %", "flag_rate", 100)}
       </div>
       <input
         type="range"
@@ -129,8 +160,14 @@ export function ThresholdExplorer({ desk, report }: { desk: Desk; report: Report
         }
       />
       <Problem message={problem} />
-      {value && <Workload point={value.point} unit={unitOf(report)} />}
-      {value && <Table grid={gridOf(report, value.at_equal_flag_rate)} />}
+      {value && of === "scores" && <Workload point={value.point} unit={unitOf(report)} />}
+      {value?.alerts && (
+        <p class="reading" role={of === "alerts" ? "status" : undefined}>
+          {alertWords(value.alerts)}
+        </p>
+      )}
+      {value?.alerts && of === "alerts" && <LiveAlerts report={report} model={model} alerts={value.alerts} />}
+      {value && of === "scores" && <Table grid={gridOf(report, value.at_equal_flag_rate)} />}
       {value && !outcomes[report.task].has_several_outputs && (asked || threshold_is_default) && (
         <button type="button" onClick={() => adopt(value.point.threshold)}>
           Run the study again at {exact(value.point.threshold)}

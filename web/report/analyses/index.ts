@@ -1,4 +1,5 @@
 import type { FindingCode } from "../../../wasm/engine/types.ts";
+import { alerts } from "./alerts/view.tsx";
 import { audit } from "./audit/view.ts";
 import { comparison } from "./comparison/view.tsx";
 import { drift } from "./drift/view.tsx";
@@ -26,6 +27,7 @@ export const ANALYSES: Joined<Record<FindingCode, Sentence>> = joined([], {})
   .and(parity)
   .and(audit)
   .and(performance)
+  .and(alerts)
   .and(stress)
   .and(comparison)
   .and(subgroups)

@@ -2,6 +2,7 @@
 
 import type { CohortTable, ColumnSummary, Report } from "../../../wasm/engine/types.ts";
 import { brief, count, NO_VALUE, percent } from "../format.ts";
+import { personOf, unitOf } from "../wording.ts";
 import type { Cell, Grid } from "./grid.ts";
 
 function summaryCell(column: ColumnSummary | undefined, n: number): Cell {
@@ -15,7 +16,8 @@ function summaryCell(column: ColumnSummary | undefined, n: number): Cell {
   return column.levels.map((level) => `${level.label}: ${count(level.n)} (${percent(level.n / n)})`).join("; ");
 }
 
-export function cohortGrid({ cohort, reference_cohort: reference }: Report): Grid {
+export function cohortGrid(report: Report): Grid {
+  const { cohort, reference_cohort: reference } = report;
   const cohorts = reference ? [cohort, reference] : [cohort];
   const withMissing = (...cells: Cell[]): Cell[] => cells.slice(0, cohort.columns.length > 0 ? 2 : 1);
   const row = (label: string, cells: (one: CohortTable) => Cell[]): Cell[] => [
@@ -31,8 +33,11 @@ export function cohortGrid({ cohort, reference_cohort: reference }: Report): Gri
       ...cohorts.flatMap(({ file }, i) => withMissing(i === 0 ? file : `${file} (reference)`, "Missing")),
     ],
     rows: [
-      row("Rows", ({ n }) => [count(n), ""]),
-      ...(cohort.clusters === null ? [] : [row("Patients (clusters)", ({ clusters }) => [count(clusters), ""])]),
+      row(cohort.timeline ? "Scores" : "Rows", ({ n }) => [count(n), ""]),
+      ...(cohort.timeline ? [row("Stays", ({ timeline }) => [count(timeline?.stays ?? null), ""])] : []),
+      ...(cohort.clusters === null || personOf(report) === "stay"
+        ? []
+        : [row("Patients (clusters)", ({ clusters }) => [count(clusters), ""])]),
       ...reasons.map((reason) =>
         row(`Left out: ${reason}`, ({ exclusions }) => [
           count(exclusions.find((one) => one.reason === reason)?.n ?? 0),
@@ -46,7 +51,10 @@ export function cohortGrid({ cohort, reference_cohort: reference }: Report): Gri
         row(name, (one) => [summaryCell(one.columns[i], one.n), ofAll(one.columns[i]?.missing ?? 0, one)]),
       ),
     ],
-    footnote: cohort.columns.length > 0 ? "Numbers are median (quartiles)." : undefined,
+    footnote:
+      cohort.columns.length > 0
+        ? `Numbers are median (quartiles)${unitOf(report) === "score" ? " over scores, so a long stay weighs more" : ""}.`
+        : undefined,
   };
 }
 

@@ -47,7 +47,7 @@ export function publicGrids(evaluation: PublicEvaluation): Grid[] {
     caption,
     head: ["Metric", ...groups.map(([label]) => label)],
     rows: [
-      ["Rows", ...groups.map(([, { n }]) => count(n))],
+      [evaluation.sample_counts.unit === "score" ? "Scores" : "Rows", ...groups.map(([, { n }]) => count(n))],
       ...names
         .filter((name) => groups.some(([, group]) => name in group.metrics))
         .map((name) => [termCell(name), ...groups.map(([, group]) => publishedCell(group, name))]),

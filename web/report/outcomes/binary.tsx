@@ -9,7 +9,8 @@ export const binary: OutcomeView = {
   flipperAxis: "Risk",
   describe({ cohort }) {
     const events = cohort.classes[1]?.n ?? 0;
-    return `${count(events)} (${percent(events / cohort.n)}) with the outcome`;
+    const which = cohort.timeline?.unit === "score" ? " of the scores" : "";
+    return `${count(events)} (${percent(events / cohort.n)})${which} with the outcome`;
   },
   summaryCharts(report) {
     const lines = curvesOf(report, 0);

@@ -11,7 +11,7 @@ interface Props {
 }
 
 function BlockView({ block, report, slots }: Props & { block: Block }): JSX.Element {
-  const inner = "blocks" in block && <Blocks blocks={block.blocks} report={report} slots={slots} />;
+  const inner = "blocks" in block && block.blocks && <Blocks blocks={block.blocks} report={report} slots={slots} />;
   switch (block.kind) {
     case "paragraph":
       return <p>{block.label ? [<strong key="label">{block.label}.</strong>, " ", block.text] : block.text}</p>;
@@ -42,7 +42,7 @@ function BlockView({ block, report, slots }: Props & { block: Block }): JSX.Elem
     case "figures":
       return <>{block.drawn}</>;
     case "slot":
-      return <>{slots?.[block.name]}</>;
+      return <>{slots ? slots[block.name] : inner}</>;
     case "part":
       return <Part title={block.title}>{inner}</Part>;
     case "layout":

@@ -27,7 +27,7 @@ function signerWords({ signer_id: trusted, claimed_signer: claimed }: SiteResult
 export function sitesGrid(result: Aggregate): Grid {
   return {
     caption: "The releases",
-    head: [isTrend(result) ? "Time" : "Site", "Patients", "Signer"],
+    head: [isTrend(result) ? "Time" : "Site", result.unit === "score" ? "Scores" : "Patients", "Signer"],
     rows: result.sites.map((site) => [site.name, count(site.n_samples), signerWords(site)]),
     wordy: true,
   };
@@ -147,7 +147,7 @@ export const isTrend = ({ schema_version }: Aggregate): boolean => schema_versio
 
 export function pooledLine(result: Aggregate): string {
   const threshold = result.threshold === null ? "" : `, at a threshold of ${exact(result.threshold)}`;
-  return `${isTrend(result) ? `One site at ${counted(result.sites.length, "time")}` : `${counted(result.n_samples, "patient")} at ${counted(result.n_sites, "site")}`}${threshold}`;
+  return `${isTrend(result) ? `One site at ${counted(result.sites.length, "time")}` : `${counted(result.n_samples, result.unit ?? "patient")} at ${counted(result.n_sites, "site")}`}${threshold}`;
 }
 
 export function Pooled({ result }: { result: Aggregate }): JSX.Element {

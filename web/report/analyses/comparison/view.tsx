@@ -6,6 +6,7 @@ import { nounOf } from "../../glossary.ts";
 import { keyMetrics } from "../../metrics.ts";
 import { differenceAxis, estimateMark, Forest, metricForest } from "../../parts/forest.tsx";
 import { modelColour } from "../../parts/table.tsx";
+import { unitOf } from "../../wording.ts";
 import { type AnalysisView, STANDS_ALONE } from "../view.ts";
 import { comparisonGrid } from "./grids.ts";
 import { sentences } from "./sentences.ts";
@@ -24,7 +25,7 @@ function blocks(report: Report): Block[] {
   const [a, b] = first && others.length === 0 ? [first.a, first.b] : ["first", "second"];
   const { feature } = report.stressed;
   const stresses = {
-    resiliency: `With ${feature} missing for ${percent(report.study.stress?.blackout_rate)} of patients. `,
+    resiliency: `With ${feature} missing for ${percent(report.study.stress?.blackout_rate)} of ${unitOf(report)}s. `,
     jitter_stability: `With noise in ${feature}. `,
   };
   const pairs = report.comparisons.map(({ a, b, metrics }) => ({

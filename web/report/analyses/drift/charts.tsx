@@ -5,7 +5,7 @@ import { nounOf } from "../../glossary.ts";
 import { asEstimate } from "../../grids/grid.ts";
 import { bars, Chart, NEUTRAL } from "../../parts/chart.tsx";
 import { differenceAxis, Forest, type ForestMark } from "../../parts/forest.tsx";
-import { worstOfWords } from "../../wording.ts";
+import { unitOf, worstOfWords } from "../../wording.ts";
 import { asConcern, type GroupProps, MOST_GROUPS_DRAWN, modelMark, tooFewNote } from "../subgroups/charts.tsx";
 import { CASE_MIX_PARTS, caseMixNote } from "./grids.ts";
 
@@ -83,7 +83,7 @@ export function GroupShares({ report, groups: { column, labels } }: GroupProps):
   });
   return (
     <Forest
-      title={`Share of patients by ${column}`}
+      title={`Share of ${unitOf(report)}s by ${column}`}
       caption={`A different mix can change the total by itself.${more > 0 ? ` The largest changes are first; the table has the ${count(more)} more.` : ""}`}
       head={[column, "Share"]}
       percent
@@ -116,13 +116,13 @@ export function CaseMixChart({ report, groups: { column } }: GroupProps): JSX.El
   );
 }
 
-export function OverlayChart({ name, overlay }: { name: string; overlay: Overlay }): JSX.Element {
+export function OverlayChart({ name, overlay, unit }: { name: string; overlay: Overlay; unit: string }): JSX.Element {
   const { low, high, categories, reference, current } = overlay;
   if (low === null || high === null) {
     return (
       <Forest
         title={name}
-        caption={`The ${categories.length} commonest categories. Any with under 5 patients is left out.`}
+        caption={`The ${categories.length} commonest categories. Any with under 5 ${unit}s is left out.`}
         head={["Category", "Share"]}
         percent
         rows={categories.map((label, i) => ({ label, marks: thenAndNow(reference[i] ?? 0, current[i] ?? 0) }))}
@@ -134,7 +134,7 @@ export function OverlayChart({ name, overlay }: { name: string; overlay: Overlay
       title={name}
       caption="The reference and now."
       x={{ label: name, domain: [low, high] }}
-      y={{ label: "Share of patients", percent: true }}
+      y={{ label: `Share of ${unit}s`, percent: true }}
       series={[
         bars("Reference", NEUTRAL, { low, high, counts: reference }),
         bars("Now", NOW, { low, high, counts: current }),

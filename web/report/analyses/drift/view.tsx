@@ -6,6 +6,7 @@ import { counted } from "../../format.ts";
 import { subgroupMetrics } from "../../metrics.ts";
 import { NEUTRAL } from "../../parts/chart.tsx";
 import { modelColour } from "../../parts/table.tsx";
+import { capitalised, personOf, unitOf } from "../../wording.ts";
 import { CalibrationChart, type NamedCurves, RocChart } from "../performance/charts.tsx";
 import { OverTime } from "../subgroups/charts.tsx";
 import { type AnalysisView, LEADING, STANDS_ALONE } from "../view.ts";
@@ -77,7 +78,9 @@ function blocks(report: Report): Block[] {
   );
   const overlays = shown.map(
     ({ key, model, name }) =>
-      model.overlays?.[key] && <OverlayChart key={name} name={name} overlay={model.overlays[key]} />,
+      model.overlays?.[key] && (
+        <OverlayChart key={name} name={name} unit={unitOf(report)} overlay={model.overlays[key]} />
+      ),
   );
   const hasGroupForest = subgroups.some((groups) => !groups.over_time);
   return [
@@ -90,6 +93,16 @@ function blocks(report: Report): Block[] {
 }
 
 const applies = ({ reference_cohort }: Report): boolean => reference_cohort !== undefined;
+
+function methods(report: Report): string[] {
+  const { reference_cohort: reference, models } = report;
+  return [
+    reference
+      ? `Changes are against ${counted(reference.n, reference.timeline?.unit ?? "row")} of ${reference.file}.`
+      : "",
+    models[0]?.joint_intervals ? `${capitalised(personOf(report))}s in both cohorts were resampled jointly.` : "",
+  ];
+}
 
 export const drift: AnalysisView<DriftFinding> = {
   sentences,
@@ -104,8 +117,5 @@ export const drift: AnalysisView<DriftFinding> = {
     missing_share_changed: STANDS_ALONE,
   },
   section: { id: "changed", title: "Has it changed?", short: "Changed?", applies, blocks },
-  methods: ({ reference_cohort: reference, models }) => [
-    reference ? `Changes are against ${counted(reference.n, "row")} of ${reference.file}.` : "",
-    models[0]?.joint_intervals ? "Patients in both cohorts were resampled jointly." : "",
-  ],
+  methods,
 };

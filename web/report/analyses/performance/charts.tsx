@@ -87,7 +87,7 @@ export function CalibrationChart({ lines, of }: Props): JSX.Element {
   return (
     <Chart
       title={titled("Calibration", of)}
-      caption={`The diagonal is perfect. Dots are groups; bars count patients.${unfitted.join("")}`}
+      caption={`The diagonal is perfect. Dots are groups; bars show how common each risk is.${unfitted.join("")}`}
       x={axis("Predicted risk")}
       y={axis("Observed rate")}
       diagonal

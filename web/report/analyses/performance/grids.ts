@@ -2,7 +2,7 @@ import type { ModelReport, Report } from "../../../../wasm/engine/types.ts";
 import { count, decimal, exact, NO_VALUE } from "../../format.ts";
 import { term } from "../../glossary.ts";
 import { type Cell, estimateCell, type Grid, modelCells, termCell } from "../../grids/grid.ts";
-import { levelOf } from "../../wording.ts";
+import { capitalised, levelOf, personOf, unitOf } from "../../wording.ts";
 
 export function metricsGrid(report: Report, caption: string, names: string[], footnote?: string): Grid {
   const intervals = report.study.uncertainty?.enabled ? `, with ${levelOf(report)} intervals` : "";
@@ -53,7 +53,9 @@ export function allMetricGrids(report: Report): Grid[] {
   decisions.rows.push(
     row("Flagged for each one found (1/PPV)", ({ at_threshold: at }) => decimal(at?.flagged_per_event_found)),
     row("Net benefit of treating everyone", ({ at_threshold: at }) => decimal(at?.net_benefit_treat_all)),
-    row("Patients within 0.000001 of the threshold", ({ at_threshold: at }) => count(at?.near_threshold ?? null)),
+    row(`${capitalised(unitOf(report))}s within 0.000001 of the threshold`, ({ at_threshold: at }) =>
+      count(at?.near_threshold ?? null),
+    ),
   );
   return [overall, decisions];
 }
@@ -77,7 +79,8 @@ export function confusionGrid(report: Report, model: ModelReport): Grid {
   };
 }
 
-export function sampleSizeGrid({ models, cohort }: Report): Grid {
+export function sampleSizeGrid(report: Report): Grid {
+  const { models, cohort } = report;
   const needs = [
     ["O/E ratio to within about 10%", "for_oe_ratio"],
     ["Calibration slope to within 0.1", "for_calibration_slope"],
@@ -85,7 +88,7 @@ export function sampleSizeGrid({ models, cohort }: Report): Grid {
   ] as const;
   const size = cohort.clusters ?? cohort.n;
   return {
-    caption: `Patients needed; this cohort has ${count(size)}`,
+    caption: `${capitalised(personOf(report))}s needed; this cohort has ${count(size)}`,
     head: ["To estimate", ...modelCells(models)],
     rows: models.some((model) => model.sample_size)
       ? [

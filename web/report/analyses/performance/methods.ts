@@ -23,7 +23,10 @@ function intervals(report: Report): string[] {
   if (!enabled) return ["No confidence intervals were computed."];
   const stratified = sampling === "stratified" && outcomes[report.task].has_strata;
   const start = `Intervals are ${levelOf(report)} percentile intervals from ${counted(resamples, "bootstrap resample")} (seed ${seed})`;
-  if (cluster) return [`${start} of whole clusters by ${cluster}; the calibration fits use sandwich errors.`];
+  if (report.cohort.clusters !== null)
+    return [
+      `${start} of whole ${cluster ? `clusters by ${cluster}` : "stays"}; the calibration fits use sandwich errors.`,
+    ];
   return [
     stratified
       ? `${start}, drawn within outcome classes for AUROC, accuracy, F1 and log loss, which holds the event rate fixed, and from all rows otherwise.`

@@ -1,12 +1,14 @@
-import type { Finding, PerformanceFinding, RiskAndRate } from "../../../../wasm/engine/types.ts";
+import type { Finding, PerformanceFinding, Report, RiskAndRate } from "../../../../wasm/engine/types.ts";
 import { count, exact, metricValue, percent, statusWords, withInterval } from "../../format.ts";
 import { labelOf, nounOf } from "../../glossary.ts";
 import {
   changeWords,
   doubtWords,
   moreWords,
+  personOf,
   scoresNoun,
   shiftOf,
+  unitOf,
   unjudgedWords,
   workloadWords,
 } from "../../wording.ts";
@@ -17,16 +19,24 @@ const stated = (f: Finding): string => `${nounOf(f.subject)} ${value(f)}`;
 const alternative = (f: Finding): string => (f.detail === "treat_all" ? "treating everyone" : "treating no one");
 const gain = (f: Finding): string => `a difference in net benefit of ${withInterval("", f.value, true)}`;
 
-const givenAndHad = ({ given, observed }: RiskAndRate): string =>
-  `patients given ${percent(given)} on average had the outcome ${percent(observed)} of the time`;
+const givenAndHad = ({ given, observed }: RiskAndRate, report: Report): string =>
+  `${unitOf(report) === "score" ? "scores of" : `${unitOf(report)}s given`} ${percent(given)} on average had the outcome ${percent(observed)} of the time`;
+
+function pairRanked(report: Report): string {
+  if (unitOf(report) !== "score")
+    return `it ranks a ${report.cohort.timeline ? "stay" : "patient"} with the outcome above one without`;
+  return report.cohort.timeline?.window
+    ? "a score that an event followed within its window is higher than one that none did"
+    : "a score with the outcome is higher than one without";
+}
 
 /** Puts a calibration metric in risks, where the core gives them, and the metric itself after. */
-function inRisks(f: Finding): string {
+function inRisks(f: Finding, report: Report): string {
   const [first, last] = f.risks ?? [];
   if (!first) return `${stated(f)}.`;
   const risks = last
     ? `the lowest group was given ${percent(first.given)} and had the outcome ${percent(first.observed)} of the time, and the highest ${percent(last.given)} and ${percent(last.observed)}`
-    : givenAndHad(first);
+    : givenAndHad(first, report);
   return `${risks}; ${stated(f)}.`;
 }
 
@@ -38,27 +48,28 @@ function inSubgroup(f: Finding): string {
 
 export const sentences: Record<PerformanceFinding, Sentence> = {
   no_primary_metric: (f) => `There is no ${nounOf(f.subject)}: ${statusWords(f.value.status)}.`,
-  primary_metric: (f, model) => {
+  primary_metric: (f, model, report) => {
     if (f.subject === "auroc")
-      return `${Math.floor(100 * (f.value.estimate ?? 0) + 0.499)} times in 100, it ranks a patient with the outcome above one without: ${stated(f)}.`;
+      return `${Math.floor(100 * (f.value.estimate ?? 0) + 0.499)} times in 100, ${pairRanked(report)}: ${stated(f)}.`;
     return `Its ${nounOf(f.subject)} is ${value(f)}${model.metrics.r2 && f.subject !== "r2" ? `, and R² is ${withInterval("r2", model.metrics.r2)}` : ""}.`;
   },
-  not_shown_above_chance: (f) => `It is not shown to rank patients better than chance: ${stated(f)}.`,
-  worse_than_chance: (f) => `It ranks patients worse than chance: ${stated(f)}.`,
-  risks_too_high: (f) => `Its risks are too high: ${inRisks(f)}`,
-  risks_too_low: (f) => `Its risks are too low: ${inRisks(f)}`,
+  not_shown_above_chance: (f, _, report) =>
+    `It is not shown to rank ${unitOf(report)}s better than chance: ${stated(f)}.`,
+  worse_than_chance: (f, _, report) => `It ranks ${unitOf(report)}s worse than chance: ${stated(f)}.`,
+  risks_too_high: (f, _, report) => `Its risks are too high: ${inRisks(f, report)}`,
+  risks_too_low: (f, _, report) => `Its risks are too low: ${inRisks(f, report)}`,
   predictions_too_high: (f) => `Its predictions are too high on average: ${stated(f)}.`,
   predictions_too_low: (f) => `Its predictions are too low on average: ${stated(f)}.`,
   average_not_shown_off: (f, _, report) =>
-    `Its ${scoresNoun(report)} are not shown to be off on average: ${inRisks(f)}${doubtWords(f)}`,
+    `Its ${scoresNoun(report)} are not shown to be off on average: ${inRisks(f, report)}${doubtWords(f)}`,
   average_near_target: (f, _, report) =>
-    `Its ${scoresNoun(report)} are a little off on average: ${inRisks(f)}${doubtWords(f)}`,
-  too_extreme: (f, _, report) => `Its ${scoresNoun(report)} are too spread out: ${inRisks(f)}`,
+    `Its ${scoresNoun(report)} are a little off on average: ${inRisks(f, report)}${doubtWords(f)}`,
+  too_extreme: (f, _, report) => `Its ${scoresNoun(report)} are too spread out: ${inRisks(f, report)}`,
   runs_backwards: (f, _, report) =>
-    `Its ${scoresNoun(report)} run backwards, higher where the outcome is lower: ${inRisks(f)}`,
-  too_timid: (f, _, report) => `Its ${scoresNoun(report)} are too close to the average: ${inRisks(f)}`,
-  curve_is_bent: ({ risks = [] }) =>
-    `Its calibration curve is bent, which O/E and the slope do not show. In the group that is furthest off, ${risks.map(givenAndHad)}.`,
+    `Its ${scoresNoun(report)} run backwards, higher where the outcome is lower: ${inRisks(f, report)}`,
+  too_timid: (f, _, report) => `Its ${scoresNoun(report)} are too close to the average: ${inRisks(f, report)}`,
+  curve_is_bent: ({ risks = [] }, _, report) =>
+    `Its calibration curve is bent, which O/E and the slope do not show. In the group that is furthest off, ${risks.map((group) => givenAndHad(group, report))}.`,
   at_threshold: (_, { at_threshold: at }, report) =>
     at ? `At a threshold of ${exact(at.threshold)}, ${workloadWords(at, report)}.` : "",
   net_benefit_better: (f) => `At that threshold it does better than ${alternative(f)}: ${gain(f)}.`,
@@ -68,7 +79,8 @@ export const sentences: Record<PerformanceFinding, Sentence> = {
   subgroup_flags_differ: (f) => `Its workload differs where ${inSubgroup(f)}`,
   subgroups_not_judged: (f, _, report) => `${labelOf(f.subject)} was not judged in ${unjudgedWords(f, report)}.`,
   weakest_label: (f) => `It tells “${f.detail}” from the rest least well: ${stated(f)}.`,
-  label_miscalibrated: (f) => `Its risks for “${f.detail}” are miscalibrated: ${inRisks(f)}${moreWords(f, "label")}`,
-  cohort_too_small: (f, model) =>
-    `The cohort is too small for a precise ${nounOf(f.subject)}, which needs about ${count(model.sample_size?.required ?? null)} patients.`,
+  label_miscalibrated: (f, _, report) =>
+    `Its risks for “${f.detail}” are miscalibrated: ${inRisks(f, report)}${moreWords(f, "label")}`,
+  cohort_too_small: (f, model, report) =>
+    `The cohort is too small for a precise ${nounOf(f.subject)}, which needs about ${count(model.sample_size?.required ?? null)} ${personOf(report)}s.`,
 };

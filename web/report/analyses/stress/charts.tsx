@@ -8,7 +8,7 @@ import { OUTCOME_VIEWS } from "../../outcomes/index.ts";
 import { bars, Chart, type ChartProps, NEUTRAL, type Series } from "../../parts/chart.tsx";
 import { differenceAxis, Forest, type ForestMark, type ForestProps } from "../../parts/forest.tsx";
 import { modelColour } from "../../parts/table.tsx";
-import { worstOfWords } from "../../wording.ts";
+import { capitalised, unitOf, worstOfWords } from "../../wording.ts";
 import { bandOf, ROC_AXES, squareDomain } from "../performance/charts.tsx";
 import { modelMark } from "../subgroups/charts.tsx";
 import { asPlainChange, ranked } from "./grids.ts";
@@ -94,7 +94,7 @@ export function ScanCurves({ report }: { report: Report }): JSX.Element {
           key={input}
           title={`More and more missing: ${input}`}
           caption={`A ratio of ${outcomes[report.task].predicts_risks ? "AUROCs" : "R²"}. The band is over patients, and over who loses it.`}
-          x={{ label: "Patients missing it", percent: true, domain: [0, 1] }}
+          x={{ label: `${capitalised(unitOf(report))}s missing it`, percent: true, domain: [0, 1] }}
           y={{ label: "Resiliency" }}
           ruleY={1}
           series={byModel(report, ({ scan }) => [{ points: own(scan, input)?.by_rate ?? [] }])}
@@ -220,7 +220,7 @@ export function SweepCharts({
     ` A flag is a score of ${named} or more${onDefaultThreshold(report) ? ", and 0.5 is only a default" : ""}.`;
   const caption = alone
     ? "All else is held. The upright line is their own value."
-    : `The median and the middle 80% of ${counted(first.patients, "patient")}, all else held.`;
+    : `The median and the middle 80% of ${counted(first.patients, unitOf(report))}, all else held.`;
   return (
     <>
       <Chart

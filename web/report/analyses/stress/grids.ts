@@ -4,12 +4,14 @@ import { count, counted, isRatio, percent } from "../../format.ts";
 import { labelOf, nounOf } from "../../glossary.ts";
 import { type Cell, estimateCell, type Grid, modelCells, termCell } from "../../grids/grid.ts";
 import { calibrationMetrics } from "../../metrics.ts";
+import { unitOf } from "../../wording.ts";
 
 /** A stress's change is a plain difference, even in a metric whose other differences are on the log scale. */
 export const asPlainChange = (metric: string): string => (isRatio(metric) ? "" : metric);
 
-export function stressGrid({ models, stressed, study }: Report): Grid {
-  const what = `: ${stressed.feature} missing for ${percent(study.stress?.blackout_rate)} of patients, or noisy`;
+export function stressGrid(report: Report): Grid {
+  const { models, stressed, study } = report;
+  const what = `: ${stressed.feature} missing for ${percent(study.stress?.blackout_rate)} of ${unitOf(report)}s, or noisy`;
   const names = Object.keys(models[0]?.stress ?? {}).filter((name) =>
     models.some((model) => model.stress[name]?.status !== "not_run"),
   );
@@ -46,13 +48,14 @@ function effectCells(report: Report, effect: Effect): Cell[] {
   ];
 }
 
-function stressName({ stressed, study }: Report, key: string, { patients }: Effect): string {
+function stressName(report: Report, key: string, { patients }: Effect): string {
+  const { stressed, study } = report;
   if (study.bundle?.root) return key === "jitter" ? "The bundle's first draw of noise" : "The bundle's blackout";
   const names: Record<string, string> = {
-    blackout: `missing for ${counted(patients, "patient")}`,
+    blackout: `missing for ${counted(patients, unitOf(report))}`,
     total_blackout: "missing for everyone",
     jitter: "with one draw of noise",
-    unit_mix_up: `in the wrong unit for ${counted(patients, "patient")}`,
+    unit_mix_up: `in the wrong unit for ${counted(patients, unitOf(report))}`,
   };
   return `${stressed.feature} ${names[key]}`;
 }
@@ -60,7 +63,7 @@ function stressName({ stressed, study }: Report, key: string, { patients }: Effe
 export function effectsGrid(report: Report, model: ModelReport): Grid {
   const effects = Object.entries(model.stress_effects);
   return {
-    caption: `${model.name}: what each stress does to patients`,
+    caption: `${model.name}: what each stress does to ${unitOf(report)}s`,
     head: [
       "Stress",
       { text: labelOf(report.primary_metric), term: report.primary_metric },
@@ -89,7 +92,7 @@ export function scanGrid(report: Report, model: ModelReport): Grid {
     ? (["resiliency", "skill_kept"] as const)
     : (["resiliency"] as const);
   return {
-    caption: `${model.name}: each input missing for ${rows < report.n_samples ? `a sample of ${counted(rows, "patient")}` : "everyone"}, and under noise`,
+    caption: `${model.name}: each input missing for ${rows < report.n_samples ? `a sample of ${counted(rows, unitOf(report))}` : "everyone"}, and under noise`,
     footnote: `The input whose loss costs most ${nounOf(report.primary_metric)} is first. The intervals are not adjusted for the number of inputs.`,
     head: ["Input", ...kept.map(termCell), ...head, termCell("jitter_stability")],
     rows: inputs.map(([name, input]) => {

@@ -3,6 +3,7 @@ import { listAt } from "../../../../wasm/engine/settings.ts";
 import type { Report, StressFinding } from "../../../../wasm/engine/types.ts";
 import { type Block, charts, figures, forests, layout, paragraph, part, tables, when } from "../../blocks.ts";
 import { brief, count, counted, exact, listed, percent } from "../../format.ts";
+import { unitOf } from "../../wording.ts";
 import { perLabelGrid } from "../performance/grids.ts";
 import type { AnalysisView } from "../view.ts";
 import {
@@ -23,7 +24,7 @@ function blocks(report: Report): Block[] {
   const swept = models.flatMap(({ name, sweep, threshold_is_default }) =>
     sweep && sweep.share_flipping !== null
       ? [
-          `${name}: ${sweep.threshold === null ? "" : `at ${threshold_is_default ? "the default" : "a"} threshold of ${exact(sweep.threshold)}, `}the decision${outcomes[report.task].has_column_per_label ? ` on ${sweep.output}` : ""} flips for ${percent(sweep.share_flipping)} of ${sweep.patients < report.n_samples ? "a sample of " : ""}${counted(sweep.patients, "patient")}, and flips back for ${percent(sweep.share_flipping_back)}.`,
+          `${name}: ${sweep.threshold === null ? "" : `at ${threshold_is_default ? "the default" : "a"} threshold of ${exact(sweep.threshold)}, `}the decision${outcomes[report.task].has_column_per_label ? ` on ${sweep.output}` : ""} flips for ${percent(sweep.share_flipping)} of ${sweep.patients < report.n_samples ? "a sample of " : ""}${counted(sweep.patients, unitOf(report))}, and flips back for ${percent(sweep.share_flipping_back)}.`,
         ]
       : [],
   );
@@ -31,7 +32,8 @@ function blocks(report: Report): Block[] {
     charts([<BlackoutRoc key="blackout" report={report} />, <JitterChart key="jitter" report={report} />]),
     ...tables(...tested.map((model) => effectsGrid(report, model))),
   ]);
-  const sample = stressed.scan_rows < report.n_samples ? `, in a sample of ${count(stressed.scan_rows)} patients` : "";
+  const sample =
+    stressed.scan_rows < report.n_samples ? `, in a sample of ${counted(stressed.scan_rows, unitOf(report))}` : "";
   const scan = part(`Every input${sample}`, [
     forests([<LossRanking key="loss" report={report} />, <NoiseRanking key="noise" report={report} />]),
     charts(<ScanCurves report={report} />),
@@ -62,22 +64,23 @@ function blocks(report: Report): Block[] {
   ];
 }
 
-function methods({ study, stressed }: Report): string[] {
+function methods(report: Report): string[] {
+  const { study, stressed } = report;
   const companions = listAt(study, "stress.blackout_companions");
   const { blackout_rate: rate, flipper_steps: steps } = study.stress ?? {};
   return [
     study.bundle?.root ? "The perturbed rows came from a bundle." : "",
     stressed.feature
-      ? `${listed([stressed.feature, ...companions])} was set to missing for a random ${percent(rate)} of patients, and for all.`
+      ? `${listed([stressed.feature, ...companions])} was set to missing for a random ${percent(rate)} of ${unitOf(report)}s, and for all.`
       : "",
     stressed.jitter_sd === null
       ? ""
       : `Gaussian noise with a standard deviation of ${brief(stressed.jitter_sd)} was added to it in ${counted(stressed.jitter_draws, "draw")}.`,
     stressed.scan_rows > 0
-      ? `Every input was in turn set to missing and jittered, in ${counted(stressed.scan_rows, "patient")}.`
+      ? `Every input was in turn set to missing and jittered, in ${counted(stressed.scan_rows, unitOf(report))}.`
       : "",
     stressed.flipper_pairs > 0
-      ? `Decisions were traced along ${count(stressed.flipper_pairs)} straight paths${study.bundle?.root ? "" : ` of ${steps} steps`} between patients with different outcomes.`
+      ? `Decisions were traced along ${count(stressed.flipper_pairs)} straight paths${study.bundle?.root ? "" : ` of ${steps} steps`} between ${unitOf(report)}s with different outcomes.`
       : "",
   ];
 }

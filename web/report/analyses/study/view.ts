@@ -1,9 +1,11 @@
 // Shows the quality gate, and the other findings that are about the study as a whole.
+
 import { listAt } from "../../../../wasm/engine/settings.ts";
 import type { Report, StudyFinding } from "../../../../wasm/engine/types.ts";
 import { count, exact, listed, metricValue } from "../../format.ts";
 import { nounOf } from "../../glossary.ts";
 import { type Grid, verdictCell } from "../../grids/grid.ts";
+import { windowWords } from "../alerts/window.tsx";
 import { type AnalysisView, LEADING } from "../view.ts";
 
 function gateGrid({ quality_gate: gate }: Report): Grid {
@@ -20,8 +22,17 @@ function gateGrid({ quality_gate: gate }: Report): Grid {
   };
 }
 
+function pickWords({ study, cohort }: Report): string {
+  const rule = study.input?.per_id;
+  if (!cohort.timeline || !rule) return "";
+  return rule === "max"
+    ? "Each stay was judged by its highest score among those with the outcome, or among all if none had it."
+    : `Each stay was judged by its ${rule} kept score.`;
+}
+
 /** Says where the outcome and the scores came from, since two runs that differ in that would otherwise read alike. */
-function methods({ study, inputs }: Report): string[] {
+function methods(report: Report): string[] {
+  const { study, inputs, cohort } = report;
   const {
     listed_are_events: listedOnly,
     absent_outcome: absent,
@@ -34,13 +45,24 @@ function methods({ study, inputs }: Report): string[] {
   const source =
     file &&
     `${file}, joined by ID${loose ? " despite leading zeros and case" : ""}${filters.length > 0 ? ` and kept to rows where ${listed(filters)}` : ""}`;
+  const scaled = scale === 1 ? "" : `Columns of scores were divided by ${exact(scale)}.`;
+  if (cohort.timeline?.window) {
+    const own = `the cohort's own table${filters.length > 0 ? `, in rows where ${listed(filters)}` : ""}`;
+    return [
+      `Events were timed by ${study.input?.event_time} in ${source || own}.`,
+      windowWords(cohort.timeline.window),
+      pickWords(report),
+      scaled,
+    ];
+  }
   return [
     listedOnly ? `Anyone listed in ${source}, at any date, had the outcome, and no one else did.` : "",
     !listedOnly && columns.length > 0
       ? `The outcome was read from ${listed(columns)}${source ? ` in ${source}` : ""}.`
       : "",
     !listedOnly && absent !== undefined ? `Patients who were not listed there were given the outcome ${absent}.` : "",
-    scale === 1 ? "" : `Columns of scores were divided by ${exact(scale)}.`,
+    pickWords(report),
+    scaled,
   ];
 }
 

@@ -7,18 +7,21 @@ import { labelOf, nounOf } from "../../glossary.ts";
 import { type Cell, estimateCell, type Grid } from "../../grids/grid.ts";
 import { judgedMetrics, keyMetrics, subgroupMetrics } from "../../metrics.ts";
 import { OUTCOME_VIEWS } from "../../outcomes/index.ts";
+import { capitalised, unitOf } from "../../wording.ts";
 import type { AnalysisView } from "../view.ts";
 import { OverTime, SubgroupForest } from "./charts.tsx";
 
 function subgroupGrid(report: Report, model: ModelReport, { column, labels }: Subgrouping): Grid {
   const names = [...new Set([...keyMetrics(report).slice(0, 4), ...judgedMetrics(report)])];
   const hasEvents = Object.values(own(model.slices, column) ?? {}).some(({ events }) => events !== null);
+  const isLog = unitOf(report) === "score";
   const fed = model.inputs.length > 0;
   const rows = labels.flatMap((label): Cell[][] => {
     const slice = own(own(model.slices, column), label);
     if (!slice) return [];
     const counts = [
       count(slice.n),
+      ...(isLog ? [count(slice.stays ?? null)] : []),
       ...(hasEvents ? [count(slice.events)] : []),
       ...(fed ? [percent(slice.missing_an_input / slice.n)] : []),
     ];
@@ -43,8 +46,9 @@ function subgroupGrid(report: Report, model: ModelReport, { column, labels }: Su
     caption: `${model.name}, by ${column}`,
     head: [
       column,
-      report.cohort.clusters === null ? "Patients" : "Rows",
-      ...(hasEvents ? ["Events"] : []),
+      `${capitalised(unitOf(report))}s`,
+      ...(isLog ? ["Stays"] : []),
+      ...(hasEvents ? [isLog ? "Scores with the outcome" : "Events"] : []),
       ...(fed ? ["Missing an input"] : []),
       ...names.map((name) => ({ text: labelOf(name), term: name })),
       "Gap",

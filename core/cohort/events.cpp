@@ -1,0 +1,188 @@
+#include "cohort/events.h"
+
+#include <numeric>
+#include <unordered_map>
+
+#include "cohort/join.h"
+
+namespace wardcheck {
+namespace {
+
+// Each row's stay, numbered in the order of the IDs.
+Rows number_stays(const Cohort& cohort) {
+  std::unordered_map<std::string_view, uint32_t> first_seen;
+  std::vector<std::string_view> ids;
+  Rows stay_of;
+  stay_of.reserve(cohort.size());
+  for (const uint32_t row : cohort.rows) {
+    const auto [found, added] = first_seen.try_emplace(cohort.id_column->text(row), ids.size());
+    if (added) ids.push_back(found->first);
+    stay_of.push_back(found->second);
+  }
+  Rows order = all_rows(ids.size());
+  std::ranges::sort(order, id_before, [&](uint32_t stay) { return ids[stay]; });
+  Rows rank(ids.size());
+  for (uint32_t i = 0; i < order.size(); ++i) rank[order[i]] = i;
+  return gather(rank, stay_of);
+}
+
+void note_scores_at_one_time(const Cohort& cohort, Notices& notices) {
+  const Timeline& timeline = cohort.timeline;
+  Rows twins;
+  for (uint32_t i = 1; i < cohort.size(); ++i) {
+    if (timeline.stay_of[i] == timeline.stay_of[i - 1] && timeline.times[i] == timeline.times[i - 1])
+      twins.push_back(i);
+  }
+  if (twins.empty()) return;
+  notify(notices, CohortNotice::scores_at_one_time, cohort.table->name(), " has ", counted(twins.size(), "row"),
+         " with the ID and time of another, as at ", cohort.table->place(cohort.rows[twins.front()]),
+         ". Each counts as a score. If they are copies, or another model's scores, filter the rows (--where).");
+}
+
+// In a table of events, a row with no time may be an event whose time was not recorded.
+void drop_untimed(Listing& listing, Doubles& times, const Column& column, bool are_no_events) {
+  Rows timed;
+  Rows untimed;
+  for (uint32_t i = 0; i < times.size(); ++i) (std::isnan(times[i]) ? untimed : timed).push_back(i);
+  if (!untimed.empty() && !are_no_events) {
+    const Table& table = *listing.table;
+    refuse({Cause::incomplete_rows, "input.untimed_is_no_event", table.name(), {{"input.untimed_is_no_event", true}}},
+           table.name(), ", ", table.place(listing.rows[untimed.front()]), " has no time in column ",
+           in_quotes(column.name()), " (", counted(untimed.size(), "row"),
+           " in all). Fill it in, or say that a row with no time is no event (--untimed-is-no-event).");
+  }
+  listing.rows = gather(listing.rows, timed);
+  listing.ids = gather(listing.ids, timed);
+  times = gather(times, timed);
+}
+
+void sort_distinct(Doubles& times) {
+  std::ranges::sort(times);
+  times.erase(std::ranges::unique(times).begin(), times.end());
+}
+
+Events read_events(const Cohort& cohort, const Table& table, const CohortOptions& options, TimeReader& reader,
+                   Notices& notices) {
+  const Column& column = table.column(options.timing.event_time, "input.event_time");
+  if (&table == cohort.table && &column == table.find(options.timing.score_time)) {
+    refuse({Cause::invalid_setting, "input.event_time"}, "Column ", in_quotes(column.name()),
+           " cannot be the time of both the score and the event. Choose another (--event-time), or add an events table "
+           "(--events).");
+  }
+  Listing listing = list_events(cohort, table, {column.name()}, options, notices);
+  Doubles times = reader.read(table, column, listing.rows, "input.event_time", notices);
+  const bool is_apart = &table != cohort.table;
+  drop_untimed(listing, times, column, !is_apart || options.timing.untimed_is_no_event);
+
+  const std::vector<Stay> stays = cohort.timeline.stays();
+  std::unordered_map<std::string_view, uint32_t> stay_named;
+  for (const Stay& stay : stays) stay_named.emplace(cohort.id_column->text(cohort.rows[stay.begin]), stay.number);
+  Events events{options.timing.read_window(reader), Columns(stays.back().number + 1)};
+  std::vector<std::pair<std::string_view, Time>> strangers;
+  for (size_t i = 0; i < times.size(); ++i) {
+    if (const auto found = stay_named.find(listing.ids[i]); found != stay_named.end()) {
+      events.of_stay[found->second].push_back(times[i]);
+    } else {
+      strangers.emplace_back(listing.ids[i], times[i]);
+    }
+  }
+  Rows unlisted;
+  for (const Stay& stay : stays) {
+    if (events.of_stay[stay.number].empty()) unlisted.push_back(stay.begin);
+    sort_distinct(events.of_stay[stay.number]);
+  }
+  if (is_apart)
+    count_unmatched(cohort, listing, collect(strangers, [](const auto& event) { return event.first; }), unlisted,
+                    options);
+  events.census.without_stay = count_distinct(strangers);
+  return events;
+}
+
+// All that can be counted before any row is left out.
+void count_events(const Timeline& timeline, Events& events) {
+  EventCensus& census = events.census;
+  census.listed = census.without_stay;
+  for (const Stay& stay : timeline.stays()) {
+    std::span<const Time> own = events.of_stay[stay.number];
+    census.listed += own.size();
+    if (!events.window.events_repeat && own.size() > 1) {
+      census.not_first += own.size() - 1;
+      own = own.first(1);
+    }
+    census.before_scores +=
+        std::ranges::lower_bound(own, timeline.times[stay.begin] + events.window.lead) - own.begin();
+  }
+}
+
+void note_unused_events(const Cohort& cohort, const Table& table, const CohortOptions& options, Notices& notices) {
+  const Events& events = *cohort.timeline.events;
+  const EventCensus& census = events.census;
+  const std::string of_all = concat(" of the ", counted(census.listed, "event"), " in ", table.name());
+  // With a reference, one table holds the events of both cohorts.
+  if (census.without_stay > 0 && options.reference_path.empty()) {
+    notify(notices, CohortNotice::events_without_stay, census.without_stay, of_all,
+           " had no stay among the rows taken from ", cohort.table->name(),
+           ". No figure counts them, not even as missed.");
+  }
+  if (census.before_scores > 0) {
+    notify(notices, CohortNotice::events_before_scores, census.before_scores, of_all,
+           " came before any usable score in ", cohort.table->name(),
+           events.window.lead > 0 ? ", given the least lead time" : "",
+           ". No alert could have caught them, and no figure counts them as missed.");
+  }
+}
+
+}  // namespace
+
+void order_by_stay(Cohort& cohort, Notices& notices) {
+  Timeline& timeline = cohort.timeline;
+  const Rows stay_of = number_stays(cohort);
+  // Placing each row in its stay's stretch leaves only short sorts, so the time grows as the rows do.
+  Rows next(std::ranges::max(stay_of) + 1);
+  for (const uint32_t stay : stay_of) ++next[stay];
+  std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
+  std::vector<std::pair<Time, uint32_t>> placed(cohort.size());
+  for (size_t i = 0; i < cohort.size(); ++i) placed[next[stay_of[i]]++] = {timeline.times[i], cohort.rows[i]};
+  for (uint32_t stay = 0; stay < next.size(); ++stay) {
+    const size_t begin = timeline.stay_of.size();
+    std::ranges::sort(std::span(placed).subspan(begin, next[stay] - begin));
+    timeline.stay_of.resize(next[stay], stay);
+  }
+  for (size_t i = 0; i < cohort.size(); ++i) std::tie(timeline.times[i], cohort.rows[i]) = placed[i];
+  note_scores_at_one_time(cohort, notices);
+}
+
+void label_by_events(Cohort& cohort, const Table& table, const CohortOptions& options, TimeReader& reader,
+                     Notices& notices) {
+  const auto events = std::make_shared<Events>(read_events(cohort, table, options, reader, notices));
+  Timeline& timeline = cohort.timeline;
+  timeline.events = events;
+  count_events(timeline, *events);
+  std::vector<Fate> fates = collect(all_rows(cohort.size()), [&](uint32_t i) {
+    return fate_of(timeline.times[i], events->of_stay[timeline.stay_of[i]], events->window);
+  });
+  const auto count = [&](Fate fate) { return static_cast<size_t>(std::ranges::count(fates, fate)); };
+  events->scores = {count(Fate::no_event), count(Fate::event), count(Fate::after_event),
+                    count(Fate::window_incomplete)};
+  const auto leave_out = [&](Fate unwanted, const std::string& reason, ExclusionCode code) {
+    Rows kept = all_rows(cohort.size());
+    std::erase_if(kept, [&](uint32_t i) { return fates[i] == unwanted; });
+    cohort.keep(kept, reason, code);
+    std::erase(fates, unwanted);
+  };
+  leave_out(Fate::after_event,
+            events->window.lead > 0 ? "scored after the event, or less than the least lead time before it"
+                                    : "scored after the event",
+            ExclusionCode::after_event);
+  leave_out(Fate::window_incomplete, "the window passes the end of the events' extract",
+            ExclusionCode::window_incomplete);
+  cohort.outcome_cells = {
+      being_listed(table, collect(fates, [](Fate fate) { return fate == Fate::event ? 0 : OutcomeCells::kAbsent; }))};
+
+  EventCensus& census = events->census;
+  census.counted = timeline.foreseen_events().size();
+  census.in_no_window = census.listed - census.without_stay - census.not_first - census.before_scores - census.counted;
+  note_unused_events(cohort, table, options, notices);
+}
+
+}  // namespace wardcheck

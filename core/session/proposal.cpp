@@ -1,0 +1,270 @@
+#include "session/proposal.h"
+
+#include <unordered_set>
+
+#include "cohort/join.h"
+#include "models/columns/columns.h"
+#include "models/onnx/facts.h"
+#include "models/scorers.h"
+#include "pasteur/adapter.h"
+#include "table/date.h"
+
+namespace wardcheck {
+namespace {
+
+size_t count_labels(const Table& table, const Column& column, size_t most) {
+  return table.distinct_labels(column, most, kRowsGuessedFrom).size();
+}
+
+// "patientID" and "Patient id" both give " patient id ".
+std::string words_of(const std::string& name) {
+  std::string words = " ";
+  for (size_t i = 0; i < name.size(); ++i) {
+    if (i > 0 && name[i - 1] >= 'a' && name[i] >= 'A' && name[i] <= 'Z') words += ' ';
+    words += is_letter(name[i]) ? fold(name.substr(i, 1)) : " ";
+  }
+  return words + " ";
+}
+
+// Each of `parts` is looked for among the words; a space ties it to a word's start or end.
+bool mentions(const Column& column, std::initializer_list<std::string_view> parts) {
+  const std::string words = words_of(column.name());
+  return std::ranges::any_of(parts, [&](auto part) { return words.contains(part); });
+}
+
+double share_distinct(const Column& column) {
+  std::unordered_set<std::string_view> seen;
+  const size_t rows = std::min(column.size(), kRowsGuessedFrom);
+  for (size_t row = 0; row < rows; ++row) seen.insert(column.text(row));
+  return share(seen.size(), rows);
+}
+
+class Proposer {
+ public:
+  Proposer(const Table& table, Strings taken) : table_(&table), taken_(std::move(taken)) {}
+
+  // The first free column that fits, which is then no longer free.
+  template <typename Fits>
+  Strings take(Fits fits, size_t most = 1, bool from_the_end = false) {
+    Strings names;
+    const auto& columns = table_->columns();
+    for (size_t i = 0; i < columns.size() && names.size() < most; ++i) {
+      const Column& column = columns[from_the_end ? columns.size() - 1 - i : i];
+      if (!column.unnamed() && column.flaw().empty() && std::ranges::count(taken_, fold(column.name()), fold) == 0 &&
+          fits(column))
+        names.push_back(column.name());
+    }
+    append(taken_, names);
+    return names;
+  }
+
+ private:
+  const Table* table_;
+  Strings taken_;
+};
+
+Strings propose_outcome(const Table& table, Proposer& proposer) {
+  const auto two_valued = [&](const Column& column) { return count_labels(table, column, 2) == 2; };
+  Strings found = proposer.take([](const Column& column) {
+    return mentions(column, {" target ", " outcome ", " label ", " y ", " observed ", " actual "});
+  });
+  if (found.empty()) {
+    found = proposer.take(
+        [&](const Column& column) {
+          return mentions(column, {" event", " died", " death", " dead", " mortality", " readmi", " malignan",
+                                   " cancer", " sepsis", " deteriorat", " diagnos"}) &&
+                 // A third value is likely a word for missing, which the user is then asked about.
+                 (two_valued(column) || count_labels(table, column, 3) == 3);
+        },
+        1, true);
+  }
+  if (found.empty())
+    found = proposer.take(
+        [&](const Column& column) {
+          return !mentions(column, {" sex", " gender", "male ", " type ", " kind "}) && two_valued(column);
+        },
+        1, true);
+  return found;
+}
+
+// Null if the study has none, or it could not be read.
+const Table* outcomes_table(const Workspace& workspace, const Settings& settings) {
+  const auto reading = settings.get<ReadOptions>();
+  const File* const file =
+      workspace.find(sheet_key(settings.get<CohortOptions>().outcomes_file(reading), reading.outcomes_sheet));
+  return file == nullptr ? nullptr : file->table.get();
+}
+
+bool names_an_id(const Column& column) {
+  return mentions(column,
+                  {" id ", "patientid ", " mrn ", " patient ", " encounter ", " subject ", " record ", " csn "});
+}
+
+bool holds_scores(const Table& table, const Column& column) {
+  return mentions(column, {" pred ", "predict", " score ", " risk ", " prob ", " probabilit"}) &&
+         table.is_mostly_numeric(column);
+}
+
+// A number may be an ID that happens to read as a date, so its column's name must speak for it.
+bool holds_times(const Table& table, const Column& column) {
+  if (!column.flaw().empty() || mentions(column, {"birth", " dob "})) return false;
+  if (table.is_numeric(column))
+    return mentions(column, {"time ", "date ", " dttm ", " dt ", " at ", "stamp "}) && !column.blank();
+  const auto first = table.distinct_labels(column, 2, kRowsGuessedFrom);
+  return std::ranges::any_of(first, looks_like_date);
+}
+
+// Of the columns that fit, the one that `rank` puts highest.
+template <typename Fits, typename Rank>
+const Column* best_column(const Table& table, Fits fits, Rank rank) {
+  const Column* best = nullptr;
+  for (const Column& column : table.columns()) {
+    if (!column.unnamed() && column.flaw().empty() && fits(column) && (best == nullptr || rank(column) > rank(*best)))
+      best = &column;
+  }
+  return best;
+}
+
+// Where no name settles it, the time that varies most is likelier than that of an admission.
+const Column* likely_time(const Table& table, std::initializer_list<std::string_view> words) {
+  return best_column(
+      table, [&](const Column& column) { return holds_times(table, column); },
+      [&](const Column& column) { return std::pair{mentions(column, words), share_distinct(column)}; });
+}
+
+// A stay's ID repeats in the log, is best found among the events too, and takes more values than a patient's.
+const Column* likely_stay(const Table& log, const Table* events) {
+  const auto is_shared = [&](const Column& column) {
+    return events != nullptr &&
+           std::ranges::count(collect(events->columns(), &Column::name), fold(column.name()), fold) > 0;
+  };
+  const auto is_named = [](const Column& column) {
+    return names_an_id(column) || mentions(column, {" visit", " stay", " admission", " episode", " spell"});
+  };
+  return best_column(
+      log, [&](const Column& column) { return (is_named(column) || is_shared(column)) && !holds_times(log, column); },
+      [&](const Column& column) {
+        const double distinct = share_distinct(column);
+        return std::tuple{distinct < 1, is_named(column), is_shared(column), distinct};
+      });
+}
+
+struct LogColumns {
+  const Column* stay;
+  const Column* score_time;
+  const Column* event_time;
+};
+
+LogColumns likely_log_columns(const Table& log, const Table* events) {
+  return {likely_stay(log, events), likely_time(log, {" scor", " pred", " calc", " run "}),
+          events == nullptr ? nullptr : likely_time(*events, {" event", " onset", " happen", " occur"})};
+}
+
+Strings name_if_any(const Column* column) { return column == nullptr ? Strings{} : Strings{column->name()}; }
+
+}  // namespace
+
+Proposal propose_roles(const Workspace& workspace, const Settings& settings) {
+  const auto cohort = settings.get<CohortOptions>();
+  const auto columns = settings.get<ColumnOptions>();
+  const Table& table = workspace.table(cohort.path);
+  Strings taken = cohort.targets;
+  append(taken, columns.score_columns);
+  taken.push_back(cohort.id_column);
+  Strings classes;
+  for (const SettingValues& values : settings.models) {
+    const auto model = values.get<ModelOptions>();
+    const Contract contract = find_contract(workspace, model);
+    append(taken, contract.feature_order);
+    for (const TensorFacts& input : workspace.model(model.path).inputs) taken.push_back(input.name);
+    if (contract.kind != nullptr && contract.kind->has_column_per_label) classes = contract.classes;
+  }
+  Proposal proposal;
+  const auto propose = [&](const char* path, const Strings& names, bool as_list) {
+    if (names.empty()) return;
+    auto& value = proposal.add(path, names);
+    if (!as_list) value = names.front();
+  };
+  const auto timing = settings.get<TimeOptions>();
+  const bool is_log = timing.is_timed() || !cohort.events_path.empty();
+  if (is_log) {
+    const Table* const events = cohort.events_path.empty() ? nullptr : outcomes_table(workspace, settings);
+    const auto [stay, score_time, event_time] = likely_log_columns(table, events);
+    propose("input.sample_id_column", name_if_any(stay), false);
+    propose("input.score_time", name_if_any(score_time), false);
+    propose("input.event_time", name_if_any(event_time), false);
+    append(taken, name_if_any(stay));
+    append(taken, name_if_any(score_time));
+  }
+  Proposer proposer(table, taken);
+  if (cohort.id_column.empty() && !is_log) {
+    Strings ids =
+        proposer.take([&](const Column& column) { return names_an_id(column) && share_distinct(column) == 1; });
+    // A column whose IDs repeat is still proposed, so that the user is asked what to do about the repeats.
+    if (ids.empty())
+      ids = proposer.take([&](const Column& column) { return names_an_id(column) && share_distinct(column) > 0.1; });
+    propose("input.sample_id_column", ids, false);
+  }
+  if (cohort.cluster_column.empty()) {
+    propose("uncertainty.cluster_column", proposer.take([&](const Column& column) {
+      if (!mentions(column, {" patient id ", "patientid ", " patient n", " mrn ", " subject id ", " person id "}))
+        return false;
+      const double distinct = share_distinct(column);
+      return (distinct > 0.05 || (is_log && count_labels(table, column, 20) > 20)) && distinct < 1;
+    }),
+            false);
+  }
+  if (settings.models.empty() && columns.score_columns.empty() && columns.class_score_columns.empty()) {
+    propose(
+        "input.prediction_column",
+        proposer.take(
+            [&](const Column& column) { return holds_scores(table, column) && !(is_log && names_an_id(column)); }, 5),
+        true);
+  }
+  if (cohort.listed_are_events || timing.has_events() || !cohort.events_path.empty()) return proposal;
+  if (const Table* outcomes = outcomes_table(workspace, settings); outcomes != nullptr && cohort.targets.empty()) {
+    Proposer of_outcomes(*outcomes, {cohort.outcomes_id});
+    Strings found = propose_outcome(*outcomes, of_outcomes);
+    // A list of events has one value in every row.
+    if (found.empty())
+      found = of_outcomes.take([&](const Column& column) {
+        return outcomes->distinct_labels(column, 1, kRowsGuessedFrom) == std::vector<std::string_view>{"1"};
+      });
+    propose("input.target_column", found, true);
+  } else if (cohort.targets.empty() && cohort.outcomes_path.empty() &&
+             settings.get<BundleOptions>().labels_path.empty()) {
+    const bool labels_are_columns =
+        !classes.empty() && std::ranges::all_of(classes, [&](const auto& name) { return table.find(name) != nullptr; });
+    propose("input.target_column", labels_are_columns ? classes : propose_outcome(table, proposer), true);
+  }
+  return proposal;
+}
+
+bool seems_log_with_events(const Workspace& workspace, const Settings& settings) {
+  constexpr double kMostDistinctStays = 0.9;
+  const Table& log = workspace.table(settings.get<CohortOptions>().path);
+  const Table* const events = outcomes_table(workspace, settings);
+  const auto [stay, score_time, event_time] = likely_log_columns(log, events);
+  if (stay == nullptr || score_time == nullptr || event_time == nullptr || share_distinct(*stay) > kMostDistinctStays)
+    return false;
+  // A table that has all the log's columns, or scores of its own, is more likely another log.
+  const Strings names = collect(events->columns(), &Column::name);
+  const auto is_in_both = [&](const Column& column) { return includes(names, column.name()); };
+  const auto is_score = [&](const Column& column) { return holds_scores(*events, column); };
+  return !std::ranges::all_of(log.columns(), is_in_both) && std::ranges::none_of(events->columns(), is_score);
+}
+
+std::vector<EventKinds> event_kinds_of(const Workspace& workspace, const Settings& settings) {
+  const Table* const outcomes = outcomes_table(workspace, settings);
+  if (outcomes == nullptr) return {};
+  const auto cohort = settings.get<CohortOptions>();
+  Strings roles = cohort.targets.empty() ? Strings{std::string(kUsualTarget)} : cohort.targets;
+  // A column of kinds is often the only one that could be proposed as the outcome.
+  std::erase_if(roles, [&](const std::string& name) {
+    return outcomes->find(name) != nullptr && names_kinds(*outcomes, *outcomes->find(name));
+  });
+  append(roles, Strings{cohort.outcomes_id, cohort.id_column, std::string(kUsualId)});
+  return find_event_kinds(*outcomes, roles);
+}
+
+}  // namespace wardcheck

@@ -1,0 +1,71 @@
+// Shows what a log's alerts would have been on the ward.
+import type { AlertFinding, Report } from "../../../../wasm/engine/types.ts";
+import { type Block, charts, figures, paragraph, part, tables, when } from "../../blocks.ts";
+import { counted } from "../../format.ts";
+import { type AnalysisView, LEADING } from "../view.ts";
+import { AlertCharts } from "./charts.tsx";
+import { eventsGrid, scoresGrid, WindowDiagram } from "./window.tsx";
+import { alertsGrid, alertWords, type NamedAlerts, snoozeWords } from "./words.ts";
+
+export const alertsOf = ({ models }: Report): NamedAlerts[] =>
+  models.flatMap(({ name, alerts }, model) => (alerts ? [{ name, model, alerts }] : []));
+
+/** The default threshold is no one's choice, so no alert figure rests on it. */
+export const withThreshold = (report: Report): NamedAlerts[] =>
+  alertsOf(report).filter(
+    ({ model, alerts }) => alerts.threshold !== null && !report.models[model]?.threshold_is_default,
+  );
+
+function uncountedWords({ cohort }: Report): string {
+  const events = cohort.timeline?.window?.events;
+  const unseen = (events?.before_scores ?? 0) + (events?.in_no_window ?? 0);
+  return unseen > 0
+    ? ` That leaves out ${counted(unseen, "event")} with no score in the window, which no alert could catch.`
+    : "";
+}
+
+function blocks(report: Report): Block[] {
+  const window = report.cohort.timeline?.window;
+  const marked = withThreshold(report);
+  return [
+    ...when(
+      marked.length === 0,
+      paragraph("No decision threshold was set. The first chart shows what each would give."),
+    ),
+    ...when(
+      report.study.input?.per_id,
+      paragraph("Alerts are counted on every kept score, although the other results take one score from each stay."),
+    ),
+    ...tables(alertsGrid(marked, "Alerts at the study's threshold")),
+    { kind: "slot", name: "alert explorer", blocks: [charts(<AlertCharts all={alertsOf(report)} marked={marked} />)] },
+    ...(window
+      ? [
+          part("What was counted", [
+            figures(<WindowDiagram window={window} />, [scoresGrid(window)]),
+            ...tables(eventsGrid(window)),
+          ]),
+        ]
+      : []),
+  ];
+}
+
+export const alerts: AnalysisView<AlertFinding> = {
+  sentences: {
+    alerts_caught: (_, model, report) => (model.alerts ? alertWords(model.alerts, uncountedWords(report)) : ""),
+  },
+  facts: { alerts_caught: LEADING },
+  section: {
+    id: "alerts",
+    title: "Would its alerts come in time?",
+    short: "Alerts",
+    applies: (report) => alertsOf(report).length > 0,
+    blocks,
+  },
+  methods: (report) =>
+    withThreshold(report)
+      .slice(0, 1)
+      .map(
+        (one) =>
+          `Alerts were replayed over each stay's kept scores in time order. ${snoozeWords(one.alerts)} An event was caught if a score that it gave the outcome raised an alert, and its lead time ran from the earliest such alert.`,
+      ),
+};
