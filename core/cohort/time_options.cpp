@@ -7,7 +7,7 @@ namespace wardcheck {
 SettingTable TimeOptions::settings() {
   return {
       {"input.score_time", "--score-time <column>", &TimeOptions::score_time, "Time of each score",
-       "The ID then names the stay, and may repeat."},
+       "When each row was scored, if the table is a log with many rows for each ID."},
       {"input.event_time", "--event-time <column>", &TimeOptions::event_time, "Time of each event",
        "A column of the events table; without one, of the cohort, and empty for no event."},
       {"input.untimed_is_no_event", "--untimed-is-no-event", &TimeOptions::untimed_is_no_event,

@@ -103,7 +103,8 @@ GateRule judge_worst_slice(const QualityRule& rule, const Performance& model) {
 }
 
 GateRule judge_model(const QualityRule& rule, const Report& report, const ModelReport& model) {
-  const Estimate size{.estimate = static_cast<double>(report.cohort.n)};
+  const bool counts_stays = report.cohort.timeline && !std::isnan(report.cohort.clusters);
+  const Estimate size{.estimate = counts_stays ? report.cohort.clusters : static_cast<double>(report.cohort.n)};
   const auto& performance = model.parts.at<Performance>();
   const auto* const drift = model.parts.find<Drift>();
   const auto* const column = performance.slices.find(rule.column);

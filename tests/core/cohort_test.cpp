@@ -98,7 +98,7 @@ TEST_CASE("One row of each ID is kept: the first, the last or the highest", "[co
   CHECK(last.outcome_cells[0].rows == Rows{3, 4});
   CHECK(reasons_of(last.exclusions) == Strings{"3: another row of the same ID was kept"});
   Cohort highest = cohort_of(table, {.per_id = PerId::max});
-  keep_highest_per_id(highest, gather(numbers_of(table, "p"), highest.rows));
+  keep_one_per_id(highest, {.per_id = PerId::max}, gather(numbers_of(table, "p"), highest.rows));
   CHECK(highest.rows == Rows{1, 2});
 }
 

@@ -143,6 +143,13 @@ test("stays are resampled whole, unless patients are named", async () => {
   assert.equal(byPatient.models[0].alerts.caught_share.method, "cluster_wilson");
 });
 
+test("the gate's least size counts stays, and no needed size is claimed", async () => {
+  const { quality_gate, models } = await run({
+    quality_gate: { schema_version: "quality-policy/v1", min_samples: 10 },
+  });
+  assert.deepEqual([quality_gate.status, quality_gate.rules[0].value, models[0].sample_size], ["fail", 3, null]);
+});
+
 test("a subgroup is small or not by its stays, however many scores they have", async () => {
   const hourly = (id, ward) => Array.from({ length: 60 }, (_, hour) => [id, hour, (1 + (hour % 9)) / 10, ward]);
   const ids = Array.from({ length: 12 }, (_, i) => `s${i}`);

@@ -37,6 +37,11 @@ export const unitOf = ({ cohort }: Pick<Report, "cohort">): string =>
 export const personOf = ({ cohort, study }: Report): string =>
   cohort.timeline && !study.uncertainty?.cluster_column ? "stay" : "patient";
 
+export const overScoresWords = (report: Report): string =>
+  unitOf(report) === "score"
+    ? "Every measure is over scores, and not patients: sensitivity is the share of scores with the outcome that are flagged."
+    : "";
+
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function workloadWords({ workload: { base, flagged, found, missed } }: OperatingPoint, report: Report): string {

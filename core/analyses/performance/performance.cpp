@@ -118,6 +118,8 @@ Pending<Performance> measure_performance(const Study& study, const ScoredCohort&
     Performance performance{study.kind().figures(appraisal, notices), metrics};
     performance.slices = slices_of(study, cohort, model, measured);
     performance.benefit = benefit();
+    // Its formulas count independent rows, which says nothing of how many stays a log needs.
+    if (!cohort.timeline.empty() && cohort.independent_rows() < cohort.size()) performance.sample_size.reset();
     Named<Estimates> per_label;
     for (size_t label = 0; label < measured.by_label.size(); ++label) {
       const Estimates& own = per_label.add(labels[label], estimates(study, *measured.by_label[label]));

@@ -6,7 +6,7 @@ import { findingsOn } from "../findings.ts";
 import { count, listed, withoutFlags } from "../format.ts";
 import { type Term, term } from "../glossary.ts";
 import { cohortGrid, filesGrid, inputsGrid, withheldGrid } from "../grids/provenance.ts";
-import { cohortLine } from "../wording.ts";
+import { cohortLine, overScoresWords } from "../wording.ts";
 
 function methodsParagraph(report: Report): string {
   const exclusions = report.exclusions.map(({ reason, n }) => `${count(n)}: ${reason}`);
@@ -47,7 +47,10 @@ function blocks(report: Report): Block[] {
     { kind: "notices", title: "Notices", notices: report.notices },
     ...when(findings.length > 0 || release, checks),
     part("What went in", tables(cohortGrid(report), inputsGrid(report), filesGrid(report))),
-    part("Definitions", [{ kind: "definitions", terms: termsOf(report) }]),
+    part("Definitions", [
+      ...when(overScoresWords(report), paragraph(`${overScoresWords(report)} Below, read “score” for “patient”.`)),
+      { kind: "definitions", terms: termsOf(report) },
+    ]),
   ];
 }
 

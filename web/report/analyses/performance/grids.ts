@@ -2,7 +2,7 @@ import type { ModelReport, Report } from "../../../../wasm/engine/types.ts";
 import { count, decimal, exact, NO_VALUE } from "../../format.ts";
 import { term } from "../../glossary.ts";
 import { type Cell, estimateCell, type Grid, modelCells, termCell } from "../../grids/grid.ts";
-import { capitalised, levelOf, personOf, unitOf } from "../../wording.ts";
+import { capitalised, levelOf, overScoresWords, personOf, unitOf } from "../../wording.ts";
 
 export function metricsGrid(report: Report, caption: string, names: string[], footnote?: string): Grid {
   const intervals = report.study.uncertainty?.enabled ? `, with ${levelOf(report)} intervals` : "";
@@ -13,7 +13,7 @@ export function metricsGrid(report: Report, caption: string, names: string[], fo
       termCell(name),
       ...report.models.map((model) => estimateCell(name, model.metrics[name])),
     ]),
-    footnote,
+    footnote: [footnote, overScoresWords(report)].filter(Boolean).join(" ") || undefined,
   };
 }
 

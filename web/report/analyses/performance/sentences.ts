@@ -40,10 +40,10 @@ function inRisks(f: Finding, report: Report): string {
   return `${risks}; ${stated(f)}.`;
 }
 
-function inSubgroup(f: Finding): string {
+function inSubgroup(f: Finding, report: Report): string {
   const shift = shiftOf(f);
   const { metric, from, to } = shift;
-  return `${f.subject} is ${f.detail}: ${nounOf(metric)} ${metricValue(metric, to)}, against ${metricValue(metric, from)} in the whole cohort, ${changeWords(shift, "difference")}.${moreWords(f, "subgroup")}`;
+  return `${f.subject} is ${f.detail}: ${nounOf(metric)}${unitOf(report) === "score" ? " over scores" : ""} ${metricValue(metric, to)}, against ${metricValue(metric, from)} in the whole cohort, ${changeWords(shift, "difference")}.${moreWords(f, "subgroup")}`;
 }
 
 export const sentences: Record<PerformanceFinding, Sentence> = {
@@ -75,8 +75,8 @@ export const sentences: Record<PerformanceFinding, Sentence> = {
   net_benefit_better: (f) => `At that threshold it does better than ${alternative(f)}: ${gain(f)}.`,
   net_benefit_worse: (f) => `At that threshold it does worse than ${alternative(f)}: ${gain(f)}.`,
   net_benefit_inconclusive: (f) => `At that threshold it is not shown to beat ${alternative(f)}: ${gain(f)}.`,
-  subgroup_worse: (f) => `It does worse where ${inSubgroup(f)}`,
-  subgroup_flags_differ: (f) => `Its workload differs where ${inSubgroup(f)}`,
+  subgroup_worse: (f, _, report) => `It does worse where ${inSubgroup(f, report)}`,
+  subgroup_flags_differ: (f, _, report) => `Its workload differs where ${inSubgroup(f, report)}`,
   subgroups_not_judged: (f, _, report) => `${labelOf(f.subject)} was not judged in ${unjudgedWords(f, report)}.`,
   weakest_label: (f) => `It tells “${f.detail}” from the rest least well: ${stated(f)}.`,
   label_miscalibrated: (f, _, report) =>
