@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "cohort/awaiting.h"
 #include "cohort/events.h"
 #include "cohort/join.h"
 #include "outcomes/classes.h"
@@ -143,10 +144,11 @@ void cluster_by_stay(Cohort& cohort) {
 void order_by_time(Cohort& cohort, const CohortOptions& options, TimeReader& reader, Notices& notices,
                    Problems& problems) {
   require_ids(cohort);
-  const Column& column = cohort.table->column(options.timing.score_time, "input.score_time");
-  cohort.timeline.times = reader.read(*cohort.table, column, cohort.rows, "input.score_time", notices);
+  const TimeColumns columns = find_time_columns(*cohort.table, options.timing.score_time, "input.score_time");
+  cohort.timeline.id_names = id_meaning(cohort.id_column->name());
+  cohort.timeline.times = reader.read(*cohort.table, columns, cohort.rows, "input.score_time", notices);
   require_complete(
-      cohort, options, concat("time in column ", in_quotes(column.name())),
+      cohort, options, concat("time in column ", in_quotes(columns.date->name())),
       [&](uint32_t i) { return std::isnan(cohort.timeline.times[i]); }, problems);
   order_by_stay(cohort, notices);
   for (const Stay& stay : cohort.timeline.stays()) {
@@ -218,8 +220,43 @@ void find_outcomes(Cohort& cohort, const CohortSource& source, const CohortOptio
       return text.empty() || (text.size() > 1 && means_missing(text) && fold(text) != "none") || text == "." ||
              cells.table->is_listed_missing(text) || (!cells.unknown.empty() && find_class(cells.unknown, text));
     };
+    if (options.periods.is_monitored()) {
+      Rows missing = all_rows(cohort.size());
+      std::erase_if(missing, std::not_fn(is_missing));
+      if (missing.size() < cohort.size()) await_outcomes(cohort, cells, missing);
+    }
     require_complete(cohort, options, concat("outcome in column ", in_quotes(cells.column->name())), is_missing,
                      problems);
+  }
+}
+
+void read_days(Cohort& cohort, const CohortOptions& options, Notices& notices, Problems& problems) {
+  const Column& column = cohort.table->column(options.periods.column(), "monitor.by");
+  cohort.days = read_dates(*cohort.table, column, cohort.rows, "monitor.by", notices);
+  require_complete(
+      cohort, options, concat("date in column ", in_quotes(column.name())),
+      [&](uint32_t i) { return cohort.days[i] == 0 || cohort.table->is_listed_missing(column.text(cohort.rows[i])); },
+      problems);
+  std::ranges::transform(cohort.days, cohort.days.begin(), day_of);
+  await_recent_outcomes(cohort, options.periods);
+}
+
+// The rows that pass the filters make the reference, and the others the current cohort.
+void take_own_part(Cohort& cohort, const Strings& tests, bool is_reference, Notices& notices) {
+  constexpr std::string_view kSetting = "diagnostics.reference_where";
+  const Table& table = *cohort.table;
+  Rows passing = cohort.rows;
+  Exclusions not_left_out;
+  apply_filters(table, tests, kSetting, passing, not_left_out, notices);
+  if (passing.size() == cohort.size()) {
+    refuse({Cause::no_rows, kSetting, table.name()}, "Every row of ", table.name(),
+           " is in the reference (--reference-where), so there is no current cohort.");
+  }
+  std::erase_if(cohort.rows, [&](uint32_t row) { return std::ranges::binary_search(passing, row) != is_reference; });
+  for (const auto& [column, blank] : count_untested(table, tests, kSetting)) {
+    notify(notices, CohortNotice::reference_untested, "In ", table.name(), ", column ", in_quotes(column),
+           " is empty in ", counted(blank, "row"),
+           ". Those cannot be in the reference (--reference-where), so they count as current.");
   }
 }
 
@@ -267,6 +304,8 @@ void Cohort::keep(const Rows& positions, const std::string& reason, std::optiona
   for (OutcomeCells& cells : outcome_cells) cells.rows = gather(cells.rows, positions);
   outcome.truth = gather_rows(outcome.truth, positions);
   if (!cluster_of.empty()) renumber_clusters(*this, positions);
+  if (!days.empty()) days = gather(days, positions);
+  if (!awaited.empty()) awaited = gather(awaited, positions);
   if (!timeline.empty()) timeline.times = gather(timeline.times, positions);
   if (!timeline.stay_of.empty()) timeline.stay_of = gather(timeline.stay_of, positions);
 }
@@ -306,6 +345,8 @@ Cohort select_cohort(const CohortSource& source, const CohortOptions& options, N
   const bool needs_id =
       source.needs_id || options.require_id || options.per_id || source.outcomes != nullptr || timing.is_timed();
   problems.attempt([&] { cohort.id_column = find_id_column(table, options, needs_id); });
+  if (!options.reference_where.empty())
+    problems.attempt([&] { take_own_part(cohort, options.reference_where, source.is_reference, notices); });
   problems.attempt(
       [&] { apply_filters(table, options.where, "input.where", cohort.rows, cohort.exclusions, notices); });
   TimeReader times(timing.zone);
@@ -326,6 +367,8 @@ Cohort select_cohort(const CohortSource& source, const CohortOptions& options, N
       label_by_events(cohort, source.outcomes == nullptr ? table : *source.outcomes, options, times, notices);
     });
   times.note_assumptions(notices);
+  if (options.periods.is_monitored() && !source.is_reference)
+    problems.attempt([&] { read_days(cohort, options, notices, problems); });
   if (!options.cluster_column.empty()) {
     problems.attempt([&] { read_clusters(cohort, options.cluster_column); });
   } else {
@@ -339,7 +382,9 @@ Cohort select_cohort(const CohortSource& source, const CohortOptions& options, N
 Rows keep_one_per_id(Cohort& cohort, const CohortOptions& options, std::span<const double> scores) {
   const bool is_timed = !cohort.timeline.empty();
   // A score that was high long before the event did not foresee it.
-  const auto rank = [&](uint32_t i) { return std::pair{is_timed ? cohort.outcome.truth.front()[i] : 0, scores[i]}; };
+  const auto rank = [&](uint32_t i) {
+    return std::pair{is_timed && cohort.has_outcome(i) ? cohort.outcome.truth.front()[i] : 0, scores[i]};
+  };
   Rows kept;
   for (uint32_t i = 0; i < cohort.size(); ++i) {
     if (i == 0 || !same_id(cohort, i - 1, i)) {
@@ -357,6 +402,7 @@ Rows keep_one_per_id(Cohort& cohort, const CohortOptions& options, std::span<con
 }
 
 bool share_ids(const Cohort& a, const Cohort& b) {
+  if (a.id_column == nullptr) return false;
   for (size_t i = 0, j = 0; i < a.size() && j < b.size();) {
     const auto left = a.id_column->text(a.rows[i]);
     const auto right = b.id_column->text(b.rows[j]);
@@ -369,7 +415,8 @@ bool share_ids(const Cohort& a, const Cohort& b) {
 std::optional<Respelling> find_respelt_patient(const Cohort& a, const Cohort& b) {
   const auto ids_of = [](const Cohort& cohort) {
     std::vector<std::string_view> ids;
-    for (const uint32_t row : cohort.rows) ids.push_back(cohort.id_column->text(row));
+    for (const uint32_t row : cohort.id_column == nullptr ? Rows{} : cohort.rows)
+      ids.push_back(cohort.id_column->text(row));
     return ids;
   };
   return find_respelling(ids_of(a), ids_of(b), loosely).or_else([&] {

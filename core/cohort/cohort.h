@@ -10,13 +10,16 @@ namespace wardcheck {
 
 WARDCHECK_ENUM(CohortNotice, outcomes_unmatched, labels_differ_by_case, labels_look_alike, labels_respelt,
                events_of_several_kinds, merge_matches_nothing, events_untested, events_without_stay,
-               events_before_scores, scores_at_one_time, highest_is_no_risk)
+               events_before_scores, scores_at_one_time, highest_is_no_risk, reference_untested, events_end_early,
+               events_repeat)
 
 struct Cohort {
   const Table* table = nullptr;
   const Column* id_column = nullptr;
-  Rows rows;          // of the table, ordered by ID
-  Timeline timeline;  // empty unless the scores have times
+  Rows rows;                     // of the table, ordered by ID
+  Timeline timeline;             // empty unless the scores have times
+  std::vector<Day> days;         // empty unless it is monitored
+  std::vector<Awaited> awaited;  // empty if every row has its outcome
   std::vector<OutcomeCells> outcome_cells;
   Outcome outcome;
   Rows cluster_of;  // numbered in order of first appearance; empty without a cluster column or stays
@@ -27,6 +30,7 @@ struct Cohort {
 
   [[nodiscard]] size_t size() const { return rows.size(); }
   [[nodiscard]] std::string id(size_t i) const;
+  [[nodiscard]] bool has_outcome(size_t i) const { return awaited.empty() || awaited[i] == Awaited::no; }
 
   // The file, line and ID of a patient, for a message.
   [[nodiscard]] std::string place(size_t i) const;
@@ -57,6 +61,7 @@ struct CohortSource {
   bool scores_by_default = false;  // the user named no model and no column of scores
   bool needs_id = false;
   std::vector<const Table*> spelt_like;
+  bool is_reference = false;
 };
 
 // The outcome's column in the cohort's own table, or in the one that is joined to it.

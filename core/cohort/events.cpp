@@ -3,6 +3,7 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "cohort/awaiting.h"
 #include "cohort/join.h"
 
 namespace wardcheck {
@@ -61,18 +62,43 @@ void sort_distinct(Doubles& times) {
   times.erase(std::ranges::unique(times).begin(), times.end());
 }
 
+// Events come at a steady rate until their extract ends, so a long silence after the last suggests that it has.
+void note_early_end(const Timeline& timeline, Doubles events, const Window& window, const Table& table,
+                    Notices& notices) {
+  constexpr double kSilentGaps = 7;
+  constexpr double kShareThatMatters = 0.02;
+  constexpr size_t kFewestEvents = 10;
+  sort_distinct(events);
+  if (events.size() < kFewestEvents) return;
+  const double reach = window.lead + (std::isinf(window.length) ? 0 : window.length);
+  const Time surely_over =
+      events.back() + (kSilentGaps * (events.back() - events.front()) / static_cast<double>(events.size() - 1));
+  const auto passing = [&](Time end) {
+    return static_cast<size_t>(std::ranges::count_if(timeline.times, [&](Time time) { return time + reach > end; }));
+  };
+  if (share(passing(surely_over), timeline.times.size()) < kShareThatMatters) return;
+  notify(notices, CohortNotice::events_end_early, "The last event in ", table.name(), " is at ",
+         time_text(events.back()), ", but the windows of ", passing(events.back()), " of the ",
+         counted(timeline.times.size(), "score"),
+         " run past that, and count as having no later event. If the extract ends there, give its end (--data-end).");
+}
+
 Events read_events(const Cohort& cohort, const Table& table, const CohortOptions& options, TimeReader& reader,
                    Notices& notices) {
-  const Column& column = table.column(options.timing.event_time, "input.event_time");
+  const TimeColumns columns = find_time_columns(table, options.timing.event_time, "input.event_time");
+  const Column& column = *columns.date;
   if (&table == cohort.table && &column == table.find(options.timing.score_time)) {
     refuse({Cause::invalid_setting, "input.event_time"}, "Column ", in_quotes(column.name()),
            " cannot be the time of both the score and the event. Choose another (--event-time), or add an events table "
            "(--events).");
   }
   Listing listing = list_events(cohort, table, {column.name()}, options, notices);
-  Doubles times = reader.read(table, column, listing.rows, "input.event_time", notices);
+  Doubles times = reader.read(table, columns, listing.rows, "input.event_time", notices);
   const bool is_apart = &table != cohort.table;
+  const size_t rows = times.size();
   drop_untimed(listing, times, column, !is_apart || options.timing.untimed_is_no_event);
+  if (options.timing.data_end.empty())
+    note_early_end(cohort.timeline, times, options.timing.read_window(reader), table, notices);
 
   const std::vector<Stay> stays = cohort.timeline.stays();
   std::unordered_map<std::string_view, uint32_t> stay_named;
@@ -95,6 +121,7 @@ Events read_events(const Cohort& cohort, const Table& table, const CohortOptions
     count_unmatched(cohort, listing, collect(strangers, [](const auto& event) { return event.first; }), unlisted,
                     options);
   events.census.without_stay = count_distinct(strangers);
+  events.census.untimed = is_apart ? rows - times.size() : 0;
   return events;
 }
 
@@ -119,10 +146,16 @@ void note_unused_events(const Cohort& cohort, const Table& table, const CohortOp
   const EventCensus& census = events.census;
   const std::string of_all = concat(" of the ", counted(census.listed, "event"), " in ", table.name());
   // With a reference, one table holds the events of both cohorts.
-  if (census.without_stay > 0 && options.reference_path.empty()) {
+  if (census.without_stay > 0 && !options.has_reference()) {
     notify(notices, CohortNotice::events_without_stay, census.without_stay, of_all,
            " had no stay among the rows taken from ", cohort.table->name(),
            ". No figure counts them, not even as missed.");
+  }
+  constexpr double kManyRepeats = 0.1;
+  if (share(census.not_first, census.listed) > kManyRepeats) {
+    notify(notices, CohortNotice::events_repeat, census.not_first, of_all,
+           " follow an earlier one of the same ID, so they and the scores before them are not used. If they are new "
+           "events, say that the event can happen again (--repeat-events).");
   }
   if (census.before_scores > 0) {
     notify(notices, CohortNotice::events_before_scores, census.before_scores, of_all,
@@ -164,20 +197,18 @@ void label_by_events(Cohort& cohort, const Table& table, const CohortOptions& op
   const auto count = [&](Fate fate) { return static_cast<size_t>(std::ranges::count(fates, fate)); };
   events->scores = {count(Fate::no_event), count(Fate::event), count(Fate::after_event),
                     count(Fate::window_incomplete)};
-  const auto leave_out = [&](Fate unwanted, const std::string& reason, ExclusionCode code) {
-    Rows kept = all_rows(cohort.size());
-    std::erase_if(kept, [&](uint32_t i) { return fates[i] == unwanted; });
-    cohort.keep(kept, reason, code);
-    std::erase(fates, unwanted);
-  };
-  leave_out(Fate::after_event,
-            events->window.lead > 0 ? "scored after the event, or less than the least lead time before it"
-                                    : "scored after the event",
-            ExclusionCode::after_event);
-  leave_out(Fate::window_incomplete, "the window passes the end of the events' extract",
-            ExclusionCode::window_incomplete);
+  Rows in_time = all_rows(cohort.size());
+  std::erase_if(in_time, [&](uint32_t i) { return fates[i] == Fate::after_event; });
+  cohort.keep(in_time,
+              events->window.lead > 0 ? "scored after the event, or less than the least lead time before it"
+                                      : "scored after the event",
+              ExclusionCode::after_event);
+  std::erase(fates, Fate::after_event);
   cohort.outcome_cells = {
       being_listed(table, collect(fates, [](Fate fate) { return fate == Fate::event ? 0 : OutcomeCells::kAbsent; }))};
+  cohort.awaited = collect(
+      fates, [](Fate fate) { return fate == Fate::window_incomplete ? Awaited::window_incomplete : Awaited::no; });
+  if (!options.periods.is_monitored()) keep_known_outcomes(cohort);
 
   EventCensus& census = events->census;
   census.counted = timeline.foreseen_events().size();

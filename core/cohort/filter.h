@@ -8,7 +8,7 @@ namespace wardcheck {
 
 WARDCHECK_ENUM(FilterNotice, filter_matches_nothing)
 
-WARDCHECK_ENUM(ExclusionCode, after_event, window_incomplete)
+WARDCHECK_ENUM(ExclusionCode, after_event, window_incomplete, outcome_awaited)
 
 struct Exclusion {
   std::string reason;

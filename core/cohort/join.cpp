@@ -93,7 +93,7 @@ std::vector<OutcomeCells> join_outcomes(const Cohort& cohort, const CohortSource
            "say what the others get (--absent-outcome); else leave out incomplete rows (--exclude-incomplete).");
   }
   // With a reference, one table holds the outcomes of both cohorts, so each cohort is bound to lack some of its IDs.
-  if (unmatched > 0 && options.reference_path.empty()) {
+  if (unmatched > 0 && !options.has_reference()) {
     notify(notices, CohortNotice::outcomes_unmatched, outcomes.name(), " has ", counted(unmatched, "ID"), " that ",
            cohort.table->name(), " lacks. Their outcomes are not used.");
   }

@@ -11,6 +11,9 @@ SettingTable CohortOptions::settings() {
        "The same patients, scored by another model.", kFile},
       {"diagnostics.reference_path", "--reference <file>", &CohortOptions::reference_path, "Reference cohort",
        "An earlier cohort to compare with.", kFile},
+      {"diagnostics.reference_where", "--reference-where <test>", &CohortOptions::reference_where,
+       "The reference is the rows where",
+       "One comparison each, such as admitted<2025-01-01. The other rows are the current cohort."},
       {"input.sample_id_column", "--sample-id-column --id-col <column>", &CohortOptions::id_column, "ID column",
        "Default: sample_id if there is one, else the row number."},
       {"input.require_sample_id", "--require-sample-id", &CohortOptions::require_id, "Require an ID column",
@@ -53,6 +56,9 @@ void CohortOptions::check(const Settings& settings) const {
   const auto forbid = [](bool given, std::string_view setting, std::string_view what, std::string_view why) {
     if (given) refuse({Cause::invalid_setting, setting, "", {{std::string(setting), ""}}}, what, why);
   };
+  forbid(!reference_where.empty() && !reference_path.empty(), "diagnostics.reference_where",
+         "A reference from the cohort's own rows (--reference-where)",
+         " cannot go with a reference table (--reference).");
   if (settings.get<TimeOptions>().has_events() || !events_path.empty()) return;
   if (outcomes_path.empty() && settings.get<ReadOptions>().outcomes_sheet.empty()) {
     constexpr std::string_view kWhy = " needs an outcomes table (--outcomes).";
@@ -81,6 +87,8 @@ SettingTable SubgroupOptions::settings() {
        "Smallest subgroup",
        "A smaller one keeps its count and gets no metrics.",
        {1, limits::kRows}},
+      {"input.metadata_columns", "--metadata-column <column>", &SubgroupOptions::metadata_columns, "Also describe",
+       "More columns for the cohort table, and to be monitored."},
   };
 }
 

@@ -1,6 +1,7 @@
 // The settings that say which rows make a cohort, and how it is divided.
 #pragma once
 
+#include "cohort/periods.h"
 #include "cohort/time_options.h"
 #include "table/read_options.h"
 
@@ -17,6 +18,7 @@ struct CohortOptions {
   std::string path;
   std::string compare_path;
   std::string reference_path;
+  Strings reference_where;
   std::string id_column;
   bool require_id = false;
   Strings targets;
@@ -34,10 +36,13 @@ struct CohortOptions {
   std::optional<PerId> per_id;
   std::string split_column;
   std::string cluster_column;
-  TimeOptions timing;  // which has settings of its own
+  // These two have settings of their own.
+  TimeOptions timing;
+  PeriodOptions periods;
 
   static SettingTable settings();
   void check(const Settings& settings) const;
+  [[nodiscard]] bool has_reference() const { return !reference_path.empty() || !reference_where.empty(); }
   // The table of outcomes or of events. With only a sheet of outcomes named, this is the cohort's own workbook.
   [[nodiscard]] std::string outcomes_file(const ReadOptions& reading) const {
     if (!events_path.empty()) return events_path;
@@ -54,6 +59,7 @@ struct SubgroupOptions {
   Strings slices;
   SliceGroups slice_groups;
   size_t min_slice_size = 5;
+  Strings metadata_columns;
 
   static SettingTable settings();
 };

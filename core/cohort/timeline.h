@@ -28,7 +28,8 @@ struct EventCensus {
   size_t before_scores = 0;  // no score of the stay came the least lead time ahead of it
   size_t in_no_window = 0;   // of a score that is kept
   size_t counted = 0;
-  WARDCHECK_FIELDS(EventCensus, listed, without_stay, not_first, before_scores, in_no_window, counted)
+  size_t untimed = 0;  // rows of the events table that were taken for no event, and so are not listed
+  WARDCHECK_FIELDS(EventCensus, listed, without_stay, not_first, before_scores, in_no_window, counted, untimed)
 };
 
 // What became of the scores, before any is picked for its stay.
@@ -60,11 +61,16 @@ struct Stay {
   uint32_t end = 0;
 };
 
+// The code calls any ID's rows a stay. A sentence calls them a patient if the ID column's name says so.
+WARDCHECK_ENUM(IdMeaning, stay, patient)
+IdMeaning id_meaning(std::string_view column);
+
 // An entry for each row of a cohort, whose rows are in order of stay and then of time.
 struct Timeline {
   Rows stay_of;  // a stay keeps its number when others are left out
   Doubles times;
   std::shared_ptr<const Events> events;  // null if the outcome is a column
+  IdMeaning id_names{};
 
   [[nodiscard]] bool empty() const { return times.empty(); }
   [[nodiscard]] std::vector<Stay> stays() const;
@@ -87,8 +93,9 @@ struct WindowSummary {
 struct TimelineSummary {
   RowUnit unit{};
   size_t stays = 0;
+  IdMeaning id_names{};
   std::optional<WindowSummary> window;
-  WARDCHECK_FIELDS(TimelineSummary, unit, stays, window)
+  WARDCHECK_FIELDS(TimelineSummary, unit, stays, id_names, window)
 };
 
 // None if the timeline is empty.

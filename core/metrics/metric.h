@@ -31,6 +31,9 @@ enum class Range : uint8_t {
   zero_to_one,
 };
 
+// Whether a metric is a mean of its values on single rows, each weighted by its denominator if it has one.
+enum class Averages : uint8_t { nothing, rows, squares };
+
 // The smallest change in a metric that is worth a warning.
 struct Notable {
   enum class Unit : uint8_t { own, ratio, share_of_value, outcome_sd };
@@ -51,6 +54,7 @@ struct Metric {
   bool uses_threshold = false;
   Discloses discloses = Discloses::undeclared;
   bool is_share = false;  // it is shown as a percentage
+  Averages averages = Averages::nothing;
   double (*value)(const Tally&) = nullptr;
   double (*denominator)(const Tally&) = nullptr;  // of a proportion or a ratio
   std::string_view if_undefined = "undefined";

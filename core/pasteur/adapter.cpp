@@ -50,6 +50,9 @@ void adopt_bundle(Recipe& recipe, const BundleOptions& options) {
   if (cohort.timing.is_timed())
     refuse({Cause::invalid_setting, "input.score_time"},
            "A bundle has one row for each ID, and no time of each score (--score-time).");
+  if (cohort.periods.is_monitored() || !cohort.reference_where.empty())
+    refuse({Cause::invalid_setting, "bundle.root"},
+           "A bundle (--sim-root) cannot be monitored, or split into a reference and a current cohort.");
   if (!cohort.outcomes_path.empty() && cohort.outcomes_id.empty()) cohort.outcomes_id = cohort.id_column;
   cohort.path = in_bundle(options, bundle::kClean);
   cohort.id_column = bundle::kId;

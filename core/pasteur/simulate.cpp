@@ -41,8 +41,9 @@ Simulation schedule_simulation(const Workspace& files, const Settings& settings,
   const auto bundle = settings.get<BundleOptions>();
   const auto stress = settings.get<StressOptions>();
   if (!bundle.root.empty() || settings.get<CohortOptions>().per_id == PerId::max ||
-      settings.get<TimeOptions>().is_timed())
-    refuse({Cause::invalid_setting}, "A bundle is made from a cohort table with one row for each ID.");
+      settings.get<TimeOptions>().is_timed() || settings.get<PeriodOptions>().is_monitored())
+    refuse({Cause::invalid_setting},
+           "A bundle is made from a cohort table with one row for each ID, and is not monitored.");
   Notices notices;
   Recipe recipe(files, settings, false);
   adapt_recipe(recipe, notices);

@@ -98,7 +98,8 @@ void Release::decide(const Census& census, const Approval& approval) {
   } else if (too_small(census.current) || (approval.diagnostics && census.reference && too_small(*census.reference))) {
     block(Decision::needs_review, kTooFew,
           concat("A cohort has fewer than ", std::max(policy_.min_samples, policy_.min_cell_size),
-                 " patients, or an outcome class with fewer than ", policy_.min_cell_size, "."));
+                 " patients, or an outcome class with fewer than ", policy_.min_cell_size,
+                 std::isnan(report_->cohort.clusters) ? "." : ". One patient's rows count once."));
   }
 }
 

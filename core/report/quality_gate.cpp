@@ -1,6 +1,7 @@
 #include "report/quality_gate.h"
 
 #include "analyses/drift/drift.h"
+#include "analyses/monitor/monitor.h"
 #include "analyses/stress/stress.h"
 #include "base/json.h"
 #include "report/report.h"
@@ -102,6 +103,14 @@ GateRule judge_worst_slice(const QualityRule& rule, const Performance& model) {
   return worst.value_or(judge(rule, nullptr));
 }
 
+GateRule judge_alarms(const QualityRule& rule, const MonitorPart* part) {
+  if (part == nullptr) return judge(rule, nullptr);
+  const auto standing = part->monitor.standing;
+  const Estimate count =
+      standing ? Estimate{.estimate = static_cast<double>(*standing)} : no_estimate("nothing could be judged");
+  return judge(rule, &count);
+}
+
 GateRule judge_model(const QualityRule& rule, const Report& report, const ModelReport& model) {
   const bool counts_stays = report.cohort.timeline && !std::isnan(report.cohort.clusters);
   const Estimate size{.estimate = counts_stays ? report.cohort.clusters : static_cast<double>(report.cohort.n)};
@@ -120,6 +129,8 @@ GateRule judge_model(const QualityRule& rule, const Report& report, const ModelR
       return judge(rule, slice == nullptr ? nullptr : slice->metrics.find(rule.metric));
     case Scope::degradation:
       return judge(rule, drift == nullptr ? nullptr : drift->changes.overall.find(rule.metric));
+    case Scope::alarms:
+      return judge_alarms(rule, model.parts.find<MonitorPart>());
     case Scope::stress:
       return judge(rule, model.parts.at<StressResult>().stress.find(rule.metric));
   }
@@ -153,11 +164,13 @@ Rules read_quality_policy(const Document& document) {
       read_section(Scope::degradation, {"max", "max_ci_lower"});
     } else if (key == "stress") {
       read_section(Scope::stress, {"min", "max"});
+    } else if (key == "monitor") {
+      read_bounds(rules, {key, Scope::alarms}, value, {"max_alarms"});
     } else if (key == "slices") {
       read_slice_rules(rules, value);
     } else if (key != "schema_version") {
       refuse_policy("has the unknown key ", in_quotes(key),
-                    ". Its keys are schema_version, min_samples, metric, slices, degradation and stress.");
+                    ". Its keys are schema_version, min_samples, metric, slices, degradation, stress and monitor.");
     }
   }
   if (rules.empty()) refuse_policy("has no rule, so it would pass anything. Add a bound.");

@@ -34,7 +34,7 @@ struct QualityGate {
 };
 
 struct QualityRule {
-  enum class Scope : uint8_t { cohort_size, metric, worst_slice, critical_slice, degradation, stress };
+  enum class Scope : uint8_t { cohort_size, metric, worst_slice, critical_slice, degradation, stress, alarms };
 
   std::string path;
   Scope scope = Scope::metric;

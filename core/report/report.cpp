@@ -63,8 +63,7 @@ SettingTable AboutOptions::settings() {
        "Where and when these patients were seen."},
       {"about.outcome", "--outcome-definition <text>", &AboutOptions::outcome_definition, "Outcome definition",
        "What counted as the outcome, and by when."},
-      {"input.metadata_columns", "--metadata-column <column>", &AboutOptions::metadata_columns, "Also describe",
-       "More columns for the cohort table."},
+
   };
 }
 
@@ -88,7 +87,7 @@ void start_report(const Study& study, const Settings& settings, const std::vecto
                                 groups.over_time});
   }
   Strings columns = study.input_columns();
-  append(columns, settings.get<AboutOptions>().metadata_columns);
+  append(columns, study.subgroups.metadata_columns);
   append(columns, settings.get<DriftOptions>().numeric_metadata);
   append(columns, settings.get<DriftOptions>().categorical_metadata);
   describe(study.current, columns, report.cohort, steps);

@@ -14,7 +14,6 @@ struct AboutOptions {
   std::string intended_use;
   std::string care_setting;
   std::string outcome_definition;
-  Strings metadata_columns;
 
   static SettingTable settings();
 };

@@ -1,5 +1,6 @@
 #include "session/preview.h"
 
+#include "cohort/awaiting.h"
 #include "session/analyses.h"
 #include "session/proposal.h"
 #include "study/finish.h"
@@ -68,11 +69,13 @@ void schedule_outline(const Workspace& workspace, const Settings& settings, Step
              .labels = draft.current.outcome.labels,
              .models = collect(draft.models, of_model),
              .input_columns = draft.input_columns(),
-             .notices = checked.notices};
-  describe_rows(draft.current, outline);
+             .notices = checked.notices,
+             .periods = preview_periods(draft, settings)};
   if (draft.can_be_stressed() && !draft.options.picks_rows_after_scoring() && draft.options.split_column.empty()) {
     for (const auto& slice : draft.subgroups.slices)
       make_grouping(draft.current, slice, draft.subgroups.slice_groups, outline.notices);
+    keep_known_outcomes(checked.draft.current);
+    describe_rows(draft.current, outline);
     return;
   }
   schedule_finish(std::move(checked.draft), steps, outline.notices,

@@ -1,6 +1,7 @@
 // What the page shows before a run: how a table was read, and what a study would take.
 #pragma once
 
+#include "analyses/monitor/monitor.h"
 #include "session/run.h"
 
 namespace wardcheck {
@@ -53,8 +54,9 @@ struct StudyOutline {
   Strings input_columns;
   Notices notices;
   Omittable<TimelineSummary> timeline;
+  std::vector<Period> periods;
   WARDCHECK_FIELDS(StudyOutline, task, task_source, labels, n, classes, exclusions, models, input_columns, notices,
-                   timeline)
+                   timeline, periods)
 };
 
 // `outline` must outlive the steps. A model is run only if the number of rows depends on its scores.

@@ -2,12 +2,14 @@
 
 #include <unordered_set>
 
+#include "analyses/monitor/schedule.h"
 #include "cohort/join.h"
 #include "models/columns/columns.h"
 #include "models/onnx/facts.h"
 #include "models/scorers.h"
 #include "pasteur/adapter.h"
 #include "table/date.h"
+#include "table/number.h"
 
 namespace wardcheck {
 namespace {
@@ -160,6 +162,41 @@ LogColumns likely_log_columns(const Table& log, const Table* events) {
           events == nullptr ? nullptr : likely_time(*events, {" event", " onset", " happen", " occur"})};
 }
 
+// Dates that cannot be read are left for the study's check to explain.
+Strings likely_baseline(const Table& table, const PeriodOptions& periods) {
+  Strings found;
+  Notices unused;
+  Problems().attempt([&] {
+    std::vector<Date> dates = read_dates(table, table.column(periods.column(), ""), all_rows(table.size()), "", unused);
+    std::erase(dates, 0);
+    if (dates.empty()) return;
+    const auto [first, last] = std::ranges::minmax(dates);
+    found = {day_text(likely_baseline_end(day_of(first), day_of(last), periods.calendar()))};
+  });
+  return found;
+}
+
+Strings time_if_any(const Table* table, const Column* column) {
+  if (column == nullptr) return {};
+  const Column* const clock = clock_beside(*table, *column);
+  return {clock == nullptr ? column->name() : concat(column->name(), "+", clock->name())};
+}
+
+// In a log, the time of an event is empty for most rows.
+const Column* likely_own_event_time(const Table& log, const Column* score_time) {
+  const auto share_empty = [&](const Column& column) {
+    const size_t rows = std::min(column.size(), kRowsGuessedFrom);
+    return share(std::ranges::count_if(all_rows(rows), [&](uint32_t row) { return means_missing(column.text(row)); }),
+                 rows);
+  };
+  return best_column(
+      log,
+      [&](const Column& column) {
+        return &column != score_time && holds_times(log, column) && share_empty(column) > 0.3;
+      },
+      share_empty);
+}
+
 Strings name_if_any(const Column* column) { return column == nullptr ? Strings{} : Strings{column->name()}; }
 
 }  // namespace
@@ -185,14 +222,20 @@ Proposal propose_roles(const Workspace& workspace, const Settings& settings) {
     auto& value = proposal.add(path, names);
     if (!as_list) value = names.front();
   };
+  if (const auto periods = settings.get<PeriodOptions>(); periods.is_monitored() && !cohort.has_reference())
+    propose("monitor.baseline_until", likely_baseline(table, periods), false);
   const auto timing = settings.get<TimeOptions>();
   const bool is_log = timing.is_timed() || !cohort.events_path.empty();
   if (is_log) {
     const Table* const events = cohort.events_path.empty() ? nullptr : outcomes_table(workspace, settings);
     const auto [stay, score_time, event_time] = likely_log_columns(table, events);
     propose("input.sample_id_column", name_if_any(stay), false);
-    propose("input.score_time", name_if_any(score_time), false);
-    propose("input.event_time", name_if_any(event_time), false);
+    propose("input.score_time", time_if_any(&table, score_time), false);
+    const bool may_hold_events = events == nullptr && cohort.targets.empty() && cohort.outcomes_path.empty();
+    propose("input.event_time",
+            may_hold_events ? time_if_any(&table, likely_own_event_time(table, score_time))
+                            : time_if_any(events, event_time),
+            false);
     append(taken, name_if_any(stay));
     append(taken, name_if_any(score_time));
   }
@@ -203,6 +246,11 @@ Proposal propose_roles(const Workspace& workspace, const Settings& settings) {
     // A column whose IDs repeat is still proposed, so that the user is asked what to do about the repeats.
     if (ids.empty())
       ids = proposer.take([&](const Column& column) { return names_an_id(column) && share_distinct(column) > 0.1; });
+    if (ids.empty())
+      ids = proposer.take([&](const Column& column) {
+        return mentions(column, {" csn ", " encounter ", " visit", " stay"}) && names_an_id(column) &&
+               count_labels(table, column, 20) > 20;
+      });
     propose("input.sample_id_column", ids, false);
   }
   if (cohort.cluster_column.empty()) {
@@ -221,7 +269,9 @@ Proposal propose_roles(const Workspace& workspace, const Settings& settings) {
             [&](const Column& column) { return holds_scores(table, column) && !(is_log && names_an_id(column)); }, 5),
         true);
   }
-  if (cohort.listed_are_events || timing.has_events() || !cohort.events_path.empty()) return proposal;
+  if (cohort.listed_are_events || timing.has_events() || !cohort.events_path.empty() ||
+      proposal.find("input.event_time") != nullptr)
+    return proposal;
   if (const Table* outcomes = outcomes_table(workspace, settings); outcomes != nullptr && cohort.targets.empty()) {
     Proposer of_outcomes(*outcomes, {cohort.outcomes_id});
     Strings found = propose_outcome(*outcomes, of_outcomes);

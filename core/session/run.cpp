@@ -43,7 +43,7 @@ size_t check_columns(const Cohort& cohort, const Settings& settings, Problems& p
   for (const auto& slice : subgroups.slices)
     problems.attempt(
         [&] { groups += make_subgroups(cohort, slice, subgroups.slice_groups, given_later).labels.size(); });
-  for (const auto& name : settings.get<AboutOptions>().metadata_columns)
+  for (const auto& name : subgroups.metadata_columns)
     problems.attempt([&] { std::ignore = cohort.table->column(name, "input.metadata_columns"); });
   for (const AnalysisKind& kind : analyses()) {
     if (kind.check_columns) kind.check_columns(cohort, settings, problems);

@@ -82,8 +82,10 @@ void add_second_table(Draft& draft, const Cohort& second, const Settings& settin
   make_names_unique(draft.models);
 }
 
-Strings role_columns(const Cohort& cohort, const TimeOptions& timing, Strings roles) {
-  for (const std::string& name : {timing.score_time, timing.event_time}) {
+Strings role_columns(const Cohort& cohort, const CohortOptions& options, Strings roles) {
+  const std::string dates = cohort.days.empty() ? "" : options.periods.column();
+  for (const std::string& name :
+       split(concat(options.timing.score_time, "+", options.timing.event_time, "+", dates), '+')) {
     if (const Column* column = name.empty() ? nullptr : cohort.table->find(name)) roles.push_back(column->name());
   }
   if (cohort.id_column != nullptr) roles.push_back(cohort.id_column->name());
@@ -141,6 +143,7 @@ Recipe::Recipe(Workspace workspace, const Settings& given, bool needs_model)
       threshold(given.get<EvaluationOptions>().threshold) {
   const auto reading = given.get<ReadOptions>();
   cohort.timing = given.get<TimeOptions>();
+  cohort.periods = given.get<PeriodOptions>();
   cohort.outcomes_path = sheet_key(cohort.outcomes_file(reading), reading.outcomes_sheet);
 }
 
@@ -155,7 +158,7 @@ Draft make_draft(Recipe recipe, Notices& notices) {
                .subgroups = recipe.settings.get<SubgroupOptions>()},
               options};
   const bool compares = !options.compare_path.empty() && !draft.models.empty();
-  if (compares && (draft.models.size() != 1 || draft.can_be_stressed() || !options.reference_path.empty() ||
+  if (compares && (draft.models.size() != 1 || draft.can_be_stressed() || options.has_reference() ||
                    options.per_id == PerId::max)) {
     refuse({Cause::invalid_setting, "input.compare_path"},
            "Comparing two tables takes one model's scores from each, with no ONNX model, reference or highest score "
@@ -166,7 +169,7 @@ Draft make_draft(Recipe recipe, Notices& notices) {
   CohortSource source = source_of(draft, recipe);
   draft.current = checked_cohort(recipe, source, notices, problems);
   draft.current.outcome.kind = draft.outcome_kind;
-  draft.role_columns = role_columns(draft.current, options.timing, recipe.other_roles);
+  draft.role_columns = role_columns(draft.current, options, recipe.other_roles);
   if (source.targets.empty()) {
     problems.raise_if_any();
     return draft;
@@ -182,8 +185,9 @@ Draft make_draft(Recipe recipe, Notices& notices) {
       draft.task_source = choice.source;
       read_outcome(draft.current, *choice.kind, choice.labels);
     });
-  if (!options.reference_path.empty()) {
-    source.table = &draft.files.table(options.reference_path);
+  if (options.has_reference()) {
+    if (!options.reference_path.empty()) source.table = &draft.files.table(options.reference_path);
+    source.is_reference = true;
     read_outcome_alike(draft.reference.emplace(checked_cohort(recipe, source, notices, problems)), draft, problems);
   }
   if (compares) {

@@ -1,5 +1,6 @@
 #include "study/finish.h"
 
+#include "cohort/awaiting.h"
 #include "metrics/describe.h"
 #include "models/score_columns.h"
 #include "models/scoring.h"
@@ -41,6 +42,12 @@ void check_thresholds(const Study& study, Notices& notices) {
              "use.");
     }
     const double threshold = scored.thresholds.front();
+    if (const Moments range = moments(scored.scores.front());
+        !scored.probabilities && !model.threshold_is_default && (threshold > range.max || threshold < range.min)) {
+      notify(notices, StudyNotice::threshold_out_of_range, "The threshold ", threshold, " is outside ", model.name,
+             "'s scores, which run from ", rounded(range.min), " to ", rounded(range.max),
+             ". Give it a threshold of its own.");
+    }
     if (!study.kind().predicts_risks || !scored.probabilities || !(threshold < 0 || threshold > 1)) continue;
     if (!some_rank)
       refuse({Cause::invalid_setting, "evaluation.threshold", "", as_percent(study, threshold)},
@@ -164,8 +171,14 @@ void schedule_finish(Draft draft, Steps& steps, Notices& notices,
     check_thresholds(*study, notices);
     note_unlike_outcome(*study, notices);
     for (ScoredCohort* cohort : cohorts) {
-      narrow(*cohort, *study, options, notices);
-      divide(*cohort, *study, notices);
+      const auto watched = options.periods.is_monitored() ? std::make_shared<ScoredCohort>(*cohort) : nullptr;
+      if (watched) keep_scores(*cohort, keep_known_outcomes(*cohort));
+      for (ScoredCohort* one : {cohort, watched.get()}) {
+        if (one == nullptr) continue;
+        narrow(*one, *study, options, notices);
+        divide(*one, *study, notices);
+      }
+      cohort->watched = watched;
     }
     done(study);
   });

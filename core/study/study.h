@@ -47,6 +47,8 @@ struct ScoredCohort : Cohort {
     Rows cluster_of;
     std::vector<SharedScored> scored;
   } log;
+  // If it is monitored, the same cohort with the rows that have no outcome yet.
+  std::shared_ptr<const ScoredCohort> watched;
   // By model, the losses on the training rows, which have been set aside. Only a current cohort with such rows has any.
   Columns training_losses;
 };

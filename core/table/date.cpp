@@ -120,12 +120,9 @@ SplitDate split_date(std::string_view text) {
 
 // Excel counts from 1 January 1900, and takes that year for a leap year.
 Date from_day_number(double day) {
-  using namespace std::chrono;
   constexpr double kLastDay = 2'958'465;
   if (!(day >= 1 && day < kLastDay + 1)) return 0;
-  const year_month_day date(sys_days(year(1899) / December / (day < 61 ? 31 : 30)) + days(static_cast<int>(day)));
-  return (static_cast<int>(date.year()) * 10000) +
-         static_cast<int>((static_cast<unsigned>(date.month()) * 100) + static_cast<unsigned>(date.day()));
+  return date_of(day_of(day < 61 ? 1899'12'31 : 1899'12'30) + static_cast<int>(day));
 }
 
 DateReadings read_date(std::string_view text) {
@@ -162,9 +159,32 @@ bool seems_year_first(const std::vector<DateReadings>& readings) {
 
 }  // namespace
 
+Day day_of(Date date) {
+  using namespace std::chrono;
+  const sys_days start = year(date / 10000) / (date / 100 % 100) / (date % 100);
+  return static_cast<Day>(start.time_since_epoch().count());
+}
+
+Date date_of(Day day) {
+  const std::chrono::year_month_day date{std::chrono::sys_days(std::chrono::days(day))};
+  return (static_cast<int>(date.year()) * 10000) +
+         static_cast<int>((static_cast<unsigned>(date.month()) * 100) + static_cast<unsigned>(date.day()));
+}
+
+std::string day_text(Day day) {
+  std::string text = concat(date_of(day));
+  return text.insert(text.size() - 2, "-").insert(text.size() - 5, "-");
+}
+
 Date read_unambiguous_date(std::string_view text) {
   const DateReadings date = read_date(text);
   return date.day_first == date.month_first ? date.day_first : 0;
+}
+
+Date read_lone_date(std::string_view text) {
+  const DateReadings date = read_date(text);
+  return date.day_first == 0 || date.month_first == 0 ? std::max(date.day_first, date.month_first)
+                                                      : read_unambiguous_date(text);
 }
 
 bool looks_like_date(std::string_view text) {

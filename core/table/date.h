@@ -8,8 +8,18 @@ namespace wardcheck {
 // A date is the number yyyymmdd, which sorts as dates do. 0 is a missing or unreadable date.
 using Date = int;
 
+// Days since the start of 1970.
+using Day = int;
+Day day_of(Date date);
+Date date_of(Day day);
+// As in 2024-01-31.
+std::string day_text(Day day);
+
 // Year first, or with the month's name: the forms that read only one way.
 Date read_unambiguous_date(std::string_view text);
+
+// Also a date such as 1/31/2024, which is valid only one way.
+Date read_lone_date(std::string_view text);
 
 // In any order of day and month.
 bool looks_like_date(std::string_view text);

@@ -1,8 +1,7 @@
 #include "table/time.h"
 
-#include <chrono>
-
 #include "table/date.h"
+#include "table/number.h"
 
 namespace wardcheck {
 namespace {
@@ -10,11 +9,7 @@ namespace {
 constexpr std::string_view kExample = "2026-03-31 14:25";
 constexpr std::string_view kZoneSetting = "input.time_zone";
 
-Time start_of(Date date) {
-  using namespace std::chrono;
-  const sys_days start = year(date / 10000) / (date / 100 % 100) / (date % 100);
-  return static_cast<double>(start.time_since_epoch().count()) * kDay;
-}
+Time start_of(Date date) { return day_of(date) * kDay; }
 
 // Databases write 1900-01-01 or 9999-12-31 where there is no date.
 bool is_placeholder(Date date) { return date <= 1900'01'01 || date >= 2999'01'01; }
@@ -27,6 +22,15 @@ Clock clock_of_day_number(double day) {
   return {std::round((day - std::floor(day)) * kDay / kSecond) * kSecond};
 }
 
+Clock read_clock_apart(const Table& table, const Column& column, uint32_t row, std::string_view setting) {
+  const std::string_view cell = column.text(row);
+  if (means_missing(cell)) return {};
+  // A spreadsheet may give a time alone the date of its day 0.
+  if (const auto clock = read_clock(cell).or_else([&] { return clock_in(cell); })) return *clock;
+  refuse({Cause::bad_cell, setting, table.name()}, table.name(), ", column ", in_quotes(column.name()),
+         " must hold times of day but has ", in_quotes(cell), " at ", table.place(row), ". Write each as 14:25.");
+}
+
 std::string two_digits(double number) { return concat(number < 10 ? "0" : "", std::floor(number)); }
 
 std::string offset_text(double offset) {
@@ -35,6 +39,26 @@ std::string offset_text(double offset) {
 }
 
 }  // namespace
+
+TimeColumns find_time_columns(const Table& table, std::string_view name, std::string_view setting) {
+  const size_t plus = table.find(name) == nullptr ? name.find('+') : std::string_view::npos;
+  if (plus == std::string_view::npos) return {&table.column(name, setting)};
+  return {&table.column(name.substr(0, plus), setting), &table.column(name.substr(plus + 1), setting)};
+}
+
+const Column* clock_beside(const Table& table, const Column& dates) {
+  constexpr size_t kCellsTried = 20;
+  if (&dates == &table.columns().back()) return nullptr;
+  const Column& next = *(&dates + 1);
+  if (!next.flaw().empty() || !next.values().empty()) return nullptr;
+  const auto is_clock = [](std::string_view cell) { return cell.contains(':') && read_clock(cell); };
+  const auto is_date_alone = [](std::string_view cell) {
+    return clock_in(cell).value_or(Clock{}).time_of_day.value_or(0) == 0;
+  };
+  const bool fits = std::ranges::any_of(table.distinct_labels(next, kCellsTried), is_clock) &&
+                    std::ranges::all_of(table.distinct_labels(dates, kCellsTried), is_date_alone);
+  return fits ? &next : nullptr;
+}
 
 TimeReader::TimeReader(std::string_view zone) : zone_(fold(zone)), assumed_offset_(read_offset(zone)) {
   if (zone_.empty() || zone_ == kAsWritten || assumed_offset_) return;
@@ -60,8 +84,9 @@ Time TimeReader::settle(double day, const Clock& clock, const Describe& describe
   return written - clock.offset.value_or(assumed_offset_.value_or(0));
 }
 
-Doubles TimeReader::read(const Table& table, const Column& column, std::span<const uint32_t> rows,
+Doubles TimeReader::read(const Table& table, const TimeColumns& columns, std::span<const uint32_t> rows,
                          std::string_view setting, Notices& notices) {
+  const Column& column = *columns.date;
   const std::vector<Date> dates = read_dates(table, column, rows, setting, notices, kExample);
   const std::string where = concat(table.name(), ", column ", in_quotes(column.name()));
   const bool takes_day_numbers = table.options().date_order == "excel";
@@ -78,7 +103,8 @@ Doubles TimeReader::read(const Table& table, const Column& column, std::span<con
              describe(), " looks like a stand-in for no time at all. If so, list it as missing (--missing-value).");
     }
     const double day_number = takes_day_numbers ? table.numbers(column).values[rows[i]] : kMissing;
-    const auto clock = day_number < 1e7 ? clock_of_day_number(day_number) : clock_in(cell);
+    auto clock = day_number < 1e7 ? clock_of_day_number(day_number) : clock_in(cell);
+    if (clock && columns.clock != nullptr) clock = read_clock_apart(table, *columns.clock, rows[i], setting);
     if (!clock) {
       refuse({Cause::bad_cell, setting, table.name()}, where, " must hold times but has ", in_quotes(cell), " at ",
              table.place(rows[i]), ". Write a day and its time, such as ", kExample, ", with any zone as +01:00.");
@@ -91,12 +117,18 @@ Doubles TimeReader::read(const Table& table, const Column& column, std::span<con
   has_times_of_day_ = has_times_of_day_ || at_midnight < given;
   // Only text can tell a date alone from midnight. Elsewhere it shows when most times are at midnight.
   const size_t alone = 2 * at_midnight > given ? at_midnight : bare * (table.reading().format == "csv" ? 1 : 0);
+  if (const Column* beside = alone > 0 && columns.clock == nullptr ? clock_beside(table, column) : nullptr) {
+    const std::string both = concat(column.name(), "+", beside->name());
+    refuse({Cause::ambiguous, setting, table.name(), {{std::string(setting), both}}}, where,
+           " has dates alone, and their times of day seem to be in ", in_quotes(beside->name()),
+           ". Name both columns, as ", in_quotes(both), ".");
+  }
   if (alone > 0) dates_alone_.push_back(concat(where, " has ", counted(alone, "date"), " with no time of day"));
   return times;
 }
 
 Time TimeReader::read(std::string_view text, std::string_view what, std::string_view setting) {
-  const Date date = read_unambiguous_date(text);
+  const Date date = read_lone_date(text);
   const auto clock = clock_in(text);
   if (date == 0 || !clock)
     refuse({Cause::invalid_setting, setting}, what, " is ", in_quotes(text), ". Write it as ", kExample, ".");
@@ -119,12 +151,9 @@ void TimeReader::note_assumptions(Notices& notices) const {
 }
 
 std::string time_text(Time time) {
-  using namespace std::chrono;
   const double day = std::floor(time / kDay);
-  const year_month_day date(sys_days(days(static_cast<int>(day))));
   const double clock = time - (day * kDay);
-  return concat(static_cast<int>(date.year()), "-", two_digits(static_cast<unsigned>(date.month())), "-",
-                two_digits(static_cast<unsigned>(date.day())), " ", two_digits(clock / kHour), ":",
+  return concat(day_text(static_cast<Day>(day)), " ", two_digits(clock / kHour), ":",
                 two_digits(std::fmod(clock, kHour) / kMinute), ":", two_digits(std::fmod(clock, kMinute) / kSecond));
 }
 

@@ -11,6 +11,17 @@ WARDCHECK_ENUM(TimeNotice, dates_beside_times, zone_assumed)
 // Since the start of 1970: in UTC if it has an offset, and otherwise on whichever clock wrote it.
 using Time = double;
 
+struct TimeColumns {
+  const Column* date = nullptr;
+  const Column* clock = nullptr;  // if the time of day has a column of its own
+};
+
+// `name` is a column, or two as in "DATE+TIME". Refuses one that is absent, blaming `setting`.
+TimeColumns find_time_columns(const Table& table, std::string_view name, std::string_view setting);
+
+// The column right after one of dates alone, if it holds times of day. Otherwise null.
+const Column* clock_beside(const Table& table, const Column& dates);
+
 // One reader takes all the times that are to be compared, so that it sees when they are of different sorts.
 class TimeReader {
  public:
@@ -18,8 +29,8 @@ class TimeReader {
   explicit TimeReader(std::string_view zone);
   static constexpr std::string_view kAsWritten = "as-written";
 
-  // kMissing where the cell is. Refuses other text, blaming `setting`, and a mix of times with and without a zone.
-  Doubles read(const Table& table, const Column& column, std::span<const uint32_t> rows, std::string_view setting,
+  // kMissing where the date is. Refuses other text, blaming `setting`, and a mix of times with and without a zone.
+  Doubles read(const Table& table, const TimeColumns& columns, std::span<const uint32_t> rows, std::string_view setting,
                Notices& notices);
   // A setting's value, which a message calls `what`.
   Time read(std::string_view text, std::string_view what, std::string_view setting);

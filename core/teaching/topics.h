@@ -18,5 +18,6 @@ Lesson bootstrap_lesson();
 Lesson small_cell_lesson();
 
 Lesson onset_lesson();
+Lesson crying_wolf_lesson();
 
 }  // namespace wardcheck

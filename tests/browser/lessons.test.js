@@ -2,9 +2,10 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { axeViolations, launch, open, overflowOf, pageUrl } from "./support.js";
 
-const IDS = "auc calibration net-benefit missing-lab noise walking r2 case-mix bootstrap small-cells after-onset".split(
-  " ",
-);
+const IDS =
+  "auc calibration net-benefit missing-lab noise walking r2 case-mix bootstrap small-cells after-onset crying-wolf".split(
+    " ",
+  );
 const browser = await launch();
 after(() => browser.close());
 

@@ -58,7 +58,7 @@ test("the two raw files lead to the command's numbers, and the explorer moves th
   const { n, events_caught, events } = byCommand("0.3").models[0].alerts;
   await page
     .getByRole("status")
-    .getByText(new RegExp(`0.3, .* caught ${events_caught} of ${events} events.* had ${n} alerts`))
+    .getByText(new RegExp(`0.3, .* caught ${events_caught} of ${events} events.* raised ${n} alerts`))
     .waitFor();
   assert.equal(await page.locator("figure.chart").count(), 3);
   assert.deepEqual(await axeViolations(page), []);
@@ -71,7 +71,7 @@ test("a log alone is mended with one press, and takes its events later", async (
   await choose(page, files.slice(0, 1));
   await page.getByRole("button", { name: "Time of each score: scored" }).first().click();
   await choose(page, files.slice(1));
-  await page.locator(".outline", { hasText: "11 scores in 3 stays" }).waitFor();
+  await page.locator(".outline", { hasText: "11 scores of 3 stays" }).waitFor();
 });
 
 test("the example says that it is made up, and fits a phone", async () => {

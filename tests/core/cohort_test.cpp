@@ -51,7 +51,8 @@ TEST_CASE("An empty or duplicate ID is refused with its lines", "[cohort]") {
         "[input.sample_id_column] cohort.csv, line 3 has an empty ID in column \"sample_id\". Give it one, or remove "
         "the row.");
   CHECK(REFUSAL(cohort_of(csv("sample_id,y\nb,1\na,0\nb,0\n"))) ==
-        "[input.per_id] cohort.csv has the duplicate ID \"b\", at line 2 and line 4. Keep one row per ID (--per-id), "
+        "[input.per_id] cohort.csv has the duplicate ID \"b\", at line 2 and line 4. If the table is a log of scores, "
+        "choose the time of each score (--score-time). Otherwise keep one row per ID (--per-id), "
         "or, for "
         "repeat visits, use a visit's ID and name the patient column (--cluster-column). If visits have no ID, unset "
         "the ID column.");

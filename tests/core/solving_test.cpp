@@ -48,8 +48,10 @@ TEST_CASE("No small count of errors can be had from sharp risks, at any threshol
         !intervals.has("oe_ratio")
             ? kMissing
             : std::log(intervals.number("oe_ratio.upper") / evaluation.number("metrics.oe_ratio")) / 1.959964;
-    for (const double errors : {n * evaluation.number("metrics.brier"),
-                                (1 - evaluation.number("metrics.scaled_brier")) * observed * (n - observed) / n,
+    const auto released = [metrics = evaluation["metrics"]](const char* name) {
+      return metrics.has(name) ? metrics.number(name) : kMissing;
+    };
+    for (const double errors : {n * released("brier"), (1 - released("scaled_brier")) * observed * (n - observed) / n,
                                 std::pow(error * observed, 2)}) {
       if (std::isnan(errors)) continue;
       CAPTURE(seed, wrong, errors);

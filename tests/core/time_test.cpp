@@ -15,7 +15,7 @@ Doubles times_in(const Strings& cells, TimeReader& reader, Notices& notices, Rea
   std::string text = "id,t\n";
   for (const auto& cell : cells) text += concat("a,\"", cell, "\"\n");
   const Table table = csv(text, std::move(options));
-  return reader.read(table, *table.find("t"), all_rows(table.size()), "input.score_time", notices);
+  return reader.read(table, {table.find("t")}, all_rows(table.size()), "input.score_time", notices);
 }
 
 Doubles times_in(const Strings& cells, std::string_view zone = "", ReadOptions options = {}) {

@@ -92,6 +92,7 @@ test("every event is accounted for", async () => {
     before_scores: 1,
     in_no_window: 1,
     counted: 2,
+    untimed: 0,
   });
 });
 
@@ -291,7 +292,7 @@ test("the command's sentences say what they count, and its study file gives the 
   const { stdout } = await place.wardcheck(0, `evaluate scores.csv ${flags} --output-dir out`);
   assert.match(
     stdout,
-    /11 scores in 3 stays in scores.csv, 5 \(45.5%\) of the scores with the outcome; 1 score left out/,
+    /11 scores of 3 stays in scores.csv, 5 \(45.5%\) of the scores with the outcome; 1 score left out/,
   );
   assert.match(stdout, /caught 1 of 2 events \(50.0%; 9.5% to 90.5%\), a median of 12 hours ahead/);
   assert.match(stdout, /4 alerts: 4 for each event caught, and 200 per 100 patient-days/);

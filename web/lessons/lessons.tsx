@@ -4,6 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { OpenStudy } from "../../wasm/engine/study.ts";
 import type { Control, LessonId, LessonResult } from "../../wasm/engine/types.ts";
 import { bootstrap, caseMix, smallCells } from "./cohorts.tsx";
+import { cryingWolf } from "./crying-wolf.tsx";
 import type { ControlWords, Lesson } from "./lesson.ts";
 import styles from "./lessons.css";
 import { afterOnset } from "./onset.tsx";
@@ -22,6 +23,7 @@ const LESSONS: { [Id in LessonId]: Lesson<Id> } = {
   bootstrap,
   "small-cells": smallCells,
   "after-onset": afterOnset,
+  "crying-wolf": cryingWolf,
 };
 const IDS = Object.keys(LESSONS) as LessonId[];
 

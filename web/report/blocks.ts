@@ -6,7 +6,7 @@ import type { Term } from "./glossary.ts";
 import type { Grid } from "./grids/grid.ts";
 
 /** A place where the page shows something interactive. Downloads show its blocks instead, if it has any. */
-export type SlotName = "threshold explorer" | "alert explorer" | "single paths";
+export type SlotName = "threshold explorer" | "alert explorer" | "any series" | "single paths";
 
 /** Each layout is a class in report.css. */
 type Layout = "charts" | "forests" | "summary";

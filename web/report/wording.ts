@@ -30,12 +30,17 @@ export function unsigned(f: Finding): string {
 }
 
 /** Says what a count counts: with clusters, one patient may have many rows. */
-export const unitOf = ({ cohort }: Pick<Report, "cohort">): string =>
-  cohort.timeline?.unit ?? (cohort.clusters === null ? "patient" : "row");
+export function unitOf({ cohort: { timeline, clusters } }: Report): string {
+  if (timeline) return timeline.unit === "score" ? "score" : timeline.id_names;
+  return clusters === null ? "patient" : "row";
+}
+
+/** Names what one ID of a log stands for. */
+export const stayOf = ({ cohort }: Report): string => cohort.timeline?.id_names ?? "patient";
 
 /** Names what is independent, and so resampled whole. */
-export const personOf = ({ cohort, study }: Report): string =>
-  cohort.timeline && !study.uncertainty?.cluster_column ? "stay" : "patient";
+export const personOf = (report: Report): string =>
+  report.study.uncertainty?.cluster_column ? "patient" : stayOf(report);
 
 export const overScoresWords = (report: Report): string =>
   unitOf(report) === "score"
@@ -101,15 +106,20 @@ const ROUTINE = new Set<NoticeCode>([
   "highest_is_no_risk",
 ]);
 
+/** The sentence about alerts repeats these, so other warnings come first. */
+export const isRepeated = ({ code }: Notice): boolean =>
+  code === "events_without_stay" || code === "events_before_scores";
+
 /** A warning says that a result could be wrong. Other notices only record what was done. */
 export const isWarning = ({ code }: Notice): boolean => !ROUTINE.has(code);
 
 export function cohortLine(report: Report): string {
   const { cohort, task } = report;
-  const stays = cohort.timeline?.unit === "score" ? ` in ${counted(cohort.timeline.stays, "stay")}` : "";
-  const patients =
-    cohort.clusters !== null && personOf(report) === "patient" ? ` from ${counted(cohort.clusters, "patient")}` : "";
-  const size = `${counted(cohort.n, unitOf(report))}${stays}${patients}`;
+  const rule = cohort.timeline && report.study.input?.per_id;
+  const picked = rule ? `, each by its ${rule === "max" ? "highest" : rule} score,` : "";
+  const stays = cohort.timeline?.unit === "score" ? ` of ${counted(cohort.timeline.stays, stayOf(report))}` : picked;
+  const hasPatients = cohort.clusters !== null && (!cohort.timeline || personOf(report) !== stayOf(report));
+  const size = `${counted(cohort.n, unitOf(report))}${stays}${hasPatients ? ` from ${counted(cohort.clusters ?? 0, "patient")}` : ""}`;
   const leftOut = cohort.exclusions.reduce((sum, { n }) => sum + n, 0);
   return `${size} in ${cohort.file}, ${OUTCOME_VIEWS[task].describe(report)}${leftOut > 0 ? `; ${counted(leftOut, cohort.timeline ? "score" : "row")} left out` : ""}`;
 }

@@ -127,11 +127,10 @@ class DriftAnalysis final : public Analysis {
 void check_drift_columns(const Cohort& cohort, const Settings& settings, Problems& problems) {
   const auto options = settings.get<DriftOptions>();
   const Table& table = *cohort.table;
-  const bool compares = !settings.get<CohortOptions>().reference_path.empty();
   for (const auto& name : options.numeric_metadata) {
     problems.attempt([&] {
       const Column& column = table.column(name, "diagnostics.numeric_metadata");
-      if (compares) std::ignore = table.checked_numbers(column, cohort.rows);
+      std::ignore = table.checked_numbers(column, cohort.rows);
     });
   }
   for (const auto& name : options.categorical_metadata)

@@ -22,10 +22,10 @@ SettingTable DriftOptions::settings() {
 }
 
 void DriftOptions::check(const Settings& settings) const {
-  if (settings.get<CohortOptions>().reference_path.empty() &&
+  if (!settings.get<CohortOptions>().has_reference() && !settings.get<PeriodOptions>().is_monitored() &&
       !(numeric_metadata.empty() && categorical_metadata.empty())) {
     refuse({Cause::invalid_setting, "diagnostics.reference_path"},
-           "Comparing distributions needs a reference cohort (--reference).");
+           "Comparing distributions needs a reference cohort (--reference), or monitoring (--monitor).");
   }
 }
 

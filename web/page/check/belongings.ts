@@ -7,7 +7,9 @@ import type { StudySettings } from "../../../wasm/engine/types.ts";
 const OF_THE_COHORT = catalogue.settings.study
   .filter(
     ({ path, flags, use }) =>
-      use !== "file" && (/^(input\.|alerts\.|about\.|project$)/.test(path) || flags.includes("<column")),
+      use !== "file" &&
+      (/^(input\.|alerts\.|monitor\.|diagnostics\.reference_where|about\.|project$)/.test(path) ||
+        flags.includes("<column")),
   )
   .map(({ path }) => path);
 

@@ -338,8 +338,8 @@ export class Desk extends Store<DeskState> {
       proposed: this.state.proposed.filter((other) => other !== path),
       isUnsaved: true,
     };
-    // Another sheet, or a table that can now be read, has other columns to propose.
-    if (READING_SETTINGS.includes(path)) this.#wantsProposal = true;
+    // Another sheet, or a table that can now be read, has other columns to propose. So has a log, and monitoring.
+    if ([...READING_SETTINGS, "input.score_time", "monitor.by"].includes(path)) this.#wantsProposal = true;
     if (isAboutSharing(path) && this.state.run) this.update(change);
     else this.#change(change, TYPING_PAUSE_MS);
   }

@@ -13,6 +13,7 @@ import { useStore } from "../parts/hooks.ts";
 import type { Desk } from "./desk.ts";
 import { FileList } from "./file-list.tsx";
 import { ModelList, SHARED_BY_MODELS } from "./model-list.tsx";
+import { MONITORING, Monitoring } from "./monitoring.tsx";
 import { EventQuestion, ScaleQuestion } from "./questions.tsx";
 import { modelsOf } from "./roles.ts";
 import { RunBar, SaveStudy } from "./run-bar.tsx";
@@ -60,6 +61,7 @@ const PLACED = [
   ...ROWS,
   ...JOIN,
   ...TIMING,
+  ...MONITORING,
   ...COLUMNS,
   ...ASKED,
   ...DRIFT,
@@ -173,7 +175,8 @@ function Questions({ desk }: { desk: Desk }): JSX.Element {
     paths.some((path) => listAt(settings, path).some((value) => value !== "false"));
   const stresses =
     (modelsOf(settings).length > 0 && !settings.bundle?.root) || isSet(["stress.feature", "stress.scan"]);
-  const drifts = Boolean(settings.diagnostics?.reference_path) || isSet(DRIFT);
+  const monitors = Boolean(settings.monitor?.by);
+  const drifts = isSet(["diagnostics.reference_path", "diagnostics.reference_where", ...(monitors ? [] : DRIFT)]);
   const { thresholdHelp } = preview.outline ? OUTCOME_VIEWS[preview.outline.task] : RISK_WORDS;
   return (
     <section>
@@ -203,6 +206,7 @@ function Questions({ desk }: { desk: Desk }): JSX.Element {
         )}
         {stresses && <StudyField desk={desk} path="stress.scan" />}
       </div>
+      {!settings.bundle?.root && <Monitoring desk={desk} columns={drifts ? [] : DRIFT.slice(0, 2)} />}
       {drifts && (
         <>
           <h3>Against the earlier cohort</h3>
@@ -218,6 +222,7 @@ function Questions({ desk }: { desk: Desk }): JSX.Element {
       <Folded desk={desk} title="Intervals" paths={restOf("uncertainty")} />
       <Folded desk={desk} title="Stress tests" paths={restOf("stress")} />
       <Folded desk={desk} title="Drift" paths={restOf("diagnostics")} />
+      {monitors && <Folded desk={desk} title="What raises an alarm" paths={restOf("monitor")} />}
       <Folded desk={desk} title="Settings for all models" paths={SHARED_BY_MODELS} />
       <Folded desk={desk} title="Membership audit" paths={AUDIT} />
       <Folded desk={desk} title="Quality gate" paths={["quality_gate"]} />

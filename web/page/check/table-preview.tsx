@@ -60,16 +60,17 @@ export function Outline({ outline, isStale }: { outline: StudyOutline; isStale?:
       </div>
     );
   const { n, task, classes, labels, exclusions, timeline } = outline;
-  const stays = timeline?.unit === "score" ? ` in ${counted(timeline.stays, "stay")}` : "";
+  const unit = timeline?.unit === "stay" ? timeline.id_names : (timeline?.unit ?? "row");
+  const stays = timeline?.unit === "score" ? ` of ${counted(timeline.stays, timeline.id_names)}` : "";
   const counts = classes
     .slice(0, MOST_CLASSES)
     .map((level) => `${count(level.n)} (${percent(level.n / n)}) with “${level.label}”`);
   return (
     <div class="outline" role="status">
-      <b>{counted(n, timeline?.unit ?? "row")}</b>
+      <b>{counted(n, unit)}</b>
       {stays} will be checked
       {timeline?.window
-        ? `, ${count(classes[1]?.n ?? 0)} of the ${timeline.unit}s with the outcome`
+        ? `, ${count(classes[1]?.n ?? 0)} of the ${unit}s with the outcome`
         : `, as a ${task} task${counts.length > 0 ? `: ${listed(counts)}` : ""}`}
       {classes.length > MOST_CLASSES && ", and more"}.{" "}
       {outcomes[task].predicts_risks && !outcomes[task].has_several_outputs && !timeline?.window && (

@@ -1,4 +1,5 @@
 // Patient rows come from the open study a page at a time, and are in no report.
+
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { outcomes } from "../../../build/generated/catalogue.ts";
@@ -8,6 +9,7 @@ import { SweepCharts } from "../../report/analyses/stress/charts.tsx";
 import { count, decimal, exact } from "../../report/format.ts";
 import { Part } from "../../report/parts/findings.tsx";
 import { modelColour, Scroller, Swatch } from "../../report/parts/table.tsx";
+import { capitalised, stayOf } from "../../report/wording.ts";
 import { useAnswer } from "../parts/hooks.ts";
 import { Problem } from "../parts/problem.tsx";
 import { namesOf, Picker } from "./picker.tsx";
@@ -142,7 +144,7 @@ export function Patients({ study, report }: Shown): JSX.Element {
           <table>
             <thead>
               <tr>
-                {heading("id", report.cohort.timeline ? "Stay" : "Patient")}
+                {heading("id", capitalised(stayOf(report)))}
                 {report.cohort.timeline && <th scope="col">Scored at</th>}
                 <th scope="col">Outcome</th>
                 {report.models.map(({ name }, i) =>

@@ -8,6 +8,7 @@ import { sectionsOf } from "../../report/sections/index.ts";
 import { cohortLine, titleOf } from "../../report/wording.ts";
 import type { Desk, Run } from "../check/desk.ts";
 import { Share } from "../share/share.tsx";
+import { AnySeries } from "./any-series.tsx";
 import { Downloads, ReportDownload } from "./downloads.tsx";
 import { FlipperPaths } from "./flipper-paths.tsx";
 import { Patients } from "./patients.tsx";
@@ -29,6 +30,7 @@ function TabView({ desk, run: { report }, tab }: { desk: Desk; run: Run; tab: st
     const slots = {
       "threshold explorer": <ThresholdExplorer desk={desk} report={report} of="scores" />,
       "alert explorer": <ThresholdExplorer desk={desk} report={report} of="alerts" />,
+      "any series": <AnySeries report={report} />,
       "single paths": <FlipperPaths study={study} report={report} />,
     };
     return <Blocks blocks={section.blocks(report)} report={report} slots={slots} />;

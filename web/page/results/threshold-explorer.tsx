@@ -136,8 +136,12 @@ export function ThresholdExplorer({
       </label>
     );
   };
-  const adopt = async (threshold: number): Promise<void> => {
-    desk.setThresholdForAll(threshold);
+  const adopt = async (threshold: number, alone: boolean): Promise<void> => {
+    const { name, source } = report.models[model] as ModelReport;
+    const others = desk.settings.evaluation?.column_thresholds;
+    if (!alone) desk.setThresholdForAll(threshold);
+    else if (source === "columns") desk.set("evaluation.column_thresholds", { ...others, [name]: threshold });
+    else desk.set(`models.${model}.threshold`, threshold);
     if (await desk.run()) location.hash = "summary";
   };
   return (
@@ -169,10 +173,17 @@ export function ThresholdExplorer({
       {value?.alerts && of === "alerts" && <LiveAlerts report={report} model={model} alerts={value.alerts} />}
       {value && of === "scores" && <Table grid={gridOf(report, value.at_equal_flag_rate)} />}
       {value && !outcomes[report.task].has_several_outputs && (asked || threshold_is_default) && (
-        <button type="button" onClick={() => adopt(value.point.threshold)}>
-          Run the study again at {exact(value.point.threshold)}
-          {report.models.length > 1 && ", for every model"}
-        </button>
+        <div class="buttons">
+          <button type="button" onClick={() => adopt(value.point.threshold, false)}>
+            Run the study again at {exact(value.point.threshold)}
+            {report.models.length > 1 && ", for every model"}
+          </button>
+          {report.models.length > 1 && report.models[model]?.source !== "supplied" && (
+            <button type="button" onClick={() => adopt(value.point.threshold, true)}>
+              For {report.models[model]?.name} alone
+            </button>
+          )}
+        </div>
       )}
     </Part>
   );

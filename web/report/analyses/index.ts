@@ -3,6 +3,7 @@ import { alerts } from "./alerts/view.tsx";
 import { audit } from "./audit/view.ts";
 import { comparison } from "./comparison/view.tsx";
 import { drift } from "./drift/view.tsx";
+import { monitor } from "./monitor/view.tsx";
 import { parity } from "./parity/view.ts";
 import { performance } from "./performance/view.tsx";
 import { stress } from "./stress/view.tsx";
@@ -26,6 +27,7 @@ export const ANALYSES: Joined<Record<FindingCode, Sentence>> = joined([], {})
   .and(study)
   .and(parity)
   .and(audit)
+  .and(monitor)
   .and(performance)
   .and(alerts)
   .and(stress)

@@ -2,7 +2,7 @@
 
 import type { CohortTable, ColumnSummary, Report } from "../../../wasm/engine/types.ts";
 import { brief, count, NO_VALUE, percent } from "../format.ts";
-import { personOf, unitOf } from "../wording.ts";
+import { capitalised, personOf, stayOf, unitOf } from "../wording.ts";
 import type { Cell, Grid } from "./grid.ts";
 
 function summaryCell(column: ColumnSummary | undefined, n: number): Cell {
@@ -34,8 +34,10 @@ export function cohortGrid(report: Report): Grid {
     ],
     rows: [
       row(cohort.timeline ? "Scores" : "Rows", ({ n }) => [count(n), ""]),
-      ...(cohort.timeline ? [row("Stays", ({ timeline }) => [count(timeline?.stays ?? null), ""])] : []),
-      ...(cohort.clusters === null || personOf(report) === "stay"
+      ...(cohort.timeline
+        ? [row(`${capitalised(stayOf(report))}s`, ({ timeline }) => [count(timeline?.stays ?? null), ""])]
+        : []),
+      ...(cohort.clusters === null || (cohort.timeline && personOf(report) === stayOf(report))
         ? []
         : [row("Patients (clusters)", ({ clusters }) => [count(clusters), ""])]),
       ...reasons.map((reason) =>

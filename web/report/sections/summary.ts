@@ -8,7 +8,7 @@ import { factsOf, findingsOn } from "../findings.ts";
 import { counted } from "../format.ts";
 import { keyMetrics, onDefaultThreshold } from "../metrics.ts";
 import { OUTCOME_VIEWS } from "../outcomes/index.ts";
-import { isWarning, NOT_SHOWN } from "../wording.ts";
+import { isRepeated, isWarning, NOT_SHOWN } from "../wording.ts";
 
 const ROOM_FOR_FINDINGS = 15;
 const ROOM_FOR_WARNINGS = 2;
@@ -41,7 +41,7 @@ function leftOutWords(left: Finding[], anyShown: boolean): string {
 }
 
 function blocks(report: Report): Block[] {
-  const warnings = report.notices.filter(isWarning);
+  const warnings = report.notices.filter(isWarning).toSorted((a, b) => Number(isRepeated(a)) - Number(isRepeated(b)));
   const shownWarnings = warnings.slice(0, ROOM_FOR_WARNINGS);
   const shown = mostImportant(report, ROOM_FOR_FINDINGS - 2 * shownWarnings.length);
   const unshown = warnings.length - shownWarnings.length;

@@ -83,7 +83,7 @@ export function RunUpChart({
   const [unit, hours] = timeUnit(reach);
   const series: Series[] = [
     {
-      name: "Stays with no event",
+      name: "With no event",
       colour: NEUTRAL,
       as: "dashed",
       points: quiet

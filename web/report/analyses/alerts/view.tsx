@@ -1,7 +1,9 @@
 // Shows what a log's alerts would have been on the ward.
+
 import type { AlertFinding, Report } from "../../../../wasm/engine/types.ts";
 import { type Block, charts, figures, paragraph, part, tables, when } from "../../blocks.ts";
 import { counted } from "../../format.ts";
+import { stayOf } from "../../wording.ts";
 import { type AnalysisView, LEADING } from "../view.ts";
 import { AlertCharts } from "./charts.tsx";
 import { eventsGrid, scoresGrid, WindowDiagram } from "./window.tsx";
@@ -16,12 +18,15 @@ export const withThreshold = (report: Report): NamedAlerts[] =>
     ({ model, alerts }) => alerts.threshold !== null && !report.models[model]?.threshold_is_default,
   );
 
-function uncountedWords({ cohort }: Report): string {
-  const events = cohort.timeline?.window?.events;
-  const unseen = (events?.before_scores ?? 0) + (events?.in_no_window ?? 0);
-  return unseen > 0
-    ? ` That leaves out ${counted(unseen, "event")} with no score in the window, which no alert could catch.`
-    : "";
+function uncountedWords({ cohort, reference_cohort: reference, study }: Report): string {
+  const { before_scores = 0, in_no_window = 0, without_stay = 0 } = cohort.timeline?.window?.events ?? {};
+  // With a reference, the other cohort's events have no stay in this one.
+  const unseen = before_scores + in_no_window + (reference ? 0 : without_stay);
+  const left =
+    unseen > 0
+      ? ` That leaves out ${counted(unseen, "event")} with no kept score in the window, which no alert could catch.`
+      : "";
+  return `${left}${study.input?.per_id ? " Unlike the other results, this uses every kept score." : ""}`;
 }
 
 function blocks(report: Report): Block[] {
@@ -32,11 +37,7 @@ function blocks(report: Report): Block[] {
       marked.length === 0,
       paragraph("No decision threshold was set. The first chart shows what each would give."),
     ),
-    ...when(
-      report.study.input?.per_id,
-      paragraph("Alerts are counted on every kept score, although the other results take one score from each stay."),
-    ),
-    ...tables(alertsGrid(marked, "Alerts at the study's threshold")),
+    ...tables(alertsGrid(marked, stayOf(report))),
     { kind: "slot", name: "alert explorer", blocks: [charts(<AlertCharts all={alertsOf(report)} marked={marked} />)] },
     ...(window
       ? [
@@ -66,6 +67,6 @@ export const alerts: AnalysisView<AlertFinding> = {
       .slice(0, 1)
       .map(
         (one) =>
-          `Alerts were replayed over each stay's kept scores in time order. ${snoozeWords(one.alerts)} An event was caught if a score that it gave the outcome raised an alert, and its lead time ran from the earliest such alert.`,
+          `Alerts were replayed over each ${stayOf(report)}'s kept scores in time order. ${snoozeWords(one.alerts, stayOf(report))} An event was caught if a score that it gave the outcome raised an alert, and its lead time ran from the earliest such alert.`,
       ),
 };

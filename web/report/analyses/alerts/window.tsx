@@ -10,23 +10,23 @@ export function windowWords({ lead_hours: lead, hours, events_repeat: repeats }:
     lead > 0
       ? `between ${duration(lead)} and ${duration(lead + (hours ?? 0))} after it`
       : `within ${duration(hours ?? 0)} of it`;
-  const which = repeats ? "an event" : "the stay's first event";
+  const which = repeats ? "an event" : "its ID's first event";
   return `A score had the outcome if ${which} came ${hours === null ? open : closed}, ends included.`;
 }
 
 export function eventsGrid({ events }: WindowSummary): Grid {
   const rows = [
     ["In some score's window, and so counted", events.counted],
-    ["No stay in the cohort", events.without_stay],
+    ["Its ID is not in the cohort", events.without_stay],
     ["Before any usable score", events.before_scores],
-    ["Not the stay's first", events.not_first],
+    ["Not its ID's first", events.not_first],
     ["In no kept score's window", events.in_no_window],
   ] as const;
   return {
     caption: `What became of the ${counted(events.listed, "event")}`,
     head: ["Events", "Number"],
     rows: rows.flatMap(([label, n], i) => (n > 0 || i < 3 ? [[label, count(n)]] : [])),
-    footnote: "Rows with one ID and one time are one event.",
+    footnote: `Rows with one ID and one time are one event.${events.untimed > 0 ? ` ${counted(events.untimed, "row")} with no time counted as no event.` : ""}`,
   };
 }
 
@@ -75,10 +75,10 @@ export function WindowDiagram({ window }: { window: WindowSummary }): JSX.Elemen
     <figure class="window">
       <figcaption>
         <strong>Which scores have the outcome</strong>{" "}
-        <span>By when each was taken, against its stay's {repeats ? "events" : "first event"}.</span>
+        <span>By when each was taken, against its ID's {repeats ? "events" : "first event"}.</span>
       </figcaption>
       <ol>
-        <Stretch kind="early" when={hours === null ? "Stays with no event" : "Earlier, or no event"}>
+        <Stretch kind="early" when={hours === null ? "No event" : "Earlier, or no event"}>
           {tally(scores.no_event, "without the outcome")}
         </Stretch>
         <Stretch kind="timely" when={hours === null ? unlimited : limited}>

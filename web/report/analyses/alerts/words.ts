@@ -1,6 +1,7 @@
 import type { Alerts } from "../../../../wasm/engine/types.ts";
 import { count, counted, duration, exact, NO_VALUE, percent, word } from "../../format.ts";
 import { type Cell, estimateCell, type Grid, modelCells } from "../../grids/grid.ts";
+import { capitalised } from "../../wording.ts";
 
 /** The share of events caught is written as a sensitivity is. */
 const AS_A_SHARE = "sensitivity";
@@ -30,14 +31,14 @@ export function alertWords(alerts: Alerts, aside = ""): string {
     caught > 0 && `${rate(alerts.per_event_caught)} for each event caught`,
     n > 0 && burden !== null && `${rate(burden)} per 100 patient-days`,
   ].filter(Boolean);
-  return `At a threshold of ${exact(alerts.threshold)}, ${catches}.${aside} The ward would have had ${counted(n, "alert")}${rates.length > 0 ? `: ${rates.join(", and ")}` : ""}.`;
+  return `At a threshold of ${exact(alerts.threshold)}, ${catches}.${aside} It would have raised ${counted(n, "alert")}${rates.length > 0 ? `: ${rates.join(", and ")}` : ""}.`;
 }
 
-export const snoozeWords = ({ snooze_hours: hours }: Alerts): string => {
-  if (hours === null) return "A stay raised one alert at most.";
+export const snoozeWords = ({ snooze_hours: hours }: Alerts, stay: string): string => {
+  if (hours === null) return `A ${stay} raised one alert at most.`;
   return hours === 0
     ? "Every flagged score raised an alert."
-    : `After an alert, a stay raised no other for ${duration(hours)}.`;
+    : `After an alert, a ${stay} raised no other for ${duration(hours)}.`;
 };
 
 function leadCell({ lead_hours: { lower_quartile: low, median, upper_quartile: high } }: Alerts): Cell {
@@ -46,13 +47,13 @@ function leadCell({ lead_hours: { lower_quartile: low, median, upper_quartile: h
     : { text: duration(median), note: `${duration(low ?? 0)} to ${duration(high ?? 0)}` };
 }
 
-export function alertsGrid(all: NamedAlerts[], caption: string): Grid {
+export function alertsGrid(all: NamedAlerts[], stay: string): Grid {
   const row = (label: string, cell: (alerts: Alerts) => Cell): Cell[] => [
     label,
     ...all.map(({ alerts }) => cell(alerts)),
   ];
   return {
-    caption,
+    caption: "Alerts at the study's threshold",
     head: ["Measure", ...modelCells(all).map((cell, i) => ({ ...cell, model: all[i]?.model }))],
     rows: all[0]
       ? [
@@ -66,7 +67,7 @@ export function alertsGrid(all: NamedAlerts[], caption: string): Grid {
             text: rate(burden),
             note: `over ${rate(days)} days`,
           })),
-          row("Stays with an alert", ({ stays, stays_alerted: n }) => ({
+          row(`${capitalised(stay)}s with an alert`, ({ stays, stays_alerted: n }) => ({
             text: `${count(n)} of ${count(stays)}`,
             note: percent(n / stays),
           })),
@@ -74,6 +75,6 @@ export function alertsGrid(all: NamedAlerts[], caption: string): Grid {
       : [],
     footnote:
       all[0] &&
-      `${snoozeWords(all[0].alerts)} An event is caught by an alert inside its window, so an earlier alert catches nothing, and may snooze one that would have. Patient-days run from a stay's first kept score to its last.`,
+      `${snoozeWords(all[0].alerts, stay)} An event is caught by an alert inside its window, so an earlier alert catches nothing, and may snooze one that would have. Patient-days run from a ${stay}'s first kept score to its last.`,
   };
 }

@@ -2,7 +2,7 @@ import { outcomes } from "../../../../build/generated/catalogue.ts";
 import { listAt } from "../../../../wasm/engine/settings.ts";
 import type { DriftFinding, ModelReport, Report, Subgrouping } from "../../../../wasm/engine/types.ts";
 import { type Block, charts, figures, forests, layout, part, tables, when } from "../../blocks.ts";
-import { counted } from "../../format.ts";
+import { counted, listed } from "../../format.ts";
 import { subgroupMetrics } from "../../metrics.ts";
 import { NEUTRAL } from "../../parts/chart.tsx";
 import { modelColour } from "../../parts/table.tsx";
@@ -96,9 +96,10 @@ const applies = ({ reference_cohort }: Report): boolean => reference_cohort !== 
 
 function methods(report: Report): string[] {
   const { reference_cohort: reference, models } = report;
+  const tests = listAt(report.study, "diagnostics.reference_where");
   return [
     reference
-      ? `Changes are against ${counted(reference.n, reference.timeline?.unit ?? "row")} of ${reference.file}.`
+      ? `Changes are against ${counted(reference.n, reference.timeline?.unit ?? "row")} of ${reference.file}${tests.length > 0 ? ` where ${listed(tests)}` : ""}.`
       : "",
     models[0]?.joint_intervals ? `${capitalised(personOf(report))}s in both cohorts were resampled jointly.` : "",
   ];

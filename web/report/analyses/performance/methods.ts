@@ -2,7 +2,7 @@ import { outcomes } from "../../../../build/generated/catalogue.ts";
 import type { Report } from "../../../../wasm/engine/types.ts";
 import { counted, exact, listed } from "../../format.ts";
 import { nounOf } from "../../glossary.ts";
-import { levelOf } from "../../wording.ts";
+import { levelOf, stayOf } from "../../wording.ts";
 
 function measures({ task, models, primary_metric }: Report): string[] {
   const thresholds = [...new Set(models.flatMap((model) => model.thresholds.filter((one) => one !== null).map(exact)))];
@@ -25,7 +25,7 @@ function intervals(report: Report): string[] {
   const start = `Intervals are ${levelOf(report)} percentile intervals from ${counted(resamples, "bootstrap resample")} (seed ${seed})`;
   if (report.cohort.clusters !== null)
     return [
-      `${start} of whole ${cluster ? `clusters by ${cluster}` : "stays"}; the calibration fits use sandwich errors.`,
+      `${start} of whole ${cluster ? `clusters by ${cluster}` : `${stayOf(report)}s`}; the calibration fits use sandwich errors.`,
     ];
   return [
     stratified

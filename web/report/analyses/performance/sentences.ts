@@ -8,6 +8,7 @@ import {
   personOf,
   scoresNoun,
   shiftOf,
+  stayOf,
   unitOf,
   unjudgedWords,
   workloadWords,
@@ -23,8 +24,7 @@ const givenAndHad = ({ given, observed }: RiskAndRate, report: Report): string =
   `${unitOf(report) === "score" ? "scores of" : `${unitOf(report)}s given`} ${percent(given)} on average had the outcome ${percent(observed)} of the time`;
 
 function pairRanked(report: Report): string {
-  if (unitOf(report) !== "score")
-    return `it ranks a ${report.cohort.timeline ? "stay" : "patient"} with the outcome above one without`;
+  if (unitOf(report) !== "score") return `it ranks a ${stayOf(report)} with the outcome above one without`;
   return report.cohort.timeline?.window
     ? "a score that an event followed within its window is higher than one that none did"
     : "a score with the outcome is higher than one without";

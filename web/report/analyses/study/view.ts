@@ -26,8 +26,8 @@ function pickWords({ study, cohort }: Report): string {
   const rule = study.input?.per_id;
   if (!cohort.timeline || !rule) return "";
   return rule === "max"
-    ? "Each stay was judged by its highest score among those with the outcome, or among all if none had it."
-    : `Each stay was judged by its ${rule} kept score.`;
+    ? "Each ID was judged by its highest score among those with the outcome, or among all if none had it."
+    : `Each ID was judged by its ${rule} kept score.`;
 }
 
 /** Says where the outcome and the scores came from, since two runs that differ in that would otherwise read alike. */
@@ -49,7 +49,7 @@ function methods(report: Report): string[] {
   if (cohort.timeline?.window) {
     const own = `the cohort's own table${filters.length > 0 ? `, in rows where ${listed(filters)}` : ""}`;
     return [
-      `Events were timed by ${study.input?.event_time} in ${source || own}.`,
+      `Events were timed by ${study.input?.event_time} in ${source || own}${cohort.timeline.window.events.untimed > 0 ? "; a row with no time counted as no event" : ""}.`,
       windowWords(cohort.timeline.window),
       pickWords(report),
       scaled,

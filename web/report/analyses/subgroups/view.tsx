@@ -7,7 +7,7 @@ import { labelOf, nounOf } from "../../glossary.ts";
 import { type Cell, estimateCell, type Grid } from "../../grids/grid.ts";
 import { judgedMetrics, keyMetrics, subgroupMetrics } from "../../metrics.ts";
 import { OUTCOME_VIEWS } from "../../outcomes/index.ts";
-import { capitalised, unitOf } from "../../wording.ts";
+import { capitalised, stayOf, unitOf } from "../../wording.ts";
 import type { AnalysisView } from "../view.ts";
 import { OverTime, SubgroupForest } from "./charts.tsx";
 
@@ -47,7 +47,7 @@ function subgroupGrid(report: Report, model: ModelReport, { column, labels }: Su
     head: [
       column,
       `${capitalised(unitOf(report))}s`,
-      ...(isLog ? ["Stays"] : []),
+      ...(isLog ? [`${capitalised(stayOf(report))}s`] : []),
       ...(hasEvents ? [isLog ? "Scores with the outcome" : "Events"] : []),
       ...(fed ? ["Missing an input"] : []),
       ...names.map((name) => ({ text: labelOf(name), term: name })),

@@ -1,0 +1,25 @@
+// One measure in one place, which can be had over any run of periods.
+#pragma once
+
+#include "analyses/monitor/frame.h"
+#include "analyses/monitor/shift.h"
+#include "metrics/terms.h"
+
+namespace wardcheck {
+
+struct Track {
+  double level = 0;  // in the baseline
+  Scatter baseline;
+  std::function<Scatter(size_t first, size_t last)> over;
+  bool may_differ = false;  // as in deviate_of
+};
+
+// Each is none if the baseline is too small. Its arguments outlive it.
+std::optional<Track> track_mean(const Frame& frame, const Stretches& place, const Terms& terms);
+// With several outputs, it averages those that the baseline has enough events of.
+std::optional<Track> track_auroc(const Frame& frame, const Stretches& place, const Scored& scored);
+
+// Whether the baseline has enough patients with the outcome, and without, to judge a measure of this output by.
+bool has_enough_events(const Frame& frame, const Stretches& place, const Doubles& truth);
+
+}  // namespace wardcheck
