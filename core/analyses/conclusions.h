@@ -96,7 +96,7 @@ struct Finding {
   Omittable<Standing> standing;
   Omittable<Shift> shift;
   Omittable<std::vector<RiskAndRate>> risks;
-  Omittable<Strings> judged;  // the metrics that it speaks for
+  Omittable<Strings> judged;  // the metrics or the models that it speaks for
   Omittable<size_t> more;     // how many other groups, labels or inputs it also holds for
   WARDCHECK_FIELDS(Finding, question, code, tone, model, subject, detail, value, standing, shift, risks, judged, more)
 };

@@ -88,6 +88,14 @@ void check_two_sites(const std::string& both, const Json& a, const Json& b, Noti
   }
 }
 
+void check_one_site(const std::string& /*both*/, const Json& a, const Json& b, Notices& notices) {
+  const std::string first = text_at(a, "signer_statement.signer_id");
+  const std::string second = text_at(b, "signer_statement.signer_id");
+  if (first.empty() || second.empty() || fold(first) == fold(second)) return;
+  notify(notices, PoolingNotice::sites_differ, "A trend is of one site, but ", in_quotes(first), " and ",
+         in_quotes(second), " signed these releases. Check that they are not different sites.");
+}
+
 // If the paths do not tell the sites apart, their signers may.
 Strings suggested_names(const std::vector<SiteReceipt>& receipts) {
   for (const auto source : {&Verification::site, &Verification::claimed_signer}) {
@@ -118,7 +126,7 @@ std::vector<Json> admit_receipts(const std::vector<SiteReceipt>& receipts, bool 
     for (size_t other = 0; other + 1 < read.size(); ++other) {
       const std::string both = concat(receipts[other].path, " and ", receipt.path);
       check_pair(both, read[other], read.back(), as_trend);
-      if (!as_trend) check_two_sites(both, read[other], read.back(), notices);
+      (as_trend ? check_one_site : check_two_sites)(both, read[other], read.back(), notices);
     }
   }
   return read;

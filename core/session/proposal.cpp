@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "analyses/monitor/schedule.h"
+#include "base/limits.h"
 #include "cohort/join.h"
 #include "models/columns/columns.h"
 #include "models/onnx/facts.h"
@@ -263,11 +264,11 @@ Proposal propose_roles(const Workspace& workspace, const Settings& settings) {
             false);
   }
   if (settings.models.empty() && columns.score_columns.empty() && columns.class_score_columns.empty()) {
-    propose(
-        "input.prediction_column",
-        proposer.take(
-            [&](const Column& column) { return holds_scores(table, column) && !(is_log && names_an_id(column)); }, 5),
-        true);
+    propose("input.prediction_column",
+            proposer.take(
+                [&](const Column& column) { return holds_scores(table, column) && !(is_log && names_an_id(column)); },
+                limits::kModels),
+            true);
   }
   if (cohort.listed_are_events || timing.has_events() || !cohort.events_path.empty() ||
       proposal.find("input.event_time") != nullptr)

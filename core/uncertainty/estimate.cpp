@@ -24,10 +24,11 @@ MadeInterval interval_of(const Statistic& statistic, double level) {
     return {{}, statistic.replicates.empty() ? statistic.withheld : "insufficient_valid_resamples"};
   if (is_rounding(error, statistic.point)) return {{statistic.point, statistic.point}, statistic.method};
   if (const auto better = interval_for_few_events(statistic.point, error, statistic.support, level)) return *better;
-  const Doubles sorted = sorted_observed(statistic.replicates);
-  // A distance from a target is never below 0, so all of its replicates can lie on one side of the estimate.
-  return {{std::min(quantile(sorted, (1 - level) / 2), statistic.point),
-           std::max(quantile(sorted, (1 + level) / 2), statistic.point)},
+  const Doubles low = sorted_observed(statistic.for_lower.empty() ? statistic.replicates : statistic.for_lower);
+  const Doubles high = statistic.for_upper.empty() ? low : sorted_observed(statistic.for_upper);
+  // The replicates of a biased statistic can all lie on one side of the estimate.
+  return {{std::min(quantile(low, (1 - level) / 2), statistic.point),
+           std::max(quantile(high, (1 + level) / 2), statistic.point)},
           statistic.method};
 }
 

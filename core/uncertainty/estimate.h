@@ -33,6 +33,9 @@ struct Statistic {
   double point = kMissing;
   std::string_view status = "not_run";
   Doubles replicates;
+  // If there are any, these give the interval's two ends in place of the replicates.
+  Doubles for_lower;
+  Doubles for_upper;
   std::string_view method = "none";
   std::string_view withheld = "not_available";  // why there are no replicates
   Interval formula;                             // used in place of the replicates if `formula_method` is set

@@ -151,6 +151,18 @@ const ROWS: Record<string, () => Promise<void>> = {
     limit("Ten times the scores", whole / tenth, 12, "times the time");
     limit("Peak memory", peak, 1500, "MB");
   },
+  async monitor() {
+    const metadata_columns = Array.from({ length: 20 }, (_, i) => `x${i}`);
+    const plain = {
+      input: { path: "months.csv", slice_columns: ["ward"], metadata_columns },
+      evaluation: { threshold: 0.2 },
+    };
+    const monitor = { by: "admitted:month", baseline_until: "2023-12-31" };
+    const time = (settings: StudySettings): Promise<number> => inPage((visit) => visit.study(["months.csv"], settings));
+    const [without, monitored] = [await time(plain), await time({ ...plain, monitor })];
+    console.log(`500,000 rows: ${without.toFixed(1)} s; monitored over 36 months: ${monitored.toFixed(1)} s`);
+    limit("Monitoring", monitored / without, 1.5, "times the time");
+  },
   async wide() {
     const { added, file } = unusedColumnsCost(folder);
     limit(`The unused columns of a ${Math.round(file)} MB extract`, added, Math.round(file / 3), "MB");

@@ -60,6 +60,15 @@ def write_log(folder: Path, stays: int) -> None:
     pd.DataFrame({"stay": ids[ill], "happened": happened}).to_csv(folder / f"events-{stays}.csv", index=False)
 
 
+def months(rows: int) -> pd.DataFrame:
+    random = np.random.default_rng(5)
+    table = cohort(rows, 5)
+    table["prediction"] = risk_of(table[FEATURES].to_numpy() @ WEIGHTS - 2).round(4)
+    table["ward"] = [f"ward {i}" for i in random.integers(0, 10, rows)]
+    table["admitted"] = pd.Timestamp("2023-01-01") + pd.to_timedelta(random.integers(0, 1096, rows), unit="D")
+    return table
+
+
 def write_models(folder: Path) -> None:
     training = cohort(5_000, 0)
     inputs = training[FEATURES].to_numpy(np.float32)
@@ -80,6 +89,7 @@ def main(folder: Path) -> None:
         cohort(rows, 1).to_csv(folder / f"cohort-{rows}.csv", index=False)
     for stays in (10_000, 100_000):
         write_log(folder, stays)
+    months(500_000).to_csv(folder / "months.csv", index=False)
     scores(100_000, 2).to_csv(folder / "current.csv", index=False)
     scores(100_000, 3).to_csv(folder / "reference.csv", index=False)
 

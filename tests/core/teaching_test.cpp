@@ -176,6 +176,14 @@ TEST_CASE("A late record flatters the model, until the lead time makes up for it
   });
 }
 
+TEST_CASE("False alarms mount as the tests do, unless they are budgeted", "[teaching]") {
+  at_every_position("crying-wolf", [](double measures, double months, const LessonResult& result) {
+    // With 400 hospitals, a share's standard error is 0.025 at most.
+    CHECK_THAT(result.numbers.at("each_tested"), Near(1 - std::pow(0.95, measures * months), 0.07));
+    CHECK_THAT(result.numbers.at("budgeted"), Near(1 - std::exp(-0.05 * months / 12), 0.03));
+  });
+}
+
 TEST_CASE("An interval narrows with the root of the size, and with more events", "[teaching]") {
   for (const double one_in : {20, 10, 5, 2}) {
     CAPTURE(one_in);

@@ -64,7 +64,27 @@ const timed = (more) => [
   { input: { score_time: "scored", event_time: "happened" }, ...more },
 ];
 
+/** The same patients come each month, and the first two months are the baseline. `change` may alter the third. */
+function monthly({ n = 400, change = () => ({}), until = "2024-02-29", last = "2024-03-28" } = {}) {
+  const month = (date, more) =>
+    patients(n, expit, (row, i) => ({ date, site: i % 4 < 2 ? "north" : "south", ...more?.(row, i) }));
+  const third = month(last, change).filter((_, i) => last.endsWith("28") || i % 10 === 0);
+  return [
+    [...month("2024-01-28"), ...month("2024-02-28"), ...third],
+    { monitor: { by: "date:month", baseline_until: until }, ...BY_SITE },
+  ];
+}
+
 const STUDIES = {
+  steadyMonths: monthly(),
+  scoresHalve: monthly({ change: ({ prediction }) => ({ prediction: prediction / 2 }) }),
+  allBaseline: monthly({ until: "2024-03-31" }),
+  monthSkipped: monthly({ last: "2024-04-28" }),
+  monthJustBegun: monthly({ last: "2024-03-02" }),
+  outcomesBlank: monthly({ change: () => ({ target: "" }) }),
+  siteOpens: monthly({ change: () => ({ site: "east" }) }),
+  smallMonths: monthly({ n: 24 }),
+  threeModels: compared("prediction", "plus", "minus"),
   timedAtChosen: timed(at(0.3)),
   timedAtDefault: timed(),
   calibrated: [cohort(), { ...at(0.4), ...gate({ min: 0.7 }) }],
@@ -217,6 +237,15 @@ const CASES = {
   group_changes_not_judged: ["tinyEastInBoth", "unchanged", "changed", "plain", "auroc", "few_events"],
   mostly_case_mix: ["moreFromSouth", "southFails", "changed", "plain", "site"],
   new_groups: ["eastOpens", "southCloses", "changed", "plain", "site"],
+  leads_several: ["threeModels", "equals", "compare", "plain", "auroc"],
+  monitor_alarm: ["scoresHalve", "steadyMonths", "working", "bad"],
+  monitor_quiet: ["steadyMonths", "scoresHalve", "working", "good"],
+  nothing_monitored: ["allBaseline", "steadyMonths", "working", "unsure"],
+  periods_empty: ["monthSkipped", "steadyMonths", "working", "unsure"],
+  period_partial: ["monthJustBegun", "steadyMonths", "working", "unsure"],
+  outcomes_awaited: ["outcomesBlank", "steadyMonths", "working", "unsure"],
+  groups_new: ["siteOpens", "steadyMonths", "working", "unsure"],
+  baseline_too_small: ["smallMonths", "steadyMonths", "working", "unsure"],
   alerts_caught: ["timedAtChosen", "timedAtDefault", "alerts", "plain"],
   missing_share_changed: ["halfMissing", "fewMissing", "changed", "plain", "noise"],
 };

@@ -17,6 +17,10 @@ const onlyIf = (condition, value) => (condition ? value : undefined);
 
 const logged = async (settings) => (await runLog(study, settings)).notices;
 
+/** Twelve stays, a day apart, each with one score and an event an hour later. */
+const DAILY = Array.from({ length: 12 }, (_, day) => [`s${day}`, 24 * day, 0.5]);
+const hourLater = ([id, hour]) => [id, hour + 1];
+
 const MODEL = withModel({ x: 1, noise: 1 }, { null_fill: 0 });
 const REGRESSION = withModel({ x: 1 }, {}, "Identity");
 const measured = ({ x, noise }) => ({ target: x + noise });
@@ -59,7 +63,7 @@ async function inPasteursForm(withoutEvents) {
 const POLICY = { schema_version: "release-policy/v1", id: "p", enabled: true, require_privacy_audit: false };
 
 /** Pools three like sites. The last may have other true risks and settings, and the pooling other options. */
-async function pooled({ truth, settings, pooling, rows }) {
+async function pooled({ truth, settings, pooling, rows, signer }) {
   const sites = ["north", "south", "east"];
   const receipts = [];
   for (const [i, name] of sites.entries()) {
@@ -76,7 +80,9 @@ async function pooled({ truth, settings, pooling, rows }) {
       all,
     );
     await study.proposeRelease(report.study);
-    receipts.push({ name, text: (await study.recordRelease(null)).receipt });
+    const receipt = { name, text: (await study.recordRelease(null)).receipt };
+    const signing = signer && { privatePem: (await study.keygen()).privatePem, signer_id: signer(name), key_id: name };
+    receipts.push(signing ? { name, text: await study.sign(receipt, signing) } : receipt);
   }
   return (await study.aggregate(receipts, { sites, assume_disjoint_sites: true, ...pooling })).notices;
 }
@@ -340,6 +346,29 @@ const CASES = {
     /1 row with the ID and time of another, as at line 14/,
     (on) => logged({ scores: [...SCORES, ["B", on ? 6 : 7, 0.2]] }),
   ],
+  events_end_early: [
+    /windows of 2 of the 13 scores run past/,
+    (on) => logged({ scores: [...DAILY, ["late", on ? 900 : 300, 0.5]], events: DAILY.map(hourLater) }),
+  ],
+  events_repeat: [
+    /^1 of the 3 events .* follow an earlier one/,
+    (on) => logged({ events: [...EVENTS, ["A", 30]], input: { repeat_events: !on } }),
+  ],
+  reference_untested: [
+    /"year" is empty in 1 row/,
+    (on) =>
+      changed((_, i) => ({ year: on && i === 0 ? "" : 2023 + (i % 2) }), {
+        diagnostics: { reference_where: "year<2024" },
+      }),
+  ],
+  primary_not_monitored: [
+    /^F1 cannot be monitored for prediction, so AUROC/,
+    (on) =>
+      changed(() => ({ date: "2024-01-05" }), {
+        monitor: { by: "date:month", baseline_until: "2024-01" },
+        evaluation: { threshold: 0.5, primary_metric: on ? "f1" : "ppv" },
+      }),
+  ],
   highest_is_no_risk: [/highest score is not a risk/, (on) => logged({ input: { per_id: on ? "max" : "last" } })],
   dates_beside_times: [
     /"happened" has 1 date with no time of day/,
@@ -371,6 +400,17 @@ const CASES = {
 // Other ways to the same codes.
 const LABELS = ["renal", "cardiac", "sepsis"];
 const MORE = [
+  [
+    "threshold_out_of_range",
+    /threshold 5 is outside x's scores/,
+    (on) => given({ input: { prediction_column: "x" }, evaluation: { threshold: on ? 5 : 2 } }),
+  ],
+  [
+    "sites_differ",
+    /A trend is of one site, but "north" and "south"/,
+    (on) =>
+      pooled({ signer: (name) => (on ? name : "north"), pooling: { sites: [], times: ["2024", "2025", "2026"] } }),
+  ],
   [
     "nan_unhandled",
     /A blackout of 61 patients/,

@@ -102,6 +102,15 @@ test("an event's time may be a column of the log itself", async () => {
   assert.deepEqual(own.models, (await run()).models);
 });
 
+test("a date and its time may be in two columns, and the date alone is refused", async () => {
+  const files = {
+    "events.csv": csv([["stay", "happened", "clock"], ...EVENTS.map(([id, hour]) => [id, ...at(hour).split("T")])]),
+  };
+  const [{ value }] = (await firstProblem({ files })).mends;
+  assert.equal(value, "happened+clock");
+  assert.deepEqual((await run({ files, input: { event_time: value } })).models, (await run()).models);
+});
+
 test("one score for each stay goes by time, and leaves the alerts as they were", async () => {
   const { alerts } = (await run()).models[0];
   const picked = {

@@ -94,3 +94,42 @@ test("a drift table uses the file's column names, and a change in a share is in 
   assert.deepEqual(texts("#changed .grid:last-child tbody th").slice(-2), ["died", "risk"]);
   assert.match(sentences, /flag rate went from 50\.0% to 75\.0%, a change of \+25\.0 points/);
 });
+
+const twoModels = () =>
+  patients(1200, expit, ({ x, noise }) => ({ blurred: expit(x + 3 * noise), flat: expit(x / 2) }));
+
+test("models at different thresholds are said to be, and their net benefits are not subtracted", async () => {
+  const evaluation = { threshold: 0.2, primary_metric: "sensitivity", column_thresholds: { prediction: 0.4 } };
+  const study = {
+    input: { path: "c.csv", prediction_column: ["prediction", "flat"] },
+    evaluation,
+    uncertainty: { resamples: 60 },
+  };
+  const place = workplace({ "c.csv": table(twoModels()), "s.json": JSON.stringify(study) });
+  const { stdout } = await place.wardcheck(0, "run s.json --output-dir out");
+  assert.match(stdout, /flat leads on sensitivity .* thresholds differ.*0.4 for prediction and 0.2 for flat/);
+  assert.equal(place.json("out/evaluation.json").comparisons[0].metrics.net_benefit.status, "thresholds_differ");
+});
+
+test("the leader of several models is named, and non-inferiority is asked of the one that trails", async () => {
+  const flags =
+    "--prediction-column prediction --prediction-column blurred --prediction-column flat --noninferiority-margin 0.01";
+  const { sentences } = await reportOn(twoModels(), flags);
+  assert.match(sentences, /Of the 3 models, prediction has the best AUROC here: .* not shown to be better than flat\./);
+  assert.match(sentences, /blurred is not shown to be as good as prediction/);
+});
+
+test("a difference in distance from a target reaches as far as the far model's own interval", async () => {
+  // The first model's slope is 1, and the second's is 2 times it in every resample.
+  const { report } = await reportOn(twoModels(), "--prediction-column prediction --prediction-column flat");
+  const { estimate, lower, upper } = report.comparisons[0].metrics.calibration_slope;
+  assert.ok(lower < estimate - 0.1 && upper > estimate + 0.03, `${estimate} (${lower} to ${upper})`);
+});
+
+test("a large change in O/E is named even when the cohorts cannot be subtracted", async () => {
+  const numbered = (rows) => rows.map((row, i) => ({ sample_id: i, ...row }));
+  const { sentences } = await reportOn(numbered(patients(1000, (x) => expit(x) / 2)), "--reference r.csv", {
+    "r.csv": table(numbered(patients(1000))),
+  });
+  assert.match(sentences, /O\/E ratio went from 1\.000 to 0\.500\. The two cohorts' own intervals do not overlap/);
+});

@@ -111,6 +111,7 @@ const STATUSES: ByName<string> = {
   independence_not_declared: "the cohorts were not declared independent",
   overlapping_cohorts_not_supported: "the cohorts share patients",
   undefined_point_estimate: "there is no estimate",
+  thresholds_differ: "the thresholds differ",
   no_variation: "every resample gave the same value",
   disabled: "intervals are off",
   new_slice: "new since the reference",
@@ -162,7 +163,9 @@ export function word(metric: string, { estimate, lower, upper, status }: Bounded
 /** Writes a margin as the user gave it, and in the units of the differences beside it if those are others. */
 export function marginWords(metric: string, margin: number): string {
   if (isRatio(metric)) return `${exact(margin)} on the log scale (×${decimal(inReadingUnits(metric, margin))})`;
-  return isShare(metric) ? `${exact(margin)} (${brief(inReadingUnits(metric, margin))} points)` : exact(margin);
+  return isShare(metric)
+    ? `${exact(margin)} (${brief(inReadingUnits(metric, margin))} point${margin === 0.01 ? "" : "s"})`
+    : exact(margin);
 }
 
 /** Spells out each code that a terminal would obey, or that turns the text after it round. Tabs and line breaks stay. */

@@ -38,8 +38,12 @@ Comparison compare(const Study& study, const ComparisonOptions& options, const M
     if (!metric->comparable()) continue;
     const Statistic& a = measurements.of(pair.a).overall->at(metric->name);
     const Statistic& b = measurements.of(pair.b).overall->at(metric->name);
-    Difference& difference =
-        comparison.metrics.add(metric->name, {study.estimate(improvement(*metric, a, b)), a.point, b.point});
+    // Net benefit weighs a false alarm by the threshold, so two at different thresholds are in different units.
+    const bool in_other_units =
+        metric->name == "net_benefit" && study.models[pair.a].thresholds != study.models[pair.b].thresholds;
+    Difference& difference = comparison.metrics.add(
+        metric->name, {in_other_units ? no_estimate("thresholds_differ") : study.estimate(improvement(*metric, a, b)),
+                       a.point, b.point});
     if (!difference.exists() || !study.intervals.enabled) continue;
     if (gets_delong(study, *metric)) {
       difference.p_value = delong_p(*study.current.scored[pair.a], *study.current.scored[pair.b], difference.estimate);
@@ -67,7 +71,7 @@ void adjust_for_several_pairs(std::vector<Comparison>& comparisons) {
   }
 }
 
-void find_in_comparison(const Study& study, const Comparison& pair, Conclusions& conclusions) {
+void find_in_comparison(const Study& study, const Comparison& pair, double margin, Conclusions& conclusions) {
   using Code = ComparisonFinding;
   const std::string primary(study.primary->name);
   const Difference& difference = pair.metrics.at(primary);
@@ -84,7 +88,40 @@ void find_in_comparison(const Study& study, const Comparison& pair, Conclusions&
   } else {
     find(pair.verdict == PairVerdict::a_better ? Code::a_better : Code::b_better, Tone::plain);
   }
-  if (pair.a_noninferior) find(*pair.a_noninferior ? Code::noninferior : Code::not_shown_noninferior, Tone::plain);
+  if (!pair.a_noninferior) return;
+  find(*pair.a_noninferior ? Code::noninferior : Code::not_shown_noninferior, Tone::plain);
+  if (difference.estimate <= 0) return;
+  // The question is more pressing for the model that trails.
+  Finding& reverse = find(difference.upper <= margin ? Code::noninferior : Code::not_shown_noninferior, Tone::plain);
+  std::swap(reverse.model, reverse.detail);
+  std::tie(reverse.value.estimate, reverse.value.lower, reverse.value.upper) =
+      std::tuple{-difference.estimate, -difference.upper, -difference.lower};
+}
+
+// Many pairs are too many to read, so this says which model leads, and which others it is not shown to beat.
+void find_leader(const Study& study, const Measurements& measurements, Conclusions& conclusions) {
+  const Metric& primary = *study.primary;
+  const auto own = [&](size_t model) -> const Statistic& { return measurements.of(model).overall->at(primary.name); };
+  if (study.models.size() < 3 || conclusions.findings.empty()) return;
+  const size_t best = std::ranges::max(all_rows(study.models.size()), {}, [&](size_t model) {
+    return std::fmax(primary.goodness(own(model).point), -HUGE_VAL);
+  });
+  const std::string& leader = study.models[best].name;
+  Strings unbeaten = collect(study.models, &Model::name);
+  std::erase(unbeaten, leader);
+  for (const Finding& pair : conclusions.findings) {
+    if (pair.code == name_of(ComparisonFinding::a_better) && pair.model == leader) std::erase(unbeaten, pair.detail);
+    if (pair.code == name_of(ComparisonFinding::b_better) && pair.detail == leader) std::erase(unbeaten, pair.model);
+  }
+  Finding finding{Question::compare,
+                  ComparisonFinding::leads_several,
+                  Tone::plain,
+                  std::string(primary.name),
+                  "",
+                  study.estimate(own(best)),
+                  leader};
+  finding.judged = unbeaten;
+  conclusions.findings.insert(conclusions.findings.begin(), finding);
 }
 
 class ModelComparison final : public Analysis {
@@ -116,7 +153,9 @@ class ModelComparison final : public Analysis {
     auto comparisons =
         collect(pairs_, [&](const ModelPair& pair) { return compare(*study_, options_, *measurements_, pair); });
     adjust_for_several_pairs(comparisons);
-    for (const Comparison& pair : comparisons) find_in_comparison(*study_, pair, conclusions);
+    for (const Comparison& pair : comparisons)
+      find_in_comparison(*study_, pair, options_.noninferiority_margin.value_or(0), conclusions);
+    find_leader(*study_, *measurements_, conclusions);
     conclusions.report.add(ComparisonPart{std::move(comparisons)});
   }
 

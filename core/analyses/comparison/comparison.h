@@ -8,7 +8,7 @@
 
 namespace wardcheck {
 
-WARDCHECK_ENUM(ComparisonFinding, a_better, b_better, inconclusive, noninferior, not_shown_noninferior)
+WARDCHECK_ENUM(ComparisonFinding, a_better, b_better, inconclusive, noninferior, not_shown_noninferior, leads_several)
 WARDCHECK_ENUM(PairVerdict, a_better, b_better, inconclusive)
 
 struct ComparisonOptions {

@@ -71,6 +71,18 @@ class Changes {
     if (is_steady) finding.judged = collect(overall_, &Suspicion::subject);
   }
 
+  // With no interval for any change, a large one would otherwise go unsaid.
+  void about_unsubtracted(const ThenAndNow& pair) {
+    if (!overall_.empty()) return;
+    for (const Metric* metric : metrics_) {
+      const Estimate then = study_->estimate(pair.then->at(metric->name));
+      const Estimate now = study_->estimate(pair.now->at(metric->name));
+      const Estimate* const change = drift_->changes.overall.find(metric->name);
+      if (metric != study_->primary && change != nullptr && (then.upper < now.lower || now.upper < then.lower))
+        find(*conclusions_, Code::drift_without_interval, Tone::unsure, std::string(metric->name), "apart", *change);
+    }
+  }
+
   void about_groups() {
     for (size_t i = 0; i < overall_.size(); ++i) {
       Worst worst = worst_of(in_groups_, *metrics_[i], &Suspicion::is_concern);
@@ -178,6 +190,7 @@ void find_in_drift(const Study& study, size_t model, const CohortPairs& pairs, D
   Changes changes(study, model, pairs, drift, conclusions);
   changes.mark_concerns();
   changes.about_whole_cohort();
+  changes.about_unsubtracted(pairs.overall);
   changes.about_groups();
   changes.about_case_mix();
   // The patients are the same for every model, so what holds for them is said once.

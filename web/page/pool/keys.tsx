@@ -10,10 +10,13 @@ import { Field } from "../parts/field.tsx";
 import { useAction } from "../parts/hooks.ts";
 import { Problem } from "../parts/problem.tsx";
 
+/** A pair keeps the names that it was made under, whatever is typed afterwards. */
+type NamedPair = KeyPair & { signer: string; keyId: string };
+
 export function Keys({ study }: { study: OpenStudy }): JSX.Element {
   const [signer, setSigner] = useState("");
   const [keyId, setKeyId] = useState("");
-  const [pair, setPair] = useState<KeyPair>();
+  const [pair, setPair] = useState<NamedPair>();
   const [asksToReplace, setAsksToReplace] = useState(false);
   const [key, setKey] = useState<NamedText>();
   const [receipt, setReceipt] = useState<NamedText>();
@@ -27,12 +30,12 @@ export function Keys({ study }: { study: OpenStudy }): JSX.Element {
     };
   const makePair = (): Promise<void> => {
     setAsksToReplace(false);
-    return attempt(async () => setPair(await study.keygen()));
+    return attempt(async () => setPair({ ...(await study.keygen()), signer, keyId }));
   };
-  const trustStore = (publicKey: string): string =>
+  const trustStore = (made: NamedPair): string =>
     jsonText({
       schema_version: "receipt-trust-store/v1",
-      keys: { [keyId]: { signer_id: signer, public_key: publicKey } },
+      keys: { [made.keyId]: { signer_id: made.signer, public_key: made.publicKey } },
     });
   return (
     <details class="folded">
@@ -65,23 +68,26 @@ export function Keys({ study }: { study: OpenStudy }): JSX.Element {
         </button>
         {pair && (
           <>
+            <span class="muted">
+              Key {pair.keyId} of {pair.signer}:
+            </span>
             <Download
               label="Save the private key"
-              name={`${keyId}.private.pem`}
+              name={`${pair.keyId}.private.pem`}
               holds="secret"
               make={() => pair.privatePem}
             />
             <Download
               label="Save the public key"
-              name={`${keyId}.public.pem`}
+              name={`${pair.keyId}.public.pem`}
               holds="public"
               make={() => pair.publicPem}
             />
             <Download
               label="Save a trust store with it"
-              name={`${keyId}.trust-store.json`}
+              name={`${pair.keyId}.trust-store.json`}
               holds="public"
-              make={() => trustStore(pair.publicKey)}
+              make={() => trustStore(pair)}
             />
           </>
         )}

@@ -31,6 +31,13 @@ interface Form {
   expected?: string[];
 }
 
+/** The core checks the store when it is used. This only tells two stores of one name apart. */
+function signersIn(store: unknown): string {
+  const keys = Object.values((store as { keys?: Record<string, { signer_id?: unknown } | null> } | null)?.keys ?? {});
+  const signers = new Set(keys.flatMap((key) => (key?.signer_id ? [String(key.signer_id)] : [])));
+  return signers.size > 0 ? ` for ${[...signers].join(", ")}` : "";
+}
+
 const trustOf = ({ trustStores, requireSigner = false }: Form): Trust => ({
   trust_store: trustStores.length > 0 ? trustStores.map(({ content }) => content) : undefined,
   require_trusted_signer: requireSigner,
@@ -117,10 +124,10 @@ function Receipts({
             <Verdict study={study} receipt={entry} form={form} />
           </li>
         ))}
-        {trustStores.map(({ name }, i) => (
+        {trustStores.map(({ name, content }, i) => (
           <li key={`trust ${i}`}>
             <b>{name}</b>
-            <span class="muted">Trust store</span>
+            <span class="muted">Trust store{signersIn(content)}</span>
             <button
               type="button"
               class="link"

@@ -147,7 +147,11 @@ export const isTrend = ({ schema_version }: Aggregate): boolean => schema_versio
 
 export function pooledLine(result: Aggregate): string {
   const threshold = result.threshold === null ? "" : `, at a threshold of ${exact(result.threshold)}`;
-  return `${isTrend(result) ? `One site at ${counted(result.sites.length, "time")}` : `${counted(result.n_samples, result.unit ?? "patient")} at ${counted(result.n_sites, "site")}`}${threshold}`;
+  if (isTrend(result)) return `One site at ${counted(result.sites.length, "time")}${threshold}`;
+  const used = result.sites.filter(({ metrics }) => Object.keys(metrics).length > 0);
+  const size = used.reduce((sum, site) => sum + site.n_samples, 0);
+  const unused = result.sites.length - used.length;
+  return `${counted(size, result.unit ?? "patient")} at ${counted(used.length, "site")}${threshold}${unused > 0 ? `; nothing could be pooled from ${count(unused)} more` : ""}`;
 }
 
 export function Pooled({ result }: { result: Aggregate }): JSX.Element {

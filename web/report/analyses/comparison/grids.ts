@@ -3,9 +3,11 @@ import { metricValue, pValue } from "../../format.ts";
 import { TARGETS_NOTE } from "../../glossary.ts";
 import { type Cell, estimateCell, type Grid, termCell } from "../../grids/grid.ts";
 import { restsOnDefault } from "../../metrics.ts";
+import { thresholdWords } from "./sentences.ts";
 
 export function comparisonGrid(report: Report, { a, b, metrics }: Comparison): Grid {
   const model = (name: string): Cell => ({ text: name, model: report.models.findIndex((one) => one.name === name) });
+  const thresholds = thresholdWords(report, "flag_rate", [a, b]);
   const adjusted = report.comparisons.length > 1;
   return {
     caption: `${a} against ${b}`,
@@ -30,6 +32,6 @@ export function comparisonGrid(report: Report, { a, b, metrics }: Comparison): G
         pValue(one.p_value),
         ...(adjusted ? [pValue(one.p_value_holm)] : []),
       ]),
-    footnote: TARGETS_NOTE,
+    footnote: `${TARGETS_NOTE}${thresholds && ` Some differences rest on the thresholds.${thresholds}`}`,
   };
 }

@@ -1,26 +1,54 @@
 import type { ComparisonFinding, Finding, Report } from "../../../../wasm/engine/types.ts";
-import { marginWords } from "../../format.ts";
-import { nounOf } from "../../glossary.ts";
+import { exact, listed, marginWords, withInterval } from "../../format.ts";
+import { nounOf, term } from "../../glossary.ts";
 import { doubtWords, isNegative, unsigned } from "../../wording.ts";
 import type { Sentence } from "../view.ts";
 
-const lead = (f: Finding): string =>
+/** Names the models' thresholds, if the metric rests on them and they differ. */
+export function thresholdWords({ models }: Report, metric: string, names: string[]): string {
+  const own = names.map((name) =>
+    models
+      .find((model) => model.name === name)
+      ?.thresholds.map(exact)
+      .join(", "),
+  );
+  const differ = term(metric)?.uses_threshold && new Set(own).size > 1;
+  return differ
+    ? ` Their thresholds differ, which alone can cause that: ${listed(names.map((name, i) => `${own[i]} for ${name}`))}.`
+    : "";
+}
+
+const lead = (f: Finding, report: Report): string =>
   f.value.estimate === 0
-    ? `they have the same ${nounOf(f.subject)}`
-    : `${isNegative(f) ? f.detail : f.model} leads on ${nounOf(f.subject)} by ${unsigned(f)}`;
+    ? `they have the same ${nounOf(f.subject)}.`
+    : `${isNegative(f) ? f.detail : f.model} leads on ${nounOf(f.subject)} by ${unsigned(f)}.${thresholdWords(report, f.subject, [f.model, f.detail])}`;
+
 function beyondMargin(f: Finding, { study }: Report): string {
   const margin = study.evaluation?.practical_threshold;
   return margin ? ` by more than the margin of ${marginWords(f.subject, margin)}` : "";
 }
 
 const allowance = (f: Finding, { study }: Report): string =>
-  `the margin of ${marginWords(f.subject, study.evaluation?.noninferiority_margin ?? 0)}`;
+  `the non-inferiority margin of ${marginWords(f.subject, study.evaluation?.noninferiority_margin ?? 0)}`;
 
 export const sentences: Record<ComparisonFinding, Sentence> = {
-  a_better: (f, _, report) => `${f.model} is better than ${f.detail}${beyondMargin(f, report)}: ${lead(f)}.`,
-  b_better: (f, _, report) => `${f.detail} is better than ${f.model}${beyondMargin(f, report)}: ${lead(f)}.`,
+  a_better: (f, _, report) => `${f.model} is better than ${f.detail}${beyondMargin(f, report)}: ${lead(f, report)}`,
+  b_better: (f, _, report) => `${f.detail} is better than ${f.model}${beyondMargin(f, report)}: ${lead(f, report)}`,
   inconclusive: (f, _, report) =>
-    `Neither ${f.model} nor ${f.detail} is shown to be better${beyondMargin(f, report)}: ${lead(f)}.${doubtWords(f)}`,
-  noninferior: (f, _, report) => `${f.model} trails ${f.detail} by no more than ${allowance(f, report)}.`,
-  not_shown_noninferior: (f, _, report) => `${f.model} may trail ${f.detail} by more than ${allowance(f, report)}.`,
+    `Neither ${f.model} nor ${f.detail} is shown to be better${beyondMargin(f, report)}: ${lead(f, report)}${doubtWords(f)}`,
+  noninferior: (f, _, report) => `${f.model} is no worse than ${f.detail}, to within ${allowance(f, report)}.`,
+  not_shown_noninferior: (f, _, report) =>
+    `${f.model} is not shown to be as good as ${f.detail}, to within ${allowance(f, report)}.`,
+  leads_several: (f, _, report) => {
+    const { judged = [] } = f;
+    const rest =
+      judged.length > 0
+        ? `It is not shown to be better than ${listed(judged)}`
+        : "It is shown to be better than each of the others";
+    return `Of the ${report.models.length} models, ${f.model} has the best ${nounOf(f.subject)} here: ${withInterval(f.subject, f.value)}. ${rest}${beyondMargin(f, report)}.${thresholdWords(
+      report,
+      f.subject,
+      report.models.map(({ name }) => name),
+    )}`;
+  },
 };

@@ -80,6 +80,7 @@ const applies = ({ comparisons }: Report): boolean => comparisons.length > 0;
 export const comparison: AnalysisView<ComparisonFinding> = {
   sentences,
   facts: {
+    leads_several: STANDS_ALONE,
     a_better: STANDS_ALONE,
     b_better: STANDS_ALONE,
     inconclusive: STANDS_ALONE,

@@ -33,7 +33,7 @@ export const sentences: Record<DriftFinding, Sentence> = {
   },
   drift_without_interval: (f, model) => {
     const { reference, current } = model.degradation_summary?.overall[f.subject] ?? {};
-    return `Its ${nounOf(f.subject)} went from ${metricValue(f.subject, reference)} to ${metricValue(f.subject, current)}. That may be chance: there is no interval, since ${statusWords(f.value.interval_status)}.`;
+    return `Its ${nounOf(f.subject)} went from ${metricValue(f.subject, reference)} to ${metricValue(f.subject, current)}. ${f.detail === "apart" ? "The two cohorts' own intervals do not overlap, but the change has" : "That may be chance: there is"} no interval, since ${statusWords(f.value.interval_status)}.`;
   },
   group_worse: (f, model) => `It has worsened most ${inGroup(f, model)}`,
   hidden_group_worse: (f, model) => `The total hides a worse group, ${inGroup(f, model)}`,

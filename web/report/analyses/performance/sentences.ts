@@ -1,4 +1,4 @@
-import type { Finding, PerformanceFinding, Report, RiskAndRate } from "../../../../wasm/engine/types.ts";
+import type { Finding, ModelReport, PerformanceFinding, Report, RiskAndRate } from "../../../../wasm/engine/types.ts";
 import { count, exact, metricValue, percent, statusWords, withInterval } from "../../format.ts";
 import { labelOf, nounOf } from "../../glossary.ts";
 import {
@@ -22,6 +22,16 @@ const gain = (f: Finding): string => `a difference in net benefit of ${withInter
 
 const givenAndHad = ({ given, observed }: RiskAndRate, report: Report): string =>
   `${unitOf(report) === "score" ? "scores of" : `${unitOf(report)}s given`} ${percent(given)} on average had the outcome ${percent(observed)} of the time`;
+
+/** With several models, the summary may have no room for the sentence that names the threshold. */
+const atIts = ({ thresholds }: ModelReport, { models }: Report): string =>
+  models.length > 1 ? `At a threshold of ${exact(thresholds[0])}` : "At that threshold";
+
+function fault({ subject, value: { estimate } }: Finding): string {
+  const [below, above] =
+    subject === "oe_ratio" ? ["too high", "too low"] : ["too spread out", "too close to the average"];
+  return (estimate ?? 1) < 1 ? below : above;
+}
 
 function pairRanked(report: Report): string {
   if (unitOf(report) !== "score") return `it ranks a ${stayOf(report)} with the outcome above one without`;
@@ -72,15 +82,17 @@ export const sentences: Record<PerformanceFinding, Sentence> = {
     `Its calibration curve is bent, which O/E and the slope do not show. In the group that is furthest off, ${risks.map((group) => givenAndHad(group, report))}.`,
   at_threshold: (_, { at_threshold: at }, report) =>
     at ? `At a threshold of ${exact(at.threshold)}, ${workloadWords(at, report)}.` : "",
-  net_benefit_better: (f) => `At that threshold it does better than ${alternative(f)}: ${gain(f)}.`,
-  net_benefit_worse: (f) => `At that threshold it does worse than ${alternative(f)}: ${gain(f)}.`,
-  net_benefit_inconclusive: (f) => `At that threshold it is not shown to beat ${alternative(f)}: ${gain(f)}.`,
+  net_benefit_better: (f, model, report) =>
+    `${atIts(model, report)} it does better than ${alternative(f)}: ${gain(f)}.`,
+  net_benefit_worse: (f, model, report) => `${atIts(model, report)} it does worse than ${alternative(f)}: ${gain(f)}.`,
+  net_benefit_inconclusive: (f, model, report) =>
+    `${atIts(model, report)} it is not shown to beat ${alternative(f)}: ${gain(f)}.`,
   subgroup_worse: (f, _, report) => `It does worse where ${inSubgroup(f, report)}`,
   subgroup_flags_differ: (f, _, report) => `Its workload differs where ${inSubgroup(f, report)}`,
   subgroups_not_judged: (f, _, report) => `${labelOf(f.subject)} was not judged in ${unjudgedWords(f, report)}.`,
   weakest_label: (f) => `It tells “${f.detail}” from the rest least well: ${stated(f)}.`,
   label_miscalibrated: (f, _, report) =>
-    `Its risks for “${f.detail}” are miscalibrated: ${inRisks(f, report)}${moreWords(f, "label")}`,
+    `Its risks for “${f.detail}” are ${fault(f)}: ${inRisks(f, report)}${moreWords(f, "label")}`,
   cohort_too_small: (f, model, report) =>
     `The cohort is too small for a precise ${nounOf(f.subject)}, which needs about ${count(model.sample_size?.required ?? null)} ${personOf(report)}s.`,
 };

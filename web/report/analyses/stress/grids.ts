@@ -22,6 +22,9 @@ export function stressGrid(report: Report): Grid {
   };
 }
 
+const otherThanPrimary = (report: Report): string[] =>
+  calibrationMetrics(report).filter((name) => name !== report.primary_metric);
+
 function effectHead(report: Report, model: ModelReport, effects: Effect[]): Cell[] {
   const decides = effects.some((effect) => effect.decisions_changed !== null);
   const crossing = effects.some((effect) => effect.newly_flagged !== null)
@@ -29,7 +32,7 @@ function effectHead(report: Report, model: ModelReport, effects: Effect[]): Cell
     : ["Decisions changed"];
   return [
     `Change in ${nounOf(report.primary_metric)}`,
-    ...calibrationMetrics(report).map((name) => `Change in ${nounOf(name)}`),
+    ...otherThanPrimary(report).map((name) => `Change in ${nounOf(name)}`),
     ...(decides
       ? crossing.map((text) => ({ text, note: model.threshold_is_default ? "at the default 0.5" : "" }))
       : []),
@@ -43,7 +46,7 @@ function effectCells(report: Report, effect: Effect): Cell[] {
     gained === null ? [count(effect.decisions_changed)] : [{ text: count(lost), note: harmed }, count(gained)];
   return [
     estimateCell(asPlainChange(report.primary_metric), effect.primary_change, true),
-    ...calibrationMetrics(report).map((name) => estimateCell(asPlainChange(name), effect.calibration_change, true)),
+    ...otherThanPrimary(report).map((name) => estimateCell(asPlainChange(name), effect.calibration_change, true)),
     ...(effect.decisions_changed === null ? [] : crossing),
   ];
 }
