@@ -16,10 +16,11 @@ WARDCHECK_ENUM(CohortNotice, outcomes_unmatched, labels_differ_by_case, labels_l
 struct Cohort {
   const Table* table = nullptr;
   const Column* id_column = nullptr;
-  Rows rows;                     // of the table, ordered by ID
-  Timeline timeline;             // empty unless the scores have times
-  std::vector<Day> days;         // empty unless it is monitored
-  std::vector<Awaited> awaited;  // empty if every row has its outcome
+  Rows rows;                       // of the table, ordered by ID
+  Timeline timeline;               // empty unless the scores have times
+  std::vector<Day> days;           // empty unless it is monitored
+  std::vector<Day> unscored_days;  // of the rows that were left out for having no score; 0 in a reference
+  std::vector<Awaited> awaited;    // empty if every row has its outcome
   std::vector<OutcomeCells> outcome_cells;
   Outcome outcome;
   Rows cluster_of;  // numbered in order of first appearance; empty without a cluster column or stays
@@ -71,9 +72,6 @@ const Column& outcome_column(const CohortSource& source, const std::string& name
 // An ID's rows all stay if one is to be picked after scoring. It goes on past each of the `problems` as best
 // it can, so that the caller can find more. The cohort has no outcome cells if those could not be found.
 Cohort select_cohort(const CohortSource& source, const CohortOptions& options, Notices& notices, Problems& problems);
-
-// Keeps one row of each ID, once the rows have been scored, and gives the positions kept.
-Rows keep_one_per_id(Cohort& cohort, const CohortOptions& options, std::span<const double> scores);
 
 // Whether any ID or cluster is in both.
 bool share_ids(const Cohort& a, const Cohort& b);

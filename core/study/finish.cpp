@@ -1,6 +1,7 @@
 #include "study/finish.h"
 
 #include "cohort/awaiting.h"
+#include "cohort/ids.h"
 #include "metrics/describe.h"
 #include "models/score_columns.h"
 #include "models/scoring.h"

@@ -23,7 +23,7 @@ test("a baseline chosen on the chart gives the command's alarms, and any series 
   const { page, errors } = await open(browser);
   const field = (label) => page.getByLabel(label, { exact: true });
   await choose(page, [table]);
-  await field("Outcome column").selectOption("kidney_injury");
+  await page.locator(".preview").waitFor();
   await field("Monitor by").selectOption("admitted");
   await page.getByText("runs to 2025-12").waitFor();
   await press(page, /End the baseline with 2026-02/);

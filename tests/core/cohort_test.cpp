@@ -1,3 +1,4 @@
+#include "cohort/ids.h"
 #include "outcomes/outcome.h"
 #include "support.h"
 

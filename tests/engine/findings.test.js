@@ -244,6 +244,7 @@ const CASES = {
   periods_empty: ["monthSkipped", "steadyMonths", "working", "unsure"],
   period_partial: ["monthJustBegun", "steadyMonths", "working", "unsure"],
   outcomes_awaited: ["outcomesBlank", "steadyMonths", "working", "unsure"],
+  groups_gone: ["siteOpens", "steadyMonths", "working", "unsure"],
   groups_new: ["siteOpens", "steadyMonths", "working", "unsure"],
   baseline_too_small: ["smallMonths", "steadyMonths", "working", "unsure"],
   alerts_caught: ["timedAtChosen", "timedAtDefault", "alerts", "plain"],

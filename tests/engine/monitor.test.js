@@ -102,7 +102,7 @@ test("steady years seldom raise an alarm", async () => {
     for (let seed = 1; seed <= 6; seed++)
       alarmed += Number((await monitorOf(months(seed, design), settings)).alarms.length > 0);
   }
-  assert.ok(alarmed <= 3, `${alarmed} of 48 years`);
+  assert.ok(alarmed <= 3, `${alarmed} of 54 years`);
 });
 
 test("one wild value or one long stay raises nothing", async () => {
@@ -124,6 +124,33 @@ test("one cause makes one finding, in the group that explains it", async () => {
     ]);
   assert.deepEqual(await placesOf(from(15, assay)), [["w1", "2024-04"]]);
   assert.deepEqual(await placesOf(from(15, noLab)), [[null, "2024-04"]]);
+});
+
+test("a month on another scale is one ended finding, and no fall in AUROC", async () => {
+  const { alarms, episodes } = await monitorOf(months(14, { count: 18, ...from(15, (row) => ({ x: row.x - 3 }), 15) }));
+  assert.deepEqual(
+    episodes.map(({ group, since, last, stands }) => [group, since, last, stands]),
+    [[null, 15, 15, false]],
+  );
+  assert.ok(!pluck(alarms, "measure").includes("auroc"));
+});
+
+test("two changes that start together are kept apart if their places differ", async () => {
+  const both = (row) => ({ truth: row.truth / 3, ...(row.ward === "w2" && noLab()) });
+  const { episodes, series } = await monitorOf(months(17, { size: 1000, count: 18, ...from(12, both) }));
+  const told = episodes.map(({ group, changes }) => [group, series[changes[0].series].measure]);
+  assert.deepEqual(told.toSorted(), [
+    [null, "oe_ratio"],
+    ["w2", "missing_share"],
+  ]);
+});
+
+test("a model that stops scoring raises an alarm, and one whose outcomes stop needs investigation", async () => {
+  const blank = (name) => months(16, { count: 20 }).map((row) => (row.date > "2024-02" ? { ...row, [name]: "" } : row));
+  const silent = await run(blank("prediction"), { ...GATE, input: { exclude_incomplete: true } });
+  const [{ measure, period, value }] = silent.models[0].monitor.alarms;
+  assert.deepEqual([measure, period, value, silent.quality_gate.status], ["unscored_share", "2024-02", 1, "fail"]);
+  assert.equal((await run(blank("target"), GATE)).quality_gate.status, "investigate");
 });
 
 test("an alarm must matter, by the user's measure of that", async () => {
@@ -186,7 +213,7 @@ test("gaps, a partial period and a new group are said, and raise nothing", async
   const { periods, alarms, overview } = report.models[0].monitor;
   assert.deepEqual(pluck(periods.slice(12), "status"), ["judged", "judged", "empty", "judged", "partial"]);
   assert.deepEqual([alarms, overview.at(-1).status], [[], "not_in_baseline"]);
-  assert.deepEqual(codesOf(report), ["monitor_quiet", "period_partial", "periods_empty", "groups_new"]);
+  assert.deepEqual(codesOf(report), ["monitor_quiet", "period_partial", "periods_empty", "groups_new", "groups_gone"]);
 });
 
 test("weeks are ISO's, and a baseline may end inside a period", async () => {

@@ -84,6 +84,7 @@ export const STEADY = {
   "A measurement with skewed errors": [
     { skew: 1, fault: (row) => ({ target: (row.truth + Number(row.lab || 1)).toFixed(3) }) },
   ],
+  "By week": [{}, { monitor: { by: "date:week" } }],
   "A baseline of 3 months": [{ count: 15 }, { monitor: { baseline_until: "2023-03-31" } }],
 };
 

@@ -30,11 +30,11 @@ class Chart {
       if (is_judged(period) && alone_[period].weight > 0) weights.push_back(alone_[period].weight);
     }
     if (weights.empty()) return series;
-    series.within = std::min(kSpans.back(), weights.size());
+    series.within = std::min(size_t{schedule_->spans.back()}, weights.size());
     const double weight = static_cast<double>(series.within) * quantile(sorted_observed(weights), 0.5);
     for (const double direction : {-1, 1}) {
-      const double shift =
-          direction * (reach(weight, direction) + (kFourInFive * track_->baseline.standard_error(weight)));
+      const double needed = reach(weight, direction);
+      const double shift = direction * (needed + (kFourInFive * error_at(needed, weight)));
       const double level = track_->level + shift;
       if (level > rules_->lowest && level < rules_->highest) series.would_see.push_back(shown(shift));
     }
@@ -49,7 +49,10 @@ class Chart {
       if ((spells.empty() || !spells.back().stands) && has_shifted(period, rules_->limit, 0))
         spells.push_back(start(period));
     }
-    for (Spell& spell : spells) spell.value = shown(track_->over(spell.since, spell.last).shift());
+    for (Spell& spell : spells) {
+      spell.value = shown(track_->over(spell.since, spell.last).shift());
+      spell.strength = strength(spell.since, spell.last, 0);
+    }
     return spells;
   }
 
@@ -66,13 +69,26 @@ class Chart {
 
   [[nodiscard]] bool matters(double shift) const { return shift != 0 && std::abs(shift) >= least(shift); }
 
+  [[nodiscard]] bool is_unvaried_share() const { return track_->baseline.squares == 0 && rules_->highest == 1; }
+
+  // Of a stretch with this weight, once it has shifted so far.
+  [[nodiscard]] double error_at(double shift, double weight) const {
+    const Scatter& baseline = track_->baseline;
+    return is_unvaried_share() ? std::sqrt(shift * baseline.weight / baseline.units / weight)
+                               : baseline.standard_error(weight);
+  }
+
   [[nodiscard]] double reach(double weight, double direction) const {
-    if (track_->baseline.squares == 0) return least(direction);
+    const Scatter& baseline = track_->baseline;
+    if (is_unvaried_share())
+      return std::max(least_units_seen(baseline, weight, rules_->limit) * baseline.weight / baseline.units / weight,
+                      least(direction));
     return std::max(least_shift_seen(track_->baseline, weight, direction, rules_->limit), least(direction));
   }
 
   [[nodiscard]] bool is_judged(size_t period) const {
     const PeriodStatus status = schedule_->periods[period].status;
+    if (status == PeriodStatus::empty && !rules_->needs_scores) return alone_[period].weight > 0;
     return status == PeriodStatus::judged || (status == PeriodStatus::outcomes_awaited && !rules_->needs_outcome);
   }
 
@@ -90,7 +106,7 @@ class Chart {
   }
 
   [[nodiscard]] bool has_shifted(size_t period, double limit, double direction) const {
-    Rows firsts = collect(kSpans, [&](size_t span) { return static_cast<uint32_t>(start_of(span, period)); });
+    Rows firsts = collect(schedule_->spans, [&](size_t span) { return static_cast<uint32_t>(start_of(span, period)); });
     firsts.erase(std::ranges::unique(firsts).begin(), firsts.end());
     return std::ranges::any_of(firsts, [&](size_t first) { return strength(first, period, direction) >= limit; });
   }
@@ -98,7 +114,7 @@ class Chart {
   // The change most likely began where the span that starts there is strongest.
   [[nodiscard]] Spell start(size_t period) const {
     std::pair<double, size_t> strongest;
-    for (size_t first = start_of(kSpans.back(), period); first <= period; ++first)
+    for (size_t first = start_of(size_t{schedule_->spans.back()}, period); first <= period; ++first)
       strongest = std::max(strongest, {strength(first, period, 0), first});
     const size_t since = strongest.second;
     return {
@@ -112,8 +128,9 @@ class Chart {
     constexpr double kErrorsToMend = 3;
     const double shift = track_->over(spell.since, spell.last).shift();
     const Scatter& now = alone_[period];
-    const bool is_mended = now.weight > 0 && (!matters(now.shift()) || now.sum * shift < 0) &&
-                           std::abs(now.shift() - shift) > kErrorsToMend * track_->baseline.standard_error(now.weight);
+    const double error = track_->baseline.standard_error(now.weight);
+    const bool is_usual = !matters(now.shift()) || now.sum * shift < 0 || std::abs(now.shift()) < kLimitToKeep * error;
+    const bool is_mended = now.weight > 0 && is_usual && std::abs(now.shift() - shift) > kErrorsToMend * error;
     spell.stands = !is_mended && has_shifted(period, kLimitToKeep, shift);
     if (spell.stands) spell.last = period;
     if (!spell.stands) earliest_ = period;
@@ -132,6 +149,7 @@ WatchedSeries chart_track(const Track& track, const Schedule& schedule, const Ch
   Chart chart(track, schedule, rules);
   WatchedSeries series = chart.draw();
   series.spells = chart.follow();
+  series.needs_outcome = rules.needs_outcome;
   return series;
 }
 

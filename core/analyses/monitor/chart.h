@@ -2,14 +2,9 @@
 // period and earlier ones.
 #pragma once
 
-#include <array>
-
 #include "analyses/monitor/track.h"
 
 namespace wardcheck {
-
-// A sudden change shows in one period, and a slight one only in several.
-constexpr std::array<size_t, 3> kSpans{1, 3, 6};
 
 struct ChartRules {
   double limit = 0;       // for deviate_of
@@ -19,6 +14,7 @@ struct ChartRules {
   bool is_squared = false;  // the track's mean is the square of the measure
   double lowest = -HUGE_VAL;
   double highest = HUGE_VAL;
+  bool needs_scores = true;
   size_t fewest_shown = 0;  // patients behind a period's value
 };
 

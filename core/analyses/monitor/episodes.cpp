@@ -40,10 +40,7 @@ class Placer {
       if (const auto found = explain(own, spell, column); found.first > best.first) best = found;
     }
     if (best.second != nullptr) return best.second->column == own.column ? place_of(own) : *best.second;
-    const auto is_same_overall = [&](const WatchedSeries& other) {
-      return !other.column && what_of(other) == what_of(own);
-    };
-    return is_alarmed(spell, is_same_overall) ? Place{} : place_of(own);
+    return is_alarmed(spell, [](const WatchedSeries& other) { return !other.column; }) ? Place{} : place_of(own);
   }
 
  private:
@@ -54,20 +51,23 @@ class Placer {
     });
   }
 
-  // A column explains a change if it lies in the groups that have some alarm, and hardly at all in the others. This
-  // gives the group that moved most, and how far.
+  // A column explains a change if it lies in the groups that have its alarm, and hardly at all in the others. If none
+  // has, any alarm makes a group a suspect. This gives the group that moved most, and how far.
   [[nodiscard]] std::pair<double, const Place*> explain(const WatchedSeries& own, const Spell& spell,
                                                         const std::string& column) const {
     constexpr double kMostElsewhere = 1.0 / 3;
     const double direction = spell.value > own.baseline ? 1 : -1;
     std::pair<double, const Place*> furthest{0, nullptr};
     Moved elsewhere;
+    const bool some_have_it = is_alarmed(
+        spell, [&](const WatchedSeries& other) { return other.column == column && what_of(other) == what_of(own); });
     for (const WatchedSeries& series : *all_) {
       if (series.column != column || what_of(series) != what_of(own)) continue;
       Moved here;
       here.add(series, spell);
-      const bool is_suspect =
-          is_alarmed(spell, [&](const WatchedSeries& other) { return place_of(other) == place_of(series); });
+      const bool is_suspect = is_alarmed(spell, [&](const WatchedSeries& other) {
+        return some_have_it ? &other == &series : place_of(other) == place_of(series);
+      });
       if (is_suspect && direction * here.mean() > furthest.first) furthest = {direction * here.mean(), &series};
       if (!is_suspect) elsewhere.add(series, spell);
     }
@@ -123,7 +123,12 @@ std::vector<Episode> find_episodes(const AllSeries& series) {
     ++episode->alarms;
     add_change(series, *episode, one);
   }
-  for (Episode& episode : episodes) std::ranges::sort(episode.changes, {}, &SpellOf::series);
+  for (Episode& episode : episodes) {
+    std::ranges::stable_sort(episode.changes, std::greater{}, [&](SpellOf one) {
+      return std::tuple{spell_of(one).stands, series[one.series].needs_outcome, !series[one.series].input,
+                        spell_of(one).strength};
+    });
+  }
   std::ranges::stable_sort(episodes, std::greater{},
                            [](const Episode& episode) { return std::pair{episode.stands, episode.since}; });
   return episodes;

@@ -5,7 +5,7 @@
 
 namespace wardcheck {
 
-// The series come in order of weight. Episodes that still stand come first, and then the latest.
+// Episodes that still stand come first, and then the latest.
 std::vector<Episode> find_episodes(const std::vector<WatchedSeries>& series);
 
 }  // namespace wardcheck

@@ -1,5 +1,7 @@
 #include "analyses/monitor/monitor.h"
 
+#include <numeric>
+
 #include "analyses/monitor/episodes.h"
 #include "analyses/monitor/watchlist.h"
 #include "base/limits.h"
@@ -23,6 +25,24 @@ std::vector<Alarm> list_alarms(const Monitor& monitor) {
   return collect(alarms, &std::pair<size_t, Alarm>::second);
 }
 
+// A small group's empty periods are no news, so ten rows must have been due.
+std::optional<size_t> gone_since(const std::vector<size_t>& own, const std::vector<Period>& periods) {
+  constexpr double kRowsDue = 10;
+  size_t since = own.size();
+  while (since > 0 && own[since - 1] == 0) --since;
+  std::array<size_t, 2> everyone{};
+  for (size_t period = 0; period < own.size(); ++period) everyone.at(period < since ? 0 : 1) += periods[period].n;
+  const double due = share(std::reduce(own.begin(), own.end()), everyone[0]) * static_cast<double>(everyone[1]);
+  return due >= kRowsDue && periods[since].status != PeriodStatus::baseline ? std::optional(since) : std::nullopt;
+}
+
+bool judges_outcomes(const Monitor& monitor, bool has_lag) {
+  const auto recent = std::span(monitor.periods).last(std::min<size_t>(monitor.periods.size(), monitor.spans.back()));
+  const auto has_outcomes = [](const Period& period) { return period.status <= PeriodStatus::judged; };
+  return monitor.overview.front().status == PlaceStatus::watched &&
+         (has_lag || std::ranges::any_of(recent, has_outcomes));
+}
+
 PlaceOverview overview_of(const Stretches& place, const Monitor& monitor, std::string_view primary) {
   const size_t periods = monitor.periods.size();
   PlaceOverview overview{place.place,
@@ -31,6 +51,7 @@ PlaceOverview overview_of(const Stretches& place, const Monitor& monitor, std::s
                          std::vector<size_t>(periods)};
   if (place.is_watched()) overview.status = PlaceStatus::outcomes_too_few;
   for (size_t period = 0; period < periods; ++period) overview.n.push_back(place.over(period, period).size());
+  overview.gone_since = gone_since(overview.n, monitor.periods);
   for (const WatchedSeries& series : monitor.series) {
     if (static_cast<const Place&>(series) != place.place) continue;
     if (series.measure == primary) overview.status = PlaceStatus::watched;
@@ -62,6 +83,8 @@ void find_in_monitor(const Monitor& monitor, bool is_first_model, Conclusions& c
   note(monitor.periods, PeriodStatus::empty, MonitorFinding::periods_empty);
   if (monitor.series.empty()) return;
   note(monitor.overview, PlaceStatus::not_in_baseline, MonitorFinding::groups_new);
+  if (std::ranges::any_of(monitor.overview, [](const PlaceOverview& place) { return place.gone_since.has_value(); }))
+    add(MonitorFinding::groups_gone, Tone::unsure);
   const auto is_small = [](const PlaceOverview& place) {
     return place.status == PlaceStatus::baseline_too_small || place.status == PlaceStatus::outcomes_too_few;
   };
@@ -74,6 +97,7 @@ class MonitorAnalysis final : public Analysis {
       : study_(&study),
         options_(settings.get<MonitorOptions>()),
         columns_(settings.get<DriftOptions>()),
+        has_lag_(!settings.get<PeriodOptions>().outcome_lag.empty()),
         calendar_(settings.get<PeriodOptions>().calendar()),
         frame_(study, calendar_, options_.baseline_end()),
         watches_(list_watches(study, frame_, options_, columns_)),
@@ -95,21 +119,23 @@ class MonitorAnalysis final : public Analysis {
              " values. Use fewer subgroups or columns, or a longer period.");
     }
     const double limit =
-        limit_for(options_.false_alarm_rate, std::max(series, 1.0) * kSpans.size() * calendar_.periods_a_year());
+        limit_for(options_.false_alarm_rate, std::max(series, 1.0) * static_cast<double>(frame_.schedule.spans.size()) *
+                                                 calendar_.periods_a_year());
     for (size_t i = 0; i < watches_.size(); ++i)
       steps.then("Following the periods", share(1, watches_.size()),
                  [this, i, limit] { charted_[i] = watches_[i].chart(limit); });
   }
 
   void conclude(size_t model, Conclusions& conclusions) override {
-    Monitor monitor{calendar_.length, day_text(std::ranges::max(frame_.cohorts.back()->days)),
-                    options_.false_alarm_rate, describe_baseline(), frame_.schedule.periods};
+    Monitor monitor{calendar_.length, day_text(frame_.schedule.last_day), options_.false_alarm_rate,
+                    describe_baseline(), frame_.schedule.periods};
     for (size_t i = 0; i < watches_.size(); ++i) {
       if (concerns(watches_[i], model)) append(monitor.series, charted_[i]);
     }
     monitor.alarms = list_alarms(monitor);
     const auto is_judged = [](const Period& period) {
-      return period.status == PeriodStatus::judged || period.status == PeriodStatus::outcomes_awaited;
+      return period.status == PeriodStatus::judged || period.status == PeriodStatus::outcomes_awaited ||
+             (period.status == PeriodStatus::empty && period.unscored > 0);
     };
     if (!monitor.series.empty() && std::ranges::any_of(monitor.periods, is_judged))
       monitor.standing = std::ranges::count_if(
@@ -117,6 +143,8 @@ class MonitorAnalysis final : public Analysis {
     monitor.episodes = find_episodes(monitor.series);
     for (const Stretches& place : frame_.places)
       monitor.overview.push_back(overview_of(place, monitor, watched_metric(*study_, model).name));
+    monitor.spans = frame_.schedule.spans;
+    monitor.judges_outcomes = judges_outcomes(monitor, has_lag_);
     find_in_monitor(monitor, model == 0, conclusions);
     conclusions.report.add(MonitorPart{std::move(monitor)});
   }
@@ -127,7 +155,8 @@ class MonitorAnalysis final : public Analysis {
   // An input that only another model takes says nothing of this one.
   [[nodiscard]] bool concerns(const Watch& watch, size_t model) const {
     if (watch.model) return watch.model == model;
-    const std::string input = watch.what.input.value_or("");
+    if (!watch.what.input) return true;
+    const std::string& input = *watch.what.input;
     const auto names_it = [&](const Strings& names) { return std::ranges::count(names, fold(input), fold) > 0; };
     return study_->models[model].feed_of(input) != nullptr || names_it(columns_.numeric_metadata) ||
            names_it(columns_.categorical_metadata) || names_it(study_->subgroups.metadata_columns);
@@ -145,6 +174,7 @@ class MonitorAnalysis final : public Analysis {
   const Study* study_;
   MonitorOptions options_;
   DriftOptions columns_;
+  bool has_lag_;
   Calendar calendar_;
   Frame frame_;
   std::vector<Watch> watches_;

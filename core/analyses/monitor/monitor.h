@@ -7,7 +7,7 @@
 namespace wardcheck {
 
 WARDCHECK_ENUM(MonitorFinding, monitor_alarm, monitor_quiet, nothing_monitored, periods_empty, period_partial,
-               outcomes_awaited, groups_new, baseline_too_small)
+               outcomes_awaited, groups_new, groups_gone, baseline_too_small)
 WARDCHECK_ENUM(MonitorNotice, primary_not_monitored)
 
 struct MonitorPart {

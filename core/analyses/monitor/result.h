@@ -17,7 +17,8 @@ struct Period {
   size_t with_outcome = 0;
   double events = kMissing;  // only if there is one kind of event
   PeriodStatus status{};
-  WARDCHECK_FIELDS(Period, label, last_day, n, with_outcome, events, status)
+  size_t unscored = 0;  // more rows, which were left out for having no score
+  WARDCHECK_FIELDS(Period, label, last_day, n, with_outcome, events, status, unscored)
 };
 
 struct Baseline {
@@ -27,7 +28,7 @@ struct Baseline {
   WARDCHECK_FIELDS(Baseline, until, n, events)
 };
 
-// A metric's name, or mean_score, missing_share, mean or categories.
+// A metric's name, or mean_score, unscored_share, missing_share, mean or categories.
 struct Watched {
   std::string measure;
   std::optional<std::string> input;
@@ -60,7 +61,8 @@ struct Spell {
   size_t last = 0;
   bool stands = true;
   double first_value = 0;
-  double value = 0;  // from `since` to `last`
+  double value = 0;     // from `since` to `last`
+  double strength = 0;  // of the evidence over that stretch
   WARDCHECK_FIELDS(Spell, since, raised, last, stands, value)
 };
 
@@ -72,6 +74,7 @@ struct WatchedSeries : Watched, Place {
   Doubles lower;
   Doubles upper;
   Doubles weights;
+  bool needs_outcome = false;
   std::vector<Spell> spells;
   // The values, one each way, that would have raised an alarm four times in five if they had lasted so many periods.
   Doubles would_see;
@@ -84,9 +87,10 @@ WARDCHECK_ENUM(PlaceStatus, watched, outcomes_too_few, baseline_too_small, not_i
 
 struct PlaceOverview : Place {
   PlaceStatus status{};
-  std::vector<size_t> n;       // for each period
-  std::vector<size_t> alarms;  // those that stand in it
-  WARDCHECK_FIELDS(PlaceOverview, column, group, status, n, alarms)
+  std::vector<size_t> n;             // for each period
+  std::vector<size_t> alarms;        // those that stand in it
+  std::optional<size_t> gone_since;  // the period from which a group that usually has rows has none
+  WARDCHECK_FIELDS(PlaceOverview, column, group, status, n, alarms, gone_since)
 };
 
 struct SpellOf {
@@ -113,11 +117,14 @@ struct Monitor {
   std::vector<Period> periods;
   std::vector<Alarm> alarms;
   std::optional<size_t> standing;  // none if nothing could be judged
-  std::vector<Episode> episodes;   // in the order of their findings
+  // False if the baseline has too few outcomes, or none has come in for longer than the lag explains.
+  bool judges_outcomes = false;
+  Rows spans;
+  std::vector<Episode> episodes;  // in the order of their findings
   std::vector<PlaceOverview> overview;
   std::vector<WatchedSeries> series;
-  WARDCHECK_FIELDS(Monitor, period, data_end, false_alarm_rate, baseline, periods, alarms, standing, episodes, overview,
-                   series)
+  WARDCHECK_FIELDS(Monitor, period, data_end, false_alarm_rate, baseline, periods, alarms, standing, judges_outcomes,
+                   spans, episodes, overview, series)
 };
 
 }  // namespace wardcheck

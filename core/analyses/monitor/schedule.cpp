@@ -33,7 +33,9 @@ bool is_partial(const Schedule& schedule, size_t period, double share_of_days) {
 
 Schedule schedule_of(const Cohort& cohort, const Cohort* reference, const Calendar& calendar,
                      std::optional<Day> baseline_end) {
-  const auto [first_day, last_day] = std::ranges::minmax(cohort.days);
+  std::vector<Day> days = cohort.days;
+  append(days, cohort.unscored_days);
+  const auto [first_day, last_day] = std::ranges::minmax(days);
   const int first = calendar.period_of(first_day);
   const size_t count = calendar.period_of(last_day) - first + 1;
   if (count > limits::kPeriods) {
@@ -44,6 +46,8 @@ Schedule schedule_of(const Cohort& cohort, const Cohort* reference, const Calend
   const Day end = baseline_end.value_or(first_day - 1);
   Schedule schedule{.first_watched = static_cast<size_t>(
                         std::clamp(calendar.period_of(end + 1) - first, 0, static_cast<int>(count)))};
+  schedule.spans = calendar.length == PeriodLength::week ? Rows{1, 3, 6, 13, 26} : Rows{1, 3, 6};
+  schedule.last_day = last_day;
   std::vector<Rows> members(count);
   Rows in_baseline;
   for (uint32_t row = 0; row < cohort.size(); ++row) {
@@ -54,6 +58,13 @@ Schedule schedule_of(const Cohort& cohort, const Cohort* reference, const Calend
     if (cohort.days[row] <= end) in_baseline.push_back(row);
   }
   const bool by_reference = !baseline_end && reference != nullptr;
+  std::vector<size_t> unscored(count);
+  for (const Day day : cohort.unscored_days) {
+    const size_t period = calendar.period_of(day) - first;
+    schedule.unscored_in_baseline += day <= end ? 1 : 0;
+    unscored[period] += day > end || period < schedule.first_watched ? 1 : 0;
+  }
+  if (by_reference) schedule.unscored_in_baseline = reference->unscored_days.size();
   const double usually_awaited =
       by_reference ? share_awaited(*reference, all_rows(reference->size())) : share_awaited(cohort, in_baseline);
   for (size_t i = 0; i < count; ++i) {
@@ -63,6 +74,7 @@ Schedule schedule_of(const Cohort& cohort, const Cohort* reference, const Calend
     Period& period = schedule.periods.emplace_back(
         Period{calendar.label(number), day_text(calendar.last_day(number)), members[i].size(), known.size(),
                cohort.outcome.kind->count_events(cohort.outcome.truth, known).events});
+    period.unscored = unscored[i];
     const Day start = std::max(calendar.first_day(number), baseline_end ? end + 1 : calendar.first_day(number));
     const double share_of_days = (std::min(calendar.last_day(number), last_day) - start + 1.0) /
                                  (calendar.first_day(number + 1) - calendar.first_day(number));

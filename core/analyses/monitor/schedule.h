@@ -11,10 +11,11 @@ struct Schedule {
   size_t first_watched = 0;     // those before it lie wholly in the baseline
   Rows period_of;               // for each row; kNoPeriod for a row of the baseline in a period that outlasts it
   static constexpr uint32_t kNoPeriod = UINT32_MAX;
-
-  [[nodiscard]] bool is_in_baseline(size_t row) const {
-    return period_of[row] == kNoPeriod || period_of[row] < first_watched;
-  }
+  size_t unscored_in_baseline = 0;
+  Day last_day = 0;
+  // The lengths of the stretches that are tested. A sudden change shows in one period, and a slight one only in half a
+  // year.
+  Rows spans;
 };
 
 // With no `baseline_end`, every period is watched, and `reference` is the baseline. Refuses too many periods.

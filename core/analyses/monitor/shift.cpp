@@ -59,6 +59,15 @@ double least_shift_seen(const Scatter& baseline, double weight, double direction
   return high;
 }
 
+double least_units_seen(const Scatter& baseline, double weight, double limit) {
+  const double units = weight * baseline.units / baseline.weight;
+  for (int count = 1; count <= units; ++count) {
+    const auto odd = static_cast<double>(count);
+    if (deviate_of({baseline.units, baseline.units}, {units, units, odd, odd, odd}, false) >= limit) return odd;
+  }
+  return kMissing;
+}
+
 double limit_for(double rate, double tests) { return normal_critical(1 - (rate / tests)); }
 
 }  // namespace wardcheck

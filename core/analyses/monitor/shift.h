@@ -34,12 +34,15 @@ struct Scatter {
 };
 
 // The size of the shift, as a normal deviate with about the same tail. `may_differ` says that the span may scatter more
-// than the baseline even when nothing has changed, as clusters and an AUROC can.
+// than the baseline even when nothing has changed, as clusters can.
 double deviate_of(const Scatter& baseline, const Scatter& span, bool may_differ);
 
 // The least shift in a `direction` of 1 or -1 that would reach `limit` in a span of this weight. kMissing if none
 // would.
 double least_shift_seen(const Scatter& baseline, double weight, double direction, double limit);
+
+// The same for a share that the baseline has none of, or all of: how many units would have to differ.
+double least_units_seen(const Scatter& baseline, double weight, double limit);
 
 // The limit that keeps the chance of any alarm in `tests` under `rate`, by Bonferroni's rule.
 double limit_for(double rate, double tests);

@@ -1,29 +1,29 @@
 #include "analyses/monitor/track.h"
 
+#include "metrics/describe.h"
+
 namespace wardcheck {
 namespace {
 
 constexpr size_t kFewestEventsInBaseline = 10;
-constexpr size_t kFewestEventsInSpan = 5;
 
 // Adds up the residuals of each cluster before they are squared.
 class Gatherer {
  public:
   explicit Gatherer(const Frame& frame) : cluster_of_(&frame.cluster_of) {}
 
-  // `term` gives a row's residual and weight.
-  template <typename Term>
-  Scatter operator()(std::span<const uint32_t> rows, Term term) {
+  Scatter operator()(std::span<const uint32_t> rows, const Terms& terms, double level) {
     Scatter scatter;
-    for (size_t i = 0; i < rows.size(); ++i) {
-      const auto [residual, weight] = term(i, rows[i]);
+    for (const uint32_t row : rows) {
+      const double weight = terms.weights[row];
       if (weight == 0) continue;
+      const double residual = terms.amounts[row] - (level * weight);
       scatter.weight += weight;
       if (cluster_of_->empty()) {
         scatter.add(residual);
         continue;
       }
-      const uint32_t cluster = (*cluster_of_)[rows[i]];
+      const uint32_t cluster = (*cluster_of_)[row];
       if (cluster >= sums_.size()) sums_.resize(cluster + 1, kMissing);
       if (std::isnan(sums_[cluster])) met_.push_back(cluster);
       sums_[cluster] = residual + (std::isnan(sums_[cluster]) ? 0 : sums_[cluster]);
@@ -53,24 +53,61 @@ size_t fewest_of_a_class(const Frame& frame, const Rows& rows, const Doubles& tr
   return std::min(count_numbers(units[0]), count_numbers(units[1]));
 }
 
-struct Ranked {
+struct Label {
+  uint32_t output = 0;
+  double rate = 0;  // in the baseline, as is the AUROC
   double auroc = 0;
-  Doubles pulls;  // of each row, such that their mean is the AUROC's error (DeLong and colleagues)
 };
 
-Ranked rank_rows(const Scored& scored, const Rows& labels, const Rows& rows) {
+double auroc_of(const Doubles& truth, const Doubles& placements) {
+  return weighted_sum(truth, placements) / static_cast<double>(std::ranges::count(truth, 1.0));
+}
+
+// Makes the rows' mean their AUROC, with each row's residual its pull on that (DeLong and colleagues). The rows weigh
+// as much as would hold so many events in the baseline. An event's residual is from the baseline's AUROC, so that even
+// a lone one shows how much it could vary.
+void write_ranks(const Scored& scored, const std::vector<Label>& labels, double level, const Rows& rows, Terms& terms) {
+  const auto n = static_cast<double>(rows.size());
   const double each = share(1, labels.size());
-  Ranked ranked{0, Doubles(rows.size())};
-  for (const uint32_t label : labels) {
-    const Doubles truth = gather(scored.truth[label], rows);
-    const Doubles placements = Ranks(truth, gather(scored.scores[label], rows)).placements();
-    const double rate = share(std::ranges::count(truth, 1.0), rows.size());
-    const double auroc = weighted_sum(truth, placements) / (rate * static_cast<double>(rows.size()));
-    ranked.auroc += each * auroc;
-    for (size_t i = 0; i < rows.size(); ++i)
-      ranked.pulls[i] += each * (placements[i] - auroc) / (truth[i] == 1 ? rate : 1 - rate);
+  double per_weight = 0;
+  for (const Label& label : labels) {
+    const auto events = static_cast<double>(std::ranges::count(gather(scored.truth[label.output], rows), 1.0));
+    per_weight += events == 0 || events == n ? HUGE_VAL : each * label.rate / events;
   }
-  return ranked;
+  const double weight = 1 / per_weight;
+  for (const uint32_t row : rows)
+    std::tie(terms.amounts[row], terms.weights[row]) = std::pair{level * weight / n, weight / n};
+  if (weight == 0) return;
+  for (const Label& label : labels) {
+    const Doubles truth = gather(scored.truth[label.output], rows);
+    const Doubles placements = Ranks(truth, gather(scored.scores[label.output], rows)).placements();
+    const auto events = static_cast<double>(std::ranges::count(truth, 1.0));
+    const double own = auroc_of(truth, placements);
+    for (size_t i = 0; i < rows.size(); ++i)
+      terms.amounts[rows[i]] +=
+          each * weight *
+          (truth[i] == 1 ? (placements[i] - label.auroc) / events : (placements[i] - own) / (n - events));
+  }
+}
+
+std::function<Scatter(size_t, size_t)> adding_up(std::vector<Scatter> by_period) {
+  return [by_period = std::move(by_period)](size_t first, size_t last) {
+    Scatter sum;
+    for (size_t period = first; period <= last; ++period) sum += by_period[period];
+    return sum;
+  };
+}
+
+Track track_from(const Frame& frame, const Stretches& place, const Terms& terms, double level,
+                 const Scatter& baseline) {
+  const auto over = [gatherer = std::make_shared<Gatherer>(frame), &place, &terms, level](size_t first, size_t last) {
+    return (*gatherer)(place.over(first, last), terms, level);
+  };
+  if (!frame.cluster_of.empty()) return {level, baseline, over, true};
+  // Independent rows' sums add up, so each period is gone through once.
+  return {
+      level, baseline,
+      adding_up(collect(all_rows(frame.schedule.periods.size()), [&](size_t period) { return over(period, period); }))};
 }
 
 }  // namespace
@@ -86,49 +123,49 @@ std::optional<Track> track_mean(const Frame& frame, const Stretches& place, cons
     amount += terms.amounts[row];
     weight += terms.weights[row];
   }
-  Track track{.level = ratio(amount, weight), .may_differ = !frame.cluster_of.empty()};
-  const auto scatter_of = [gatherer = std::make_shared<Gatherer>(frame), &terms,
-                           level = track.level](std::span<const uint32_t> rows) {
-    return (*gatherer)(rows, [&](size_t /*i*/, uint32_t row) {
-      return std::pair{terms.amounts[row] - (level * terms.weights[row]), terms.weights[row]};
-    });
-  };
-  track.baseline = scatter_of(place.baseline());
-  if (track.baseline.units < kFewestInBaseline) return std::nullopt;
-  if (track.may_differ) {
-    track.over = [scatter_of, &place](size_t first, size_t last) { return scatter_of(place.over(first, last)); };
-    return track;
-  }
-  // Independent rows' sums add up, so each period is gone through once.
-  track.over = [by_period = collect(all_rows(frame.schedule.periods.size()), [&](size_t period) {
-                  return scatter_of(place.over(period, period));
-                })](size_t first, size_t last) {
-    Scatter sum;
-    for (size_t period = first; period <= last; ++period) sum += by_period[period];
-    return sum;
-  };
-  return track;
+  const double level = ratio(amount, weight);
+  const Scatter baseline = Gatherer(frame)(place.baseline(), terms, level);
+  if (baseline.units < kFewestInBaseline) return std::nullopt;
+  return track_from(frame, place, terms, level, baseline);
 }
 
-std::optional<Track> track_auroc(const Frame& frame, const Stretches& place, const Scored& scored) {
-  Rows labels = all_rows(scored.labels());
-  std::erase_if(labels, [&](uint32_t label) { return !has_enough_events(frame, place, scored.truth[label]); });
+std::optional<Track> track_auroc(const Frame& frame, const Stretches& place, const Scored& scored, Terms& room) {
+  const Rows before = with_outcomes(frame, place.baseline());
+  std::vector<Label> labels;
+  for (uint32_t output = 0; output < scored.labels(); ++output) {
+    if (!has_enough_events(frame, place, scored.truth[output])) continue;
+    const Doubles truth = gather(scored.truth[output], before);
+    labels.push_back({output, share(std::ranges::count(truth, 1.0), truth.size()),
+                      auroc_of(truth, Ranks(truth, gather(scored.scores[output], before)).placements())});
+  }
   if (labels.empty()) return std::nullopt;
-  const Rows baseline = with_outcomes(frame, place.baseline());
-  const Ranked before = rank_rows(scored, labels, baseline);
-  const auto scatter_of = [gatherer = std::make_shared<Gatherer>(frame), level = before.auroc](const Rows& rows,
-                                                                                               const Ranked& ranked) {
-    return (*gatherer)(
-        rows, [&](size_t i, uint32_t /*row*/) { return std::pair{ranked.pulls[i] + ranked.auroc - level, 1.0}; });
+  const double level = moments(collect(labels, &Label::auroc)).mean;
+  room.amounts.resize(scored.size());
+  room.weights.resize(scored.size());
+  write_ranks(scored, labels, level, before, room);
+  const Scatter baseline = Gatherer(frame)(before, room, level);
+  for (size_t period = 0; period < frame.schedule.periods.size(); ++period)
+    write_ranks(scored, labels, level, with_outcomes(frame, place.over(period, period)), room);
+  return track_from(frame, place, room, level, baseline);
+}
+
+std::optional<Track> track_unscored(const Frame& frame) {
+  const Stretches& all = frame.places.front();
+  if (!all.is_watched()) return std::nullopt;
+  // Those rows' patients are not known, so each is taken to have as many rows as is usual.
+  const double rows_each = share(all.baseline().size(), all.in_baseline);
+  const double level =
+      share(frame.schedule.unscored_in_baseline, frame.schedule.unscored_in_baseline + all.baseline().size());
+  const auto scatter_of = [&](size_t scored, size_t unscored) {
+    const double without = static_cast<double>(unscored) / rows_each;
+    const double with = static_cast<double>(scored) / rows_each;
+    const auto power = [&](int n) { return std::pair{without * std::pow(1 - level, n), with * std::pow(level, n)}; };
+    return Scatter{with + without, with + without, power(1).first - power(1).second, power(2).first + power(2).second,
+                   power(4).first, power(4).second};
   };
-  const auto over = [=, &frame, &place, &scored](size_t first, size_t last) {
-    const Rows rows = with_outcomes(frame, place.over(first, last));
-    const auto is_rare = [&](uint32_t label) {
-      return fewest_of_a_class(frame, rows, scored.truth[label]) < kFewestEventsInSpan;
-    };
-    return std::ranges::any_of(labels, is_rare) ? Scatter{} : scatter_of(rows, rank_rows(scored, labels, rows));
-  };
-  return Track{before.auroc, scatter_of(baseline, before), over, true};
+  return Track{level, scatter_of(all.baseline().size(), frame.schedule.unscored_in_baseline),
+               adding_up(collect(frame.schedule.periods,
+                                 [&](const Period& period) { return scatter_of(period.n, period.unscored); }))};
 }
 
 }  // namespace wardcheck

@@ -16,8 +16,11 @@ struct Track {
 
 // Each is none if the baseline is too small. Its arguments outlive it.
 std::optional<Track> track_mean(const Frame& frame, const Stretches& place, const Terms& terms);
-// With several outputs, it averages those that the baseline has enough events of.
-std::optional<Track> track_auroc(const Frame& frame, const Stretches& place, const Scored& scored);
+// Patients are ranked only against others of their own period, so that a change of scale between periods is no change
+// in AUROC. With several outputs, it averages those that the baseline has enough events of. It overwrites `room`.
+std::optional<Track> track_auroc(const Frame& frame, const Stretches& place, const Scored& scored, Terms& room);
+// The share of the whole cohort's rows that were left out for having no score.
+std::optional<Track> track_unscored(const Frame& frame);
 
 // Whether the baseline has enough patients with the outcome, and without, to judge a measure of this output by.
 bool has_enough_events(const Frame& frame, const Stretches& place, const Doubles& truth);

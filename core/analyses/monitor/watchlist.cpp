@@ -63,6 +63,19 @@ class Lister {
     }
   }
 
+  void add_unscored() {
+    const Watched what{"unscored_share"};
+    add({}, what, [what](const Lister& self, double limit) {
+      ChartRules rules = kOfAShare;
+      rules.limit = limit;
+      rules.needs_scores = false;
+      const auto make = [&](const Stretches& place) {
+        return place.place.column ? std::nullopt : track_unscored(*self.frame_);
+      };
+      return self.chart_places(what, rules, make, by_amount(self.options_->least_share_change));
+    });
+  }
+
   void add_column(const std::string& name, bool is_numeric) {
     const Frame* const frame = frame_;
     if (is_numeric) {
@@ -201,9 +214,9 @@ class Lister {
                            .highest = is_bounded ? 1 : HUGE_VAL};
     Doubles truth = scored.truth.front();
     const SetLeast least = least_of(metric, truth);
-    if (metric.is_auroc())
+    if (Terms room; metric.is_auroc())
       return chart_places(
-          what, rules, [&](const Stretches& place) { return track_auroc(frame, place, scored); }, least);
+          what, rules, [&](const Stretches& place) { return track_auroc(frame, place, scored, room); }, least);
     const bool needs_losses = (metric.needs & (needs::kLogLoss | needs::kAbsoluteError)) != 0;
     Terms terms = terms_of(metric, scored, needs_losses ? study_->kind().losses(scored) : Doubles{});
     for (size_t row = 0; row < truth.size(); ++row) {
@@ -247,6 +260,7 @@ std::vector<Watch> list_watches(const Study& study, const Frame& frame, const Mo
                                 const DriftOptions& columns) {
   Lister lister(study, frame, options);
   for (size_t model = 0; model < study.models.size(); ++model) lister.add_model(model);
+  lister.add_unscored();
   const Table& table = *study.current.table;
   Strings listed;
   const auto add = [&](const std::string& name, std::optional<bool> is_numeric) {

@@ -14,7 +14,7 @@ struct Watch {
   std::function<std::vector<WatchedSeries>(double limit)> chart;
 };
 
-// A model's come in order of weight: outcomes, then decisions, then scores. The first three arguments outlive the list.
+// The first three arguments outlive the list.
 std::vector<Watch> list_watches(const Study& study, const Frame& frame, const MonitorOptions& options,
                                 const DriftOptions& columns);
 

@@ -7,7 +7,7 @@ import { Field } from "../parts/field.tsx";
 import { describe } from "./described.ts";
 import type { Desk } from "./desk.ts";
 import { Mendable } from "./mends.tsx";
-import { StudyField, StudyFields } from "./study-field.tsx";
+import { StudyField } from "./study-field.tsx";
 
 export const MONITORING = ["monitor.by", "monitor.baseline_until", "monitor.outcome_lag"];
 
@@ -47,7 +47,7 @@ function BaselineChart({ desk, periods }: { desk: Desk; periods: Period[] }): JS
         <small>{periods[0]?.label}</small>
         <small>{periods.at(-1)?.label}</small>
       </p>
-      {baseline.length > 0 && (
+      {baseline.at(-1)?.last_day === desk.state.settings.monitor?.baseline_until && baseline.length > 0 && (
         <p role="status">
           The baseline, in grey, runs to {baseline.at(-1)?.label}: {counted(sum("n"), "row")}
           {hasEvents && `, ${count(sum("events"))} with the outcome`}. After it:{" "}
@@ -65,7 +65,7 @@ export function Monitoring({ desk, columns }: { desk: Desk; columns: string[] })
   const dates = all.filter(({ type }) => type === "date");
   const set = (name: unknown, by: unknown): void => {
     desk.set("monitor.by", name ? `${name}:${by ?? "month"}` : undefined);
-    if (!name) for (const path of MONITORING.slice(1)) desk.set(path, undefined);
+    if (!name) for (const path of [...MONITORING.slice(1), ...columns]) desk.set(path, undefined);
   };
   const own = problems.filter(({ setting }) => setting === "monitor.by");
   const periods = preview.outline?.periods ?? [];
@@ -80,7 +80,7 @@ export function Monitoring({ desk, columns }: { desk: Desk; columns: string[] })
             help: "Optional: a column of dates, to follow the model from period to period.",
           }}
           value={column}
-          options={[...dates, ...all.filter(({ type }) => type === "number")].map(({ name }) => name)}
+          options={(dates.length > 0 ? dates : all).map(({ name }) => name)}
           onChange={(name) => set(name, length)}
           problem={
             own.length > 0
@@ -106,7 +106,15 @@ export function Monitoring({ desk, columns }: { desk: Desk; columns: string[] })
               path="monitor.baseline_until"
               help="Choose a time when the model was known to work. Or press a period below."
             />
-            <StudyFields desk={desk} paths={["monitor.outcome_lag", ...columns]} />
+            <StudyField desk={desk} path="monitor.outcome_lag" />
+            {columns.map((path) => (
+              <StudyField
+                key={path}
+                desk={desk}
+                path={path}
+                help="Inputs to watch. Those of an ONNX model are watched anyway."
+              />
+            ))}
           </>
         )}
       </div>

@@ -6,6 +6,7 @@ import { Scroller } from "../../parts/table.tsx";
 import { capitalised } from "../../wording.ts";
 import { isShareWatched, placeName, watchedName } from "./words.ts";
 
+const FEW_PLACES = 12;
 const MOST_PLACES = 40;
 const MOST_LABELS = 12;
 
@@ -18,7 +19,7 @@ export function ControlChart({ series, periods }: { series: WatchedSeries; perio
   return (
     <Chart
       title={`${capitalised(watchedName(series))}${series.column === null ? "" : `, ${placeName(series)}`}`}
-      caption={`Grey: the baseline, and about how far one period can stray with no alarm.${series.spells.length > 0 ? " Red: an alarm stands." : ""}`}
+      caption={`Grey: the baseline, and about how far one period can stray with no alarm.${series.spells.length > 0 ? " Red: an alarm stands, on this period or on several together." : ""}`}
       x={{
         label: firstWatched > 0 ? "The baseline ends at the dotted line" : "Period",
         names: periods.map(({ label }) => label),
@@ -54,7 +55,7 @@ function stateOf({ status, n }: PlaceOverview, period: Period, at: number): keyo
 export function Overview({ monitor: { overview, periods }, name }: { monitor: Monitor; name: string }): JSX.Element {
   const isAlarmed = ({ column, alarms }: PlaceOverview): number => Number(column === null || alarms.some(Boolean));
   const places =
-    overview.length > MOST_PLACES
+    overview.length > FEW_PLACES
       ? overview.toSorted((a, b) => isAlarmed(b) - isAlarmed(a)).slice(0, MOST_PLACES)
       : overview;
   const every = Math.ceil(periods.length / MOST_LABELS);

@@ -8,11 +8,21 @@ import type {
   WatchedSeries,
 } from "../../../../wasm/engine/types.ts";
 import { type Block, charts, figures, part, tables, when } from "../../blocks.ts";
-import { brief, count, counted } from "../../format.ts";
+import { brief, count, counted, listed } from "../../format.ts";
 import { unitOf } from "../../wording.ts";
 import { type AnalysisView, LEADING, type Sentence, STANDS_ALONE } from "../view.ts";
 import { ControlChart, Overview } from "./charts.tsx";
-import { alarmsGrid, episodeWords, periodsWith, periodWords, placeWords, quietWords, reachGrid } from "./words.ts";
+import {
+  alarmsGrid,
+  episodeWords,
+  goneWords,
+  partialWords,
+  periodsWith,
+  periodWords,
+  placeWords,
+  quietWords,
+  reachGrid,
+} from "./words.ts";
 
 const MOST_CHARTS = 12;
 
@@ -60,7 +70,7 @@ function methods(report: Report): string[] {
   const source = baseline.until === null ? "of the reference" : `up to ${baseline.until}`;
   return [
     `Monitoring went by ${report.study.monitor?.by} to ${end}, against a baseline of the ${counted(baseline.n, unitOf(report))} ${source}.`,
-    `In each ${period}, the last 1, 3 and 6 were tested against it, with a Bonferroni limit that keeps the chance of any false alarm in a year under ${brief(100 * rate)}%. An alarm also needed a size that matters.`,
+    `In each ${period}, the last ${listed(monitor.spans.map(String))} were tested against it, with a Bonferroni limit that keeps the chance of any false alarm in a year under ${brief(100 * rate)}%. An alarm also needed a size that matters.`,
   ];
 }
 
@@ -81,11 +91,12 @@ export const monitor: AnalysisView<MonitorFinding> = {
     ),
     periods_empty: about(
       (own) =>
-        `There are no rows in ${periodWords(own, "empty")}. That raises no alarm: check that the feed was running.`,
+        `There are no scored rows in ${periodWords(own, "empty")}. Check that the feed was running, and that the last date, ${own.data_end}, is right.`,
     ),
-    period_partial: about(
+    period_partial: about(partialWords),
+    groups_gone: about(
       (own) =>
-        `Too little of ${periodWords(own, "partial")} is in the data, which end on ${own.data_end}, so it is not judged.`,
+        `There have been no rows for ${goneWords(own)}. That raises no alarm: check that it has not been renamed, or dropped from the feed.`,
     ),
     outcomes_awaited: about(
       (own) =>
@@ -112,6 +123,7 @@ export const monitor: AnalysisView<MonitorFinding> = {
     period_partial: STANDS_ALONE,
     outcomes_awaited: STANDS_ALONE,
     groups_new: STANDS_ALONE,
+    groups_gone: STANDS_ALONE,
     baseline_too_small: STANDS_ALONE,
   },
   section: {

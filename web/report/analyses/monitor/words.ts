@@ -15,13 +15,14 @@ const isSamePlace = (a: Place, b: Place): boolean => a.column === b.column && a.
 
 export function watchedName({ measure, input, category }: Watched): string {
   if (measure === "missing_share") return `the share with ${input} missing`;
+  if (measure === "unscored_share") return "the share of rows with no score";
   if (measure === "categories") return `the share whose ${input} is ${category}`;
   if (measure === "mean") return `mean ${input}`;
   return `${measure === "mean_score" ? "the mean score" : nounOf(measure)}${category === null ? "" : ` for “${category}”`}`;
 }
 
 export const isShareWatched = ({ measure }: Watched): boolean =>
-  ["missing_share", "categories", "flag_rate"].includes(measure);
+  ["unscored_share", "missing_share", "categories", "flag_rate"].includes(measure);
 
 export function watchedValue(watched: Watched, value: number | null): string {
   if (isShareWatched(watched)) return percent(value);
@@ -42,6 +43,8 @@ export const placeWords = ({ overview }: Monitor, status: string): string =>
   );
 
 const MOST_INPUTS_NAMED = 2;
+const NO_INPUTS = "No input is watched.";
+const watchesInputs = ({ series }: Monitor): boolean => series.some(({ input }) => input !== null);
 
 export function episodeWords(episode: Episode, monitor: Monitor): string {
   const label = (period: number): string => monitor.periods[period]?.label ?? "";
@@ -66,13 +69,20 @@ export function episodeWords(episode: Episode, monitor: Monitor): string {
   const others = [...rest.filter(({ isInput }) => !isInput), ...inputs.slice(MOST_INPUTS_NAMED)].map(
     ({ what }) => what,
   );
-  const watchesInputs = monitor.series.some(({ input }) => input !== null);
+  const hasAlarm = (fits: (series: WatchedSeries) => boolean): boolean =>
+    monitor.series.some(
+      (series, at) =>
+        fits(series) &&
+        (episode.column === null || isSamePlace(series, episode) || episode.changes.some((one) => one.series === at)) &&
+        series.spells.some(({ since, last }) => since <= episode.last && episode.since <= last),
+    );
   return [
     `${capitalised(where(episode))}, ${lead.what} went ${lead.moved} ${lead.when}${named.length > 0 ? `, while ${listed(named)}` : ""}.`,
     others.length > 0 && `${capitalised(someOf(others))} moved too.`,
-    lead.isInput && "The model's own measures have no alarm there.",
-    !lead.isInput && inputs.length === 0 && watchesInputs && "No input that is watched raised an alarm with it.",
-    `The first alarm came in ${label(Math.min(lead.raised, ...rest.map(({ raised }) => raised)))}, and ${episode.stands ? "one still stands" : "none stands now"}.`,
+    !hasAlarm(({ input }) => input === null) && "The model's own measures have no alarm there.",
+    !hasAlarm(({ input }) => input !== null) &&
+      (watchesInputs(monitor) ? "No input that is watched raised an alarm with it." : NO_INPUTS),
+    `The first alarm came in ${label(Math.min(lead.raised, ...rest.map(({ raised }) => raised)))}, and ${episode.stands ? "it has not ended" : "it has since ended"}.`,
   ]
     .filter(Boolean)
     .join(" ");
@@ -88,11 +98,13 @@ export function quietWords(monitor: Monitor): string {
     ({ column, category, would_see }) => column === null && category === null && would_see.length > 0,
   );
   const shown = first ? [first, ...others.filter(({ within }) => within === first.within).slice(0, 1)] : [];
-  const sizes = shown.map((one) => `${watchedName(one)} from ${watchedValue(one, one.baseline)} to ${seenWords(one)}`);
+  const sizes = shown.map(
+    (one) => `${watchedName(one)} had gone from ${watchedValue(one, one.baseline)} to ${seenWords(one)}`,
+  );
   const seen = first
-    ? ` Over ${counted(first.within, period)}, it would have seen about four in five changes of ${sizes.join(", or of ")}. Smaller ones could pass unseen.`
+    ? ` An alarm would have been likely (about 80%) if, for ${counted(first.within, period)}, ${sizes.join(", or ")}. A smaller change could pass unseen.`
     : "";
-  return `No alarm in ${counted(judged, period)} after the baseline, over ${count(series.length)} series.${seen}`;
+  return `No alarm in ${counted(judged, period)} after the baseline, over ${count(series.length)} series.${seen}${watchesInputs(monitor) ? "" : ` ${NO_INPUTS}`}`;
 }
 
 export function alarmsGrid({ series, periods }: Monitor, name: string): Grid {
@@ -132,4 +144,22 @@ export function reachGrid({ series, period }: Monitor, name: string): Grid {
     footnote: "Each would raise an alarm about four times in five. A subgroup needs a larger change.",
     wordy: true,
   };
+}
+
+export const goneWords = ({ overview, periods }: Monitor): string =>
+  someOf(
+    overview.flatMap(({ column, group, gone_since: since }) =>
+      since === null ? [] : `${column} ${group} since ${periods[since]?.label}`,
+    ),
+  );
+
+export function partialWords({ periods, data_end: end, baseline }: Monitor): string {
+  const reason = (label: string): string =>
+    label === periods.at(-1)?.label
+      ? `is in the data, which end on ${end}`
+      : `follows the baseline, which ends on ${baseline.until}`;
+  return periods
+    .filter(({ status }) => status === "partial")
+    .map(({ label }) => `Too little of ${label} ${reason(label)}, so it is not judged by itself.`)
+    .join(" ");
 }
