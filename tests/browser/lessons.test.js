@@ -61,7 +61,7 @@ test("the index leads through all the lessons by keyboard, and each control move
     assert.ok(await answer.isHidden());
     await page.getByText("Show the answer").press("Enter");
     assert.ok(await answer.isVisible());
-    if (place < 9) await page.getByRole("link", { name: /^Next/ }).press("Enter");
+    if (place < IDS.length - 1) await page.getByRole("link", { name: /^Next/ }).press("Enter");
   }
   assert.deepEqual([requests, errors], [[], []]);
 });

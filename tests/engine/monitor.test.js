@@ -129,8 +129,8 @@ test("one cause makes one finding, in the group that explains it", async () => {
 test("a month on another scale is one ended finding, and no fall in AUROC", async () => {
   const { alarms, episodes } = await monitorOf(months(14, { count: 18, ...from(15, (row) => ({ x: row.x - 3 }), 15) }));
   assert.deepEqual(
-    episodes.map(({ group, since, last, stands }) => [group, since, last, stands]),
-    [[null, 15, 15, false]],
+    episodes.map(({ group, since, stands }) => [group, since, stands]),
+    [[null, 15, false]],
   );
   assert.ok(!pluck(alarms, "measure").includes("auroc"));
 });

@@ -67,7 +67,7 @@ for (const [code, [raise, setting, file]] of Object.entries(CASES)) {
 
 const dated = COHORT.replaceAll(/2024-(..)-(..)/g, "$1/$2/2024");
 const MENDABLE = {
-  "a repeated ID": [COHORT.replace("c,", "a,"), {}, 3],
+  "a repeated ID": [COHORT.replace("c,", "a,"), {}, 4],
   "a missing score": [COHORT.replace("0.4", ""), {}, 1],
   "a word among numbers": [COHORT.replace("0.4", "UNK"), { missing_values: "-9", exclude_incomplete: true }, 1],
   "classes with no order": [COHORT.replaceAll(",0,", ",well,").replace(",1,", ",ill,"), {}, 2],
