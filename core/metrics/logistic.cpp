@@ -3,7 +3,6 @@
 #include <Eigen/Cholesky>
 #include <algorithm>
 #include <array>
-#include <unordered_map>
 
 namespace wardcheck {
 namespace {
@@ -107,38 +106,40 @@ double wald_chi_square(const LogisticFit& fit, size_t first) {
 
 Columns influences(const LogisticProblem& problem, const LogisticFit& fit) {
   const size_t terms = fit.coefficients.size();
-  Columns pulls(terms, Doubles(problem.y.size()));
-  Doubles x(terms, 1);
-  for (size_t row = 0; row < problem.y.size(); ++row) {
-    double linear = problem.offset.empty() ? 0 : problem.offset[row];
-    for (size_t i = 0; i < terms; ++i) {
-      if (i > 0) x[i] = problem.predictors[i - 1][row];
-      linear += fit.coefficients[i] * x[i];
-    }
-    const double residual = problem.y[row] - expit(linear);
-    for (size_t i = 0; i < terms; ++i) {
-      for (size_t j = 0; j < terms; ++j) pulls[i][row] += fit.covariance[i][j] * x[j] * residual;
+  const size_t rows = problem.y.size();
+  const Doubles ones(rows, 1);
+  std::vector<std::span<const double>> x{ones};
+  append(x, problem.predictors);
+  Doubles residuals = problem.offset.empty() ? Doubles(rows) : Doubles(problem.offset.begin(), problem.offset.end());
+  for (size_t i = 0; i < terms; ++i) {
+    for (size_t row = 0; row < rows; ++row) residuals[row] += fit.coefficients[i] * x[i][row];
+  }
+  for (size_t row = 0; row < rows; ++row) residuals[row] = problem.y[row] - expit(residuals[row]);
+  // A column at a time, these loops vectorise.
+  Columns pulls(terms, Doubles(rows));
+  for (size_t i = 0; i < terms; ++i) {
+    const std::span<double> own = pulls[i];
+    for (size_t j = 0; j < terms; ++j) {
+      const double covariance = fit.covariance[i][j];
+      const std::span<const double> other = x[j];
+      for (size_t row = 0; row < rows; ++row) own[row] += covariance * other[row] * residuals[row];
     }
   }
   return pulls;
 }
 
 Columns sandwich_covariance(const Columns& pulls, std::span<const uint32_t> cluster_of) {
-  std::unordered_map<uint32_t, size_t> slots;
-  Columns totals(pulls.size());
-  for (size_t row = 0; row < cluster_of.size(); ++row) {
-    const size_t slot = slots.try_emplace(cluster_of[row], slots.size()).first->second;
-    for (size_t i = 0; i < pulls.size(); ++i) {
-      totals[i].resize(slots.size());
-      totals[i][slot] += pulls[i][row];
-    }
+  const size_t slots = std::ranges::max(cluster_of) + 1;
+  Columns totals(pulls.size(), Doubles(slots));
+  for (size_t i = 0; i < pulls.size(); ++i) {
+    for (size_t row = 0; row < cluster_of.size(); ++row) totals[i][cluster_of[row]] += pulls[i][row];
   }
-  const double correction = share(slots.size(), slots.size() - 1);
+  const size_t clusters = count_numbers({cluster_of.begin(), cluster_of.end()});
+  const double correction = share(clusters, clusters - 1);
   Columns covariance(pulls.size(), Doubles(pulls.size()));
   for (size_t i = 0; i < pulls.size(); ++i) {
     for (size_t j = 0; j < pulls.size(); ++j) {
-      for (size_t slot = 0; slot < slots.size(); ++slot)
-        covariance[i][j] += correction * totals[i][slot] * totals[j][slot];
+      for (size_t slot = 0; slot < slots; ++slot) covariance[i][j] += correction * totals[i][slot] * totals[j][slot];
     }
   }
   return covariance;

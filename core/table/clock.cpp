@@ -14,7 +14,9 @@ class Cursor {
   explicit Cursor(std::string_view text) : text_(text) {}
 
   [[nodiscard]] std::string_view rest() const { return text_; }
-  [[nodiscard]] size_t digits_ahead() const { return std::ranges::find_if_not(text_, is_digit) - text_.begin(); }
+  [[nodiscard]] size_t digits_ahead() const {
+    return std::ranges::find_if_not(text_, [](char c) { return is_digit(c); }) - text_.begin();
+  }
 
   void skip(std::string_view any_of) { text_.remove_prefix(std::min(text_.size(), text_.find_first_not_of(any_of))); }
 
@@ -135,7 +137,8 @@ std::optional<double> read_offset(std::string_view text) {
 
 std::optional<Clock> read_clock(std::string_view text) {
   // Java and JavaScript repeat the zone in brackets, after its offset.
-  const std::string_view bare = text.substr(0, text.find_first_of("[("));
+  const std::string_view bare =
+      text.ends_with(']') || text.ends_with(')') ? text.substr(0, text.find_first_of("[(")) : text;
   Cursor cursor(bare);
   // DB2 joins the time on with a dash, as in 2024-01-31-14.25.00. Any other dash starts an offset.
   if (bare.size() > 3 && bare[3] == '.') cursor.take_mark_before_digit("-");

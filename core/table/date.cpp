@@ -92,7 +92,21 @@ struct SplitDate {
   std::string_view rest;
 };
 
+// Most long columns are written so, and are read several times faster for being seen at a glance.
+bool is_plain_iso(std::string_view text) {
+  constexpr std::string_view kShape = "0000-00-00 00:00:00";
+  const auto fits = [](char c, char shape) {
+    return shape == '0' ? is_digit(c) : c == shape || (shape == ' ' && c == 'T');
+  };
+  return (text.size() == 10 || ((text.size() == 16 || text.size() == kShape.size()) && text.substr(11, 2) <= "24")) &&
+         std::ranges::equal(text, kShape.substr(0, text.size()), fits);
+}
+
 SplitDate split_date(std::string_view text) {
+  if (is_plain_iso(text))
+    return {{{{value_of(text.substr(0, 4)), 4}, {value_of(text.substr(5, 2)), 2}, {value_of(text.substr(8, 2)), 2}}},
+            3,
+            text.substr(10)};
   std::array<Part, 3> parts;
   size_t count = 0;
   while (count < parts.size()) {

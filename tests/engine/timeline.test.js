@@ -136,8 +136,10 @@ test("the explorer's alerts are those of a run at that threshold", async () => {
   const { alerts } = (await run({ ...log, evaluation: { threshold: 0.7 } })).models[0];
   await run(log);
   assert.deepEqual((await study.query("threshold", { threshold: 0.7 })).alerts, alerts);
-  const point = alerts.trade_off.find(({ threshold }) => threshold === 0.7);
-  assert.deepEqual([point.alerts, point.caught_share], [alerts.n, alerts.caught_share.estimate]);
+  for (const point of alerts.trade_off) {
+    const there = (await study.query("threshold", { threshold: point.threshold })).alerts;
+    assert.deepEqual([point.alerts, point.caught_share], [there.n, there.caught_share.estimate]);
+  }
 });
 
 test("stays are resampled whole, unless patients are named", async () => {

@@ -96,7 +96,7 @@ const inOneWard = (shift) => after((row) => row.ward === "w0" && { x: row.x + sh
 export const FAULTS = {
   "O/E falls by a third": [scaled(2 / 3), "oe_ratio"],
   "O/E falls by 20%": [scaled(0.8), "oe_ratio"],
-  "AUROC falls from 0.74 to 0.67": [after((row) => ({ truth: expit(-2.11 + 0.64 * row.x) })), "auroc"],
+  "AUROC falls by about 0.08": [after((row) => ({ truth: expit(-2.11 + 0.64 * row.x) })), "auroc"],
   "An input rises by 0.5 SD on one ward": [inOneWard(0.5), "mean"],
   "An input rises by 0.25 SD on one ward": [inOneWard(0.25), "mean"],
   "A lab's missing share rises by 5 points": [

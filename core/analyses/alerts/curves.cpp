@@ -25,7 +25,7 @@ double hours_in_reach(const Ward& ward) {
 }  // namespace
 
 std::vector<TradeOff> trade_off(const Ward& ward, std::span<const double> scores) {
-  constexpr int kPoints = 40;
+  constexpr int kPoints = 24;
   const Doubles sorted = sorted_observed(thinned(scores));
   std::vector<TradeOff> points;
   for (int i = 0; i <= kPoints; ++i) {
@@ -87,7 +87,7 @@ RunUp run_up(const Ward& ward, std::span<const double> scores) {
     if (count_numbers(stretch.stays) >= kFewestStays)
       found.before_event.push_back(spread_at(moments(stretch.hours).mean, stretch.scores));
   }
-  if (quiet.stays.size() >= kFewestStays) found.without_event = spread_at(0, quiet.scores);
+  if (quiet.stays.size() >= kFewestStays) found.without_event = spread_at(0, thinned(quiet.scores));
   return found;
 }
 
