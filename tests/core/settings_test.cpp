@@ -53,6 +53,7 @@ TEST_CASE("Each setting is written back as it was read", "[settings]") {
     CAPTURE(setting.path);
     Json study = Json::parse(R"({"stress": {"feature": "f"}, "input": {"outcomes_path": "o"},
                                  "diagnostics": {"reference_path": "r"}, "privacy": {"epsilon": 1}})");
+    if (setting.path == "diagnostics.reference_where") study["diagnostics"].erase("reference_path");
     Json* place = &study;
     for (const auto& key : split(setting.path, '.')) place = &(*place)[key];
     *place = other_value(setting);
