@@ -16,7 +16,7 @@ Json other_value(const Setting& setting) {
   const SettingValue& initial = setting.member.initial;
   if (!setting.choices().empty()) return setting.choices().back();
   if (const auto* on = std::get_if<bool>(&initial)) return !*on;
-  if (std::holds_alternative<double>(initial)) return setting.member.whole ? 7 : 0.75;
+  if (std::holds_alternative<double>(initial)) return setting.member.whole ? 7 : std::min(0.75, setting.allowed.max);
   if (std::holds_alternative<Strings>(initial)) return Strings{"1", "2"};
   if (std::holds_alternative<std::string>(initial)) return concat("own ", setting.path);
   if (std::holds_alternative<SliceGroups>(initial)) return Json::parse(R"({"site": {"north": ["a", "b"]}})");
