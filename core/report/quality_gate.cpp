@@ -108,7 +108,7 @@ GateRule judge_alarms(const QualityRule& rule, const MonitorPart* part) {
   const auto standing = part->monitor.standing;
   const Estimate count =
       standing ? Estimate{.estimate = static_cast<double>(*standing)} : no_estimate("nothing could be judged");
-  const GateRule counted = judge(rule, &count);
+  GateRule counted = judge(rule, &count);
   if (counted.status != GateStatus::pass || part->monitor.judges_outcomes) return counted;
   const Estimate blind = no_estimate("no alarm, but outcomes are not being judged");
   return judge(rule, &blind);
