@@ -159,6 +159,7 @@ TEST_CASE("Resiliency is the AUROC without the feature and its companions, over 
   const Fixture effect = both.at("models.0.stress_effects.blackout");
   CHECK_THAT(effect.number("primary_change.estimate"), Near(-0.75));
   CHECK_THAT(effect.number("calibration_change.estimate"), Near((2 / 0.6) - (2 / 1.3)));
+  CHECK_THAT(effect.number("log_ratios.oe_ratio.estimate"), Near(std::log(1.3 / 0.6)));
   CHECK(effect.number("no_longer_flagged") == 2);
   CHECK(effect.number("newly_flagged") == 0);
   // Patients 3 and 4 lose their flags. Both have the target, and only the second has the other outcome.

@@ -24,7 +24,7 @@ export function keyMetrics(report: Report): string[] {
   return primaryAnd(report, names);
 }
 
-export const subgroupMetrics = (report: Report): string[] => primaryAnd(report, calibrationMetrics(report));
+export const primaryAndCalibration = (report: Report): string[] => primaryAnd(report, calibrationMetrics(report));
 
 /** Lists the metrics that the core judged some subgroup on. */
 export function judgedMetrics({ primary_metric, models }: Report): string[] {

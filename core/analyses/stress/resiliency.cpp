@@ -88,8 +88,11 @@ Effect count_crossings(const OutcomeKind& kind, const Scored& clean, const Score
 
 Effect with_changes(Effect effect, const Study& study, size_t model, const Measured& clean, const Measured& stressed) {
   const auto change = [&](const Metric& metric) {
-    return study.estimate(
-        derive({&stressed.at(metric.name), &clean.at(metric.name)}, [](auto values) { return values[0] - values[1]; }));
+    const std::vector both{&stressed.at(metric.name), &clean.at(metric.name)};
+    if (metric.better == Better::ratio_near_one)
+      effect.log_ratios.get_or_add(metric.name) =
+          study.estimate(derive(both, [](auto values) { return std::log(values[0] / values[1]); }));
+    return study.estimate(derive(both, [](auto values) { return values[0] - values[1]; }));
   };
   const Metric& primary = *study.primary;
   effect.primary = study.estimate(stressed.at(primary.name));

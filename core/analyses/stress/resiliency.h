@@ -45,14 +45,15 @@ struct Effect {
   std::variant<NoVerdict, Verdict> verdict;
   Estimate calibration;
   Estimate calibration_change;
+  Named<Estimate> log_ratios;  // of stressed to clean, for those of the two metrics that are themselves ratios
   // Missing where the model makes no decision; the first two also where it makes several.
   double newly_flagged = kMissing;
   double no_longer_flagged = kMissing;
   double decisions_changed = kMissing;
   double events_no_longer_flagged = kMissing;  // binary only
   Family suspicions;                           // one for each judged metric, the primary first; not yet judged
-  WARDCHECK_FIELDS(Effect, patients, primary, primary_change, verdict, calibration, calibration_change, newly_flagged,
-                   events_no_longer_flagged, no_longer_flagged, decisions_changed)
+  WARDCHECK_FIELDS(Effect, patients, primary, primary_change, verdict, calibration, calibration_change, log_ratios,
+                   newly_flagged, events_no_longer_flagged, no_longer_flagged, decisions_changed)
 };
 
 // Fills in only the counts of patients. `with_changes` adds the metrics, once they have been resampled.

@@ -50,7 +50,9 @@ class Round {
   }
 
   void measure(Steps& steps, const Receiver& receive) {
-    Design design = study_->design(study_->current, "scan");
+    // A scan of the whole cohort shares the study's resamples, so that one stress does not get two intervals.
+    const bool is_whole = sample_.variant.size() == study_->current.size();
+    Design design = study_->design(study_->current, is_whole ? name_of(CohortRole::current) : "scan");
     design.size = sample_.variant.size();
     for (Rows* by_row : {&design.class_of, &design.cluster_of}) {
       if (!by_row->empty()) *by_row = gather(*by_row, *sample_.positions);

@@ -3,7 +3,7 @@ import { listAt } from "../../../../wasm/engine/settings.ts";
 import type { DriftFinding, ModelReport, Report, Subgrouping } from "../../../../wasm/engine/types.ts";
 import { type Block, charts, figures, forests, layout, part, tables, when } from "../../blocks.ts";
 import { counted, listed } from "../../format.ts";
-import { subgroupMetrics } from "../../metrics.ts";
+import { primaryAndCalibration } from "../../metrics.ts";
 import { NEUTRAL } from "../../parts/chart.tsx";
 import { modelColour } from "../../parts/table.tsx";
 import { capitalised, personOf, unitOf } from "../../wording.ts";
@@ -22,7 +22,7 @@ function byGroup(report: Report, groups: Subgrouping): Block {
   const props = { report, groups };
   const grids = report.models.map((model) => sliceChangesGrid(model, groups.column, groups.labels));
   if (groups.over_time) {
-    const trends = subgroupMetrics(report).map((metric) => <OverTime key={metric} {...props} metric={metric} />);
+    const trends = primaryAndCalibration(report).map((metric) => <OverTime key={metric} {...props} metric={metric} />);
     return part("Over time", [layout("forests", [figures(trends, grids)])]);
   }
   return part(`By ${groups.column}`, [

@@ -11,7 +11,7 @@ import { modelColour } from "../../parts/table.tsx";
 import { capitalised, unitOf, worstOfWords } from "../../wording.ts";
 import { bandOf, ROC_AXES, squareDomain } from "../performance/charts.tsx";
 import { modelMark } from "../subgroups/charts.tsx";
-import { asPlainChange, ranked } from "./grids.ts";
+import { changeIn, ranked } from "./grids.ts";
 
 const MOST_RANKED = 15;
 const MOST_CURVES = 2;
@@ -53,7 +53,7 @@ function scanRows(
 
 export function LossRanking({ report }: { report: Report }): JSX.Element {
   const inputs = inputsByHarm(report);
-  const metric = asPlainChange(report.primary_metric);
+  const metric = report.primary_metric;
   const { heading, ...axis } = differenceAxis(metric, "Change", []);
   return (
     <Forest
@@ -61,7 +61,9 @@ export function LossRanking({ report }: { report: Report }): JSX.Element {
       caption={`The change in ${nounOf(report.primary_metric)} with it missing for everyone.${worstOfWords(MOST_RANKED, inputs.length)}`}
       head={["Input", heading]}
       {...axis}
-      rows={scanRows(report, inputs, ({ effect }, i) => modelMark(report, i, metric, effect.primary_change, true))}
+      rows={scanRows(report, inputs, ({ effect }, i) =>
+        modelMark(report, i, metric, changeIn(report, metric, effect), true),
+      )}
     />
   );
 }

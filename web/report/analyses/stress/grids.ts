@@ -1,13 +1,14 @@
 import { outcomes } from "../../../../build/generated/catalogue.ts";
-import type { Effect, ModelReport, Report } from "../../../../wasm/engine/types.ts";
+import type { Effect, Estimate, ModelReport, Report } from "../../../../wasm/engine/types.ts";
 import { count, counted, isRatio, percent } from "../../format.ts";
 import { labelOf, nounOf } from "../../glossary.ts";
 import { type Cell, estimateCell, type Grid, modelCells, termCell } from "../../grids/grid.ts";
-import { calibrationMetrics } from "../../metrics.ts";
+import { primaryAndCalibration } from "../../metrics.ts";
 import { unitOf } from "../../wording.ts";
 
-/** A stress's change is a plain difference, even in a metric whose other differences are on the log scale. */
-export const asPlainChange = (metric: string): string => (isRatio(metric) ? "" : metric);
+/** Picks the change that a stress makes to a metric, on the scale that the metric's differences are read on. */
+export const changeIn = (report: Report, metric: string, effect: Effect): Estimate =>
+  effect.log_ratios[metric] ?? (metric === report.primary_metric ? effect.primary_change : effect.calibration_change);
 
 export function stressGrid(report: Report): Grid {
   const { models, stressed, study } = report;
@@ -22,17 +23,16 @@ export function stressGrid(report: Report): Grid {
   };
 }
 
-const otherThanPrimary = (report: Report): string[] =>
-  calibrationMetrics(report).filter((name) => name !== report.primary_metric);
-
 function effectHead(report: Report, model: ModelReport, effects: Effect[]): Cell[] {
   const decides = effects.some((effect) => effect.decisions_changed !== null);
   const crossing = effects.some((effect) => effect.newly_flagged !== null)
     ? ["Lose their flag", "Gain a flag"]
     : ["Decisions changed"];
   return [
-    `Change in ${nounOf(report.primary_metric)}`,
-    ...otherThanPrimary(report).map((name) => `Change in ${nounOf(name)}`),
+    ...primaryAndCalibration(report).map((name) => ({
+      text: `Change in ${nounOf(name)}`,
+      note: isRatio(name) ? "as a ratio" : "",
+    })),
     ...(decides
       ? crossing.map((text) => ({ text, note: model.threshold_is_default ? "at the default 0.5" : "" }))
       : []),
@@ -45,8 +45,7 @@ function effectCells(report: Report, effect: Effect): Cell[] {
   const crossing =
     gained === null ? [count(effect.decisions_changed)] : [{ text: count(lost), note: harmed }, count(gained)];
   return [
-    estimateCell(asPlainChange(report.primary_metric), effect.primary_change, true),
-    ...otherThanPrimary(report).map((name) => estimateCell(asPlainChange(name), effect.calibration_change, true)),
+    ...primaryAndCalibration(report).map((name) => estimateCell(name, changeIn(report, name, effect), true)),
     ...(effect.decisions_changed === null ? [] : crossing),
   ];
 }

@@ -5,7 +5,7 @@ import { type Block, forests, part, tables } from "../../blocks.ts";
 import { count, listed, own, percent, statusWords } from "../../format.ts";
 import { labelOf, nounOf } from "../../glossary.ts";
 import { type Cell, estimateCell, type Grid } from "../../grids/grid.ts";
-import { judgedMetrics, keyMetrics, subgroupMetrics } from "../../metrics.ts";
+import { judgedMetrics, keyMetrics, primaryAndCalibration } from "../../metrics.ts";
 import { OUTCOME_VIEWS } from "../../outcomes/index.ts";
 import { capitalised, stayOf, unitOf } from "../../wording.ts";
 import type { AnalysisView } from "../view.ts";
@@ -61,7 +61,7 @@ function subgroupGrid(report: Report, model: ModelReport, { column, labels }: Su
 export function subgroupPart(report: Report, groups: Subgrouping): Block {
   const View = groups.over_time ? OverTime : SubgroupForest;
   return part(`By ${groups.column}`, [
-    forests(subgroupMetrics(report).map((metric) => <View key={metric} {...{ report, groups, metric }} />)),
+    forests(primaryAndCalibration(report).map((metric) => <View key={metric} {...{ report, groups, metric }} />)),
     ...tables(...report.models.map((model) => subgroupGrid(report, model, groups))),
   ]);
 }
