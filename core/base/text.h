@@ -35,6 +35,13 @@ constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 
+// Of a few digits, and nothing else.
+constexpr int digits_value(std::string_view digits) {
+  int value = 0;
+  for (const char digit : digits) value = (10 * value) + (digit - '0');
+  return value;
+}
+
 // Drops surrounding space, including the no-break and zero-width kinds that spreadsheets leave.
 std::string_view trim(std::string_view text);
 

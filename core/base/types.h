@@ -50,9 +50,16 @@ struct Named : std::vector<std::pair<std::string, T>> {
 
 template <typename Values, typename Indices>
 auto gather(const Values& values, const Indices& rows) {
-  std::vector<typename Values::value_type> picked;
-  picked.reserve(rows.size());
-  for (const auto row : rows) picked.push_back(values[row]);
+  using Value = Values::value_type;
+  std::vector<Value> picked;
+  if constexpr (std::is_arithmetic_v<Value>) {
+    // With no check of capacity between them, the processor fetches many scattered values at once.
+    picked.resize(rows.size());
+    std::ranges::transform(rows, picked.begin(), [&](auto row) { return values[row]; });
+  } else {
+    picked.reserve(rows.size());
+    for (const auto row : rows) picked.push_back(values[row]);
+  }
   return picked;
 }
 
@@ -73,6 +80,19 @@ bool includes(const Values& values, const Value& value) {
 template <typename Values, typename More>
 void append(Values& values, const More& more) {
   values.insert(values.end(), more.begin(), more.end());
+}
+
+// A list in braces would copy it.
+inline Columns lone_column(Doubles values) {
+  Columns columns;
+  columns.push_back(std::move(values));
+  return columns;
+}
+
+inline Doubles flattened(const Columns& columns) {
+  Doubles all;
+  for (const Doubles& column : columns) append(all, column);
+  return all;
 }
 
 template <typename Value>

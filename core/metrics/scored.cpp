@@ -15,6 +15,12 @@ double clipped_risk(double score) {
 
 }  // namespace
 
+Flags events_in(std::span<const double> truth) {
+  Flags events(truth.size());
+  std::ranges::transform(truth, events.begin(), [](double value) { return value == 1; });
+  return events;
+}
+
 std::vector<Flags> flag_by_threshold(const Columns& scores, std::span<const double> thresholds) {
   std::vector<Flags> flagged(scores.size(), Flags(scores.front().size()));
   for (size_t label = 0; label < scores.size(); ++label)

@@ -21,6 +21,7 @@ struct Scored {
   [[nodiscard]] size_t labels() const { return scores.size(); }
 };
 
+Flags events_in(std::span<const double> truth);
 // Flags each score that is at or above its output's threshold.
 std::vector<Flags> flag_by_threshold(const Columns& scores, std::span<const double> thresholds);
 // Flags each row's largest score, or the first of several that tie.

@@ -63,12 +63,6 @@ bool varies(std::span<const Weight> weights, const Doubles& values) {
   return false;
 }
 
-Doubles flattened(const Columns& columns) {
-  Doubles all;
-  for (const Doubles& column : columns) append(all, column);
-  return all;
-}
-
 Coefficient without_pulls(const Coefficient& fit) { return {fit.value, fit.standard_error, fit.status}; }
 
 }  // namespace
@@ -110,8 +104,7 @@ Tallier::Tallier(const Scored& scored, unsigned wanted, bool with_pulls) : score
   const Doubles& truth = scored.truth.front();
   const Doubles& scores = scored.scores.front();
   for (size_t label = 0; !wants(needs::kValues) && label < scored.labels(); ++label) {
-    Flags& events = events_.emplace_back(scored.size());
-    std::ranges::transform(scored.truth[label], events.begin(), [](double value) { return value == 1; });
+    events_.push_back(events_in(scored.truth[label]));
     if (wants(needs::kRanks)) ranks_.emplace_back(scored.truth[label], scored.scores[label]);
   }
   if (wants(needs::kMicro)) micro_ranks_.emplace(flattened(scored.truth), flattened(scored.scores));
@@ -177,7 +170,8 @@ Tally Tallier::unweighted() const {
   Tally tally = sums<uint8_t>(Flags(scored_->size(), 1));
   tally.intercept = without_pulls(intercept_);
   tally.slope = without_pulls(slope_);
-  if (wants(needs::kSmooth)) tally.gaps = SmoothCalibration(scored_->truth.front(), scored_->scores.front()).gaps();
+  const Doubles& risks = scored_->scores.front();
+  if (wants(needs::kSmooth)) tally.gaps = SmoothCalibration(scored_->truth.front(), risks).gaps(risks);
   return tally;
 }
 

@@ -43,7 +43,7 @@ test("each period's values are those of its own rows", async () => {
   assertNear(seriesOf(monitor, "mean", "x").baseline, mean(pluck(baseline, "x")), 1e-12);
 });
 
-test("a primary metric that is a mean is the report's own for those rows", async () => {
+test("any primary metric is the report's own for those rows", async () => {
   const rows = months(2, { count: 13 });
   const regression = rows.map((row) => ({
     ...row,
@@ -52,7 +52,11 @@ test("a primary metric that is a mean is the report's own for those rows", async
   }));
   const cases = [
     ...["brier", "log_loss", "sensitivity", "npv", "net_benefit", "accuracy"].map((name) => [rows, name]),
-    ...["rmse", "mae", "mean_error"].map((name) => [regression, name]),
+    ...["average_precision", "f1", "scaled_brier", "calibration_slope", "calibration_intercept"].map((name) => [
+      rows,
+      name,
+    ]),
+    ...["rmse", "mae", "mean_error", "r2", "calibration_slope"].map((name) => [regression, name]),
   ];
   for (const [own, primary_metric] of cases) {
     const [model] = (
@@ -102,7 +106,21 @@ test("steady years seldom raise an alarm", async () => {
     for (let seed = 1; seed <= 6; seed++)
       alarmed += Number((await monitorOf(months(seed, design), settings)).alarms.length > 0);
   }
-  assert.ok(alarmed <= 3, `${alarmed} of 54 years`);
+  assert.ok(alarmed <= 3, `${alarmed} years`);
+});
+
+test("a metric that is no mean raises its alarm, and has no value in a period with few events", async () => {
+  const unrelated = from(12, () => ({ truth: 0.12 }));
+  for (const primary_metric of ["average_precision", "f1", "calibration_slope", "scaled_brier"]) {
+    const rows = months(3, { count: 16, wards: [20, 1], size: 800, ...unrelated });
+    const monitor = await monitorOf(rows, { evaluation: { threshold: 0.2, primary_metric } });
+    const alarm = monitor.alarms.find(({ measure, group }) => measure === primary_metric && group === null);
+    assert.equal(alarm?.since, "2024-01", primary_metric);
+    assert.ok(
+      rows.filter(({ date, ward, target }) => date.startsWith("2024-01") && ward === "w1" && target).length < 10,
+    );
+    assert.equal(seriesOf(monitor, primary_metric, null, "w1").values[12], null);
+  }
 });
 
 test("one wild value or one long stay raises nothing", async () => {

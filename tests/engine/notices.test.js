@@ -362,11 +362,11 @@ const CASES = {
       }),
   ],
   primary_not_monitored: [
-    /^F1 cannot be monitored for prediction, so AUROC/,
+    /^F1 cannot be monitored for prediction, as it needs a threshold .* AUROC is watched/,
     (on) =>
       changed(() => ({ date: "2024-01-05" }), {
         monitor: { by: "date:month", baseline_until: "2024-01" },
-        evaluation: { threshold: 0.5, primary_metric: on ? "f1" : "ppv" },
+        evaluation: { threshold: on ? undefined : 0.5, primary_metric: "f1" },
       }),
   ],
   highest_is_no_risk: [/highest score is not a risk/, (on) => logged({ input: { per_id: on ? "max" : "last" } })],

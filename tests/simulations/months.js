@@ -70,6 +70,8 @@ export function runMonths(study, rows, { input, monitor, diagnostics, files, ...
   );
 }
 
+const skewedErrors = { skew: 1, fault: (row) => ({ target: (row.truth + Number(row.lab || 1)).toFixed(3) }) };
+const watching = (primary_metric) => ({ evaluation: { threshold: 0.2, primary_metric } });
 const CLUSTERED = { uncertainty: { enabled: false, cluster_column: "patient" } };
 const ANY_SIZE = { least_oe_change: 0, least_primary_change: 0, least_share_change: 0, least_mean_change: 0 };
 
@@ -81,11 +83,15 @@ export const STEADY = {
   "A lab with a log SD of 2": [{ skew: 2 }],
   "Six wards of 10 a month": [{ wards: [44, 1, 1, 1, 1, 1, 1] }],
   "Patients with 6 rows on average": [{ stay: 6 }, CLUSTERED],
-  "A measurement with skewed errors": [
-    { skew: 1, fault: (row) => ({ target: (row.truth + Number(row.lab || 1)).toFixed(3) }) },
-  ],
+  "A measurement with skewed errors": [skewedErrors],
   "By week": [{}, { monitor: { by: "date:week" } }],
   "A baseline of 3 months": [{ count: 15 }, { monitor: { baseline_until: "2023-03-31" } }],
+  "Average precision as the primary metric": [{}, watching("average_precision")],
+  "The same, with 1.5% events": [{ logit: -4.7 }, watching("average_precision")],
+  "F1, with 6 rows a patient": [{ stay: 6 }, { ...CLUSTERED, ...watching("f1") }],
+  "The calibration slope": [{}, watching("calibration_slope")],
+  "The scaled Brier score": [{}, watching("scaled_brier")],
+  "R², with skewed errors": [skewedErrors, watching("r2")],
 };
 
 const after = (change) => (row, month) => month >= 12 && change(row);

@@ -61,6 +61,12 @@ Frame::Frame(const Study& study, const Calendar& calendar, std::optional<Day> ba
   }
 }
 
+Rows Frame::with_outcomes(std::span<const uint32_t> rows) const {
+  Rows kept(rows.begin(), rows.end());
+  std::erase_if(kept, [&](uint32_t row) { return counts_outcome[row] == 0; });
+  return kept;
+}
+
 Scored Frame::scored(size_t model) const {
   const Scored& current = *cohorts.back()->scored[model];
   return cohorts.size() == 1 ? current : concatenate(*cohorts.front()->scored[model], current);

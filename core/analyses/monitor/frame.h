@@ -42,6 +42,7 @@ struct Frame {
     return all;
   }
   [[nodiscard]] Scored scored(size_t model) const;
+  [[nodiscard]] Rows with_outcomes(std::span<const uint32_t> rows) const;
 };
 
 }  // namespace wardcheck

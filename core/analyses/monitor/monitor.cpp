@@ -105,7 +105,10 @@ class MonitorAnalysis final : public Analysis {
     for (size_t model = 0; model < study.models.size(); ++model) {
       if (const Metric& metric = watched_metric(study, model); &metric != study.primary)
         notify(notices, MonitorNotice::primary_not_monitored, study.primary->label, " cannot be monitored for ",
-               study.models[model].name, ", so ", metric.label, " is watched in its place.");
+               study.models[model].name, ", as it needs ",
+               study.primary->uses_threshold && study.models[model].threshold_is_default ? "a threshold (--threshold)"
+                                                                                         : "risks",
+               ". ", metric.label, " is watched in its place.");
     }
   }
 
@@ -164,11 +167,10 @@ class MonitorAnalysis final : public Analysis {
 
   [[nodiscard]] Baseline describe_baseline() const {
     const auto rows = frame_.places.front().baseline();
-    Rows known(rows.begin(), rows.end());
-    std::erase_if(known, [&](uint32_t row) { return frame_.counts_outcome[row] == 0; });
+
     // The baseline lies wholly in the first of the cohorts.
     return {options_.baseline_end().transform(day_text), rows.size(),
-            study_->kind().count_events(frame_.cohorts.front()->outcome.truth, known).events};
+            study_->kind().count_events(frame_.cohorts.front()->outcome.truth, frame_.with_outcomes(rows)).events};
   }
 
   const Study* study_;

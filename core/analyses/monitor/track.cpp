@@ -1,11 +1,12 @@
 #include "analyses/monitor/track.h"
 
 #include "metrics/describe.h"
+#include "metrics/pulls.h"
 
 namespace wardcheck {
 namespace {
 
-constexpr size_t kFewestEventsInBaseline = 10;
+constexpr size_t kFewestEventsToJudge = 10;
 
 // Adds up the residuals of each cluster before they are squared.
 class Gatherer {
@@ -38,12 +39,6 @@ class Gatherer {
   Doubles sums_;
   Rows met_;
 };
-
-Rows with_outcomes(const Frame& frame, std::span<const uint32_t> rows) {
-  Rows kept(rows.begin(), rows.end());
-  std::erase_if(kept, [&](uint32_t row) { return frame.counts_outcome[row] == 0; });
-  return kept;
-}
 
 size_t fewest_of_a_class(const Frame& frame, const Rows& rows, const Doubles& truth) {
   std::array<Rows, 2> units;
@@ -113,7 +108,7 @@ Track track_from(const Frame& frame, const Stretches& place, const Terms& terms,
 }  // namespace
 
 bool has_enough_events(const Frame& frame, const Stretches& place, const Doubles& truth) {
-  return fewest_of_a_class(frame, with_outcomes(frame, place.baseline()), truth) >= kFewestEventsInBaseline;
+  return fewest_of_a_class(frame, frame.with_outcomes(place.baseline()), truth) >= kFewestEventsToJudge;
 }
 
 std::optional<Track> track_mean(const Frame& frame, const Stretches& place, const Terms& terms) {
@@ -130,7 +125,7 @@ std::optional<Track> track_mean(const Frame& frame, const Stretches& place, cons
 }
 
 std::optional<Track> track_auroc(const Frame& frame, const Stretches& place, const Scored& scored, Terms& room) {
-  const Rows before = with_outcomes(frame, place.baseline());
+  const Rows before = frame.with_outcomes(place.baseline());
   std::vector<Label> labels;
   for (uint32_t output = 0; output < scored.labels(); ++output) {
     if (!has_enough_events(frame, place, scored.truth[output])) continue;
@@ -145,8 +140,36 @@ std::optional<Track> track_auroc(const Frame& frame, const Stretches& place, con
   write_ranks(scored, labels, level, before, room);
   const Scatter baseline = Gatherer(frame)(before, room, level);
   for (size_t period = 0; period < frame.schedule.periods.size(); ++period)
-    write_ranks(scored, labels, level, with_outcomes(frame, place.over(period, period)), room);
+    write_ranks(scored, labels, level, frame.with_outcomes(place.over(period, period)), room);
   return track_from(frame, place, room, level, baseline);
+}
+
+std::optional<Track> track_remeasured(const Frame& frame, const Stretches& place, const Metric& metric,
+                                      const Scored& scored, Terms& room) {
+  room.amounts.resize(scored.size());
+  room.weights.assign(scored.size(), 1);
+  // Makes the rows' mean the metric, with each row's residual its pull on that. kMissing if they are too few.
+  const auto write = [&frame, &metric, &scored, &room](const Rows& rows) {
+    const auto has_events = [&](const Doubles& truth) {
+      return fewest_of_a_class(frame, rows, truth) >= kFewestEventsToJudge;
+    };
+    const bool is_of_values = (metric.needs & needs::kValues) != 0;
+    if (is_of_values ? rows.size() < kFewestInBaseline : std::ranges::none_of(scored.truth, has_events))
+      return kMissing;
+    const auto [value, pulls] = measure_with_pulls(metric, subset(scored, rows));
+    for (size_t i = 0; i < pulls.size(); ++i)
+      room.amounts[rows[i]] = value + (static_cast<double>(rows.size()) * pulls[i]);
+    return value;
+  };
+  const Rows before = frame.with_outcomes(place.baseline());
+  const double level = write(before);
+  if (std::isnan(level)) return std::nullopt;
+  const auto gatherer = std::make_shared<Gatherer>(frame);
+  const auto over = [=, &frame, &place, &room](size_t first, size_t last) {
+    const Rows rows = frame.with_outcomes(place.over(first, last));
+    return std::isnan(write(rows)) ? Scatter{} : (*gatherer)(rows, room, level);
+  };
+  return Track{level, (*gatherer)(before, room, level), over, true};
 }
 
 std::optional<Track> track_unscored(const Frame& frame) {

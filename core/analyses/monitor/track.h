@@ -19,6 +19,10 @@ std::optional<Track> track_mean(const Frame& frame, const Stretches& place, cons
 // Patients are ranked only against others of their own period, so that a change of scale between periods is no change
 // in AUROC. With several outputs, it averages those that the baseline has enough events of. It overwrites `room`.
 std::optional<Track> track_auroc(const Frame& frame, const Stretches& place, const Scored& scored, Terms& room);
+// For a metric that is no mean, such as F1. Each run of periods is measured afresh, and one with too few events has no
+// value, since these metrics are biased in small samples. It overwrites `room`.
+std::optional<Track> track_remeasured(const Frame& frame, const Stretches& place, const Metric& metric,
+                                      const Scored& scored, Terms& room);
 // The share of the whole cohort's rows that were left out for having no score.
 std::optional<Track> track_unscored(const Frame& frame);
 

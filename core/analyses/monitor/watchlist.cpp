@@ -206,17 +206,24 @@ class Lister {
   [[nodiscard]] std::vector<WatchedSeries> chart_metric(const Watched& what, const Metric& metric, const Scored& scored,
                                                         double limit) const {
     const Frame& frame = *frame_;
-    const bool is_bounded = metric.is_share || metric.is_auroc();
+    const bool is_skill = metric.better == Better::higher && (metric.needs & needs::kSquaredError) != 0;
+    const bool is_signed = is_skill || metric.better == Better::near_zero || metric.better == Better::near_one ||
+                           metric.range == Range::any;
     const ChartRules rules{.limit = limit,
                            .needs_outcome = true,
                            .is_squared = metric.averages == Averages::squares,
-                           .lowest = metric.better == Better::near_zero || metric.range == Range::any ? -HUGE_VAL : 0,
-                           .highest = is_bounded ? 1 : HUGE_VAL};
+                           .lowest = is_signed ? -HUGE_VAL : 0,
+                           .highest = metric.better == Better::higher && metric.range != Range::any ? 1 : HUGE_VAL};
     Doubles truth = scored.truth.front();
     const SetLeast least = least_of(metric, truth);
-    if (Terms room; metric.is_auroc())
+    Terms room;
+    if (metric.needs == needs::kRanks)
       return chart_places(
           what, rules, [&](const Stretches& place) { return track_auroc(frame, place, scored, room); }, least);
+    if (metric.averages == Averages::nothing)
+      return chart_places(
+          what, rules, [&](const Stretches& place) { return track_remeasured(frame, place, metric, scored, room); },
+          least);
     const bool needs_losses = (metric.needs & (needs::kLogLoss | needs::kAbsoluteError)) != 0;
     Terms terms = terms_of(metric, scored, needs_losses ? study_->kind().losses(scored) : Doubles{});
     for (size_t row = 0; row < truth.size(); ++row) {
@@ -250,10 +257,10 @@ class Lister {
 
 const Metric& watched_metric(const Study& study, size_t model) {
   const Metric& primary = *study.primary;
-  const bool has_terms = primary.needs == needs::kRanks || primary.averages != Averages::nothing;
+
   const bool applies = (study.current.scored[model]->probabilities || !primary.needs_probability) &&
                        !(primary.uses_threshold && study.models[model].threshold_is_default);
-  return has_terms && applies ? primary : *study.kind().metrics().all.front();
+  return applies ? primary : *study.kind().metrics().all.front();
 }
 
 std::vector<Watch> list_watches(const Study& study, const Frame& frame, const MonitorOptions& options,
