@@ -25,12 +25,13 @@ void await_recent_outcomes(Cohort& cohort, const PeriodOptions& options) {
 Rows keep_known_outcomes(Cohort& cohort) {
   Rows positions = all_rows(cohort.size());
   const auto leave_out = [&](Awaited why, const std::string& reason, std::optional<ExclusionCode> code) {
+    if (!includes(cohort.awaited, why)) return;
     Rows kept = all_rows(cohort.size());
     std::erase_if(kept, [&](uint32_t i) { return cohort.awaited[i] == why; });
     cohort.keep(kept, reason, code);
     positions = gather(positions, kept);
   };
-  if (cohort.awaited.empty()) return positions;
+
   leave_out(Awaited::window_incomplete, "the window passes the end of the events' extract",
             ExclusionCode::window_incomplete);
   leave_out(Awaited::within_lag, "within the outcome lag, so only inputs and scores are watched",

@@ -21,7 +21,9 @@ Rows number_stays(const Cohort& cohort) {
     stay_of.push_back(found->second);
   }
   Rows order = all_rows(ids.size());
-  std::ranges::sort(order, id_before, [&](uint32_t stay) { return ids[stay]; });
+  // Copies lie close together, where the table's own cells are scattered over the whole log.
+  const Strings copies(ids.begin(), ids.end());
+  std::ranges::sort(order, [&](uint32_t a, uint32_t b) { return id_before(copies[a], copies[b]); });
   Rows rank(ids.size());
   for (uint32_t i = 0; i < order.size(); ++i) rank[order[i]] = i;
   return gather(rank, stay_of);
@@ -101,13 +103,13 @@ Events read_events(const Cohort& cohort, const Table& table, const CohortOptions
     note_early_end(cohort.timeline, times, options.timing.read_window(reader), table, notices);
 
   const std::vector<Stay> stays = cohort.timeline.stays();
-  std::unordered_map<std::string_view, uint32_t> stay_named;
-  for (const Stay& stay : stays) stay_named.emplace(cohort.id_column->text(cohort.rows[stay.begin]), stay.number);
+  const auto id_of = [&](const Stay& stay) { return cohort.id_column->text(cohort.rows[stay.begin]); };
   Events events{options.timing.read_window(reader), Columns(stays.back().number + 1)};
   std::vector<std::pair<std::string_view, Time>> strangers;
   for (size_t i = 0; i < times.size(); ++i) {
-    if (const auto found = stay_named.find(listing.ids[i]); found != stay_named.end()) {
-      events.of_stay[found->second].push_back(times[i]);
+    if (const auto found = std::ranges::lower_bound(stays, listing.ids[i], id_before, id_of);
+        found != stays.end() && id_of(*found) == listing.ids[i]) {
+      events.of_stay[found->number].push_back(times[i]);
     } else {
       strangers.emplace_back(listing.ids[i], times[i]);
     }
@@ -174,11 +176,13 @@ void order_by_stay(Cohort& cohort, Notices& notices) {
   Rows next(std::ranges::max(stay_of) + 1);
   for (const uint32_t stay : stay_of) ++next[stay];
   std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
+  timeline.stay_of.reserve(cohort.size());
   std::vector<std::pair<Time, uint32_t>> placed(cohort.size());
   for (size_t i = 0; i < cohort.size(); ++i) placed[next[stay_of[i]]++] = {timeline.times[i], cohort.rows[i]};
   for (uint32_t stay = 0; stay < next.size(); ++stay) {
     const size_t begin = timeline.stay_of.size();
-    std::ranges::sort(std::span(placed).subspan(begin, next[stay] - begin));
+    const auto own = std::span(placed).subspan(begin, next[stay] - begin);
+    if (!std::ranges::is_sorted(own)) std::ranges::sort(own);
     timeline.stay_of.resize(next[stay], stay);
   }
   for (size_t i = 0; i < cohort.size(); ++i) std::tie(timeline.times[i], cohort.rows[i]) = placed[i];

@@ -43,7 +43,7 @@ void order_by_id(Cohort& cohort) {
 }
 
 void refuse_false_twin(const Cohort& cohort, size_t i) {
-  const std::string id = cohort.id(i);
+  const std::string_view id = cohort.id_column->text(cohort.rows[i]);
   if ((id.contains("E+") || id.contains("e+")) && id.find_first_of(".,") == 1) {
     refuse({Cause::repeated_id, "", cohort.table->name()}, cohort.place(i),
            " has a duplicate ID that a spreadsheet has rounded, so different patients now share it. Export the ID "

@@ -1,4 +1,5 @@
 // Which rows of a table make a cohort.
+#include <ranges>
 #include <unordered_map>
 
 #include "cohort/awaiting.h"
@@ -14,9 +15,10 @@ namespace {
 template <typename Predicate>
 void require_complete(Cohort& cohort, const CohortOptions& options, const std::string& what, Predicate is_missing,
                       Problems& problems) {
+  if (std::ranges::none_of(std::views::iota(0U, static_cast<uint32_t>(cohort.size())), is_missing)) return;
   Rows kept = all_rows(cohort.size());
   std::erase_if(kept, is_missing);
-  if (kept.size() < cohort.size() && !options.exclude_incomplete) {
+  if (!options.exclude_incomplete) {
     Rows absent = all_rows(cohort.size());
     std::erase_if(absent, std::not_fn(is_missing));
     const uint32_t first = std::ranges::min(absent, {}, [&](uint32_t i) { return cohort.rows[i]; });
@@ -43,6 +45,7 @@ void number_clusters(Cohort& cohort, const std::vector<std::string_view>& names)
 }
 
 void cluster_by_stay(Cohort& cohort) {
+  cohort.cluster_of.reserve(cohort.timeline.stay_of.size());
   for (const Stay& stay : cohort.timeline.stays()) {
     cohort.cluster_of.resize(stay.end, cohort.cluster_names.size());
     cohort.cluster_names.push_back(cohort.id_column->text(cohort.rows[stay.begin]));

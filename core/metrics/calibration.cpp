@@ -4,15 +4,17 @@
 #include <array>
 
 #include "metrics/describe.h"
+#include "metrics/spline.h"
 
 namespace wardcheck {
 namespace {
 
-double clipped_logit(double risk) {
-  constexpr double kClip = 1e-8;
-  if (risk <= 0) return logit(kClip);
-  return risk >= 1 ? -logit(kClip) : logit(risk);
+double off_the_ends(double risk) {
+  if (risk <= 0) return kRiskForZero;
+  return risk >= 1 ? 1 - kRiskForZero : risk;
 }
+
+double clipped_logit(double risk) { return risk >= 1 ? -logit(kRiskForZero) : logit(off_the_ends(risk)); }
 
 // Gives the reason that no finite slope exists, or "evaluated" if one does.
 std::string_view obstacle(const CalibrationData& data) {
@@ -20,9 +22,11 @@ std::string_view obstacle(const CalibrationData& data) {
   std::array<double, 2> highest{-HUGE_VAL, -HUGE_VAL};
   for (size_t row = 0; row < data.y.size(); ++row) {
     if (!data.weights.empty() && data.weights[row] == 0) continue;
-    const size_t side = data.y[row] == 1 ? 1 : 0;
-    lowest[side] = std::min(lowest[side], data.logits[row]);
-    highest[side] = std::max(highest[side], data.logits[row]);
+    // A row that stands for many may hold both outcomes.
+    for (size_t side = data.y[row] < 1 ? 0 : 1; side < (data.y[row] > 0 ? 2 : 1); ++side) {
+      lowest[side] = std::min(lowest[side], data.logits[row]);
+      highest[side] = std::max(highest[side], data.logits[row]);
+    }
   }
   if (lowest[0] > highest[0] || lowest[1] > highest[1]) return "one_class";
   if (std::ranges::min(lowest) == std::ranges::max(highest)) return "constant_prediction";
@@ -46,6 +50,62 @@ Coefficient last_coefficient(const LogisticProblem& problem, bool with_pulls) {
           with_pulls ? std::move(influences(problem, fit).back()) : Doubles{}};
 }
 
+// Rows with one risk are fitted as one, since a long log has far fewer distinct risks than rows.
+struct Levels {
+  Doubles logits;  // ascending
+  Doubles sizes;
+  Doubles rates;
+  Rows of_row;
+};
+
+Levels levels_of(std::span<const double> y, std::span<const double> risks) {
+  Doubles sorted(risks.size());
+  std::ranges::transform(risks, sorted.begin(), off_the_ends);
+  const Rows order = ascending_order(sorted);
+  sorted = gather(sorted, order);
+  Levels levels{.of_row = Rows(y.size())};
+  for (size_t i = 0; i < order.size(); ++i) {
+    if (i == 0 || sorted[i] != sorted[i - 1]) levels.logits.push_back(clipped_logit(risks[order[i]]));
+    levels.of_row[order[i]] = levels.logits.size() - 1;
+  }
+  levels.sizes = levels.rates = Doubles(levels.logits.size());
+  for (size_t row = 0; row < y.size(); ++row) {
+    ++levels.sizes[levels.of_row[row]];
+    levels.rates[levels.of_row[row]] += y[row];
+  }
+  std::ranges::transform(levels.rates, levels.sizes, levels.rates.begin(), std::divides{});
+  return levels;
+}
+
+Doubles knots_for(const Levels& levels, bool many_events) {
+  Doubles sorted;
+  sorted.reserve(levels.of_row.size());
+  for (size_t i = 0; i < levels.logits.size(); ++i)
+    sorted.insert(sorted.end(), whole(levels.sizes[i]), levels.logits[i]);
+  Doubles knots = collect(many_events ? Doubles{0.05, 0.275, 0.5, 0.725, 0.95} : Doubles{0.1, 0.5, 0.9},
+                          [&](double q) { return quantile(sorted, q); });
+  // Where many risks are tied, knots coincide or outnumber the distinct risks, so some are dropped.
+  knots.erase(std::ranges::unique(knots).begin(), knots.end());
+  knots.resize(std::min(knots.size(), levels.logits.size()));
+  return knots;
+}
+
+// Each cluster's pull on each coefficient. `terms` has a value for each level.
+Columns cluster_pulls(const LogisticFit& fit, const Columns& terms, const Rows& level_of, const Doubles& residuals,
+                      std::span<const uint32_t> cluster_of) {
+  Columns pulls(terms.size(), Doubles(std::ranges::max(cluster_of) + 1));
+  for (size_t j = 0; j < terms.size(); ++j) {
+    Doubles scores(pulls[j].size());
+    for (size_t row = 0; row < residuals.size(); ++row)
+      scores[cluster_of[row]] += terms[j][level_of[row]] * residuals[row];
+    for (size_t i = 0; i < terms.size(); ++i) {
+      for (size_t cluster = 0; cluster < scores.size(); ++cluster)
+        pulls[i][cluster] += fit.covariance[i][j] * scores[cluster];
+    }
+  }
+  return pulls;
+}
+
 }  // namespace
 
 Doubles clipped_logits(std::span<const double> risks) {
@@ -65,55 +125,47 @@ Coefficient calibration_slope(const CalibrationData& data) {
 }
 
 double SmoothCalibration::term(size_t index, double x) const {
-  if (index == 0) return x;
-  const auto cube = [x](double knot) { return x > knot ? (x - knot) * (x - knot) * (x - knot) : 0; };
-  const double own = knots_[index - 1];
-  const double last = knots_.back();
-  const double before_last = knots_[knots_.size() - 2];
-  const double tails = ((cube(last) * (before_last - own)) - (cube(before_last) * (last - own))) / (last - before_last);
-  return (cube(own) + tails) / ((last - knots_.front()) * (last - knots_.front()));
+  if (index < kStraightTerms) return index == 0 ? 1 : x;
+  return spline_term(x, index - kStraightTerms, knots_);
 }
 
 SmoothCalibration::SmoothCalibration(std::span<const double> y, std::span<const double> risks,
                                      std::span<const uint32_t> cluster_of) {
-  const Doubles logits = clipped_logits(risks);
-  gaps_.status = obstacle({y, logits});
-  if (gaps_.status != kEvaluated) return;
-  Doubles sorted = sorted_observed(logits);
-  const bool many_events = std::ranges::count(y, 1.0) >= 100;
-  for (const double q : many_events ? Doubles{0.05, 0.275, 0.5, 0.725, 0.95} : Doubles{0.1, 0.5, 0.9}) {
-    knots_.push_back(quantile(sorted, q));
-  }
-  // Where many risks are tied, knots coincide or outnumber the distinct risks, so some are dropped.
-  knots_.erase(std::ranges::unique(knots_).begin(), knots_.end());
-  knots_.resize(std::min<size_t>(knots_.size(), std::ranges::unique(sorted).begin() - sorted.begin()));
-
-  Columns terms(std::max<size_t>(knots_.size(), 2) - 1, Doubles(logits.size()));
-  LogisticProblem problem{.y = y};
-  for (size_t i = 0; i < terms.size(); ++i) {
-    std::ranges::transform(logits, terms[i].begin(), [&](double x) { return term(i, x); });
-    problem.predictors.emplace_back(terms[i]);
-  }
-  fit_ = fit_from_diagonal(problem);
+  const Levels levels = levels_of(y, risks);
+  status_ = obstacle({levels.rates, levels.logits});
+  if (status_ != kEvaluated) return;
+  knots_ = knots_for(levels, std::ranges::count(y, 1.0) >= 100);
+  const Columns terms = collect(all_rows(std::max(knots_.size(), kStraightTerms)),
+                                [&](size_t i) { return collect(levels.logits, [&](double x) { return term(i, x); }); });
+  fit_ =
+      fit_from_diagonal({.y = levels.rates, .predictors = {terms.begin() + 1, terms.end()}, .weights = levels.sizes});
   if (!fit_.converged) {
-    gaps_.status = "not_converged";
+    status_ = "not_converged";
     return;
   }
-  if (!cluster_of.empty()) fit_.covariance = sandwich_covariance(influences(problem, fit_), cluster_of);
+  const auto fitted_at = [&](uint32_t level) {
+    double fitted = 0;
+    for (size_t i = 0; i < terms.size(); ++i) fitted += fit_.coefficients[i] * terms[i][level];
+    return expit(fitted);
+  };
+  fitted_ = gather(collect(all_rows(levels.logits.size()), fitted_at), levels.of_row);
+  if (cluster_of.empty()) return;
+  Doubles residuals(y.size());
+  std::ranges::transform(y, fitted_, residuals.begin(), std::minus{});
+  const Columns pulls = cluster_pulls(fit_, terms, levels.of_row, residuals, cluster_of);
+  fit_.covariance = sandwich_covariance(pulls, all_rows(pulls.front().size()));
+}
 
+CalibrationGaps SmoothCalibration::gaps(std::span<const double> risks) const {
+  if (status_ != kEvaluated) return {.status = status_};
   Doubles gaps(risks.size());
-  for (size_t row = 0; row < gaps.size(); ++row) {
-    double fitted = fit_.coefficients[0];
-    for (size_t i = 0; i < terms.size(); ++i) fitted += fit_.coefficients[i + 1] * terms[i][row];
-    gaps[row] = std::abs(risks[row] - expit(fitted));
-  }
+  std::ranges::transform(risks, fitted_, gaps.begin(), [](double a, double b) { return std::abs(a - b); });
   gaps = sorted_observed(gaps);
-  gaps_ = {moments(gaps).mean, quantile(gaps, 0.5), quantile(gaps, 0.9), gaps.back(), kEvaluated};
+  return {moments(gaps).mean, quantile(gaps, 0.5), quantile(gaps, 0.9), gaps.back(), kEvaluated};
 }
 
 std::pair<double, double> SmoothCalibration::at(double risk) const {
-  Doubles x(fit_.coefficients.size(), 1);
-  for (size_t i = 1; i < x.size(); ++i) x[i] = term(i - 1, clipped_logit(risk));
+  const Doubles x = collect(all_rows(fit_.coefficients.size()), [&](size_t i) { return term(i, clipped_logit(risk)); });
   double fitted = 0;
   double variance = 0;
   for (size_t i = 0; i < x.size(); ++i) {

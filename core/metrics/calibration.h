@@ -10,6 +10,8 @@
 
 namespace wardcheck {
 
+constexpr double kRiskForZero = 1e-8;
+
 Doubles clipped_logits(std::span<const double> risks);
 
 // Without a value, `status` is one_class, constant_prediction, separation or not_converged.
@@ -45,12 +47,13 @@ struct CalibrationGaps {
 // A logistic fit on a restricted cubic spline of L, with knots at Harrell's quantiles: 5, or 3 under 100 events.
 class SmoothCalibration {
  public:
-  // With clusters, standard errors are sandwich errors.
+  // With clusters, which are numbered from 0 without a gap, standard errors are sandwich errors.
   SmoothCalibration(std::span<const double> y, std::span<const double> risks,
                     std::span<const uint32_t> cluster_of = {});
 
-  [[nodiscard]] std::string_view status() const { return gaps_.status; }
-  [[nodiscard]] const CalibrationGaps& gaps() const { return gaps_; }
+  [[nodiscard]] std::string_view status() const { return status_; }
+  // Of the risks that it was fitted to.
+  [[nodiscard]] CalibrationGaps gaps(std::span<const double> risks) const;
 
   // The fitted logit at a risk, and its standard error. Only for a fit whose status is "evaluated".
   [[nodiscard]] std::pair<double, double> at(double risk) const;
@@ -65,7 +68,8 @@ class SmoothCalibration {
 
   Doubles knots_;
   LogisticFit fit_;
-  CalibrationGaps gaps_;
+  Doubles fitted_;  // by row
+  std::string_view status_;
 };
 
 }  // namespace wardcheck

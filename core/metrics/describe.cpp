@@ -5,8 +5,42 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <optional>
 
 namespace wardcheck {
+namespace {
+
+// Logged scores are mostly rounded, so that millions of rows have a few thousand values. Those are sorted, and the rows
+// are then counted into place. None if there are many values.
+std::optional<Rows> order_of_few_values(std::span<const double> values) {
+  constexpr size_t kMostValues = 1 << 14;
+  constexpr uint16_t kFree = UINT16_MAX;
+  std::vector<uint16_t> slots(4 * kMostValues, kFree);
+  Doubles distinct;
+  std::vector<uint16_t> kind_of_row(values.size());
+  for (size_t row = 0; row < values.size(); ++row) {
+    const double value = values[row] + 0.0;
+    auto slot = static_cast<uint16_t>((std::bit_cast<uint64_t>(value) * 0x9E3779B97F4A7C15) >> 48);
+    while (slots[slot] != kFree && distinct[slots[slot]] != value) ++slot;
+    if (slots[slot] == kFree) {
+      if (distinct.size() == kMostValues || std::isnan(value)) return std::nullopt;
+      slots[slot] = static_cast<uint16_t>(distinct.size());
+      distinct.push_back(value);
+    }
+    kind_of_row[row] = slots[slot];
+  }
+  Rows next(distinct.size());
+  for (const uint16_t kind : kind_of_row) ++next[kind];
+  Rows kinds = all_rows(distinct.size());
+  std::ranges::sort(kinds, {}, [&](uint32_t kind) { return distinct[kind]; });
+  uint32_t placed = 0;
+  for (const uint32_t kind : kinds) placed += std::exchange(next[kind], placed);
+  Rows order(values.size());
+  for (uint32_t row = 0; row < values.size(); ++row) order[next[kind_of_row[row]]++] = row;
+  return order;
+}
+
+}  // namespace
 
 double Moments::sd() const { return std::sqrt(variance); }
 
@@ -34,6 +68,8 @@ Moments moments(std::span<const double> values) {
 
 // A radix sort on the values rounded to float32, which keeps their order; only runs that rounding tied are compared.
 Rows ascending_order(std::span<const double> values) {
+  constexpr size_t kManyRows = 100'000;
+  if (auto order = values.size() > kManyRows ? order_of_few_values(values) : std::nullopt) return std::move(*order);
   constexpr int kBits = 11;
   constexpr double kLargest = std::numeric_limits<float>::max();
   std::vector<uint64_t> keyed(values.size());

@@ -22,7 +22,7 @@ Surface surface_of(const LogisticProblem& problem, const Vector& coefficients) {
   std::array<double, Terms> gradient{};
   std::array<std::array<double, Terms>, Terms> information{};
   double deviance = 0;
-  // Logarithms are slow. Without weights, the rows' factors, each between 1 and 2, are multiplied together, and one
+  // Logarithms are slow. The factors of rows that weigh 1, each between 1 and 2, are multiplied together, and one
   // logarithm is taken of many.
   double product = 1;
   for (size_t row = 0; row < problem.y.size(); ++row) {
@@ -34,8 +34,9 @@ Surface surface_of(const LogisticProblem& problem, const Vector& coefficients) {
     const double larger = 1 / (1 + tail);
     const double risk = linear >= 0 ? larger : tail * larger;
     deviance += weight * (std::max(linear, 0.0) - (problem.y[row] * linear));
-    product *= 1 + tail;
-    if (!problem.weights.empty() || product > 1e300) deviance += weight * std::log(std::exchange(product, 1));
+    if (weight == 1) product *= 1 + tail;
+    if (weight != 1) deviance += weight * std::log(1 + tail);
+    if (product > 1e300) deviance += std::log(std::exchange(product, 1));
     for (int i = 0; i < Terms; ++i) {
       gradient[i] += weight * (problem.y[row] - risk) * x[i];
       for (int j = 0; j <= i; ++j) information[i][j] += weight * tail * larger * larger * x[i] * x[j];

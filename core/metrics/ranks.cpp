@@ -3,16 +3,20 @@
 #include <type_traits>
 
 #include "metrics/describe.h"
+#include "metrics/scored.h"
 
 namespace wardcheck {
 
 Ranks::Ranks(std::span<const double> truth, std::span<const double> scores) {
   const Rows order = ascending_order(scores);
+  const Doubles sorted = gather(scores, order);
+  const auto is_event = gather(events_in(truth), order);
+  non_events_.reserve(order.size());
   for (size_t begin = 0, end = 0; begin < order.size(); begin = end) {
     const auto below = static_cast<uint32_t>(non_events_.size());
     const auto first = static_cast<uint32_t>(events_.size());
-    for (; end < order.size() && scores[order[end]] == scores[order[begin]]; ++end) {
-      if (truth[order[end]] == 1) {
+    for (; end < order.size() && sorted[end] == sorted[begin]; ++end) {
+      if (is_event[end] == 1) {
         events_.push_back({order[end], below, 0});
       } else {
         non_events_.push_back(order[end]);

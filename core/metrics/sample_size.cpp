@@ -13,8 +13,11 @@ constexpr double squared_error_for(double width) { return (width / 3.92) * (widt
 double size_for_slope(const Doubles& risks) {
   if (moments(risks).constant()) return kMissing;
   std::array<double, 3> information{};
-  for (const double logit : clipped_logits(risks)) {
-    const double weight = expit(logit) * expit(-logit) / static_cast<double>(risks.size());
+  const Doubles logits = clipped_logits(risks);
+  for (size_t row = 0; row < risks.size(); ++row) {
+    const double logit = logits[row];
+    const double variance = risks[row] * (1 - risks[row]);
+    const double weight = (variance > 0 ? variance : kRiskForZero) / static_cast<double>(risks.size());
     information[0] += weight;
     information[1] += weight * logit;
     information[2] += weight * logit * logit;

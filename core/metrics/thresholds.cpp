@@ -24,10 +24,11 @@ Workload workload_of(const Confusion& counts) {
 }  // namespace
 
 Thresholds::Thresholds(std::span<const double> truth, std::span<const double> scores, bool probabilities)
-    : events_before_{0}, probabilities_(probabilities) {
+    : events_before_(scores.size() + 1), probabilities_(probabilities) {
   const Rows order = ascending_order(scores);
   scores_ = gather(scores, order);
-  for (const uint32_t row : order) events_before_.push_back(events_before_.back() + (truth[row] == 1 ? 1 : 0));
+  const Flags is_event = gather(events_in(truth), order);
+  for (size_t i = 0; i < order.size(); ++i) events_before_[i + 1] = events_before_[i] + is_event[i];
 }
 
 size_t Thresholds::first_at_least(double threshold) const {

@@ -52,7 +52,7 @@ Columns read_score_columns(const Model& model, const Strings& names, const Varia
              ", not 1. Check that there is a column for every class.");
     }
   }
-  return gather(read, model.layout(read.size()).positions);
+  return collect(model.layout(read.size()).positions, [&](uint32_t position) { return std::move(read[position]); });
 }
 
 bool are_probabilities(const Columns& scores) {

@@ -41,7 +41,8 @@ Strings distinct_outcomes(const OutcomeCells& cells, size_t most) {
   std::unordered_set<std::string_view> seen;
   std::map<std::string, std::string> by_key;
   for (size_t i = 0; i < cells.rows.size() && by_key.size() <= most; ++i) {
-    if (seen.insert(cells.text(i)).second) by_key.try_emplace(class_key(cells.text(i)), cells.text(i));
+    if (!cells.repeats(i) && seen.insert(cells.text(i)).second)
+      by_key.try_emplace(class_key(cells.text(i)), cells.text(i));
   }
   Strings values;
   for (const auto& [key, spelling] : by_key) values.push_back(spelling);
@@ -79,8 +80,12 @@ std::vector<Mend> mends_for_strays(const OutcomeCells& cells, const Strings& lab
 
 Rows read_classes(const OutcomeColumns& outcome, const OutcomeCells& cells, const Strings& labels) {
   std::map<std::string_view, uint32_t> known;
-  Rows classes;
+  Rows classes(cells.rows.size());
   for (size_t i = 0; i < cells.rows.size(); ++i) {
+    if (cells.repeats(i)) {
+      classes[i] = classes[i - 1];
+      continue;
+    }
     const auto text = cells.text(i);
     auto found = known.find(text);
     if (found == known.end()) {
@@ -93,7 +98,7 @@ Rows read_classes(const OutcomeColumns& outcome, const OutcomeCells& cells, cons
       }
       found = known.emplace(text, *index).first;
     }
-    classes.push_back(found->second);
+    classes[i] = found->second;
   }
   return classes;
 }

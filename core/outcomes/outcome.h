@@ -28,6 +28,8 @@ struct OutcomeCells {
   [[nodiscard]] std::string_view text(size_t i) const {
     return rows[i] == kAbsent ? absent_value : table->label(*column, rows[i]);
   }
+  // Whether it is the very cell that the row before has, as it mostly is when outcomes come from events.
+  [[nodiscard]] bool repeats(size_t i) const { return i > 0 && rows[i] == rows[i - 1]; }
   // The file and the column, for a message.
   [[nodiscard]] std::string place() const { return concat(table->name(), ", column ", in_quotes(column->name())); }
 };

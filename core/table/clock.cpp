@@ -21,8 +21,7 @@ class Cursor {
   void skip(std::string_view any_of) { text_.remove_prefix(std::min(text_.size(), text_.find_first_not_of(any_of))); }
 
   int take_digits(size_t count) {
-    int value = 0;
-    for (const char digit : text_.substr(0, count)) value = (10 * value) + (digit - '0');
+    const int value = digits_value(text_.substr(0, count));
     text_.remove_prefix(count);
     return value;
   }
@@ -135,7 +134,22 @@ std::optional<double> read_offset(std::string_view text) {
   return sign * (((*parts)[0] * kHour) + ((*parts)[1] * kMinute));
 }
 
+std::optional<double> plain_time_of_day(std::string_view text) {
+  const auto is_pair = [&](size_t at) {
+    return is_digit(text[at]) && is_digit(text[at + 1]) && (at == 0 || text[at - 1] == ':');
+  };
+  const bool has_seconds = text.size() == 8;
+  if ((text.size() != 5 && !has_seconds) || !is_pair(0) || !is_pair(3) || (has_seconds && !is_pair(6)))
+    return std::nullopt;
+  const auto pair = [&](size_t at) { return (10 * (text[at] - '0')) + (text[at + 1] - '0'); };
+  const int seconds = has_seconds ? pair(6) : 0;
+  if (pair(0) > 23 || pair(3) > 59 || seconds > 59) return std::nullopt;
+  return (pair(0) * kHour) + (pair(3) * kMinute) + (seconds * kSecond);
+}
+
 std::optional<Clock> read_clock(std::string_view text) {
+  if (const auto plain = plain_time_of_day(text.substr(text.starts_with(' ') || text.starts_with('T') ? 1 : 0)))
+    return Clock{plain};
   // Java and JavaScript repeat the zone in brackets, after its offset.
   const std::string_view bare =
       text.ends_with(']') || text.ends_with(')') ? text.substr(0, text.find_first_of("[(")) : text;

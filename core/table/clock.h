@@ -20,6 +20,8 @@ struct Clock {
 
 // None if the text is not understood whole.
 std::optional<Clock> read_clock(std::string_view text);
+// Only for 14:25 and 14:25:30, as most long columns have them. It is several times quicker.
+std::optional<double> plain_time_of_day(std::string_view text);
 
 // "Z", "UTC", "+01:00", "-0500" or "GMT+1".
 std::optional<double> read_offset(std::string_view text);

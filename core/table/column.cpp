@@ -74,7 +74,10 @@ void Column::append_text(std::string_view text) {
 }
 
 void Column::Block::add(std::string_view text) {
-  bytes.insert(bytes.end(), text.begin(), text.end());
+  // Inserting a range would copy it byte by byte.
+  const size_t begin = bytes.size();
+  bytes.resize(begin + text.size());
+  text.copy(bytes.data() + begin, text.size());
   ends.push_back(static_cast<uint32_t>(bytes.size()));
 }
 

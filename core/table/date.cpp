@@ -2,7 +2,9 @@
 
 #include <array>
 #include <chrono>
+#include <set>
 
+#include "table/clock.h"
 #include "table/number.h"
 
 namespace wardcheck {
@@ -49,12 +51,6 @@ bool is_filler(std::string_view word) {
   return folded.size() >= 2 && std::ranges::any_of(kFillers, [&](auto filler) { return filler.starts_with(folded); });
 }
 
-int value_of(std::string_view digits) {
-  int value = 0;
-  for (const char digit : digits) value = (10 * value) + (digit - '0');
-  return value;
-}
-
 // Takes the next run of digits or of letters, with whatever stands before it.
 std::string_view take_token(std::string_view& text) {
   while (!text.empty() && !is_digit(text.front()) && !is_letter(text.front())) text.remove_prefix(1);
@@ -77,7 +73,7 @@ bool is_time_of_day(std::string_view rest) {
       if (token.size() > 4 || month_named(token) != 0 || fold(token) == "to") return false;
       continue;
     }
-    const bool is_hour = token.size() <= 2 && value_of(token) <= 24;
+    const bool is_hour = token.size() <= 2 && digits_value(token) <= 24;
     if (numbers == 0 && !is_hour && !is_packed) return false;
     // The third number of 06.01.2024 is a year, where that of 10:30+0100 is a zone.
     if (numbers == 2 && token.size() == 4 && *(token.data() - 1) == '.') return false;
@@ -94,17 +90,17 @@ struct SplitDate {
 
 // Most long columns are written so, and are read several times faster for being seen at a glance.
 bool is_plain_iso(std::string_view text) {
-  constexpr std::string_view kShape = "0000-00-00 00:00:00";
-  const auto fits = [](char c, char shape) {
-    return shape == '0' ? is_digit(c) : c == shape || (shape == ' ' && c == 'T');
-  };
-  return (text.size() == 10 || ((text.size() == 16 || text.size() == kShape.size()) && text.substr(11, 2) <= "24")) &&
-         std::ranges::equal(text, kShape.substr(0, text.size()), fits);
+  if (text.size() != 10 && text.size() != 16 && text.size() != 19) return false;
+  const auto are_digits = [&](auto... places) { return (is_digit(text[places]) && ...); };
+  if (!are_digits(0, 1, 2, 3, 5, 6, 8, 9) || text[4] != '-' || text[7] != '-') return false;
+  return text.size() == 10 || ((text[10] == ' ' || text[10] == 'T') && plain_time_of_day(text.substr(11)));
 }
 
 SplitDate split_date(std::string_view text) {
   if (is_plain_iso(text))
-    return {{{{value_of(text.substr(0, 4)), 4}, {value_of(text.substr(5, 2)), 2}, {value_of(text.substr(8, 2)), 2}}},
+    return {{{{digits_value(text.substr(0, 4)), 4},
+              {digits_value(text.substr(5, 2)), 2},
+              {digits_value(text.substr(8, 2)), 2}}},
             3,
             text.substr(10)};
   std::array<Part, 3> parts;
@@ -118,7 +114,7 @@ SplitDate split_date(std::string_view text) {
       if (month > 0) parts.at(count++) = {month, 0};
     } else if (count == 0 && (token.size() == 8 || token.size() == 12 || token.size() == 14)) {
       // HL7 packs the time on to the date.
-      const int packed = value_of(token.substr(0, 8));
+      const int packed = digits_value(token.substr(0, 8));
       parts = {{{packed / 10000, 4}, {packed / 100 % 100, 2}, {packed % 100, 2}}};
       count = parts.size();
       text = {token.begin() + 8, text.end()};
@@ -126,7 +122,7 @@ SplitDate split_date(std::string_view text) {
       // A number before a colon is an hour. Only SAS has a year there, as in 05MAR24:10:30:00, with no space before it.
       const bool is_hour = text.starts_with(':') && (count < 2 || (token.size() <= 2 && *(token.data() - 1) == ' '));
       if (token.size() > 4 || is_hour) return {};
-      parts.at(count++) = {value_of(token), token.size()};
+      parts.at(count++) = {digits_value(token), token.size()};
     }
   }
   return is_time_of_day(text) ? SplitDate{parts, count, text} : SplitDate{};
@@ -158,18 +154,23 @@ DateReadings read_date(std::string_view text) {
 }
 
 // 24-03-15 may be a day in 2024 or in 2015. A cohort spans few years, so the end that varies less is likely the year.
-bool seems_year_first(const std::vector<DateReadings>& readings) {
-  Rows leading;
-  Rows trailing;
-  for (const DateReadings& date : readings) {
+class YearOrder {
+ public:
+  void add(const DateReadings& date) {
     const Date year_last = std::max(date.day_first, date.month_first);
-    if (year_last == 0) continue;
-    if (date.year_first == 0) return false;
-    leading.push_back(date.year_first / 10000);
-    trailing.push_back(year_last / 10000);
+    if (year_last == 0 || is_ruled_out_) return;
+    is_ruled_out_ = date.year_first == 0;
+    leading_.insert(date.year_first / 10000);
+    trailing_.insert(year_last / 10000);
   }
-  return count_distinct(leading) < count_distinct(trailing);
-}
+
+  [[nodiscard]] bool seem_first() const { return !is_ruled_out_ && leading_.size() < trailing_.size(); }
+
+ private:
+  bool is_ruled_out_ = false;
+  std::set<int> leading_;
+  std::set<int> trailing_;
+};
 
 }  // namespace
 
@@ -222,21 +223,26 @@ std::vector<Date> read_dates(const Table& table, const Column& column, std::span
                              std::string_view setting, Notices& notices, std::string_view example) {
   const bool takes_day_numbers = table.options().date_order == "excel";
   const std::string order = takes_day_numbers ? "" : table.options().date_order;
-  std::vector<DateReadings> readings;
-  readings.reserve(column.size());
+  std::vector<Date> day_firsts(column.size());
+  std::vector<Date> month_firsts;  // empty for as long as they are the same
+  std::vector<bool> has_short_year(column.size());
+  YearOrder years;
   size_t day_only = 0;
   size_t month_only = 0;
   std::optional<size_t> ambiguous;
   for (size_t row = 0; row < column.size(); ++row) {
     const Date numbered = takes_day_numbers ? from_day_number(table.numbers(column).values[row]) : 0;
-    const DateReadings date =
-        readings.emplace_back(numbered != 0 ? DateReadings{numbered, numbered} : read_date(column.text(row)));
+    const DateReadings date = numbered != 0 ? DateReadings{numbered, numbered} : read_date(column.text(row));
+    day_firsts[row] = date.day_first;
+    has_short_year[row] = date.has_short_year;
+    years.add(date);
     day_only += date.day_first != 0 && date.month_first == 0 ? 1 : 0;
     month_only += date.month_first != 0 && date.day_first == 0 ? 1 : 0;
-    if (date.day_first != date.month_first && !ambiguous) ambiguous = row;
+    if (date.day_first != date.month_first && !ambiguous) std::tie(ambiguous, month_firsts) = std::tie(row, day_firsts);
+    if (ambiguous) month_firsts[row] = date.month_first;
   }
   const std::string where = concat(table.name(), ", column ", in_quotes(column.name()));
-  if (order.empty() && seems_year_first(readings)) {
+  if (order.empty() && years.seem_first()) {
     refuse({Cause::ambiguous, "input.date_order", table.name()}, where,
            " may have two-digit years first. Write the years in full, as in 2026-03-31; ",
            "or if they come last, set the date order (--date-order).");
@@ -250,11 +256,12 @@ std::vector<Date> read_dates(const Table& table, const Column& column, std::span
            " may have the day or the month first. Set the date order (--date-order).");
   }
   const bool day_first = order.empty() ? day_only >= month_only : order == "day-first";
-  std::vector<Date> dates;
-  for (const uint32_t row : rows) {
-    dates.push_back(day_first ? readings[row].day_first : readings[row].month_first);
+  std::vector<Date> dates = gather(day_first || month_firsts.empty() ? day_firsts : month_firsts, rows);
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (dates[i] != 0) continue;
+    const uint32_t row = rows[i];
     const std::string_view cell = column.text(row);
-    if (dates.back() != 0 || means_missing(cell) || table.is_listed_missing(cell)) continue;
+    if (means_missing(cell) || table.is_listed_missing(cell)) continue;
     const std::string complaint =
         concat(where, " must hold dates but has ", in_quotes(cell), " at ", table.place(row), ". ");
     // The day numbers of 1927 to 2173 have five digits.
@@ -267,7 +274,7 @@ std::vector<Date> read_dates(const Table& table, const Column& column, std::span
     refuse({Cause::bad_cell, setting, table.name(), mends}, complaint, "Write every date one way, such as ", example,
            ".");
   }
-  const auto short_year = std::ranges::find_if(rows, [&](uint32_t row) { return readings[row].has_short_year; });
+  const auto short_year = std::ranges::find_if(rows, [&](uint32_t row) { return has_short_year[row]; });
   if (short_year != rows.end()) {
     notify(notices, TableNotice::two_digit_years, where,
            " has two-digit years. As in Excel, 30 to 99 are 1930 to 1999, and 00 to 29 are 2000 to 2029.");

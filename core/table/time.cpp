@@ -94,6 +94,7 @@ Doubles TimeReader::read(const Table& table, const TimeColumns& columns, std::sp
   size_t given = 0;
   size_t bare = 0;
   size_t at_midnight = 0;
+  std::pair<Date, Time> last_day;
   for (size_t i = 0; i < rows.size(); ++i) {
     const std::string_view cell = column.text(rows[i]);
     if (dates[i] == 0 || table.is_listed_missing(cell)) continue;
@@ -109,7 +110,8 @@ Doubles TimeReader::read(const Table& table, const TimeColumns& columns, std::sp
       refuse({Cause::bad_cell, setting, table.name()}, where, " must hold times but has ", in_quotes(cell), " at ",
              table.place(rows[i]), ". Write a day and its time, such as ", kExample, ", with any zone as +01:00.");
     }
-    times[i] = settle(start_of(dates[i]), *clock, describe);
+    if (dates[i] != last_day.first) last_day = {dates[i], start_of(dates[i])};
+    times[i] = settle(last_day.second, *clock, describe);
     ++given;
     bare += clock->time_of_day ? 0 : 1;
     at_midnight += clock->time_of_day.value_or(0) == 0 ? 1 : 0;

@@ -113,7 +113,9 @@ Scored Resampler::scored_of(const Entry& entry) const {
 
 Resampler::Entry& Resampler::add(Entry entry) {
   size_t units = rows_of(entry).size();
-  if (!design_.cluster_of.empty()) units = count_numbers(gather(design_.cluster_of, rows_of(entry)));
+  if (!design_.cluster_of.empty())
+    units = entry.request.group ? count_numbers(gather(design_.cluster_of, rows_of(entry)))
+                                : count_numbers(design_.cluster_of);
   if (units < design_.options.min_samples) entry.withheld = "skipped_min_samples";
   if (!design_.options.enabled) entry.withheld = "disabled";
   if (entry.averaged) entry.result.resize(entry.averaged->size());

@@ -4,6 +4,7 @@
 
 #include "measuring.h"
 #include "metrics/describe.h"
+#include "metrics/pulls.h"
 #include "metrics/thresholds.h"
 
 namespace wardcheck::test {
@@ -160,6 +161,27 @@ TEST_CASE("Every metric equals its brute-force twin under counts and under fract
   }
 }
 
+TEST_CASE("A row's pull is what a little more weight on it does to the metric", "[brute_force]") {
+  constexpr double kNudge = 1e-3;
+  for (const Task task : kTasks) {
+    Random random(1, "pulls");
+    const Scored scored = random_scored(random, task, 60, 12);
+    for (const Metric* metric : kind_of(task).metrics().all) {
+      if (!metric->comparable() || metric->averages != Averages::nothing || metric->needs == needs::kRanks) continue;
+      CAPTURE(kind_of(task).name, metric->name);
+      const auto with_weight = [&](uint32_t row, double weight) {
+        Doubles weights(scored.size(), 1);
+        weights[row] = weight;
+        return measure_once(*metric, scored, weights);
+      };
+      const auto slope = [&](uint32_t row) {
+        return (with_weight(row, 1 + kNudge) - with_weight(row, 1 - kNudge)) / (2 * kNudge);
+      };
+      CHECK_THAT(measure_with_pulls(*metric, scored).pulls, AllNear(collect(all_rows(scored.size()), slope), 1e-5));
+    }
+  }
+}
+
 TEST_CASE("Rounding in fractional weights never makes up an absent class", "[brute_force]") {
   for (uint64_t seed = 0; seed < 300; ++seed) {
     CAPTURE(seed);
@@ -225,6 +247,17 @@ TEST_CASE("The radix sort equals a stable sort, even on values that float32 cann
   Rows expected = all_rows(values.size());
   std::ranges::stable_sort(expected, {}, [&](uint32_t i) { return values[i]; });
   CHECK(ascending_order(values) == expected);
+}
+
+TEST_CASE("Many rows with few values are put in the order of a stable sort", "[brute_force]") {
+  for (const size_t kinds : {3, 10'000, 20'000}) {
+    Random random(kinds, "few values");
+    Doubles values = collect(all_rows(100'001), [&](uint32_t) { return (random.next_below(kinds) - 1.0) / 7; });
+    values[5] = -0.0;
+    Rows expected = all_rows(values.size());
+    std::ranges::stable_sort(expected, {}, [&](uint32_t row) { return values[row]; });
+    CHECK((ascending_order(values) == expected));
+  }
 }
 
 TEST_CASE("The threshold explorer agrees with trying every threshold", "[brute_force]") {

@@ -38,11 +38,15 @@ const CHUNK_BYTES = 1 << 20;
 
 /** Each chunk is freed when the next is asked for, so that a large file is never in memory whole. */
 export async function* chunksOf(file: Blob, path = "The file"): AsyncGenerator<Uint8Array<ArrayBuffer>> {
-  for (let at = 0; at < file.size; at += CHUNK_BYTES) {
-    const chunk = await file
+  const ask = (at: number): Promise<ArrayBuffer | undefined> =>
+    file
       .slice(at, at + CHUNK_BYTES)
       .arrayBuffer()
-      .catch(() => refuseUnreadable(path));
+      .catch(() => undefined);
+  // The next chunk is on its way while this one is parsed.
+  for (let at = 0, next = ask(0); at < file.size; at += CHUNK_BYTES) {
+    const chunk = (await next) ?? refuseUnreadable(path);
+    next = ask(at + CHUNK_BYTES);
     yield new Uint8Array(chunk);
     release(chunk);
   }

@@ -91,6 +91,11 @@ export class Study {
     }
   }
 
+  /** Starts the workers ahead of need, without the model runtime. */
+  startWorkers(): void {
+    this.#pool.startWorkers();
+  }
+
   /** Starts the model runtime ahead of need. */
   warmUp(): void {
     this.#pool.warmUp();
@@ -103,8 +108,10 @@ export class Study {
   }
 
   /** What a file is. Refuses one that is of no use, saying what it is. */
-  recognise(path: string): Promise<FileKind> {
-    return this.#loader.recognise(path);
+  async recognise(path: string): Promise<FileKind> {
+    const kind = await this.#loader.recognise(path);
+    if (kind === "onnx") this.warmUp();
+    return kind;
   }
 
   readText(path: string): Promise<string> {

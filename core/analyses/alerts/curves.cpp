@@ -65,6 +65,7 @@ RunUp run_up(const Ward& ward, std::span<const double> scores) {
   };
   std::vector<Stretch> stretches(kStretches);
   Stretch quiet;
+  quiet.scores.reserve(scores.size());
   for (const Stay& stay : ward.stays()) {
     const Doubles& events = timeline.events->of_stay[stay.number];
     if (events.empty()) {

@@ -65,7 +65,7 @@ Pending<std::optional<Benefit>> measure_benefit(const Study& study, const Model&
                                                 Resampler& resampler) {
   auto gains = model.threshold_is_default ? std::nullopt : study.kind().net_gains(scored);
   if (!gains) return [] { return std::nullopt; };
-  const Measured& gain = resampler.average(std::make_shared<Columns>(Columns{std::move(gains->by_patient)}));
+  const Measured& gain = resampler.average(std::make_shared<Columns>(lone_column(std::move(gains->by_patient))));
   return [&study, &gain, treat_all = gains->treat_all] {
     return Benefit{treat_all > 0 ? "treat_all" : "treat_none", treat_all, study.estimate(gain.front().second)};
   };

@@ -79,7 +79,7 @@ class Binary final : public Classification {
   }
 
   [[nodiscard]] Columns read_truth(const OutcomeColumns& outcome, const Strings& labels) const override {
-    return {indicator_of(read_classes(outcome, outcome.columns.front(), labels), 1)};
+    return lone_column(indicator_of(read_classes(outcome, outcome.columns.front(), labels), 1));
   }
 
   [[nodiscard]] Strings output_names(const Strings& labels) const override { return {labels.back()}; }

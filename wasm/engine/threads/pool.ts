@@ -90,9 +90,13 @@ export class Pool {
     }
   }
 
-  /** Starts workers while the user is still choosing files. A failure shows when they are needed. */
+  startWorkers(): Member[] {
+    return Array.from({ length: Math.min(2, this.#size) }, (_, i) => this.#member(i));
+  }
+
+  /** Starts the runtime while the tables are still being read. A failure shows when it is needed. */
   warmUp(): void {
-    for (let i = 0; i < Math.min(2, this.#size); i++) this.#startRuntime(this.#member(i)).catch(() => {});
+    for (const member of this.startWorkers()) this.#startRuntime(member).catch(() => {});
   }
 
   /** Refuses a model that the runtime cannot load. */

@@ -25,7 +25,7 @@ async function open(parts: PackedParts): Promise<Study> {
     cores: navigator.hardwareConcurrency,
   };
   const study = await Study.open(platform, new FilesInMemory(), { findsContracts: false });
-  study.warmUp();
+  study.startWorkers();
   return study;
 }
 
