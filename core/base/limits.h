@@ -20,6 +20,9 @@ constexpr size_t kPeriods = 600;
 constexpr double kMonitoredValues = 1e6;
 constexpr size_t kClasses = 200;
 constexpr size_t kModels = 20;
+constexpr size_t kFormulaCharacters = 50'000;
+constexpr int kFormulaDepth = 64;
+constexpr size_t kFormulaEntries = 500;
 constexpr double kGeneratedRows = 200e6;
 constexpr double kStudyBytes = 3e9;
 

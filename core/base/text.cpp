@@ -107,10 +107,23 @@ std::string visible(std::string_view text) {
   return shown;
 }
 
-std::string in_quotes(std::string_view text) {
-  constexpr size_t kLongest = 80;
-  size_t length = std::min(text.size(), kLongest);
-  while (length < text.size() && (static_cast<unsigned char>(text[length]) & 0xC0) == 0x80) ++length;
+std::string replaced(std::string_view text, std::string_view old, std::string_view with) {
+  std::string changed;
+  for (size_t at = text.find(old); at != std::string_view::npos; at = text.find(old)) {
+    changed += concat(text.substr(0, at), with);
+    text.remove_prefix(at + old.size());
+  }
+  return concat(changed, text);
+}
+
+std::string enclosed(std::string_view text, char quote) {
+  const std::string mark(1, quote);
+  return concat(mark, replaced(text, mark, mark + mark), mark);
+}
+
+std::string in_quotes(std::string_view text, size_t longest) {
+  size_t length = std::min(text.size(), longest);
+  while (length < text.size() && continues_character(text[length])) ++length;
   std::string shown = visible(text.substr(0, length));
   std::ranges::replace_if(shown, [](char c) { return is_ascii(c) && c < ' '; }, ' ');
   return concat("\"", shown, length < text.size() ? "…\"" : "\"");

@@ -35,6 +35,8 @@ constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 
+constexpr bool continues_character(char c) { return (static_cast<unsigned char>(c) & 0xC0) == 0x80; }
+
 // Of a few digits, and nothing else.
 constexpr int digits_value(std::string_view digits) {
   int value = 0;
@@ -56,7 +58,12 @@ std::string fold(std::string_view text);
 std::string visible(std::string_view text);
 
 // A user's text inside a message: in quotes, shortened, and without control characters.
-std::string in_quotes(std::string_view text);
+std::string in_quotes(std::string_view text, size_t longest = 80);
+
+// Whole and between two of `quote`, with any of its own doubled, as SQL and our expressions write a name.
+std::string enclosed(std::string_view text, char quote);
+
+std::string replaced(std::string_view text, std::string_view old, std::string_view with);
 
 // `"a", "b", "c" and 4 more`.
 std::string quoted_list(std::span<const std::string> items, size_t most = 8);

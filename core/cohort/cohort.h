@@ -53,6 +53,12 @@ inline bool id_before(std::string_view a, std::string_view b) {
 // Null if the table has no ID column. If one is `needed`, that is refused instead.
 const Column* find_id_column(const Table& table, const CohortOptions& options, bool needed);
 
+// A model that may have no score for some rows. `find` gives their positions.
+struct ScoreGaps {
+  std::string model;
+  std::function<Rows(const Cohort&)> find;
+};
+
 struct CohortSource {
   const Table* table = nullptr;
   const Table* outcomes = nullptr;  // if the outcome is in a second table
@@ -63,6 +69,7 @@ struct CohortSource {
   bool needs_id = false;
   std::vector<const Table*> spelt_like;
   bool is_reference = false;
+  std::vector<ScoreGaps> score_gaps;
 };
 
 // The outcome's column in the cohort's own table, or in the one that is joined to it.

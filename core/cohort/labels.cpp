@@ -17,21 +17,8 @@ Views distinct_labels_of(const Table& table, const Column& column) {
   return labels;
 }
 
-std::string as_flag(std::string_view label) {
-  const std::string key = class_key(label);
-  if (key == "y" || key == "t") return "1";
-  return key == "n" || key == "f" ? "0" : key;
-}
-
 std::string as_whole(std::string_view label) {
   return std::string(label.ends_with(".0") ? label.substr(0, label.size() - 2) : label);
-}
-
-bool are_flags(const Views& labels) {
-  const auto is_flag = [](std::string_view label) { return as_flag(label) == "0" || as_flag(label) == "1"; };
-  // An F without a T is more likely a sex than a false.
-  const auto has_letter = [&](std::string_view letter) { return std::ranges::count(labels, letter, fold) > 0; };
-  return std::ranges::all_of(labels, is_flag) && has_letter("f") == has_letter("t");
 }
 
 // Diagnosis codes such as 250 and 250.0 differ, so a column must spell all its numbers one way.

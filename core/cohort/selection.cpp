@@ -170,20 +170,34 @@ void take_own_part(Cohort& cohort, const Strings& tests, bool is_reference, Noti
   }
 }
 
+template <typename Predicate>
+void require_scored(Cohort& cohort, const CohortOptions& options, const std::string& what, Predicate is_missing,
+                    Problems& problems) {
+  for (uint32_t i = 0; options.periods.is_monitored() && i < cohort.size(); ++i) {
+    if (is_missing(i)) cohort.unscored_days.push_back(cohort.days.empty() ? 0 : cohort.days[i]);
+  }
+  require_complete(cohort, options, what, is_missing, problems);
+}
+
+void leave_out_unscorable(Cohort& cohort, const ScoreGaps& gaps, const CohortOptions& options, Problems& problems) {
+  const Rows positions = gaps.find(cohort);
+  if (positions.size() == cohort.size()) return;  // scoring will refuse it, and name the input
+  require_scored(
+      cohort, options, concat("input of ", gaps.model, ", or one that it cannot use"),
+      [&](uint32_t i) { return std::ranges::binary_search(positions, i); }, problems);
+}
+
 void require_scores(Cohort& cohort, const std::string& name, bool by_default, const CohortOptions& options,
                     Problems& problems) {
   const Table& table = *cohort.table;
   if (by_default && table.find(name) == nullptr && table.columns().size() > 1) {
     refuse({Cause::missing_column, "input.prediction_column", table.name()}, table.name(),
            " has no column \"prediction\", and no other scores were given. ",
-           "Choose the column of scores (--prediction-column), or add an ONNX model (--model).");
+           "Choose the column of scores (--prediction-column), or add an ONNX model or a formula (--model).");
   }
   const Column& column = table.column(name, "input.prediction_column");
   const auto scores = table.checked_numbers(column, cohort.rows);
-  for (size_t i = 0; options.periods.is_monitored() && i < cohort.size(); ++i) {
-    if (std::isnan(scores[cohort.rows[i]])) cohort.unscored_days.push_back(cohort.days.empty() ? 0 : cohort.days[i]);
-  }
-  require_complete(
+  require_scored(
       cohort, options, concat("prediction in column ", in_quotes(column.name())),
       [&](uint32_t i) { return std::isnan(scores[cohort.rows[i]]); }, problems);
 }
@@ -243,6 +257,8 @@ Cohort select_cohort(const CohortSource& source, const CohortOptions& options, N
     cohort.outcome_cells.clear();
   for (const auto& name : source.score_columns)
     problems.attempt([&] { require_scores(cohort, name, source.scores_by_default, options, problems); });
+  for (const ScoreGaps& gaps : source.score_gaps)
+    problems.attempt([&] { leave_out_unscorable(cohort, gaps, options, problems); });
   if (has_lone_ids && options.per_id) problems.attempt([&] { settle_repeated_ids(cohort, options.per_id); });
   if (is_ordered && timing.has_events())
     problems.attempt([&] {

@@ -25,6 +25,8 @@ struct File {
   std::string sha256;
   double bytes = 0;
   std::vector<InputFile> side_files;
+  std::shared_ptr<const Table> as_read;  // the table without its derived columns
+  Notices notices;                       // from deriving those
 };
 
 struct Workspace {
@@ -36,7 +38,7 @@ struct Workspace {
   [[nodiscard]] const ModelFacts& model(const std::string& path) const;
 };
 
-WARDCHECK_ENUM(NeedKind, table, model, document)
+WARDCHECK_ENUM(NeedKind, table, model, document, formula)
 
 // A file that the engine is to read.
 struct Need {

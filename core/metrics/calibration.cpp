@@ -43,11 +43,10 @@ LogisticFit fit_from_diagonal(LogisticProblem problem) {
   return fit_logistic(problem);
 }
 
-Coefficient last_coefficient(const LogisticProblem& problem, bool with_pulls) {
-  const LogisticFit fit = fit_from_diagonal(problem);
-  if (!fit.converged) return {.status = "not_converged"};
+Coefficient last_coefficient(CalibrationFit fit) {
+  if (fit.status != kEvaluated) return {.status = fit.status};
   return {fit.coefficients.back(), std::sqrt(fit.covariance.back().back()), kEvaluated,
-          with_pulls ? std::move(influences(problem, fit).back()) : Doubles{}};
+          fit.pulls.empty() ? Doubles{} : std::move(fit.pulls.back())};
 }
 
 // Rows with one risk are fitted as one, since a long log has far fewer distinct risks than rows.
@@ -114,15 +113,23 @@ Doubles clipped_logits(std::span<const double> risks) {
   return logits;
 }
 
-Coefficient calibration_intercept(const CalibrationData& data) {
-  if (obstacle(data) == "one_class") return {.status = "one_class"};
-  return last_coefficient({.y = data.y, .offset = data.logits, .weights = data.weights}, data.with_pulls);
+double Recalibration::operator()(double risk) const { return expit(intercept + (slope * clipped_logit(risk))); }
+
+CalibrationFit fit_calibration(const CalibrationData& data, bool with_slope) {
+  if (const auto status = obstacle(data); with_slope ? status != kEvaluated : status == "one_class")
+    return {{}, status};
+  LogisticProblem problem{.y = data.y, .weights = data.weights};
+  (with_slope ? problem.predictors.emplace_back() : problem.offset) = data.logits;
+  const LogisticFit fit = fit_from_diagonal(problem);
+  if (!fit.converged) return {{}, "not_converged"};
+  return {fit, kEvaluated, data.with_pulls ? influences(problem, fit) : Columns{}};
 }
 
-Coefficient calibration_slope(const CalibrationData& data) {
-  if (const auto status = obstacle(data); status != kEvaluated) return {.status = status};
-  return last_coefficient({.y = data.y, .predictors = {data.logits}, .weights = data.weights}, data.with_pulls);
+Coefficient calibration_intercept(const CalibrationData& data) {
+  return last_coefficient(fit_calibration(data, false));
 }
+
+Coefficient calibration_slope(const CalibrationData& data) { return last_coefficient(fit_calibration(data, true)); }
 
 double SmoothCalibration::term(size_t index, double x) const {
   if (index < kStraightTerms) return index == 0 ? 1 : x;

@@ -35,6 +35,22 @@ Coefficient calibration_intercept(const CalibrationData& data);
 // b in logit P(y) = a + b L.
 Coefficient calibration_slope(const CalibrationData& data);
 
+// The new risk is logistic(intercept + slope L).
+struct Recalibration {
+  double intercept = 0;
+  double slope = 1;
+
+  [[nodiscard]] double operator()(double risk) const;
+  [[nodiscard]] double old_risk_for(double risk) const { return expit((logit(risk) - intercept) / slope); }
+};
+
+// Of both coefficients, or of the intercept alone. The status is as a Coefficient's.
+struct CalibrationFit : LogisticFit {
+  std::string_view status;
+  Columns pulls;  // by coefficient, if asked for
+};
+CalibrationFit fit_calibration(const CalibrationData& data, bool with_slope);
+
 // Percentiles of |p - smooth curve at p|.
 struct CalibrationGaps {
   double mean = kMissing;

@@ -73,7 +73,7 @@ LogisticFit fit_logistic(const LogisticProblem& problem) {
     if (step.dot(here.gradient) < 1e-13) {
       coefficients += step;
       const Matrix covariance = solver.solve(Matrix::Identity(terms, terms));
-      LogisticFit fit{true, Doubles(coefficients.begin(), coefficients.end())};
+      LogisticFit fit{true, Doubles(coefficients.begin(), coefficients.end()), {}, here.deviance};
       for (const auto& column : covariance.colwise()) fit.covariance.emplace_back(column.begin(), column.end());
       return fit;
     }

@@ -23,7 +23,8 @@ struct LogisticProblem {
 struct LogisticFit {
   bool converged = false;
   Doubles coefficients;
-  Columns covariance;  // the inverse information
+  Columns covariance;      // the inverse information
+  double loss = kMissing;  // minus the log likelihood
 };
 
 LogisticFit fit_logistic(const LogisticProblem& problem);

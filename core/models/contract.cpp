@@ -18,6 +18,7 @@ std::string with_nan_quoted(std::string_view contract) {
 
 // In order of preference.
 Strings contract_paths(const ModelOptions& model) {
+  if (format_of(model) == ModelFormat::formula) return {};
   if (!model.contract.empty()) return {model.contract};
   if (model.path.empty()) return {};
   const std::string folder = model.path.substr(0, model.path.size() - file_name(model.path).size());
@@ -73,6 +74,15 @@ Contract read_contract(std::string file, std::string_view text) {
   for (const auto& name : thresholds.is_object() ? contract.classes : Strings{})
     contract.thresholds.push_back(thresholds[name].get<double>());
   return contract;
+}
+
+Document write_contract(const Contract& contract) {
+  Json json{{"task_type", contract.kind->name}};
+  json["input"]["feature_order"] = contract.feature_order;
+  if (!std::isnan(contract.absent_sentinel)) json["input"]["absent_sentinel"] = contract.absent_sentinel;
+  if (!contract.output_name.empty()) json["output"]["name"] = contract.output_name;
+  if (!contract.classes.empty()) json["output"]["classes"] = contract.classes;
+  return {json_text(json)};
 }
 
 std::vector<Need> contract_needs(const ModelOptions& model, const std::string& setting) {

@@ -19,6 +19,8 @@ struct Contract {
 
 // Unknown keys are ignored; a known key of the wrong type is refused.
 Contract read_contract(std::string file, std::string_view text);
+// As read_contract reads it, without thresholds.
+Document write_contract(const Contract& contract);
 // The files that may be a model's contract. `setting` is where the model's own settings are.
 std::vector<Need> contract_needs(const ModelOptions& model, const std::string& setting);
 // Empty if the model has none.

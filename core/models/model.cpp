@@ -78,6 +78,13 @@ void fit_model(Model& model, const Cohorts& cohorts, const Outcome& outcome, Lab
                std::optional<double> threshold, Notices& notices) {
   const OutcomeKind& kind = *(model.kind = outcome.kind);
   model.feeds = model.scorer->choose_inputs(model, cohorts, notices);
+  const Table& table = *cohorts.rows.front().table;
+  for (const auto& name : model.input_columns()) {
+    if (std::ranges::any_of(cohorts.roles, [&](const auto& role) { return table.find(role) == table.find(name); })) {
+      notify(notices, ModelNotice::outcome_is_input, "Column ", in_quotes(name),
+             " is the ID or the outcome, and also an input of ", model.name, ".");
+    }
+  }
   const OutcomeKind& declared = model.contract.kind == nullptr ? kind : *model.contract.kind;
   // An outcome of two classes can be taken as binary or as multiclass, whichever the contract says.
   const bool two_classes = outcome.labels.size() == 2 && kind.has_strata && declared.has_strata;

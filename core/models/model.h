@@ -7,6 +7,8 @@
 
 namespace wardcheck {
 
+WARDCHECK_ENUM(ModelNotice, outcome_is_input)
+
 struct Model;
 
 // A line in the list of scorers.
@@ -21,6 +23,7 @@ struct ScorerKind {
   Declaration notices;
   // The columns that those models' own files name, or none if a model may take any. Null if only settings name them.
   std::optional<Strings> (*reads)(const Settings& settings, const Workspace& workspace) = nullptr;
+  bool needs_runtime = false;  // it is slow, so a preview does without its scores if it can
 };
 
 struct Model {

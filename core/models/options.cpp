@@ -1,10 +1,25 @@
 #include "models/options.h"
 
+#include "table/file_kind.h"
+
 namespace wardcheck {
+
+ModelFormat format_of(const ModelOptions& model) {
+  return is_named_as_document(model.path) ? ModelFormat::formula : ModelFormat::onnx;
+}
+
+std::vector<std::pair<ModelOptions, std::string>> listed_models(const Settings& settings, ModelFormat format) {
+  std::vector<std::pair<ModelOptions, std::string>> listed;
+  for (size_t i = 0; i < settings.models.size(); ++i) {
+    if (const auto own = settings.models[i].get<ModelOptions>(); format_of(own) == format)
+      listed.emplace_back(own, concat("models.", i, "."));
+  }
+  return listed;
+}
 
 SettingTable ModelOptions::settings() {
   return {
-      {"path", "", &ModelOptions::path, "File", "The ONNX model.", kFile},
+      {"path", "", &ModelOptions::path, "File", "The ONNX model, or the formula.", kFile},
       {"name", "", &ModelOptions::name, "Name", "Default: the file's name."},
       {"contract", "--contract <file>", &ModelOptions::contract, "Contract",
        "Default: NAME.metadata.json or metadata.json beside the model.", kFile},

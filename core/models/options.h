@@ -19,4 +19,10 @@ struct ModelOptions {
   static SettingTable settings();
 };
 
+enum class ModelFormat : uint8_t { onnx, formula };
+ModelFormat format_of(const ModelOptions& model);
+
+// The study's model files of one format, each with where its settings are, as in "models.0.".
+std::vector<std::pair<ModelOptions, std::string>> listed_models(const Settings& settings, ModelFormat format);
+
 }  // namespace wardcheck

@@ -2,6 +2,18 @@
 
 namespace wardcheck {
 
+bool settle_as_risks(Doubles& scores) {
+  if (!std::ranges::all_of(scores, [](double score) { return clamp_probability(score); })) return false;
+  std::ranges::for_each(scores, clamp_probability);
+  return true;
+}
+
+void note_ranking_score(const Model& model, std::string_view way_out, Notices& notices) {
+  notify(notices, ScoreNotice::ranking_score, model.name,
+         " has scores outside 0 to 1, so it is taken to rank patients, not to give risks. ",
+         "Calibration and net benefit need risks. ", way_out);
+}
+
 Columns read_score_columns(const Model& model, const Strings& names, const Variant& variant, double scale,
                            Notices& notices) {
   const Table& table = *variant.table;
@@ -26,16 +38,11 @@ Columns read_score_columns(const Model& model, const Strings& names, const Varia
       refuse({Cause::incomplete_rows, "", table.name()}, variant.describe(absent - scores.begin()),
              " has a missing prediction in column ", in_quotes(name), ". Fill it in.");
     }
-    if (!kind.predicts_risks) continue;
-    const auto outside = std::ranges::find_if_not(scores, [](double score) { return clamp_probability(score); });
-    if (outside == scores.end()) {
-      std::ranges::for_each(scores, clamp_probability);
-    } else if (names.size() == 1) {
-      notify(
-          notices, ScoreNotice::ranking_score, model.name,
-          " has scores outside 0 to 1, so it is taken to rank patients, not to give risks. ",
-          "Calibration and net benefit need risks. If it is a percentage, divide the scores by 100 (--score-scale).");
+    if (!kind.predicts_risks || settle_as_risks(scores)) continue;
+    if (names.size() == 1) {
+      note_ranking_score(model, "If it is a percentage, divide the scores by 100 (--score-scale).", notices);
     } else {
+      const auto outside = std::ranges::find_if_not(scores, [](double score) { return clamp_probability(score); });
       refuse({Cause::bad_scores, "input.score_scale", table.name()}, variant.describe(outside - scores.begin()),
              " has ", rounded(*outside), " in column ", in_quotes(name),
              ", which is no probability. If these are percentages, divide the scores by 100 (--score-scale).");

@@ -3,8 +3,9 @@
 #pragma once
 
 #include "base/jobs.h"
-#include "models/variant.h"
+#include "formula/formula.h"
 #include "outcomes/outcome_kind.h"
+#include "table/variant.h"
 
 namespace wardcheck {
 
@@ -27,9 +28,10 @@ struct Claims {
   bool is_self_described = false;
   const OutcomeKind* apparent_kind = nullptr;
   Strings classes;
-  bool predicts_values = false;  // it is known to give other than chances
-  Strings score_columns;         // the columns of the cohort that hold its scores, which may have no gaps
-  std::string sha256;            // of the model's file
+  bool predicts_values = false;          // it is known to give other than chances
+  Strings score_columns;                 // the columns of the cohort that hold its scores, which may have no gaps
+  std::string sha256;                    // of the model's file
+  const FormulaText* formula = nullptr;  // if the whole model can be shown to a reader
 };
 
 // The cohorts that a model is to score.
@@ -46,6 +48,25 @@ struct Scoring {
   std::function<Columns(size_t variant)> take;
 };
 
+// What the engine needs to recalibrate an ONNX file. Each of the output's columns becomes logistic(shift + slope logit
+// p).
+struct GraphUpdate {
+  std::string path;
+  std::string output;
+  Doubles shifts;
+  double slope = 1;
+  double risk_for_zero = kRiskForZero;
+  Document contract;
+  WARDCHECK_FIELDS(GraphUpdate, path, output, shifts, slope, risk_for_zero, contract)
+};
+
+// One of the two.
+struct UpdatedModel {
+  Omittable<FormulaText> formula;
+  Omittable<GraphUpdate> graph;
+  WARDCHECK_FIELDS(UpdatedModel, formula, graph)
+};
+
 class Scorer {
  public:
   virtual ~Scorer() = default;
@@ -56,11 +77,13 @@ class Scorer {
                                                         Notices& notices) const = 0;
   // Once its outputs are matched to the labels, refuses what it can already tell is wrong with them.
   virtual void check_outputs(const Model& model, const Strings& labels, Notices& notices) const = 0;
-  // Whether it can be told that this column is missing.
-  [[nodiscard]] virtual bool takes_missing(const Model& model, std::string_view column) const = 0;
+  // The positions that it could give no score, for want of an input. It may be asked before it has chosen its inputs.
+  [[nodiscard]] virtual Rows unscorable(const Model& model, const Variant& rows) const = 0;
   // The variants all have the same number of rows. Every argument outlives the result.
   [[nodiscard]] virtual Scoring score(const Model& model, std::vector<const Variant*> variants,
                                       Notices& notices) const = 0;
+  // The same model with its one risk recalibrated, once it has scored a cohort.
+  [[nodiscard]] virtual UpdatedModel updated(const Model& model, const Recalibration& update) const = 0;
 };
 
 }  // namespace wardcheck

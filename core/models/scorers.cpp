@@ -1,13 +1,14 @@
 #include "models/scorers.h"
 
 #include "models/columns/columns.h"
+#include "models/formula/formula_scorer.h"
 #include "models/onnx/onnx.h"
 #include "models/supplied/supplied.h"
 
 namespace wardcheck {
 
 std::span<const ScorerKind* const> scorer_kinds() {
-  static const std::array kKinds{&onnx_scorer(), &column_scorer(), &supplied_scorer()};
+  static const std::array kKinds{&onnx_scorer(), &formula_scorer(), &column_scorer(), &supplied_scorer()};
   return kKinds;
 }
 
@@ -16,6 +17,10 @@ std::vector<Model> gather_models(const Workspace& workspace, const Settings& set
   for (const ScorerKind* kind : scorer_kinds()) {
     for (const Model& model : kind->gather(settings, workspace)) models.emplace_back(model).source = kind;
   }
+  // Model files come first, in the order in which they were given, whatever their kinds.
+  const Strings listed =
+      collect(all_rows(settings.models.size()), [](uint32_t i) { return concat("models.", i, "."); });
+  std::ranges::stable_sort(models, {}, [&](const Model& model) { return std::ranges::find(listed, model.setting); });
   if (models.empty()) models.push_back(default_column_model(settings));
   check_column_thresholds(settings, models);
   make_names_unique(models);

@@ -28,6 +28,16 @@ std::function<void()> plan_together(const std::vector<Model>& models, std::vecto
   for (size_t model = 0; model < models.size(); ++model) {
     Rows asked = all_rows(passes->size());
     std::erase_if(asked, [&](uint32_t pass) { return !is_asked(models[model], (*passes)[pass].variant); });
+    for (const uint32_t pass : std::exchange(asked, {})) {
+      const Variant& variant = (*passes)[pass].variant;
+      if (variant.name != Variant::kBlackout || models[model].scorer->unscorable(models[model], variant).empty()) {
+        asked.push_back(pass);
+      } else {
+        takers[pass][model] = [outputs = models[model].outputs.output_of.size(), rows = variant.size()] {
+          return Columns(outputs, Doubles(rows, kMissing));
+        };
+      }
+    }
     if (asked.empty()) continue;
     const Scoring scoring = models[model].scorer->score(
         models[model], collect(asked, [&](uint32_t pass) { return &(*passes)[pass].variant; }), notices);

@@ -8,6 +8,9 @@ namespace wardcheck {
 // The scores of each model, or none for a model that was not asked.
 using ScoresByModel = std::vector<Columns>;
 
+// A model that cannot do without an input that was blacked out gets missing scores.
+inline bool are_withheld(const Columns& scores) { return !scores.empty() && std::isnan(scores.front().front()); }
+
 struct Pass {
   Variant variant;
   // Gets the scores once they are all in. Passes are done in order.

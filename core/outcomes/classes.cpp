@@ -21,6 +21,32 @@ std::optional<size_t> find_class(const Strings& labels, std::string_view label) 
   return found == labels.end() ? std::nullopt : std::optional<size_t>(found - labels.begin());
 }
 
+std::string as_flag(std::string_view label) {
+  const std::string key = class_key(label);
+  if (key == "y" || key == "t") return "1";
+  return key == "n" || key == "f" ? "0" : key;
+}
+
+bool are_flags(const std::vector<std::string_view>& labels) {
+  const auto is_flag = [](std::string_view label) { return as_flag(label) == "0" || as_flag(label) == "1"; };
+  // An F without a T is more likely a sex than a false.
+  const auto has_letter = [&](std::string_view letter) { return std::ranges::count(labels, letter, fold) > 0; };
+  return std::ranges::all_of(labels, is_flag) && has_letter("f") == has_letter("t");
+}
+
+std::string_view as_model_spells(const Strings& categories, std::string_view label) {
+  if (categories.empty() || label.empty() || includes(categories, label)) return label;
+  const auto is_flag = [](const std::string& key) { return key == "0" || key == "1"; };
+  const auto sense = [&](std::string_view text) { return is_flag(class_key(text)) ? class_key(text) : fold(text); };
+  // Among other numbers, 1 is a grade and not a true.
+  const bool all_flags =
+      std::ranges::all_of(categories, [&](const auto& own) { return is_flag(class_key(own)) || means_missing(own); });
+  const Strings senses = all_flags ? collect(categories, sense) : collect(categories, fold);
+  const std::string wanted = all_flags ? sense(label) : fold(label);
+  if (std::ranges::count(senses, wanted) != 1) return label;
+  return categories[std::ranges::find(senses, wanted) - senses.begin()];
+}
+
 Strings classes_named_by(const Strings& columns, const Strings& values) {
   Strings labels;
   for (const auto& column : columns) {

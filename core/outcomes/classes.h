@@ -9,6 +9,12 @@ constexpr std::string_view kLabelsSetting = "input.class_labels";
 
 // The same for every spelling of one class: "1", "1.0", "TRUE" and "yes " all give "1".
 std::string class_key(std::string_view text);
+// The same, with Y and T as "1" too, and N and F as "0".
+std::string as_flag(std::string_view label);
+// Whether they all mean yes or no.
+bool are_flags(const std::vector<std::string_view>& labels);
+// The label as a model spells it, if they differ only in case, padding or the spelling of true and false.
+std::string_view as_model_spells(const Strings& categories, std::string_view label);
 // Where `label` is among `labels`, in any spelling.
 std::optional<size_t> find_class(const Strings& labels, std::string_view label);
 bool all_among(const Strings& values, const Strings& labels);
@@ -25,10 +31,10 @@ Strings classes_named_by(const Strings& columns, const Strings& values);
 
 // Each patient's position among `labels`. Refuses any other value.
 Rows read_classes(const OutcomeColumns& outcome, const OutcomeCells& cells, const Strings& labels);
-// 1 for the rows of that class, and 0 for the others.
 // Offers to take the values that are none of the classes as missing, if they are few and every class occurs.
 std::vector<Mend> mends_for_strays(const OutcomeCells& cells, const Strings& labels);
 
+// 1 for the rows of that class, and 0 for the others.
 Doubles indicator_of(const Rows& classes, size_t wanted);
 
 }  // namespace wardcheck

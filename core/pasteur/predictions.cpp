@@ -20,6 +20,8 @@ Doubles agreement(const Study& study, const ScoresByModel& scores, size_t rows) 
         std::ranges::all_of(decisions, [&](const auto& one) { return same_decision(one, row, decisions.front(), row); })
             ? 1
             : 0;
+    if (std::ranges::any_of(scores, [&](const Columns& own) { return !own.empty() && std::isnan(own.front()[row]); }))
+      agree[row] = kMissing;
   }
   return agree;
 }

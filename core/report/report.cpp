@@ -36,6 +36,7 @@ std::vector<InputFile> list_inputs(const Workspace& workspace, const std::vector
 
 ModelReport describe_model(const Model& model, const Scored& scored) {
   const auto if_any = [](double threshold) { return std::isnan(threshold) ? std::nullopt : std::optional(threshold); };
+  const Claims claims = model.scorer->claims();
   return {.name = model.name,
           .source = {std::string(model.source->name)},
           .inputs = model.feeds,
@@ -43,7 +44,8 @@ ModelReport describe_model(const Model& model, const Scored& scored) {
           .thresholds = collect(model.thresholds, if_any),
           .threshold_is_default = model.threshold_is_default,
           .probabilities = scored.probabilities,
-          .sha256 = model.scorer->claims().sha256};
+          .sha256 = claims.sha256,
+          .formula = claims.formula == nullptr ? std::nullopt : std::optional(*claims.formula)};
 }
 
 Finding finding_of(GateStatus status) {

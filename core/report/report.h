@@ -32,7 +32,9 @@ struct ModelReport {
   bool probabilities = true;
   Parts parts;
   std::string sha256;  // of the model's file, if it has one
-  WARDCHECK_FIELDS(ModelReport, name, source, inputs, null_fill, thresholds, threshold_is_default, probabilities, parts)
+  Omittable<FormulaText> formula;
+  WARDCHECK_FIELDS(ModelReport, name, source, inputs, null_fill, thresholds, threshold_is_default, probabilities,
+                   formula, parts)
 };
 
 struct Subgrouping {

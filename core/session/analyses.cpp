@@ -8,6 +8,7 @@
 #include "analyses/parity/parity.h"
 #include "analyses/performance/performance.h"
 #include "analyses/stress/stress.h"
+#include "analyses/update/update.h"
 #include "pasteur/adapter.h"
 
 namespace wardcheck {
@@ -15,9 +16,15 @@ namespace wardcheck {
 // Findings come in this order, and an analysis may read the results of those before it.
 const std::vector<AnalysisKind>& analyses() {
   static const std::vector kAnalyses{
-      parity_analysis(),      audit_analysis(),      monitor_analysis(),
-      performance_analysis(), alerts_analysis(),     stress_analysis(plan_stress_or_read_bundle),
-      drift_analysis(),       comparison_analysis(),
+      parity_analysis(),
+      audit_analysis(),
+      monitor_analysis(),
+      performance_analysis(),
+      update_analysis(),
+      alerts_analysis(),
+      stress_analysis(plan_stress_or_read_bundle),
+      drift_analysis(),
+      comparison_analysis(),
   };
   return kAnalyses;
 }

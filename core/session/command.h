@@ -96,6 +96,7 @@ struct StudyRequest {
 };
 
 Commands file_commands();
+Commands formula_commands();
 Commands study_commands();
 Commands sharing_commands();
 // All of them, with those that the session answers itself.

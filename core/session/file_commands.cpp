@@ -124,7 +124,7 @@ bool table_suffices(Session& session, const TableStart& table) {
 
 void end_table(Session& session, const FileRequest& file) {
   const auto table = std::make_shared<Table>(std::exchange(session.intake, nullptr)->finish());
-  session.workspace.files[file.path] = {.table = table};
+  session.workspace.files[file.path] = {.table = table, .as_read = table};
 }
 
 void add_model(Session& session, const ModelFile& file) {

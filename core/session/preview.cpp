@@ -71,7 +71,9 @@ void schedule_outline(const Workspace& workspace, const Settings& settings, Step
              .input_columns = draft.input_columns(),
              .notices = checked.notices,
              .periods = preview_periods(draft, settings)};
-  if (draft.can_be_stressed() && !draft.options.picks_rows_after_scoring() && draft.options.split_column.empty()) {
+  const bool is_slow =
+      std::ranges::any_of(draft.models, [](const Model& model) { return model.source->needs_runtime; });
+  if (is_slow && !draft.options.picks_rows_after_scoring() && draft.options.split_column.empty()) {
     for (const auto& slice : draft.subgroups.slices)
       make_grouping(draft.current, slice, draft.subgroups.slice_groups, outline.notices);
     keep_known_outcomes(checked.draft.current);

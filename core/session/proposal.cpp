@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "cohort/join.h"
 #include "models/columns/columns.h"
+#include "models/formula/formula_scorer.h"
 #include "models/onnx/facts.h"
 #include "models/scorers.h"
 #include "pasteur/adapter.h"
@@ -210,8 +211,8 @@ Proposal propose_roles(const Workspace& workspace, const Settings& settings) {
   append(taken, columns.score_columns);
   taken.push_back(cohort.id_column);
   Strings classes;
-  for (const SettingValues& values : settings.models) {
-    const auto model = values.get<ModelOptions>();
+  append(taken, formula_scorer().reads(settings, workspace).value_or(Strings{}));
+  for (const auto& [model, setting] : listed_models(settings, ModelFormat::onnx)) {
     const Contract contract = find_contract(workspace, model);
     append(taken, contract.feature_order);
     for (const TensorFacts& input : workspace.model(model.path).inputs) taken.push_back(input.name);

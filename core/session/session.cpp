@@ -28,7 +28,7 @@ const Commands& commands() {
                  command(
                      "result", +[](Session& session, const Nothing&) { return json_of(session.result); }),
                  command("stop", +[](Session& session, const Nothing&) { session.stop(); })};
-    for (const auto part : {file_commands, study_commands, sharing_commands}) append(all, part());
+    for (const auto part : {file_commands, formula_commands, study_commands, sharing_commands}) append(all, part());
     return all;
   }();
   return kAll;

@@ -1,5 +1,6 @@
 #include "session/settings.h"
 
+#include "formula/derive.h"
 #include "models/scorers.h"
 #include "pasteur/adapter.h"
 #include "release/policy.h"
@@ -10,8 +11,9 @@ namespace wardcheck {
 namespace {
 
 std::vector<OptionGroup> option_groups() {
-  std::vector groups{option_group<CohortOptions>(), option_group<TimeOptions>(),       option_group<PeriodOptions>(),
-                     option_group<TaskOptions>(),   option_group<EvaluationOptions>(), option_group<BundleOptions>()};
+  std::vector groups{option_group<CohortOptions>(), option_group<DeriveOptions>(), option_group<TimeOptions>(),
+                     option_group<PeriodOptions>(), option_group<TaskOptions>(),   option_group<EvaluationOptions>(),
+                     option_group<BundleOptions>()};
   for (const ScorerKind* kind : scorer_kinds()) groups.push_back(kind->options);
   append(groups,
          std::vector{option_group<SubgroupOptions>(), option_group<AboutOptions>(), option_group<ReadOptions>(),

@@ -39,6 +39,10 @@ CohortSource source_of(const Draft& draft, const Recipe& recipe) {
                       .needs_id = !options.reference_path.empty() || !options.compare_path.empty()};
   if (!options.reference_path.empty()) source.spelt_like = {&draft.files.table(options.reference_path), source.table};
   for (const Model& model : draft.models) append(source.score_columns, model.scorer->claims().score_columns);
+  for (const Model& model : options.exclude_incomplete ? std::span(draft.models) : std::span<const Model>()) {
+    source.score_gaps.push_back(
+        {model.name, [model](const Cohort& cohort) { return model.scorer->unscorable(model, unaltered(cohort)); }});
+  }
   source.scores_by_default = source.score_columns == Strings{std::string(kUsualScores)} &&
                              recipe.settings.get<ColumnOptions>().score_columns.empty();
   return source;
@@ -161,10 +165,11 @@ Draft make_draft(Recipe recipe, Notices& notices) {
   if (compares && (draft.models.size() != 1 || draft.can_be_stressed() || options.has_reference() ||
                    options.per_id == PerId::max)) {
     refuse({Cause::invalid_setting, "input.compare_path"},
-           "Comparing two tables takes one model's scores from each, with no ONNX model, reference or highest score "
+           "Comparing two tables takes one model's scores from each, with no model file, reference or highest score "
            "per ID. ",
            "For more, put the score columns in one table.");
   }
+  for (const auto& [path, file] : draft.files.files) append(notices, file.notices);
   Problems problems;
   CohortSource source = source_of(draft, recipe);
   draft.current = checked_cohort(recipe, source, notices, problems);

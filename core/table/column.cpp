@@ -23,22 +23,24 @@ bool Column::blank() const {
 }
 
 double Column::bytes() const {
-  double total = (8.0 * static_cast<double>(values_.capacity())) + static_cast<double>(places_.capacity());
-  for (const Block& block : blocks_) total += static_cast<double>(block.bytes.capacity() + (4 * block.ends.capacity()));
+  double total =
+      (8.0 * static_cast<double>(cells_->values.capacity())) + static_cast<double>(cells_->places.capacity());
+  for (const Block& block : cells_->blocks)
+    total += static_cast<double>(block.bytes.capacity() + (4 * block.ends.capacity()));
   return total;
 }
 
 void Column::store_numbers(Doubles numbers) {
-  values_ = std::move(numbers);
-  size_ = values_.size();
+  cells_->values = std::move(numbers);
+  size_ = cells_->values.size();
 }
 
 void Column::append(Cell cell) {
-  if (cell.is_number || values_.size() < size_ || !append_value(cell.text)) append_text(cell.text);
+  if (cell.is_number || cells_->values.size() < size_ || !append_value(cell.text)) append_text(cell.text);
   ++size_;
   if (cell.is_number) {
-    is_number_.resize(size_);
-    is_number_.back() = true;
+    cells_->is_number.resize(size_);
+    cells_->is_number.back() = true;
   }
 }
 
@@ -48,29 +50,29 @@ bool Column::append_value(std::string_view text) {
     if (!missing_word_ && means_missing(text)) missing_word_ = text;
     if (missing_word_ != text) return false;
   }
-  values_.push_back(decimal.value);
-  places_.push_back(decimal.places);
+  cells_->values.push_back(decimal.value);
+  cells_->places.push_back(decimal.places);
   return true;
 }
 
 void Column::append_text(std::string_view text) {
-  if (!values_.empty()) {
+  if (!cells_->values.empty()) {
     for (size_t position = 0; position * kBlockRows < size_; ++position) spell_block(position);
-    values_ = Doubles();
-    places_ = std::vector<uint8_t>();
+    cells_->values = Doubles();
+    cells_->places = std::vector<uint8_t>();
   }
   if (size_ % kBlockRows == 0) {
     Block next;
-    if (!blocks_.empty()) {
-      Block& full = blocks_.back();
+    if (!cells_->blocks.empty()) {
+      Block& full = cells_->blocks.back();
       const size_t expected = full.bytes.size() + (full.bytes.size() / 32);
       if (full.bytes.capacity() > expected + (expected / 8)) full.bytes.shrink_to_fit();
       next.bytes.reserve(expected);
       next.ends.reserve(kBlockRows);
     }
-    blocks_.push_back(std::move(next));
+    cells_->blocks.push_back(std::move(next));
   }
-  blocks_.back().add(text);
+  cells_->blocks.back().add(text);
 }
 
 void Column::Block::add(std::string_view text) {
@@ -82,14 +84,15 @@ void Column::Block::add(std::string_view text) {
 }
 
 void Column::spell_block(size_t position) const {
-  if (blocks_.size() <= position) blocks_.resize(position + 1);
-  Block& block = blocks_[position];
+  if (cells_->blocks.size() <= position) cells_->blocks.resize(position + 1);
+  Block& block = cells_->blocks[position];
   const size_t end = std::min(size_, (position + 1) * kBlockRows);
   for (size_t row = (position * kBlockRows) + block.ends.size(); row < end; ++row) {
-    if (std::isnan(values_[row])) {
+    if (std::isnan(cells_->values[row])) {
       block.add(missing_word_.value_or(""));
     } else {
-      block.add(places_.empty() ? number_text(values_[row]) : decimal_text({values_[row], places_[row]}));
+      block.add(cells_->places.empty() ? number_text(cells_->values[row])
+                                       : decimal_text({cells_->values[row], cells_->places[row]}));
     }
   }
   block.bytes.shrink_to_fit();

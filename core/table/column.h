@@ -1,6 +1,7 @@
 // A column gives back its cells as the file had them. The table types it when a role asks, since 001017 may be an ID.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -19,7 +20,7 @@ struct Cell {
 };
 
 // As long as every cell is a short decimal, or the same word for missing, only the values are kept. That halves the
-// memory, and the text is spelt again when someone asks for it.
+// memory, and the text is spelt again when someone asks for it. Copies share the cells, so append to none of them.
 class Column {
  public:
   // An empty name, or one that pandas or R made up for row numbers, gives an unnamed column.
@@ -35,19 +36,20 @@ class Column {
   [[nodiscard]] std::string_view text(size_t row) const {
     const size_t position = row / kBlockRows;
     const size_t index = row % kBlockRows;
-    if (position >= blocks_.size() || index >= blocks_[position].ends.size()) spell_block(position);
-    const Block& block = blocks_[position];
+    const std::vector<Block>& blocks = cells_->blocks;
+    if (position >= blocks.size() || index >= blocks[position].ends.size()) spell_block(position);
+    const Block& block = blocks[position];
     const uint32_t begin = index == 0 ? 0 : block.ends[index - 1];
     return {block.bytes.data() + begin, block.ends[index] - begin};
   }
 
-  [[nodiscard]] bool is_number(size_t row) const { return row < is_number_.size() && is_number_[row]; }
+  [[nodiscard]] bool is_number(size_t row) const { return row < cells_->is_number.size() && cells_->is_number[row]; }
 
   // Empty for a column that is kept as text.
-  [[nodiscard]] std::span<const double> values() const { return values_; }
+  [[nodiscard]] std::span<const double> values() const { return cells_->values; }
 
   // How many digits each of those values had after its point. Empty if the file stored numbers, and not text.
-  [[nodiscard]] std::span<const uint8_t> places() const { return places_; }
+  [[nodiscard]] std::span<const uint8_t> places() const { return cells_->places; }
 
   // Why the column cannot be used, as the end of a sentence about it. Empty for most.
   [[nodiscard]] const std::string& flaw() const { return flaw_; }
@@ -74,11 +76,14 @@ class Column {
   std::string flaw_;
   bool unnamed_;
   size_t size_ = 0;
-  Doubles values_;
-  std::vector<uint8_t> places_;
   std::optional<std::string> missing_word_;
-  std::vector<bool> is_number_;
-  mutable std::vector<Block> blocks_;
+  struct Cells {
+    Doubles values;
+    std::vector<uint8_t> places;
+    std::vector<bool> is_number;
+    std::vector<Block> blocks;
+  };
+  std::shared_ptr<Cells> cells_ = std::make_shared<Cells>();
 };
 
 }  // namespace wardcheck

@@ -72,10 +72,7 @@ FileKind kind_of(const std::string& folded_name, std::string_view head) {
   if (head.starts_with("PK\x03\x04")) return FileKind::xlsx;
   // ONNX has no signature, but every exporter writes the IR version first, and that field starts with this byte.
   if (head.starts_with('\x08')) return FileKind::onnx;
-  for (const std::string_view extension : {".json", ".yaml", ".yml"}) {
-    if (folded_name.ends_with(extension)) return FileKind::document;
-  }
-  return FileKind::text;
+  return is_named_as_document(folded_name) ? FileKind::document : FileKind::text;
 }
 
 void check_size(std::string_view name, std::string_view verb, double size, double limit, std::string_view way_out) {
@@ -87,9 +84,14 @@ void check_size(std::string_view name, std::string_view verb, double size, doubl
 
 }  // namespace
 
+bool is_named_as_document(std::string_view name) {
+  return std::ranges::any_of(std::array{".json", ".yaml", ".yml"},
+                             [&](auto ending) { return fold(name).ends_with(ending); });
+}
+
 FileKind recognise_file(std::string_view name, std::string_view head, double size, std::string_view wanted) {
   if (size == 0) refuse({Cause::unreadable_file, "", name}, name, " is empty (0 bytes). Copy or export it again.");
-  if (wanted == "weights" || wanted == "document") {
+  if (wanted == "weights" || wanted == "document" || wanted == "formula") {
     check_size(name, " has ", size, wanted == "weights" ? limits::kModelBytes : limits::kDocumentBytes, "");
     return FileKind::document;
   }
@@ -102,7 +104,8 @@ FileKind recognise_file(std::string_view name, std::string_view head, double siz
   const FileKind kind = kind_of(folded, head);
   if (wanted == "model" || (wanted == "any" && (kind == FileKind::onnx || folded.ends_with(".onnx")))) {
     if (kind != FileKind::onnx)
-      refuse({Cause::wrong_kind_of_file, "", name}, name, " is not an ONNX model. ", kConvertModel);
+      refuse({Cause::wrong_kind_of_file, "", name}, name, " is not an ONNX model, nor a formula in a .yaml file. ",
+             kConvertModel);
     check_size(name, " has ", size, limits::kModelBytes, "Use a column of its scores instead.");
     return kind;
   }

@@ -7,6 +7,9 @@ namespace wardcheck {
 
 WARDCHECK_ENUM(FileKind, text, parquet, xlsx, onnx, document, gzip)
 
+// JSON and YAML have no first bytes to know them by.
+bool is_named_as_document(std::string_view name);
+
 // A document is JSON or YAML, and gzip is packed text. Refuses a file that is none of these kinds, is not the `wanted`
 // kind ("table", "model", "weights", "document", "unpacked" or "any"), or is past its size limit: the message says what
 // it is and the way out.

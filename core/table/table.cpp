@@ -7,6 +7,13 @@
 #include "table/number.h"
 
 namespace wardcheck {
+namespace {
+
+size_t count_finite(std::span<const double> values) {
+  return std::ranges::count_if(values, [](double value) { return std::isfinite(value); });
+}
+
+}  // namespace
 
 void check_table_size(std::string_view name, double rows, double columns) {
   if (columns > limits::kColumns) {
@@ -42,6 +49,18 @@ Table::Table(std::string name, std::vector<Column> columns, Rows lines, Reading 
   for (const auto& text_column : options_.text_columns) {
     if (const Column* found = find(text_column)) declared_text_[found - columns_.data()] = true;
   }
+}
+
+Table Table::with_column(Column column) const {
+  Table wider = *this;
+  const auto values = column.values();
+  wider.declared_text_.push_back(includes(collect(options_.text_columns, fold), fold(column.name())));
+  wider.columns_.push_back(std::move(column));
+  wider.typed_.push_back(values.empty()
+                             ? nullptr
+                             : std::make_shared<Typed>(Typed{
+                                   .numbers = {.values = values, .observed = count_finite(values)}, .settled = true}));
+  return wider;
 }
 
 double Table::bytes() const {
@@ -182,7 +201,7 @@ void Table::read_cells(const Column& column, bool decimal_comma, Typed& typed) c
 Table::Typed& Table::typed(const Column& column) const {
   auto& slot = typed_[&column - columns_.data()];
   if (slot) return *slot;
-  Typed& typed = slot.emplace();
+  Typed& typed = *(slot = std::make_shared<Typed>());
   if (take_values(column, typed)) return typed;
   read_cells(column, options_.decimal_mark == "comma", typed);
   if (options_.decimal_mark.empty() && typed.comma_only > typed.point_only) read_cells(column, true, typed);
@@ -215,7 +234,7 @@ const Numbers& Table::numbers(const Column& column) const {
   if (numbers.ambiguous_row) settle_decimal_mark(column, own);
   for (const double code : missing_numbers_) std::ranges::replace(numbers.storage, code, kMissing);
   numbers.values = numbers.storage.empty() ? column.values() : numbers.storage;
-  numbers.observed = std::ranges::count_if(numbers.values, [](double value) { return std::isfinite(value); });
+  numbers.observed = count_finite(numbers.values);
   own.settled = true;
   return numbers;
 }
@@ -282,6 +301,12 @@ std::span<const double> Table::checked_numbers(const Column& column, std::span<c
            "settles it. Set the decimal mark (--decimal-mark).");
   }
   return read.values;
+}
+
+void Table::note_percent(const Column& column, Notices& notices) const {
+  if (!numbers(column).percent) return;
+  notify(notices, TableNotice::percent_read_as_fraction, "Column ", in_quotes(column.name()),
+         " has % signs, so 12% is sent as 0.12. If the model expects 12, remove the signs.");
 }
 
 std::vector<std::string_view> Table::distinct_labels(const Column& column, size_t most, size_t rows) const {

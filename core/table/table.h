@@ -10,7 +10,8 @@
 
 namespace wardcheck {
 
-WARDCHECK_ENUM(TableNotice, hidden_rows, limits_read_as_values, two_digit_years, patient_skipped)
+WARDCHECK_ENUM(TableNotice, hidden_rows, limits_read_as_values, two_digit_years, patient_skipped,
+               percent_read_as_fraction, category_respelt)
 
 // How a file was in fact read.
 struct Reading {
@@ -50,6 +51,9 @@ class Table {
   [[nodiscard]] const ReadOptions& options() const { return options_; }
   [[nodiscard]] double bytes() const;
 
+  // It shares this table's cells, so it costs no more than the column does. Codes for missing do not apply to that.
+  [[nodiscard]] Table with_column(Column column) const;
+
   // Matches exactly, else ignoring case and surrounding space. Null if absent; refuses a repeated name.
   [[nodiscard]] const Column* find(std::string_view name) const;
 
@@ -70,6 +74,9 @@ class Table {
   // Every row's number, after refusing other text in any of `used_rows`, or an unsettled decimal mark.
   [[nodiscard]] std::span<const double> checked_numbers(const Column& column,
                                                         std::span<const uint32_t> used_rows) const;
+
+  // For a column that a model takes as numbers.
+  void note_percent(const Column& column, Notices& notices) const;
 
   // Whether the cell is one of the words that the user listed as missing.
   [[nodiscard]] bool is_listed_missing(std::string_view cell) const;
@@ -117,7 +124,7 @@ class Table {
   Strings missing_words_;
   Doubles missing_numbers_;
   std::vector<bool> declared_text_;
-  mutable std::vector<std::optional<Typed>> typed_;
+  mutable std::vector<std::shared_ptr<Typed>> typed_;
 };
 
 // Refuses a table past the limits on rows, columns or cells.

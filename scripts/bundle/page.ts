@@ -41,6 +41,7 @@ function html(script: string, parts: Record<string, string>): string {
     `<link rel="icon" href="data:image/svg+xml,${ICON.replace(/[<> ]/g, encodeURIComponent)}">`,
     '</head><body><div id="app"></div><noscript>Wardcheck needs JavaScript. It runs on this computer alone.</noscript>',
     '<script type="application/json" id="baked-study">null</script>',
+    '<script type="application/json" id="baked-formulas">{}</script>',
     ...Object.entries(parts).map(([name, packed]) => `<script type="text/plain" id="part-${name}">${packed}</script>`),
     `<script>${script}</script></body></html>`,
   ].join("");

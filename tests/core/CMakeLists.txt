@@ -30,5 +30,9 @@ target_compile_options(coverage PRIVATE -O2 -g0 -DNDEBUG -fno-sanitize=all -U_GL
 target_link_options(coverage PRIVATE -fno-sanitize=all)
 
 add_core_program(fuzz_csv fuzz/fuzz_csv.cpp table)
-target_compile_options(fuzz_csv PRIVATE -fsanitize=fuzzer -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
-target_link_options(fuzz_csv PRIVATE -fsanitize=fuzzer)
+add_core_program(fuzz_formula fuzz/fuzz_formula.cpp table formula)
+target_link_libraries(fuzz_formula PRIVATE core)
+foreach(fuzzer fuzz_csv fuzz_formula)
+  target_compile_options(${fuzzer} PRIVATE -fsanitize=fuzzer -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
+  target_link_options(${fuzzer} PRIVATE -fsanitize=fuzzer)
+endforeach()

@@ -104,7 +104,6 @@ TEST_CASE("Columns that do not fit the tensor are refused with both counts", "[m
         "[features] m takes 2 inputs, but the list of input columns (--features) has 1. Make them agree.");
   CHECK(REFUSAL(bound(inputs, "id,y,a,b", {"a", "A"})) ==
         "[features] m would get column \"a\" twice. List each input column once.");
-  CHECK(bound(inputs, "id,y,a,b", {"a", "y"}).notices == Strings{"outcome_is_input"});
 }
 
 TEST_CASE("Per-column inputs match by name, as the exporter rewrote it", "[model]") {

@@ -98,7 +98,9 @@ TEST_CASE("A whole-number input refuses fractions and missing values", "[tensors
         "[null_fill] m takes \"bmi\" as a whole number, which cannot be NaN, and it is missing for cohort.csv, line 3 "
         "(ID \"b\"). "
         "Set a fill value (--null-fill), or absent_sentinel in the contract.");
-  CHECK_FALSE(rig.model.scorer->takes_missing(rig.model, "bmi"));
+  Variant blackout = whole_table(rig.table);
+  blackout.altered = {"bmi"};
+  CHECK(rig.model.scorer->unscorable(rig.model, blackout) == Rows{0, 1});
 }
 
 TEST_CASE("Inputs with percent signs or no values raise notices, and words are refused", "[tensors]") {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { enums } from "../../build/generated/catalogue.ts";
-import { dealer, expit, patients, runRows, SEED, withModel } from "./made-up.js";
+import { dealer, expit, patients, runRows, SEED, withFormula, withModel } from "./made-up.js";
 import { open } from "./support.js";
 
 const study = await open();
@@ -75,7 +75,14 @@ function monthly({ n = 400, change = () => ({}), until = "2024-02-29", last = "2
   ];
 }
 
+const AUTO = { update: { method: "auto" } };
 const STUDIES = {
+  keptAsItIs: [cohort(), AUTO],
+  updated: [cohort(lower), { ...AUTO, ...at(0.3) }],
+  updatedOnFew: [patients(200, halved), AUTO],
+  backwardsUpdate: [cohort((x) => expit(-x)), AUTO],
+  formulaWithoutFill: [cohort(), { ...withFormula("logistic(x)"), stress: { feature: "x" } }],
+  formulaWithFill: [cohort(), { ...withFormula("logistic(x)", "missing: {x: 0}"), stress: { feature: "x" } }],
   steadyMonths: monthly(),
   scoresHalve: monthly({ change: ({ prediction }) => ({ prediction: prediction / 2 }) }),
   allBaseline: monthly({ until: "2024-03-31" }),
@@ -248,6 +255,13 @@ const CASES = {
   groups_new: ["siteOpens", "steadyMonths", "working", "unsure"],
   baseline_too_small: ["smallMonths", "steadyMonths", "working", "unsure"],
   alerts_caught: ["timedAtChosen", "timedAtDefault", "alerts", "plain"],
+  update_not_needed: ["keptAsItIs", "updated", "update", "plain"],
+  update_impossible: ["backwardsUpdate", "updated", "update", "unsure"],
+  update_made: ["updated", "keptAsItIs", "update", "plain"],
+  update_gain: ["updated", "keptAsItIs", "update", "good"],
+  update_threshold: ["updated", "updatedOnFew", "update", "plain"],
+  update_few_events: ["updatedOnFew", "updated", "update", "unsure"],
+  no_score_if_missing: ["formulaWithoutFill", "formulaWithFill", "holds", "unsure", "x"],
   missing_share_changed: ["halfMissing", "fewMissing", "changed", "plain", "noise"],
 };
 

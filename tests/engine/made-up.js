@@ -77,3 +77,11 @@ export const withModel = (weights, own = {}, link = undefined) => ({
   files: { "model.onnx": linearModel(weights, link) },
   models: [{ path: "model.onnx", ...own }],
 });
+
+export const formulaFile = (body) => `schema_version: wardcheck-model/v1\n${body}\n`;
+
+/** What `runRows` needs for a formula named "paper". `more` is the rest of its file. */
+export const withFormula = (predict, more = "", own = {}) => ({
+  files: { "paper.yaml": formulaFile(`${more}\npredict: ${predict}`) },
+  models: [{ path: "paper.yaml", ...own }],
+});

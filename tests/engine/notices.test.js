@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { enums } from "../../build/generated/catalogue.ts";
 import { at, EVENTS, runLog, SCORES } from "./logs.js";
-import { expit, linearModel, patients, runRows, SEED, table, withModel } from "./made-up.js";
+import { expit, linearModel, patients, runRows, SEED, table, withFormula, withModel } from "./made-up.js";
 import { fixture, open, parseCsv } from "./support.js";
 import { workbook } from "./workbooks.js";
 
@@ -360,6 +360,30 @@ const CASES = {
       changed((_, i) => ({ year: on && i === 0 ? "" : 2023 + (i % 2) }), {
         diagnostics: { reference_where: "year<2024" },
       }),
+  ],
+  tested_value_absent: [
+    /tests column "ward" of cohort.csv for "HDU", which no row has/,
+    (on) =>
+      run(
+        wards("ICU", on ? "H.D.U." : "HDU", "Medical"),
+        withFormula('0.1 + 0.2*(ward == "ICU") + 0.1*(ward == "HDU")'),
+      ),
+  ],
+  values_not_tested: [
+    /only for "ICU", so it treats "I.C.U.", "Medical" alike/,
+    (on) => run(wards("ICU", on ? "I.C.U." : "ICU", "Medical"), withFormula('0.1 + 0.2*(ward == "ICU")')),
+  ],
+  definition_unused: [
+    /paper.yaml defines "lp", which its prediction never uses/,
+    (on) => given(withFormula(on ? "logistic(x)" : "logistic(lp)", "define: {lp: 2*x}")),
+  ],
+  derived_without_value: [
+    /"root" is missing where it cannot be worked out, first at cohort.csv, line 2: "sqrt\(x\)" has no finite value/,
+    (on) => given({ input: { derive: on ? "root=sqrt(x)" : "root=if(x > 0, sqrt(x), NA)" } }),
+  ],
+  held_in_range: [
+    /A stress took "x" to values for which paper has no prediction/,
+    (on) => given({ ...withFormula(`logistic(ln(x + ${on ? 3 : 30}))`), stress: { feature: "x" } }),
   ],
   primary_not_monitored: [
     /^F1 cannot be monitored for prediction, as it needs a threshold .* AUROC is watched/,

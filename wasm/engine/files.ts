@@ -20,6 +20,9 @@ export function baseName(path: string): string {
   return path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
 }
 
+/** Among a study's models, these are the formulas. */
+export const isJsonOrYaml = (path: string): boolean => /\.(ya?ml|json)$/i.test(path);
+
 /** Where `name` is, if it lies beside `path`. */
 export function beside(path: string, name: string): string {
   return path.slice(0, path.length - baseName(path).length) + name;

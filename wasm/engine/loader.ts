@@ -5,7 +5,7 @@ import { sha256 } from "./crypto.ts";
 import { baseName, beside, type Files, refuseUnreadable, type StudyFile } from "./files.ts";
 import { release } from "./memory.ts";
 import { readModel } from "./onnx/graph.ts";
-import { decodeDocument } from "./readers/document.ts";
+import { decodeDocument, formulaJson } from "./readers/document.ts";
 import { readParquet } from "./readers/parquet.ts";
 import { readText } from "./readers/text.ts";
 import { readWorkbook } from "./readers/workbook.ts";
@@ -144,6 +144,12 @@ export class Loader {
     for (const [i, need] of distinct.entries())
       await this.#loadOne(need, study, use, work.part(i / distinct.length, 1 / distinct.length)).catch(fail(need));
     for (const need of distinct) await this.#loaded.get(need.key)?.accepted?.catch(fail(need));
+    // Columns are derived even beside a file that was refused, so that a form can go on listing them.
+    try {
+      this.#core.ask("derive", { study });
+    } catch (error) {
+      problems.push(...problemsOf(error));
+    }
     if (problems.length > 0) throw Refusal.from(problems);
     return study;
   }
@@ -183,11 +189,10 @@ export class Loader {
     const format = await this.#kindOf(path, file, kind);
     const digest = this.#platform.digest(file.blob).catch(() => undefined);
     let details: Details = {};
-    if (kind === "document")
-      this.#core.ask("add_document", {
-        path,
-        text: decodeDocument(baseName(path), await this.#bytes(path, file.blob)),
-      });
+    if (kind === "document" || kind === "formula") {
+      const text = decodeDocument(baseName(path), await this.#bytes(path, file.blob));
+      this.#core.ask("add_document", { path, text: kind === "formula" ? formulaJson(baseName(path), text) : text });
+    }
     if (kind === "model") details = await this.#loadModel(path, new Uint8Array(await this.#bytes(path, file.blob)));
     if (kind === "table") await this.#loadTable(start, format, file.blob, work);
     this.#core.ask("set_digest", { path: key, sha256: (await digest) ?? refuseUnreadable(path) });

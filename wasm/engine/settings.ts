@@ -1,7 +1,7 @@
 // Reading and writing a study's settings by path, such as "input.slice_columns" or "models.0.features".
 import { stringify } from "yaml";
 import { catalogue } from "../../build/generated/catalogue.ts";
-import type { SettingUse, StudySettings } from "./types.ts";
+import type { ModelSettings, SettingUse, StudySettings } from "./types.ts";
 
 type Tree = Record<string, unknown>;
 
@@ -24,6 +24,9 @@ export function withSetting(study: StudySettings, path: string, value: unknown):
 export function listAt(study: StudySettings, path: string): string[] {
   return [settingAt(study, path) ?? []].flat().map(String);
 }
+
+export const modelsOf = (settings: StudySettings): ModelSettings[] =>
+  (settings.models ?? []).map((model) => (typeof model === "string" ? { path: model } : model));
 
 const pathsFor = (wanted: SettingUse, settings = catalogue.settings.study): string[] =>
   settings.filter(({ use }) => use === wanted).map(({ path }) => path);

@@ -4,7 +4,8 @@ import { Core, instantiate } from "./core.ts";
 import { makeKeyPair, secureUniforms, sha256 } from "./crypto.ts";
 import { baseName, type Files, FilesInMemory } from "./files.ts";
 import { Loader, type LoaderOptions } from "./loader.ts";
-import { parseJsonOrYaml } from "./readers/document.ts";
+import { type UpdatedModelFiles, updatedModelFiles } from "./model-files.ts";
+import { formulaJson, parseJsonOrYaml } from "./readers/document.ts";
 import { evidenceFor, seal, signReceipt } from "./receipts.ts";
 import { problemsOf, Refusal } from "./refusal.ts";
 import { type Platform, Pool } from "./threads/pool.ts";
@@ -14,6 +15,7 @@ import type {
   Commands,
   ExportKind,
   FileKind,
+  FormulaText,
   KeyPair,
   NamedText,
   Need,
@@ -123,6 +125,13 @@ export class Study {
     return parseJsonOrYaml(this.#core, baseName(path), await this.readText(path));
   }
 
+  /** A formula's file. If it must be `sound`, a flaw in it or an example that it misses is refused. */
+  async readFormula(path: string, { sound = false } = {}): Promise<FormulaText> {
+    const file = { name: baseName(path), text: formulaJson(baseName(path), await this.readText(path)) };
+    if (sound) this.#core.ask("check_formula", file);
+    return this.#core.ask("read_formula", file);
+  }
+
   /** The study with its defaults filled in. Refuses an unknown key or a value past its limits. */
   async complete(settings: StudySettings): Promise<StudySettings> {
     return this.#core.ask("settings", { study: settings });
@@ -220,6 +229,13 @@ export class Study {
       await this.#perform("predictions", {}, work, writer);
       return writer.finish().get("predictions") as Blob;
     });
+  }
+
+  /** By model, the files of the last run's updates. Empty if it asked for none. */
+  updatedModels(): Promise<UpdatedModelFiles[]> {
+    return this.#inTurn({}, () =>
+      Promise.all(this.#core.ask("updated_models").map((one) => updatedModelFiles(one, this.#files))),
+    );
   }
 
   /** A bundle of perturbed rows, as files by their paths. */

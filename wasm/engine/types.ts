@@ -29,7 +29,14 @@ export type LessonResult = Core.LessonResults[LessonId];
 /** The commands that a program may give directly. */
 export type Queries = Pick<
   Core.Commands,
-  "threshold" | "patients" | "paths" | "check_policy" | "check_template" | "pasteur"
+  | "threshold"
+  | "patients"
+  | "paths"
+  | "check_policy"
+  | "check_template"
+  | "pasteur"
+  | "review_formula"
+  | "formula_from_coefficients"
 > & {
   lesson: { request: Partial<Core.LessonRequest> & { id: LessonId }; answer: LessonResult };
 };

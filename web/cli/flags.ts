@@ -13,7 +13,7 @@ const MODELS: Flag = {
   flags: "--model <file>",
   type: "list",
   initial: null,
-  label: "An ONNX model",
+  label: "An ONNX model, or a formula in YAML",
   help: "Give several to compare them.",
   choices: [],
 };
@@ -31,6 +31,7 @@ const HEADINGS: Record<string, string> = {
   about: "About the study:",
   input: "The cohort:",
   evaluation: "Evaluation:",
+  update: "Evaluation:",
   uncertainty: "Intervals:",
   diagnostics: "Against a reference cohort:",
   stress: "Stress tests:",

@@ -3,6 +3,7 @@ import { dirname, extname, join, relative, resolve } from "node:path";
 import { parseHTML } from "linkedom";
 import { type ExportKind, type OpenStudy, Refusal, type Report, type StudySettings } from "../../wasm/engine/node.ts";
 import { mapPaths, studyYaml } from "../../wasm/engine/settings.ts";
+import { mayBeUpdated, UPDATE_BY_COMMAND } from "../report/analyses/update/offer.ts";
 import { reportHtml } from "../report/html.tsx";
 import { publicMarkdown, reportMarkdown } from "../report/markdown.ts";
 import { releaseThroughLedger } from "./ledger.ts";
@@ -90,6 +91,24 @@ export async function predictionsFile(study: OpenStudy, destinations: Destinatio
   );
 }
 
+/** A model's weights may be in the folder already, and an earlier run's update must not pass for this one's. */
+async function writeUpdatedModels(
+  study: OpenStudy,
+  folder: string,
+  inputs: string[],
+  transaction: Transaction,
+): Promise<void> {
+  const read = new Set(await Promise.all(inputs.map(identity)));
+  const isInput = async (name: string): Promise<boolean> => read.has(await identity(join(folder, name)));
+  const updated = await study.updatedModels();
+  for (const [name, content] of new Map(updated.flatMap(({ files }) => [...files]))) {
+    if (name.includes(".updated.") || !(await isInput(name))) await transaction.write(join(folder, name), content);
+  }
+  for (const name of updated.flatMap(({ outdated }) => outdated)) {
+    if (!(await isInput(name))) await transaction.remove(join(folder, name));
+  }
+}
+
 /** Writes the files of the study's last run together with `others`, and returns the report as written. */
 export async function writeReport(
   study: OpenStudy,
@@ -120,6 +139,7 @@ export async function writeReport(
     if (!isItsOwnStudy)
       await files.write(local.study, await studyFile(await study.complete(settings), folder, local.study));
     for (const [path, content] of others) await files.write(path, content);
+    await writeUpdatedModels(study, dirname(local.json), inputs, files);
     return report;
   });
 }
@@ -143,6 +163,9 @@ export async function runAndWrite(
   const places = placesFor(destinations);
   say(`\nThe report is ${places.report.html}`);
   if (report.release?.decision === "allow") say(`The file to share is ${places.release.json}`);
+  if (report.models.some(({ update }) => update?.handover))
+    say(`Each updated model is beside it, with ".updated" in its name.`);
+  else if (mayBeUpdated(report).length > 0) say(UPDATE_BY_COMMAND);
   if (destinations.predictionsOut) say(`Each patient's scores are in ${destinations.predictionsOut}`);
   process.exitCode = exitCodeOf(report);
 }

@@ -5,10 +5,19 @@ import type { StudySettings } from "../../wasm/engine/types.ts";
 /** Only the hosted page's content security policy has this source, which its service worker needs. */
 export const HOSTED = " 'self'";
 
-/** Writes a study's settings into the page's HTML, so that the page opens with them. */
-export function withBakedStudy(html: string, study: StudySettings | null): string {
-  const text = JSON.stringify(study).replaceAll("<", "\\u003c");
-  return html.replace(/(id="baked-study">)[^<]*/, (_, opening) => opening + text);
+export interface Baked {
+  settings: StudySettings;
+  /** The text of each formula's file, by its name. It is kept whole, so that every site has the same digest. */
+  formulas: Record<string, string>;
+}
+
+/** Writes a study into the page's HTML, so that the page opens with it. */
+export function withBakedStudy(html: string, baked: Baked | null): string {
+  const parts = { study: baked?.settings ?? null, formulas: baked?.formulas ?? {} };
+  return html.replace(
+    /(id="baked-(study|formulas)">)[^<]*/g,
+    (_, opening, name: keyof typeof parts) => opening + JSON.stringify(parts[name]).replaceAll("<", "\\u003c"),
+  );
 }
 
 /** Gives the files that a static host serves so that the one-file page also opens offline. */

@@ -3,6 +3,7 @@ import { visible } from "../report/format.ts";
 import reportStyles from "../report/report.css";
 import { App } from "./app.tsx";
 import { Desk } from "./check/desk.ts";
+import editorStyles from "./formula/editor.css";
 import pageStyles from "./page.css";
 import { bakedStudy, keepForOffline, startEngine } from "./this-page.ts";
 
@@ -21,7 +22,7 @@ history.scrollRestoration = "manual";
 const desk = new Desk(startEngine(), bakedStudy());
 render(
   <>
-    <style>{reportStyles + pageStyles}</style>
+    <style>{reportStyles + pageStyles + editorStyles}</style>
     <App desk={desk} />
   </>,
   document.getElementById("app") as HTMLElement,

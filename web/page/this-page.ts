@@ -3,8 +3,8 @@
 import { openStudy } from "../../wasm/engine/browser.ts";
 import type { OpenStudy } from "../../wasm/engine/study.ts";
 import { unpack } from "../../wasm/engine/threads/web-threads.ts";
-import type { StudySettings } from "../../wasm/engine/types.ts";
-import { HOSTED, withBakedStudy } from "./baked-study.ts";
+
+import { type Baked, HOSTED, withBakedStudy } from "./baked-study.ts";
 
 const POLICY = 'meta[http-equiv="Content-Security-Policy"]';
 const packed = (name: string): string => document.getElementById(`part-${name}`)?.textContent ?? "";
@@ -23,12 +23,15 @@ export async function carriedText(name: "notice" | "samples"): Promise<string> {
   return (await unpack(packed(name))).text();
 }
 
-export function bakedStudy(): StudySettings | null {
-  return JSON.parse(document.getElementById("baked-study")?.textContent ?? "null");
+export function bakedStudy(): Baked | null {
+  const [settings, formulas] = ["study", "formulas"].map((name) =>
+    JSON.parse(document.getElementById(`baked-${name}`)?.textContent ?? "null"),
+  );
+  return settings && { settings, formulas };
 }
 
 /** Copies the page as one file. What is on screen is left out, because it may hold patients' data. */
-export function copyOfPage(study: StudySettings | null = bakedStudy()): string {
+export function copyOfPage(study: Baked | null = bakedStudy()): string {
   const copy = document.documentElement.cloneNode(true) as HTMLElement;
   copy.querySelector("#app")?.replaceChildren();
   policyOf(copy).content = policyOf(copy).content.replace(HOSTED, "");

@@ -6,16 +6,18 @@ import type { Term } from "./glossary.ts";
 import type { Grid } from "./grids/grid.ts";
 
 /** A place where the page shows something interactive. Downloads show its blocks instead, if it has any. */
-export type SlotName = "threshold explorer" | "alert explorer" | "any series" | "single paths";
+export type SlotName =
+  "threshold explorer" | "alert explorer" | "any series" | "single paths" | "offer to update" | "updated models";
 
 /** Each layout is a class in report.css. */
-type Layout = "charts" | "forests" | "summary";
+type Layout = "charts" | "forests" | "summary" | "beside" | "stack";
 
 export type Block =
   | { kind: "paragraph"; text: string; label?: string }
   | { kind: "footnote"; text: string }
+  | { kind: "code"; text: string }
   | { kind: "findings"; findings: Finding[] }
-  | { kind: "answer"; title: string; findings: Finding[]; more?: { text: string; section: string } }
+  | { kind: "answer"; title: string; findings: Finding[]; more?: { text: string; section: string }; blocks: Block[] }
   | { kind: "notices"; title: string; notices: Notice[]; bearsRepeating?: true }
   | { kind: "definitions"; terms: Term[] }
   | { kind: "table"; grid: Grid }

@@ -100,6 +100,8 @@ const STATUSES: ByName<string> = {
   constant_target: "the outcome does not vary",
   constant_feature: "the input does not vary",
   separation: "outcomes are perfectly separated",
+  slope_not_positive: "its risks do not rise with the outcome, so an update would reverse or erase its ranking",
+  too_few_clusters: "there are too few independent patients for a test",
   not_converged: "the fit did not converge",
   no_skill_to_lose: "no skill to lose",
   text_feature: "text cannot be jittered",
@@ -184,3 +186,6 @@ export function withInterval(metric: string, estimate: Estimate, signed = false)
 export const withoutFlags = (message: string): string => message.replace(/ \((?:--[a-z-]+|key )[^)]*\)/g, "");
 
 export const listed = (items: string[]): string => new Intl.ListFormat("en-GB").format(items);
+
+export const someOf = (items: string[], most = 4): string =>
+  listed(items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items);

@@ -58,10 +58,17 @@ export function reportMarkdown(report: Report): string {
         return [asText(block.label ? `${block.label}: ${block.text}` : block.text)];
       case "footnote":
         return [asText(block.text)];
+      case "code":
+        // Unlike a fence, an indent cannot be ended by anything in the text.
+        return [visible(block.text).replace(/^/gm, "    ")];
       case "findings":
         return [findings(block.findings)];
       case "answer":
-        return headed(depth, block.title, [findings(block.findings), block.more ? `${block.more.text}.` : ""]);
+        return headed(depth, block.title, [
+          findings(block.findings),
+          block.more ? `${block.more.text}.` : "",
+          ...writeAll(block.blocks, depth),
+        ]);
       case "notices": {
         const notices = block.bearsRepeating ? block.notices : unsaid(block.notices);
         return headed(depth, block.title, [bullets(notices.map(({ message }) => message))]);

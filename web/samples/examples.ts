@@ -54,6 +54,24 @@ export const EXAMPLES: Example[] = [
     },
   },
   {
+    summary: "A formula from a paper",
+    folder: "paper",
+    files: ["cohort.csv", "pneumonia.yaml"],
+    settings: {
+      project: "Example: a made-up formula, updated for made-up patients",
+      about: { setting: "Simulated admissions to an imaginary hospital. No real patient is behind any row." },
+      input: {
+        sample_id_column: "patient_id",
+        target_column: "died",
+        derive: ["over 80=age > 80"],
+        slice_columns: ["over 80"],
+      },
+      evaluation: { threshold: 0.2 },
+      update: { method: "auto" },
+      uncertainty: { include_slices: true },
+    },
+  },
+  {
     summary: "Drift over two years",
     folder: "drift",
     files: ["current.csv", "reference.csv"],

@@ -66,6 +66,16 @@ void about_stress(const Study& study, size_t model, const std::string& stress, c
   }
 }
 
+void about_needed_inputs(const std::string& feature, const StressResult& result, Conclusions& conclusions) {
+  Strings needed;
+  if (result.stress.at("resiliency").status == kCannotBeMissing) needed.push_back(feature);
+  for (const auto& [name, input] : result.scan.value_or(Named<ScannedInput>{})) {
+    if (input.resiliency.status == kCannotBeMissing && !includes(needed, name)) needed.push_back(name);
+  }
+  if (!needed.empty())
+    conclusions.find({Question::holds, Code::no_score_if_missing, Tone::unsure, needed.front()}).judged = needed;
+}
+
 // Of the chosen input, or if there is none, of the scanned input whose noise moves the scores most.
 void about_noise(bool by_decisions, const std::string& feature, const StressResult& result, Conclusions& conclusions) {
   const Code code = by_decisions ? Code::decision_flip_rate : Code::jitter_stability;
@@ -89,6 +99,7 @@ void find_in_stress(const Study& study, size_t model, const std::string& feature
   const Family family = suspect_inputs(study, feature, result);
   for (const char* stress : {"blackout", "total_blackout", "scan", "unit_mix_up"})
     about_stress(study, model, stress, feature, result, family, conclusions);
+  about_needed_inputs(feature, result, conclusions);
   // Decisions at the default threshold are no one's choice, so they support no finding.
   const bool by_decisions =
       study.kind().makes_decisions(*study.current.scored[model]) && !study.models[model].threshold_is_default;

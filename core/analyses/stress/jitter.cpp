@@ -61,7 +61,7 @@ Pending<JitterScores> JitterSpread::measure(Resampler& resampler) const {
   for (size_t label = 0; kind.has_several_outputs && label < squares_.size(); ++label)
     values.push_back(variances_of(label));
   const Measured& means = resampler.average(std::make_shared<Columns>(std::move(values)));
-  return [&means, &kind, decides = kind.makes_decisions(*clean_)] {
+  return [&means, &kind, decides = kind.makes_decisions(*clean_), only_ranks = !clean_->probabilities] {
     const auto mean = [&](size_t position) { return &means[position].second; };
     const auto squash = [&](size_t position) {
       return derive({mean(position)}, [](auto v) { return stability(v[0]); });
@@ -71,6 +71,8 @@ Pending<JitterScores> JitterSpread::measure(Resampler& resampler) const {
       scores.stability = derive({mean(kVariance), mean(kRest), mean(kRest + 1)},
                                 [](auto v) { return stability(ratio(v[0], v[2] - (v[1] * v[1]))); });
     }
+    // Its scale is that of risks, on which a few points would be a vast movement.
+    if (only_ranks) scores.stability = {.status = "not_a_probability"};
     for (size_t i = kRest; kind.has_several_outputs && i < means.size(); ++i)
       scores.stability_by_label.push_back(squash(i));
     return scores;

@@ -79,16 +79,11 @@ class Round {
 
  private:
   void add_blackout(Trial& trial, std::vector<Pass>& passes) {
-    const auto can_lose_it = [&](const Model& model) { return model.scorer->takes_missing(model, trial.feature); };
-    if (!std::ranges::all_of(study_->models, can_lose_it)) {
-      notify(request_->notices, StressNotice::cannot_be_missing, in_quotes(trial.feature),
-             " goes to a model as a whole number, which cannot be missing. ",
-             "Set a fill value (--null-fill) to black it out.");
-      return;
-    }
     passes.push_back({blacked_out(sample_, {trial.feature}).variant, [this, &trial](ScoresByModel scores) {
                         for (size_t model = 0; model < scores.size(); ++model) {
-                          trial.blackout.push_back(scores[model].empty()
+                          if (are_withheld(scores[model]))
+                            note_needed_input(study_->models[model], trial.feature, request_->notices);
+                          trial.blackout.push_back(scores[model].empty() || are_withheld(scores[model])
                                                        ? nullptr
                                                        : std::make_shared<Scored>(study_->kind().rescored(
                                                              *clean_[model], std::move(scores[model]))));
@@ -143,12 +138,15 @@ class Round {
     if (!trial.jitter.empty()) jitter = trial.jitter[model].measure(resamplers_.front());
     Pending<ScannedInput> of_jitter = [&study, jitter] {
       const JitterScores scores = jitter();
-      return ScannedInput{.resiliency = no_estimate("cannot_be_missing"),
-                          .skill_kept = no_estimate("cannot_be_missing"),
-                          .jitter_stability = study.estimate(scores.stability),
-                          .decision_flip_rate = study.estimate(scores.decision_flip_rate)};
+      const Estimate none = no_estimate(kCannotBeMissing);
+      return ScannedInput{
+          .resiliency = none,
+          .skill_kept = none,
+          .jitter_stability = study.estimate(scores.stability),
+          .decision_flip_rate = study.estimate(scores.decision_flip_rate),
+          .effect = {.primary = none, .primary_change = none, .calibration = none, .calibration_change = none}};
     };
-    if (trial.blackout.empty()) return of_jitter;
+    if (trial.blackout.empty() || trial.blackout[model] == nullptr) return of_jitter;
     const SharedScored& blackout = trial.blackout[model];
     return [&study, model, clean, of_jitter, by_rate = request_rates(model, blackout),
             crossings = count_crossings(study.kind(), *clean_[model], *blackout, blackout->size()),

@@ -40,6 +40,8 @@ class StressAnalysis final : public Analysis {
     StressResult result = pending_[model]();
     if (!scans_[model].empty()) result.scan = scans_[model];
     result.sweep = sweeps_[model];
+    if (test_->scores(model).blackout_status == kCannotBeMissing)
+      note_needed_input(study_->models[model], test_->plan().feature, request_.notices);
     find_in_stress(*study_, model, test_->plan().feature, result, conclusions);
     conclusions.report.add(std::move(result));
   }

@@ -7,7 +7,7 @@
 namespace wardcheck {
 
 WARDCHECK_ENUM(StressFinding, stress_better, stress_worse, stress_inconclusive, stress_shifts_scores,
-               decision_flip_rate, jitter_stability, stress_slight, stress_shifts_flags)
+               decision_flip_rate, jitter_stability, stress_slight, stress_shifts_flags, no_score_if_missing)
 
 // What was perturbed, where the settings do not say.
 struct StressFacts {

@@ -96,6 +96,13 @@ std::vector<const Perturbation*> StressPlan::perturbations() const {
   return all;
 }
 
+void note_needed_input(const Model& model, const std::string& feature, Notices& notices) {
+  if (!model.source->needs_runtime) return;
+  notify(notices, StressNotice::cannot_be_missing, in_quotes(feature),
+         " goes to a model as a whole number, which cannot be missing. ",
+         "Set a fill value (--null-fill) to black it out.");
+}
+
 void check_generated_rows(double rows, std::string_view setting) {
   if (rows <= limits::kGeneratedRows) return;
   refuse({Cause::past_limit, setting}, "These stress settings would generate ", rows, " rows, and the limit is ",
@@ -117,7 +124,8 @@ StressPlan plan_stress(const StressRequest& request) {
   if (!study.models.empty() && !study.can_be_stressed()) {
     if (!plan.feature.empty() || options.scan) {
       notify(notices, StressNotice::stress_needs_a_model,
-             "The stress tests did not run: they need an ONNX model, and a column of scores cannot be scored again.");
+             "The stress tests did not run: they need an ONNX model or a formula, and a column of scores cannot be "
+             "scored again.");
     }
     return {};
   }

@@ -10,6 +10,11 @@ namespace wardcheck {
 WARDCHECK_ENUM(StressNotice, stress_needs_a_model, feature_not_used, text_feature, constant_feature, jitter_rounded,
                no_cutoff, no_flipper_pairs, cannot_be_missing, scan_sampled)
 
+// The status of a blackout that leaves a model with no score.
+constexpr std::string_view kCannotBeMissing = "cannot_be_missing";
+// Says how to get that blackout tested, if a setting can do it.
+void note_needed_input(const Model& model, const std::string& feature, Notices& notices);
+
 struct StressPlan {
   std::string feature;
   std::optional<Perturbation> blackout;

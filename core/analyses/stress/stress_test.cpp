@@ -17,22 +17,23 @@ struct Scores {
 };
 
 void add_blackout(Scores& scores, const OutcomeKind& kind, const ModelMeasurements& clean,
-                  const ModelMeasurements* blackout) {
+                  const ModelMeasurements* blackout, std::string_view if_absent) {
+  const Resiliency none{{.status = if_absent}, {.status = if_absent}};
   const Resiliency kept =
-      blackout == nullptr ? Resiliency{} : resiliency(kind, skills_of(kind, clean), skills_of(kind, *blackout));
+      blackout == nullptr ? none : resiliency(kind, skills_of(kind, clean), skills_of(kind, *blackout));
   scores.overall.add("resiliency", kept.overall);
   if (kind.has_several_outputs) scores.overall.add("worst_label_resiliency", kept.worst_label);
   scores.add_by_label("resiliency", kept.by_label, kept.overall);
   // For R², chance is 0, so this would only repeat the resiliency.
   if (kind.metrics().skill->is_auroc()) {
     const Resiliency above_chance =
-        blackout == nullptr ? Resiliency{} : skill_kept(kind, skills_of(kind, clean), skills_of(kind, *blackout));
+        blackout == nullptr ? none : skill_kept(kind, skills_of(kind, clean), skills_of(kind, *blackout));
     scores.overall.add("skill_kept", above_chance.overall);
     scores.add_by_label("skill_kept", above_chance.by_label, above_chance.overall);
   }
   for (const Metric* metric : kind.metrics().under_blackout)
     scores.overall.add(concat("blackout_", metric->name),
-                       blackout == nullptr ? Statistic{} : blackout->overall->at(metric->name));
+                       blackout == nullptr ? none.overall : blackout->overall->at(metric->name));
 }
 
 void add_jitter(Scores& scores, const OutcomeKind& kind, const JitterScores& jitter) {
@@ -140,6 +141,10 @@ std::vector<Pass> StressTest::passes() {
     const Perturbation& scored = plan_.total_blackout ? *plan_.total_blackout : *plan_.blackout;
     passes.push_back(
         pass(scored.variant, [this, &scored, &partial = *plan_.blackout](size_t model, const Columns& scores) {
+          if (are_withheld(scores)) {
+            scores_[model].blackout_status = kCannotBeMissing;
+            return;
+          }
           keep("blackout", model, partial, gather_rows(scores, *partial.positions));
           if (&scored != &partial) keep("total_blackout", model, scored, scores);
         }));
@@ -194,7 +199,7 @@ Pending<StressResult> StressTest::measure(size_t model, Resampling& resampling) 
 
   return [=, this, &kind, &study, &stressed, &clean = measurements.of(model)] {
     Scores scores{.by_label = std::vector<Measured>(labels)};
-    add_blackout(scores, kind, clean, versions.find("blackout"));
+    add_blackout(scores, kind, clean, versions.find("blackout"), stressed.blackout_status);
     add_jitter(scores, kind, jitter());
     add_flipper(scores, kind, flipper, ran ? std::string_view(plan_.flipper_status) : "not_run");
     const Scored& clean_scores = *study.current.scored[model];

@@ -33,6 +33,7 @@ struct StressedScores {
   Named<SharedScored> versions;  // "blackout", "total_blackout", "jitter" (the first draw) and "unit_mix_up"
   JitterSpread jitter;
   std::optional<Walks> walks;
+  std::string_view blackout_status = "not_run";  // why there is no such version
 };
 
 class StressTest {

@@ -41,7 +41,7 @@ void note_categories_of(const Model& model, const Feed& feed, const ColumnFate& 
   const std::string where = concat("column ", in_quotes(column.name()), " of ", cohort.table->name());
   if (!respelt.empty()) {
     respelt.resize(std::min(respelt.size(), kCategoriesShown));
-    notify(notices, OnnxNotice::category_respelt, "Labels in ", where, " are sent as ", model.name,
+    notify(notices, TableNotice::category_respelt, "Labels in ", where, " are sent as ", model.name,
            " spells them: ", join(respelt, ", "), ".");
   }
   if (patients == 0) return;
@@ -51,19 +51,6 @@ void note_categories_of(const Model& model, const Feed& feed, const ColumnFate& 
 }
 
 }  // namespace
-
-std::string_view as_model_spells(const Strings& categories, std::string_view label) {
-  if (categories.empty() || label.empty() || includes(categories, label)) return label;
-  const auto is_flag = [](const std::string& key) { return key == "0" || key == "1"; };
-  const auto sense = [&](std::string_view text) { return is_flag(class_key(text)) ? class_key(text) : fold(text); };
-  // Among other numbers, 1 is a grade and not a true.
-  const bool are_flags =
-      std::ranges::all_of(categories, [&](const auto& own) { return is_flag(class_key(own)) || means_missing(own); });
-  const Strings senses = are_flags ? collect(categories, sense) : collect(categories, fold);
-  const std::string wanted = are_flags ? sense(label) : fold(label);
-  if (std::ranges::count(senses, wanted) != 1) return label;
-  return categories[std::ranges::find(senses, wanted) - senses.begin()];
-}
 
 void note_unknown_categories(const Model& model, const std::vector<Feed>& feeds, const ModelFacts& facts,
                              const Variant& cohort, Notices& notices) {

@@ -5,9 +5,6 @@
 
 namespace wardcheck {
 
-// The label as the model spells it, if they differ only in case, padding or the spelling of true and false.
-std::string_view as_model_spells(const Strings& categories, std::string_view label);
-
 void note_unknown_categories(const Model& model, const std::vector<Feed>& feeds, const ModelFacts& facts,
                              const Variant& cohort, Notices& notices);
 

@@ -16,10 +16,9 @@ size_t width_of(const TensorFacts& input, bool lone) {
 std::string exported_name(std::string_view name, bool keep_accents) {
   std::string plain = !name.empty() && is_digit(name.front()) ? "_" : "";
   for (const char c : name) {
-    const bool continues_character = (static_cast<unsigned char>(c) & 0xC0) == 0x80;
     if (is_letter(c) || is_digit(c) || (keep_accents && !is_ascii(c))) {
       plain += c;
-    } else if (!continues_character) {
+    } else if (!continues_character(c)) {
       plain += '_';
     }
   }
@@ -182,10 +181,6 @@ std::vector<Feed> match_inputs(const Model& model, const ModelFacts& facts, cons
     if (std::ranges::count(columns, name) > 1) {
       refuse({Cause::invalid_setting, model.setting + "features"}, model.name, " would get column ", in_quotes(name),
              " twice. List each input column once.");
-    }
-    if (std::ranges::any_of(cohorts.roles, [&](const auto& role) { return table.find(role) == table.find(name); })) {
-      notify(notices, OnnxNotice::outcome_is_input, "Column ", in_quotes(name),
-             " is the ID or the outcome, and also an input of ", model.name, ".");
     }
   }
   std::vector<Feed> feeds;

@@ -88,9 +88,29 @@ class OnnxScorer final : public Scorer {
       refuse_several_outputs(*facts_, output_->classes);
   }
 
-  [[nodiscard]] bool takes_missing(const Model& model, std::string_view column) const override {
-    const Feed* const feed = model.feed_of(column);
-    return feed == nullptr || feed->is_float() || feed->is_text() || !std::isnan(model.fill);
+  // Only a whole number cannot be sent as missing.
+  [[nodiscard]] Rows unscorable(const Model& model, const Variant& rows) const override {
+    const auto needs_value = [&](const std::string& column) {
+      const Feed* const feed = model.feed_of(column);
+      return feed != nullptr && !feed->is_float() && !feed->is_text() && std::isnan(model.fill);
+    };
+    return !rows.alter && std::ranges::any_of(rows.altered, needs_value) ? all_rows(rows.size()) : Rows{};
+  }
+
+  // The other class's log odds are the event's with their sign changed, so it shifts the other way.
+  [[nodiscard]] UpdatedModel updated(const Model& model, const Recalibration& update) const override {
+    const AnswerLayout layout = model.layout(answer_width_);
+    Doubles shifts(answer_width_, -update.intercept);
+    if (!layout.inverted) shifts[layout.positions.front()] = update.intercept;
+    Contract contract = model.contract;
+    contract.kind = model.kind;
+    contract.feature_order = model.input_columns();
+    contract.absent_sentinel = model.fill;
+    return {.graph = GraphUpdate{.path = model.options.path,
+                                 .output = output_->name,
+                                 .shifts = shifts,
+                                 .slope = update.slope,
+                                 .contract = write_contract(contract)}};
   }
 
   [[nodiscard]] Scoring score(const Model& model, std::vector<const Variant*> variants,
@@ -104,8 +124,9 @@ class OnnxScorer final : public Scorer {
     Scoring scoring{.take = [work](size_t i) { return std::move(work->scores[i]); }};
     for (size_t begin = 0; begin < rows; begin += per_job) {
       const size_t patients = std::min(per_job, rows - begin);
-      scoring.jobs.push_back({[=, this] { return make_batch(*work, begin, patients); },
-                              [=](std::span<const double> answer) { read_batch(*work, begin, patients, answer); }});
+      scoring.jobs.push_back(
+          {[=, this] { return make_batch(*work, begin, patients); },
+           [=, this](std::span<const double> answer) { read_batch(*work, begin, patients, answer); }});
     }
     return scoring;
   }
@@ -161,9 +182,9 @@ class OnnxScorer final : public Scorer {
     return batch;
   }
 
-  static void read_batch(Work& work, size_t begin, size_t patients, std::span<const double> answer) {
+  void read_batch(Work& work, size_t begin, size_t patients, std::span<const double> answer) const {
     const size_t stride = work.variants.size();
-    const size_t width = answer_width(*work.model, answer.size(), patients * stride);
+    const size_t width = answer_width_ = answer_width(*work.model, answer.size(), patients * stride);
     Doubles own(patients * width);
     for (size_t i = 0; i < stride; ++i) {
       for (size_t cell = 0; cell < own.size(); ++cell)
@@ -179,32 +200,30 @@ class OnnxScorer final : public Scorer {
   size_t listed_classes_;
   std::string sha256_;
   size_t fixed_rows_ = 0;
+  mutable size_t answer_width_ = 0;  // a file may declare the wrong one, so it is known only from an answer
 };
 
 std::vector<Need> onnx_needs(const Settings& settings) {
   std::vector<Need> needs;
-  for (size_t i = 0; i < settings.models.size(); ++i) {
-    const auto own = settings.models[i].get<ModelOptions>();
-    needs.push_back({own.path, "model", concat("models.", i, ".path"), NeedKind::model});
-    append(needs, contract_needs(own, concat("models.", i, ".")));
+  for (const auto& [own, setting] : listed_models(settings, ModelFormat::onnx)) {
+    needs.push_back({own.path, "model", setting + "path", NeedKind::model});
+    append(needs, contract_needs(own, setting));
   }
   return needs;
 }
 
 std::vector<Model> gather_onnx(const Settings& settings, const Workspace& workspace) {
   std::vector<Model> models;
-  for (const SettingValues& values : settings.models) {
-    const auto own = values.get<ModelOptions>();
-    models.push_back(onnx_model(workspace.model(own.path), find_contract(workspace, own), own,
-                                concat("models.", models.size(), "."), workspace.files.at(own.path).sha256));
+  for (const auto& [own, setting] : listed_models(settings, ModelFormat::onnx)) {
+    models.push_back(onnx_model(workspace.model(own.path), find_contract(workspace, own), own, setting,
+                                workspace.files.at(own.path).sha256));
   }
   return models;
 }
 
 std::optional<Strings> onnx_reads(const Settings& settings, const Workspace& workspace) {
   Strings names;
-  for (const SettingValues& values : settings.models) {
-    const auto own = values.get<ModelOptions>();
+  for (const auto& [own, setting] : listed_models(settings, ModelFormat::onnx)) {
     if (workspace.find(own.path) == nullptr) continue;
     const std::vector<TensorFacts>& inputs = workspace.model(own.path).inputs;
     const Strings listed = find_contract(workspace, own).feature_order;
@@ -223,7 +242,8 @@ const ScorerKind& onnx_scorer() {
                                 .needs = onnx_needs,
                                 .gather = gather_onnx,
                                 .notices = declaration_of(OnnxNotice{}),
-                                .reads = onnx_reads};
+                                .reads = onnx_reads,
+                                .needs_runtime = true};
   return kKind;
 }
 

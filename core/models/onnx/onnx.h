@@ -6,9 +6,8 @@
 
 namespace wardcheck {
 
-WARDCHECK_ENUM(OnnxNotice, feature_order_assumed, features_not_used, outcome_is_input, nan_reached_trees,
-               percent_read_as_fraction, sentinel_in_input, input_always_missing, nan_unhandled, category_respelt,
-               category_unknown_to_model)
+WARDCHECK_ENUM(OnnxNotice, feature_order_assumed, features_not_used, nan_reached_trees, sentinel_in_input,
+               input_always_missing, nan_unhandled, category_unknown_to_model)
 
 const ScorerKind& onnx_scorer();
 

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "models/onnx/blind_spots.h"
+#include "outcomes/classes.h"
 
 namespace wardcheck {
 namespace {
@@ -55,10 +56,7 @@ void check_input_column(const Model& model, const Feed& feed, const Table& table
   if (feed.is_text()) return;
   const auto values = table.checked_numbers(column, rows);
   const Numbers& read = table.numbers(column);
-  if (read.percent) {
-    notify(notices, OnnxNotice::percent_read_as_fraction, "Column ", in_quotes(name),
-           " has % signs, so 12% is sent as 0.12. If the model expects 12, remove the signs.");
-  }
+  table.note_percent(column, notices);
   const double sentinel = model.contract.absent_sentinel;
   if (sentinel != 0 && std::ranges::any_of(rows, [&](uint32_t row) { return values[row] == sentinel; })) {
     notify(notices, OnnxNotice::sentinel_in_input, table.name(), " holds ", sentinel, ", which means missing to ",

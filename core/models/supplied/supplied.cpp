@@ -24,7 +24,11 @@ class SuppliedScorer final : public Scorer {
            quoted_list(columns_), ". Pick one with NAME=FILE (--predictions).");
   }
 
-  [[nodiscard]] bool takes_missing(const Model& /*model*/, std::string_view /*column*/) const override { return true; }
+  [[nodiscard]] Rows unscorable(const Model& /*model*/, const Variant& /*rows*/) const override { return {}; }
+
+  [[nodiscard]] UpdatedModel updated(const Model& model, const Recalibration& update) const override {
+    return {.formula = recalibrated(columns_[model.layout(columns_.size()).positions.front()], 1, update)};
+  }
 
   [[nodiscard]] Scoring score(const Model& model, std::vector<const Variant*> variants,
                               Notices& /*notices*/) const override {

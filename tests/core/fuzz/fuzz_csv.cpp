@@ -1,19 +1,12 @@
 // Any bytes either become a table or are refused, and in the same way wherever they are cut into pieces.
 #include <cmath>
-#include <cstdio>
-#include <cstdlib>
 
+#include "require.h"
 #include "table/csv.h"
 #include "table/date.h"
 
 namespace wardcheck {
 namespace {
-
-void require(bool holds, const char* what) {
-  if (holds) return;
-  std::fputs(what, stderr);
-  std::abort();
-}
 
 // Chosen by the input's length, so that an input stays a plain CSV file.
 ReadOptions options_for(size_t length) {

@@ -1,33 +1,6 @@
 // Reads an ONNX file's graph, and rewrites its outputs, since the web runtime cannot return ZipMap or sequences.
-import { concatenate, field, fieldsOf, float, integers, part, parts, text, texts } from "./wire.ts";
-
-// Field numbers, from onnx.proto.
-const MODEL = { producer: 2, graph: 7, opset: 8 };
-const GRAPH = { node: 1, initializer: 5, input: 11, output: 12, valueInfo: 13 };
-const NODE = { input: 1, output: 2, operator: 4, attribute: 5 };
-const ATTRIBUTE = { name: 1, float: 2, integer: 3, tensor: 5, integers: 8, texts: 9 };
-const TENSOR = { type: 2, int32s: 5, texts: 6, int64s: 7, name: 8, raw: 9, external: 13 };
-const VALUE = { name: 1, type: 2 };
-const TYPE = { tensor: 1, element: 1, shape: 2, dimension: 1, size: 1 };
-const ELEMENTS = [
-  "unknown",
-  "float32",
-  "uint8",
-  "int8",
-  "uint16",
-  "int16",
-  "int32",
-  "int64",
-  "string",
-  "bool",
-  "float16",
-  "float64",
-  "uint32",
-  "uint64",
-  "complex64",
-  "complex128",
-  "bfloat16",
-];
+import { ATTRIBUTE, ELEMENTS, GRAPH, MODEL, NODE, TENSOR, TYPE, VALUE } from "./schema.ts";
+import { concatenate, field, fieldsOf, float, integers, part, parts, text, texts, withFields } from "./wire.ts";
 
 interface ValueFacts {
   name: string;
@@ -112,7 +85,7 @@ function tensorIntegers(tensor: Uint8Array): number[] {
   return [...integers(tensor, TENSOR.int32s), ...integers(tensor, TENSOR.int64s)];
 }
 
-class Graph {
+export class Graph {
   readonly nodes: Node[];
   readonly initializers: Map<string, Uint8Array>;
   readonly #makers = new Map<string, Node>();
@@ -237,9 +210,7 @@ function rewrite(file: Uint8Array, graph: Uint8Array, dropped: Node[], outputs: 
     ...kept.map(({ raw }) => raw),
     ...outputs.map((output) => field(GRAPH.output, output)),
   ]);
-  return concatenate(
-    [...fieldsOf(file)].map(({ tag, raw }) => (tag === MODEL.graph ? field(MODEL.graph, rewritten) : raw)),
-  );
+  return withFields(file, MODEL.graph, () => rewritten);
 }
 
 /** Exporters declare wrong shapes for their outputs, and the runtime would refuse the model for that. */

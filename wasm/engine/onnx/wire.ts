@@ -76,8 +76,25 @@ export function concatenate(pieces: Uint8Array[]): Uint8Array {
 
 export function field(tag: number, content: Uint8Array | string): Uint8Array {
   const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
-  const head = new PbfWriter();
-  head.writeTag(tag, DELIMITED);
-  head.writeVarint(bytes.length);
-  return concatenate([head.finish(), bytes]);
+  const head = written((writer) => {
+    writer.writeTag(tag, DELIMITED);
+    writer.writeVarint(bytes.length);
+  });
+  return concatenate([head, bytes]);
+}
+
+/** A copy of the message in which `change` has rewritten the content of each field with this tag. */
+export function withFields(message: Uint8Array, tag: number, change: (content: Uint8Array) => Uint8Array): Uint8Array {
+  return concatenate(
+    [...fieldsOf(message)].map((one) =>
+      one.tag === tag && typeof one.value !== "number" ? field(tag, change(one.value)) : one.raw,
+    ),
+  );
+}
+
+/** The fields that `write` writes. */
+export function written(write: (writer: PbfWriter) => void): Uint8Array {
+  const writer = new PbfWriter();
+  write(writer);
+  return writer.finish();
 }

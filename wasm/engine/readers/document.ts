@@ -61,22 +61,53 @@ function refuseNoBreakSpace(name: string, text: string): void {
     );
 }
 
-/** A study, policy or trust store, from JSON or YAML. The core bounds its depth. */
-export function parseJsonOrYaml(core: Core, name: string, text: string): unknown {
-  if (name.toLowerCase().endsWith(".json")) return core.ask("parse", { path: name, text });
+const FORMULA_ADVICE =
+  " If an expression starts with a backtick, a quote, a bracket, ! or “- ”, put it in single quotes.";
+
+function yamlAsJson(
+  name: string,
+  text: string,
+  schema: "core" | "failsafe",
+  settle: (document: Document) => void,
+): string {
   refuseNoBreakSpace(name, text);
-  let json: string;
   try {
-    const document = parseDocument(text, { logLevel: "silent", merge: true });
+    const document = parseDocument(text, { logLevel: "silent", merge: true, schema });
     if (document.errors[0]) throw document.errors[0];
-    keepSpellings(document);
-    readSwitches(document);
-    json = JSON.stringify(document.toJS() ?? null);
+    settle(document);
+    return JSON.stringify(document.toJS() ?? null);
   } catch (error) {
     const ranOutOfStack =
       error instanceof RangeError || (error instanceof YAMLError && error.code === "RESOURCE_EXHAUSTION");
     const cause = ranOutOfStack ? "it is nested deeper than the limit" : messageOf(error).split(/:?\n/)[0];
-    refuseFile("unreadable_file", name, `${name} is not valid YAML: ${cause}.`);
+    refuseFile(
+      "unreadable_file",
+      name,
+      `${name} is not valid YAML: ${cause}.${/^predict:/m.test(text) ? FORMULA_ADVICE : ""}`,
+    );
   }
-  return core.ask("parse", { path: name, text: json });
+}
+
+/** A study, policy or trust store, from JSON or YAML. The core bounds its depth. */
+export function parseJsonOrYaml(core: Core, name: string, text: string): unknown {
+  const settle = (document: Document): void => {
+    keepSpellings(document);
+    readSwitches(document);
+  };
+  return core.ask("parse", {
+    path: name,
+    text: name.toLowerCase().endsWith(".json") ? text : yamlAsJson(name, text, "core", settle),
+  });
+}
+
+/** A formula's file as JSON in which every scalar is the text that was typed, since 0.30 is not 0.3 there. */
+export function formulaJson(name: string, text: string): string {
+  return yamlAsJson(name, text, "failsafe", (document) =>
+    visit(document, {
+      Scalar(_, { tag, source }) {
+        // YAML takes the ! of "! smoker" for a tag, and would drop it without a word.
+        if (tag) throw new Error(`the ! before “${source}” starts a tag`);
+      },
+    }),
+  );
 }

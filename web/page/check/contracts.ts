@@ -1,9 +1,8 @@
 // Pairs contracts with models. Each pair is written into the model's own settings, so no later file can change it.
 
-import { baseName, beside } from "../../../wasm/engine/files.ts";
-import { withSetting } from "../../../wasm/engine/settings.ts";
+import { baseName, beside, isJsonOrYaml } from "../../../wasm/engine/files.ts";
+import { modelsOf, withSetting } from "../../../wasm/engine/settings.ts";
 import type { StudySettings } from "../../../wasm/engine/types.ts";
-import { modelsOf } from "./roles.ts";
 
 const stemOf = (path: string): string =>
   baseName(path)
@@ -30,7 +29,7 @@ export function withLikelyContracts(start: StudySettings, contracts: string[], a
   let settings = start;
   const free = (): string[] =>
     modelsOf(settings)
-      .filter(({ contract }) => !contract && !settings.model_defaults?.contract)
+      .filter(({ contract, path = "" }) => !isJsonOrYaml(path) && !contract && !settings.model_defaults?.contract)
       .map(({ path = "" }) => path);
   const unpaired = (): string[] => contracts.filter((contract) => modelsWith(settings, contract).length === 0);
   for (const contract of unpaired()) {

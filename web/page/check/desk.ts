@@ -1,18 +1,27 @@
 // The desk holds the current study's list of files, its settings and its last run. The tables stay in a worker.
 
-import { baseName } from "../../../wasm/engine/files.ts";
+import { baseName, isJsonOrYaml } from "../../../wasm/engine/files.ts";
 import { isCancellation, messageOf, Refusal } from "../../../wasm/engine/refusal.ts";
-import { READING_SETTINGS, settingAt, withOneThreshold, withSetting } from "../../../wasm/engine/settings.ts";
+import {
+  mapPaths,
+  modelsOf,
+  READING_SETTINGS,
+  settingAt,
+  withOneThreshold,
+  withSetting,
+} from "../../../wasm/engine/settings.ts";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
 import type { Preview, Refused, Report, StudySettings } from "../../../wasm/engine/types.ts";
 import type { Progress } from "../../../wasm/engine/work.ts";
+import type { Baked } from "../baked-study.ts";
+import type { Draft } from "../formula/draft.ts";
 import type { Chosen } from "../parts/drop-zone.tsx";
 import { Store } from "../parts/hooks.ts";
 import { type Belongings, takeBelongings, withBelongings } from "./belongings.ts";
 import { findClashes, isSameFile, keepingBoth, replacing } from "./clashes.ts";
 import { modelsWith, withContract } from "./contracts.ts";
 import { type Holdings, type ListedFile, takeIn } from "./intake.ts";
-import { asLogWithEvents, modelsOf, roleOf, withoutFile, withRole } from "./roles.ts";
+import { asLogWithEvents, roleOf, withoutFile, withRole } from "./roles.ts";
 
 export interface Run {
   report: Report;
@@ -33,6 +42,8 @@ export interface DeskState extends Holdings {
   /** This tells the user of something that the page did by itself. */
   word?: string;
   isExample?: boolean;
+  /** This is the formula that is open in the editor. */
+  draft?: Draft;
   /** The user has changed a setting since the study was last opened or saved. */
   isUnsaved?: boolean;
   reading?: boolean;
@@ -63,6 +74,8 @@ export class Desk extends Store<DeskState> {
   /** Progress has its own store, so that each step redraws the progress bar and not the whole form. */
   readonly progress = new Store<Progress>(STARTING);
   readonly #fresh: DeskState;
+  /** These files came inside the page. */
+  readonly #carried: Chosen;
   readonly #contents = new Map<string, Blob>();
   /** The settings that the user has changed are remembered, so that one they emptied is not guessed again. */
   readonly #touched = new Set<string>();
@@ -73,13 +86,20 @@ export class Desk extends Store<DeskState> {
   /** The user has said what a table is, so the page no longer guesses that. */
   #hasAssigned = false;
 
-  constructor(study: OpenStudy, baked: StudySettings | null) {
+  constructor(study: OpenStudy, baked: Baked | null) {
     super(FRESH);
     this.study = study;
+    this.#carried = new Map(Object.entries(baked?.formulas ?? {}).map(([path, text]) => [path, new Blob([text])]));
+    const files = [...this.#carried].map(([path, { size }]): ListedFile => ({ path, size, kind: "formula" }));
     this.#fresh = baked
-      ? { ...FRESH, settings: baked, opened: baked.project ?? "the study that came with this page" }
+      ? {
+          ...FRESH,
+          files,
+          settings: baked.settings,
+          opened: baked.settings.project ?? "the study that came with this page",
+        }
       : FRESH;
-    this.state = this.#fresh;
+    this.clear();
   }
 
   readonly #showProgress = (progress: Progress): void => {
@@ -101,7 +121,8 @@ export class Desk extends Store<DeskState> {
 
   /** Says what a run must wait for. It would otherwise go on without a file that the user meant it to use. */
   get obstacle(): string | undefined {
-    const { files, settings, clash } = this.state;
+    const { files, settings, clash, draft } = this.state;
+    if (draft) return "A formula is open in the editor. Use it, or discard the changes.";
     if (clash) return "Say what to do with the files that have the same name.";
     for (const { kind, path } of files.filter(({ isAside }) => !isAside)) {
       if (kind === "refused") return `${path} has a mistake. Correct it and add it again, or remove it.`;
@@ -184,7 +205,7 @@ export class Desk extends Store<DeskState> {
       const { settings } = this.state;
       const isWeights = ({ path, kind }: ListedFile): boolean =>
         read.includes(path) &&
-        !/\.(ya?ml|json)$/i.test(path) &&
+        !isJsonOrYaml(path) &&
         (kind === "unusable" || (kind === "table" && !roleOf(settings, path)));
       const files = this.state.files.map((file) =>
         isWeights(file) ? { path: file.path, size: file.size, kind: "weights" as const } : file,
@@ -238,6 +259,26 @@ export class Desk extends Store<DeskState> {
         replacing(waiting, clashes),
         clashes.size > 0 ? `Read again: ${[...clashes.values()].map(baseName).join(", ")}.` : word,
       );
+    });
+  }
+
+  /** The content of a file that is in the list. */
+  contentOf(path: string): Blob {
+    return this.#contents.get(path) ?? new Blob();
+  }
+
+  /** Takes in a file that the page has made. It takes the place, and the settings, of the one that it `replaces`. */
+  put(path: string, content: Blob, replaces = path): Promise<void> {
+    return this.#inTurn(() => {
+      const { files, settings } = this.state;
+      if (replaces !== path) this.#drop((held) => held === replaces);
+      this.update({
+        files: files.filter((file) => file.path !== replaces),
+        settings: mapPaths(settings, (named) => (named === replaces ? path : named)),
+        isUnsaved: true,
+        draft: undefined,
+      });
+      return this.#takeIn(new Map([[path, content]]));
     });
   }
 
@@ -339,7 +380,8 @@ export class Desk extends Store<DeskState> {
       isUnsaved: true,
     };
     // Another sheet, or a table that can now be read, has other columns to propose. So has a log, and monitoring.
-    if ([...READING_SETTINGS, "input.score_time", "monitor.by"].includes(path)) this.#wantsProposal = true;
+    if ([...READING_SETTINGS, "input.derive", "input.score_time", "monitor.by"].includes(path))
+      this.#wantsProposal = true;
     if (isAboutSharing(path) && this.state.run) this.update(change);
     else this.#change(change, TYPING_PAUSE_MS);
   }
@@ -360,6 +402,10 @@ export class Desk extends Store<DeskState> {
   clear(): void {
     this.cancel();
     this.#drop(() => true);
+    for (const [path, content] of this.#carried) {
+      this.#contents.set(path, content);
+      void this.study.setFile(path, content);
+    }
     this.#touched.clear();
     this.#hasAssigned = false;
     this.state = { ...this.#fresh, ledger: this.state.ledger };
@@ -369,7 +415,8 @@ export class Desk extends Store<DeskState> {
   /** Replaces the study with files whose settings are already known, such as an example's, and runs it. */
   async runGiven(chosen: Chosen, settings: StudySettings): Promise<boolean> {
     this.clear();
-    this.update({ settings, isWhole: true });
+    this.#drop(() => true);
+    this.update({ files: [], settings, isWhole: true });
     await this.add(chosen);
     this.update({ isExample: true });
     return this.run();

@@ -3,14 +3,15 @@
 import { catalogue } from "../../../build/generated/catalogue.ts";
 import { baseName } from "../../../wasm/engine/files.ts";
 import { Refusal } from "../../../wasm/engine/refusal.ts";
-import { settingAt, withSetting } from "../../../wasm/engine/settings.ts";
+import { modelsOf, settingAt, withSetting } from "../../../wasm/engine/settings.ts";
 import type { StudySettings } from "../../../wasm/engine/types.ts";
-import { modelsOf } from "./roles.ts";
 
-export type DocumentKind = { kind: "study" | "quality_gate" | "release" | "contract" } | { kind: "aside"; why: string };
+export type DocumentKind =
+  { kind: "study" | "quality_gate" | "release" | "contract" | "formula" } | { kind: "aside"; why: string };
 
 const FORMATS = new Map<string, DocumentKind>([
   ["wardcheck-study", { kind: "study" }],
+  ["wardcheck-model", { kind: "formula" }],
   ["quality-policy", { kind: "quality_gate" }],
   ["release-policy", { kind: "release" }],
   ["evaluation-receipt", { kind: "aside", why: "It is a receipt. Verify or pool it under Pool sites." }],
@@ -43,13 +44,14 @@ export function kindOfDocument(path: string, document: unknown): DocumentKind {
   const [format = ""] = String(settingAt(document as StudySettings, "schema_version") ?? "").split("/");
   const declared = FORMATS.get(format);
   if (declared) return declared;
+  if (has("predict")) return { kind: "formula" };
   if (CONTRACT_KEYS.some(has)) return { kind: "contract" };
   if (STUDY_KEYS.some(has)) return { kind: "study" };
   if (POLICY_KEYS.some(has) || /policy|study/.test(format))
     throw new Refusal(
       `${baseName(path)} looks like a policy, but does not say which. Start it with "schema_version: quality-policy/v1" or "schema_version: release-policy/v1".`,
     );
-  return { kind: "aside", why: "It is not a study, a policy or a model's contract." };
+  return { kind: "aside", why: "It is not a study, a policy, a formula or a model's contract." };
 }
 
 /** A saved study repeats the shared settings under each model, where they would outrank any later change for all models. */

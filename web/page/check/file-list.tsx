@@ -1,16 +1,18 @@
 import type { JSX } from "preact";
-import { baseName } from "../../../wasm/engine/files.ts";
-import { settingAt } from "../../../wasm/engine/settings.ts";
+import { baseName, isJsonOrYaml } from "../../../wasm/engine/files.ts";
+import { modelsOf, settingAt } from "../../../wasm/engine/settings.ts";
 import { listed } from "../../report/format.ts";
+import { FormulaActions, NewFormula } from "../formula/actions.tsx";
 import { DropZone } from "../parts/drop-zone.tsx";
 import { Problem } from "../parts/problem.tsx";
 import { modelsWith } from "./contracts.ts";
 import type { Desk } from "./desk.ts";
 import type { ListedFile } from "./intake.ts";
-import { modelsOf, pathsNamed, roleOf, rolesFor } from "./roles.ts";
+import { pathsNamed, roleOf, rolesFor } from "./roles.ts";
 
 const KINDS = {
   model: "ONNX model",
+
   study: "The study's settings",
   quality_gate: "Quality gate",
   release: "Release policy",
@@ -44,7 +46,9 @@ function choiceOfTable(desk: Desk, path: string): Choice {
 }
 
 function choiceOfContract(desk: Desk, path: string): Choice {
-  const models = modelsOf(desk.state.settings).map((model) => model.path ?? "");
+  const models = modelsOf(desk.state.settings)
+    .map((model) => model.path ?? "")
+    .filter((model) => !isJsonOrYaml(model));
   const [model, ...others] = modelsWith(desk.state.settings, path);
   const options = models.map((one): [string, string] => [one, `Contract of ${one}`]);
   const sharers = others.length > 0 ? others.length + 1 : models.length;
@@ -59,6 +63,7 @@ function choiceOfContract(desk: Desk, path: string): Choice {
 }
 
 function Role({ desk, file: { kind, path, isAside } }: { desk: Desk; file: ListedFile }): JSX.Element {
+  if (kind === "formula") return <FormulaActions desk={desk} path={path} />;
   if (kind !== "table" && kind !== "contract") return <span class="muted">{KINDS[kind]}</span>;
   const {
     question,
@@ -159,6 +164,7 @@ export function FileList({ desk }: { desk: Desk }): JSX.Element {
             : "Drop your cohort here: a CSV, Excel or Parquet table."}
         </span>
       </DropZone>
+      <NewFormula desk={desk} />
     </>
   );
 }

@@ -1,14 +1,14 @@
 // Works out what each chosen file is, and puts it into the study.
 
-import { baseName } from "../../../wasm/engine/files.ts";
+import { baseName, isJsonOrYaml } from "../../../wasm/engine/files.ts";
 import { messageOf } from "../../../wasm/engine/refusal.ts";
-import { mapPaths, settingAt, withSetting } from "../../../wasm/engine/settings.ts";
+import { mapPaths, modelsOf, settingAt, withSetting } from "../../../wasm/engine/settings.ts";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
 import type { StudySettings } from "../../../wasm/engine/types.ts";
 import type { Chosen } from "../parts/drop-zone.tsx";
 import { withLikelyContracts } from "./contracts.ts";
 import { kindOfDocument, withSharedSettingsLifted } from "./documents.ts";
-import { modelsOf, pathsNamed, withLikelyRoles } from "./roles.ts";
+import { pathsNamed, withLikelyRoles } from "./roles.ts";
 
 export interface ListedFile {
   path: string;
@@ -16,6 +16,7 @@ export interface ListedFile {
   kind:
     | "table"
     | "model"
+    | "formula"
     | "contract"
     | "bundle"
     | "weights"
@@ -69,7 +70,7 @@ async function takeDocument(study: OpenStudy, held: Holdings, path: string): Pro
     const found = kindOfDocument(path, document);
     const { kind } = found;
     if (kind === "aside") return [{ kind: "unusable", problem: found.why }, held];
-    if (kind === "contract") return [{ kind }, held];
+    if (kind === "contract" || kind === "formula") return [{ kind }, held];
     if (kind === "release") await study.query("check_policy", { policy: document });
     const applied =
       kind === "study"
@@ -96,7 +97,7 @@ async function identify(
       kind === "text" && !isAlone && (!NAMED_AS_A_TABLE.test(path) || PART_OF_A_PROJECT.test(baseName(path)));
     return [{ kind: kind === "onnx" ? "model" : "table", isAside: isOtherText }, held];
   } catch (error) {
-    return [{ kind: /\.(ya?ml|json)$/i.test(path) ? "refused" : "unusable", problem: messageOf(error) }, held];
+    return [{ kind: isJsonOrYaml(path) ? "refused" : "unusable", problem: messageOf(error) }, held];
   }
 }
 
@@ -120,13 +121,13 @@ function withPathsFound(settings: StudySettings, files: ListedFile[]): StudySett
 
 function withNewFiles(start: StudySettings, added: ListedFile[], files: ListedFile[]): StudySettings {
   let settings = withPathsFound(start, files);
-  const unnamed = (kind: ListedFile["kind"]): string[] =>
+  const unnamed = (...kinds: ListedFile["kind"][]): string[] =>
     added
-      .filter((file) => file.kind === kind && !file.isAside && !pathsNamed(settings).includes(file.path))
+      .filter((file) => kinds.includes(file.kind) && !file.isAside && !pathsNamed(settings).includes(file.path))
       .map(({ path }) => path);
   for (const root of unnamed("bundle"))
     settings = withSetting(withSetting(settings, "input.path", undefined), "bundle.root", root);
-  settings = { ...settings, models: [...modelsOf(settings), ...unnamed("model").map((path) => ({ path }))] };
+  settings = { ...settings, models: [...modelsOf(settings), ...unnamed("model", "formula").map((path) => ({ path }))] };
   const contracts = files.filter(({ kind, isAside }) => kind === "contract" && !isAside);
   settings = withLikelyContracts(
     settings,

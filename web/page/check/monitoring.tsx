@@ -112,7 +112,7 @@ export function Monitoring({ desk, columns }: { desk: Desk; columns: string[] })
                 key={path}
                 desk={desk}
                 path={path}
-                help="Inputs to watch. Those of an ONNX model are watched anyway."
+                help="Inputs to watch. Those of a model or formula are watched anyway."
               />
             ))}
           </>

@@ -1,8 +1,8 @@
 // A file's role is the setting that names it, such as input.path for the cohort.
 
 import { baseName } from "../../../wasm/engine/files.ts";
-import { listAt, mapPaths, settingAt, withSetting } from "../../../wasm/engine/settings.ts";
-import type { ModelSettings, StudySettings } from "../../../wasm/engine/types.ts";
+import { listAt, mapPaths, modelsOf, settingAt, withSetting } from "../../../wasm/engine/settings.ts";
+import type { StudySettings } from "../../../wasm/engine/types.ts";
 
 export const TABLE_ROLES: Record<string, string> = {
   "input.path": "The cohort",
@@ -21,9 +21,6 @@ export const BUNDLE_TABLE_ROLES: Record<string, string> = {
 
 export const rolesFor = (settings: StudySettings): Record<string, string> =>
   settings.bundle?.root ? BUNDLE_TABLE_ROLES : TABLE_ROLES;
-
-export const modelsOf = (settings: StudySettings): ModelSettings[] =>
-  (settings.models ?? []).map((model) => (typeof model === "string" ? { path: model } : model));
 
 export function pathsNamed(settings: StudySettings): string[] {
   const paths: string[] = [];

@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { catalogue } from "../../../build/generated/catalogue.ts";
-import { listAt, READING_SETTINGS } from "../../../wasm/engine/settings.ts";
+import { listAt, modelsOf, READING_SETTINGS } from "../../../wasm/engine/settings.ts";
 import { OUTCOME_VIEWS } from "../../report/outcomes/index.ts";
 import { RISK_WORDS } from "../../report/outcomes/view.ts";
 import { Notices } from "../../report/parts/findings.tsx";
@@ -15,7 +15,6 @@ import { FileList } from "./file-list.tsx";
 import { ModelList, SHARED_BY_MODELS } from "./model-list.tsx";
 import { MONITORING, Monitoring } from "./monitoring.tsx";
 import { EventQuestion, ScaleQuestion } from "./questions.tsx";
-import { modelsOf } from "./roles.ts";
 import { RunBar, SaveStudy } from "./run-bar.tsx";
 import { Folded, StudyField, StudyFields } from "./study-field.tsx";
 import { Outline, TableView } from "./table-preview.tsx";
@@ -68,6 +67,7 @@ const PLACED = [
   ...AUDIT,
   ...SUBGROUPS,
   ...SET_BY_FILES,
+  "input.derive",
   "uncertainty.method",
 ];
 
@@ -130,7 +130,7 @@ function Columns({ desk }: { desk: Desk }): JSX.Element {
           help={
             hasModels
               ? "Optional: scores already in the table, to compare with the models."
-              : "Each is checked as one model. Or add an ONNX model above."
+              : "Each is checked as one model. Or add an ONNX model or a formula above."
           }
         />
         <StudyField
@@ -155,6 +155,7 @@ function Columns({ desk }: { desk: Desk }): JSX.Element {
         <TableView key={role} table={table} />
       ))}
       <Folded desk={desk} title="Correct how the file was read" paths={READING_SETTINGS} />
+      <Folded desk={desk} title="Work out a new column" paths={["input.derive"]} />
       <Folded desk={desk} title="Which rows to keep" paths={ROWS} />
       {!hasEvents(settings) && (
         <Folded
@@ -218,6 +219,7 @@ function Questions({ desk }: { desk: Desk }): JSX.Element {
       )}
       <Folded desk={desk} title="Title and description" paths={restOf("project", "about")} />
       <Folded desk={desk} title="Metrics and comparisons" paths={restOf("evaluation")} />
+      <Folded desk={desk} title="Update a miscalibrated model" paths={restOf("update")} />
       <Folded desk={desk} title="Subgroups and the cohort table" paths={SUBGROUPS} />
       <Folded desk={desk} title="Intervals" paths={restOf("uncertainty")} />
       <Folded desk={desk} title="Stress tests" paths={restOf("stress")} />
@@ -235,8 +237,8 @@ function Questions({ desk }: { desk: Desk }): JSX.Element {
 
 function StartAgain({ desk }: { desk: Desk }): JSX.Element {
   const [asks, setAsks] = useState(false);
-  const { isUnsaved, run, isExample } = desk.state;
-  const hasWork = isUnsaved || (run && !isExample);
+  const { isUnsaved, draft, run, isExample } = desk.state;
+  const hasWork = isUnsaved || draft || (run && !isExample);
   return (
     <>
       <button type="button" onClick={() => (hasWork ? setAsks(true) : desk.clear())}>

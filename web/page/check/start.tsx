@@ -33,8 +33,8 @@ export function Start({ desk }: { desk: Desk }): JSX.Element {
         <b>Drop a cohort here, with its models if you have them</b>
         <p class="muted">
           A CSV, Excel or Parquet table with one row for each patient and a column for what happened. Add ONNX models,
-          or use a column of scores. A log of scores with a table of events works too, as does a saved study or a
-          Pasteur bundle.
+          use a column of scores, or type a formula from a paper. A log of scores with a table of events works too, as
+          does a saved study or a Pasteur bundle.
         </p>
       </DropZone>
       <Problem message={problems[0]?.message} />

@@ -1,14 +1,13 @@
 // Connects a form field to the setting at a given path in the current study.
 import type { ComponentChildren, JSX } from "preact";
 import { catalogue } from "../../../build/generated/catalogue.ts";
-import { settingAt } from "../../../wasm/engine/settings.ts";
+import { modelsOf, settingAt } from "../../../wasm/engine/settings.ts";
 import type { Setting } from "../../../wasm/engine/types.ts";
 import { Field } from "../parts/field.tsx";
 import { YamlField } from "../parts/yaml-field.tsx";
 import { describe } from "./described.ts";
 import type { Desk } from "./desk.ts";
 import { Mendable } from "./mends.tsx";
-import { modelsOf } from "./roles.ts";
 
 /** A setting for all models does not reach those that have their own, and the user must be told so. */
 function helpFor({ path, help }: Setting, { state: { settings } }: Desk): string {

@@ -13,17 +13,24 @@ const SHAPES: Record<string, string> = {
   "diagnostics.practical_thresholds": "auroc: 0.02\n",
 };
 
-/** Reads a JSON or YAML file that is no part of the study. */
-export async function readLoose(
+/** Lets the engine see a file that is no part of the study, for as long as `use` takes. */
+export async function withLooseFile<T>(
+  study: OpenStudy,
+  name: string,
+  content: Blob,
+  use: (path: string) => Promise<T>,
+): Promise<T> {
+  const path = `${crypto.randomUUID()}/${name}`;
+  await study.setFile(path, content);
+  return use(path).finally(() => study.setFile(path, null));
+}
+
+export const readLoose = (
   study: OpenStudy,
   name: string,
   content: Blob,
   as: "readDocument" | "readText" = "readDocument",
-): Promise<unknown> {
-  const path = `${crypto.randomUUID()}/${name}`;
-  await study.setFile(path, content);
-  return study[as](path).finally(() => study.setFile(path, null));
-}
+): Promise<unknown> => withLooseFile(study, name, content, (path): Promise<unknown> => study[as](path));
 
 const textOf = (value: unknown): string =>
   typeof value === "object" && value ? studyYaml(value) : String(value ?? "");

@@ -4,13 +4,14 @@ import { useState } from "preact/hooks";
 import { settingAt, studyYaml, withSetting } from "../../../wasm/engine/settings.ts";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
 import type { StudySettings } from "../../../wasm/engine/types.ts";
-import { hostedFolder } from "../baked-study.ts";
+import { type Baked, hostedFolder } from "../baked-study.ts";
 import { describe } from "../check/described.ts";
 import { Download, zipped } from "../parts/download.tsx";
 import { Field, type FieldProps } from "../parts/field.tsx";
 import { YamlField } from "../parts/yaml-field.tsx";
 import { NEW_POLICY, type Policy, PolicyForm } from "../share/policy-form.tsx";
 import { copyOfPage } from "../this-page.ts";
+import { CarriedFormulas } from "./carried-formulas.tsx";
 
 const ASKED = [
   "project",
@@ -35,16 +36,18 @@ const TEMPLATE: StudySettings = {
 
 export function Template({ study }: { study: OpenStudy }): JSX.Element {
   const [settings, setSettings] = useState(TEMPLATE);
+  const [formulas, setFormulas] = useState<Baked["formulas"]>({});
   const policy = settings.release as Policy;
   const propsFor = (path: string): FieldProps => ({
     setting: describe(path),
     value: settingAt(settings, path),
     onChange: (value) => setSettings((before) => withSetting(before, path, value)),
   });
-  const finished = (): Promise<StudySettings> =>
-    study.query("check_template", {
-      study: withSetting(settings, "input.slice_columns", Object.keys(policy.slices ?? {})),
-    });
+  const finished = async (): Promise<Baked> => {
+    const models = Object.keys(formulas).map((path) => ({ path }));
+    const whole = withSetting({ ...settings, models }, "input.slice_columns", Object.keys(policy.slices ?? {}));
+    return { settings: await study.query("check_template", { study: whole }), formulas };
+  };
   return (
     <details class="folded">
       <summary>Write one study for every site</summary>
@@ -59,6 +62,7 @@ export function Template({ study }: { study: OpenStudy }): JSX.Element {
         <YamlField {...propsFor("evaluation.column_thresholds")} study={study} />
         <YamlField {...propsFor("quality_gate")} study={study} />
       </div>
+      <CarriedFormulas study={study} formulas={formulas} onChange={setFormulas} />
       <h3>What sites release</h3>
       <PolicyForm policy={policy} onChange={propsFor("release").onChange} />
       <div class="buttons">
@@ -78,7 +82,7 @@ export function Template({ study }: { study: OpenStudy }): JSX.Element {
           label="Save the study alone"
           name="study.yaml"
           holds="settings"
-          make={async () => studyYaml(await finished())}
+          make={async () => studyYaml((await finished()).settings)}
         />
       </div>
     </details>

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { baseName } from "../../../wasm/engine/files.ts";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
 import type { Report } from "../../../wasm/engine/types.ts";
 import { reportHtml } from "../../report/html.tsx";
@@ -7,6 +8,7 @@ import { Part } from "../../report/parts/findings.tsx";
 import type { Desk } from "../check/desk.ts";
 import { SaveStudy } from "../check/run-bar.tsx";
 import { Download, jsonText, zipped } from "../parts/download.tsx";
+import { UpdatedModels } from "./updates.tsx";
 
 /** Asks the engine for the report again, because sharing adds its decision to the report after the run. */
 async function currentReport(study: OpenStudy): Promise<Report> {
@@ -79,11 +81,25 @@ export function Downloads({ desk, report }: { desk: Desk; report: Report }): JSX
           )}
         </div>
       </Part>
+      <UpdatedModels study={study} report={report} />
       <Part title="To run it again">
         <p class="muted">
           Drop the study into this page with its files, or give it to the command: wardcheck run evaluation.yaml.
         </p>
-        <SaveStudy desk={desk} />
+        <div class="buttons">
+          <SaveStudy desk={desk} />
+          {desk.state.files
+            .filter(({ kind }) => kind === "formula")
+            .map(({ path }) => (
+              <Download
+                key={path}
+                label={`Save ${baseName(path)}`}
+                name={baseName(path)}
+                holds="settings"
+                make={() => desk.contentOf(path)}
+              />
+            ))}
+        </div>
       </Part>
     </>
   );

@@ -13,6 +13,7 @@ import { Downloads, ReportDownload } from "./downloads.tsx";
 import { FlipperPaths } from "./flipper-paths.tsx";
 import { Patients } from "./patients.tsx";
 import { ThresholdExplorer } from "./threshold-explorer.tsx";
+import { OfferToUpdate, UpdatedModels } from "./updates.tsx";
 
 export function tabsOf(report: Report): Omit<Section, "blocks">[] {
   return [
@@ -31,6 +32,8 @@ function TabView({ desk, run: { report }, tab }: { desk: Desk; run: Run; tab: st
       "threshold explorer": <ThresholdExplorer desk={desk} report={report} of="scores" />,
       "alert explorer": <ThresholdExplorer desk={desk} report={report} of="alerts" />,
       "any series": <AnySeries report={report} />,
+      "offer to update": <OfferToUpdate desk={desk} report={report} />,
+      "updated models": <UpdatedModels study={study} report={report} />,
       "single paths": <FlipperPaths study={study} report={report} />,
     };
     return <Blocks blocks={section.blocks(report)} report={report} slots={slots} />;

@@ -1,4 +1,5 @@
-import type { FindingCode } from "../../../wasm/engine/types.ts";
+import type { FindingCode, Question, Report } from "../../../wasm/engine/types.ts";
+import type { Block } from "../blocks.ts";
 import { alerts } from "./alerts/view.tsx";
 import { audit } from "./audit/view.ts";
 import { comparison } from "./comparison/view.tsx";
@@ -9,6 +10,7 @@ import { performance } from "./performance/view.tsx";
 import { stress } from "./stress/view.tsx";
 import { study } from "./study/view.ts";
 import { subgroups } from "./subgroups/view.tsx";
+import { update } from "./update/view.tsx";
 import type { AnalysisView, Sentence } from "./view.ts";
 
 interface Joined<Sentences> {
@@ -29,8 +31,12 @@ export const ANALYSES: Joined<Record<FindingCode, Sentence>> = joined([], {})
   .and(audit)
   .and(monitor)
   .and(performance)
+  .and(update)
   .and(alerts)
   .and(stress)
   .and(comparison)
   .and(subgroups)
   .and(drift);
+
+export const offersOn = (report: Report, question: Question): Block[] =>
+  ANALYSES.views.flatMap(({ offers }) => offers?.(report, question) ?? []);

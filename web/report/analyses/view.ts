@@ -1,5 +1,5 @@
 import type { Finding, ModelReport, Question, Report } from "../../../wasm/engine/types.ts";
-import type { Section } from "../blocks.ts";
+import type { Block, Section } from "../blocks.ts";
 import type { Grid } from "../grids/grid.ts";
 
 export type Sentence = (finding: Finding, model: ModelReport, report: Report) => string;
@@ -17,6 +17,8 @@ export interface AnalysisView<Code extends string = never> {
   facts?: Partial<Record<Code, FindingFacts>>;
   /** The section opens with the findings on the question that is its `id`, and its blocks follow them. */
   section?: Section & { id: Question; applies(report: Report): boolean };
+  /** These follow the findings on a question, which may be another analysis's, and say what to do next. */
+  offers?(report: Report, question: Question): Block[];
   /** These tables go under Checks, in the Methods section. */
   checks?(report: Report): Grid[];
   /** These sentences go into the methods paragraph. Empty ones are dropped. */

@@ -1,6 +1,6 @@
 // These tables record the patients and files that went into a study, and what its release left out.
 
-import type { CohortTable, ColumnSummary, Report } from "../../../wasm/engine/types.ts";
+import type { CohortTable, ColumnSummary, ModelReport, Report } from "../../../wasm/engine/types.ts";
 import { brief, count, NO_VALUE, percent } from "../format.ts";
 import { capitalised, personOf, stayOf, unitOf } from "../wording.ts";
 import type { Cell, Grid } from "./grid.ts";
@@ -64,8 +64,8 @@ export function inputsGrid({ models }: Report): Grid {
   return {
     caption: "Which column feeds each input",
     head: ["Model", "Input", "Type", "Columns", "Sent if missing"],
-    rows: models.flatMap(({ name, inputs, null_fill: fill }, model) =>
-      inputs.map(({ input, type, columns }): Cell[] => [
+    rows: models.flatMap(({ name, inputs, formula, null_fill: fill }, model) =>
+      (formula ? [] : inputs).map(({ input, type, columns }): Cell[] => [
         { text: name, model },
         input,
         type,
@@ -73,6 +73,32 @@ export function inputsGrid({ models }: Report): Grid {
         type === "string" ? "empty text" : fill === null ? "NaN" : brief(fill),
       ]),
     ),
+    wordy: true,
+  };
+}
+
+export function formulaGrid({ name, formula, null_fill: fill }: ModelReport): Grid {
+  const { source = "", define = {}, predict = "", missing = {}, examples = [] } = formula ?? {};
+  const fills = [
+    ...Object.entries(missing).map(([input, value]) => `${input}: ${value}`),
+    ...(fill === null ? [] : [`any ${Object.keys(missing).length > 0 ? "other " : ""}number: ${brief(fill)}`]),
+  ];
+  const rows = [
+    ["Source", source],
+    ...Object.entries(define),
+    ["Prediction", predict],
+    ["Used if missing", fills.join("; ")],
+    [
+      "Worked examples",
+      examples.length > 0
+        ? `${count(examples.length)} given, and reproduced`
+        : "None, so nothing has checked that it was typed correctly",
+    ],
+  ];
+  return {
+    caption: `The formula of ${name}`,
+    head: ["Part", "Is"],
+    rows: formula ? rows.filter(([, text]) => text) : [],
     wordy: true,
   };
 }

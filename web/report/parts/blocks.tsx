@@ -17,6 +17,8 @@ function BlockView({ block, report, slots }: Props & { block: Block }): JSX.Elem
       return <p>{block.label ? [<strong key="label">{block.label}.</strong>, " ", block.text] : block.text}</p>;
     case "footnote":
       return <p class="footnote">{block.text}</p>;
+    case "code":
+      return <pre class="code">{block.text}</pre>;
     case "findings":
       return <Findings report={report} findings={block.findings} />;
     case "answer":
@@ -30,6 +32,7 @@ function BlockView({ block, report, slots }: Props & { block: Block }): JSX.Elem
                 {block.more.text}
               </a>
             )}
+            {inner}
           </div>
         </div>
       );

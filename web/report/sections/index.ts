@@ -1,5 +1,5 @@
 import type { NoticeCode, Report } from "../../../wasm/engine/types.ts";
-import { ANALYSES } from "../analyses/index.ts";
+import { ANALYSES, offersOn } from "../analyses/index.ts";
 import { type Block, type Section, when } from "../blocks.ts";
 import { findingsOn } from "../findings.ts";
 import { METHODS } from "./methods.ts";
@@ -28,7 +28,12 @@ export function sectionsOf(report: Report): Section[] {
     return [
       {
         ...section,
-        blocks: () => [...doubtsAbout(report, section), { kind: "findings", findings }, ...section.blocks(report)],
+        blocks: () => [
+          ...doubtsAbout(report, section),
+          { kind: "findings", findings },
+          ...offersOn(report, section.id),
+          ...section.blocks(report),
+        ],
       },
     ];
   });

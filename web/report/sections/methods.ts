@@ -5,7 +5,7 @@ import { type Block, paragraph, part, type Section, tables, when } from "../bloc
 import { findingsOn } from "../findings.ts";
 import { count, listed, withoutFlags } from "../format.ts";
 import { type Term, term } from "../glossary.ts";
-import { cohortGrid, filesGrid, inputsGrid, withheldGrid } from "../grids/provenance.ts";
+import { cohortGrid, filesGrid, formulaGrid, inputsGrid, withheldGrid } from "../grids/provenance.ts";
 import { cohortLine, overScoresWords } from "../wording.ts";
 
 function methodsParagraph(report: Report): string {
@@ -46,7 +46,10 @@ function blocks(report: Report): Block[] {
     paragraph(methodsParagraph(report)),
     { kind: "notices", title: "Notices", notices: report.notices },
     ...when(findings.length > 0 || release, checks),
-    part("What went in", tables(cohortGrid(report), inputsGrid(report), filesGrid(report))),
+    part(
+      "What went in",
+      tables(cohortGrid(report), inputsGrid(report), ...report.models.map(formulaGrid), filesGrid(report)),
+    ),
     part("Definitions", [
       ...when(overScoresWords(report), paragraph(`${overScoresWords(report)} Below, read “score” for “patient”.`)),
       { kind: "definitions", terms: termsOf(report) },

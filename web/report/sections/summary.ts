@@ -1,7 +1,7 @@
 // The summary is cut to fit one printed page.
 
 import type { Finding, Question, Report } from "../../../wasm/engine/types.ts";
-import { ANALYSES } from "../analyses/index.ts";
+import { ANALYSES, offersOn } from "../analyses/index.ts";
 import { metricsGrid } from "../analyses/performance/grids.ts";
 import { type Block, charts, layout, type Section, tables, when } from "../blocks.ts";
 import { factsOf, findingsOn } from "../findings.ts";
@@ -50,7 +50,7 @@ function blocks(report: Report): Block[] {
     const findings = all.filter((finding) => shown.includes(finding));
     const left = all.filter((finding) => !shown.includes(finding));
     const more = left.length > 0 ? { text: leftOutWords(left, findings.length > 0), section } : undefined;
-    return when(all.length > 0, { kind: "answer", title, findings, more });
+    return when(all.length > 0, { kind: "answer", title, findings, more, blocks: offersOn(report, question) });
   };
   const title = unshown > 0 ? `Check first (${unshown} more under Methods)` : "Check first";
   const note = onDefaultThreshold(report) ? "No decision threshold was set, so nothing here rests on one." : undefined;

@@ -1,5 +1,5 @@
 import type { Episode, Monitor, PeriodStatus, SpellOf, WatchedSeries } from "../../../../wasm/engine/types.ts";
-import { brief, count, counted, listed, metricValue, percent } from "../../format.ts";
+import { brief, count, counted, listed, metricValue, percent, someOf } from "../../format.ts";
 import { nounOf } from "../../glossary.ts";
 import type { Grid } from "../../grids/grid.ts";
 import { capitalised } from "../../wording.ts";
@@ -28,9 +28,6 @@ export function watchedValue(watched: Watched, value: number | null): string {
   if (isShareWatched(watched)) return percent(value);
   return watched.measure === "mean" ? brief(value) : metricValue(watched.measure, value);
 }
-
-const someOf = (items: string[], most = 4): string =>
-  listed(items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items);
 
 export const periodsWith = ({ periods }: Monitor, ...statuses: PeriodStatus[]): string[] =>
   periods.filter(({ status }) => statuses.includes(status)).map(({ label }) => label);

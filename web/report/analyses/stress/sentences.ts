@@ -1,7 +1,9 @@
 import type { Finding, ModelReport, Report, StressFinding } from "../../../../wasm/engine/types.ts";
-import { count, counted, own, percent, withInterval } from "../../format.ts";
+import { count, counted, own, percent, someOf, withInterval } from "../../format.ts";
 import { doubtWords, moreWords, primaryNoun, scoresNoun, shiftOf, shiftWords, unitOf } from "../../wording.ts";
 import type { Sentence } from "../view.ts";
+
+const MOST_INPUTS_NAMED = 6;
 
 /** Names the scan's sample, if a finding of the scan is not about the whole cohort. */
 function sampleOf({ detail }: Finding, report: Report): string {
@@ -48,6 +50,8 @@ export const sentences: Record<StressFinding, Sentence> = {
   },
   stress_shifts_flags: (f, model, report) =>
     `${situation(f, model, report)}, its ${shiftWords(shiftOf(f), "goes")}.${moreWords(f, "input")}`,
+  no_score_if_missing: ({ judged = [] }) =>
+    `It gives no score at all when ${judged.length > 1 ? `any of ${someOf(judged, MOST_INPUTS_NAMED)}` : judged[0]} is missing. To test that loss, give it the value that would be used in practice.`,
   decision_flip_rate: (f, _, report) =>
     `${noisy(f)}, the decision is unsteady for ${percent(f.value.estimate)} of ${sampleOf(f, report) || `${unitOf(report)}s`}.`,
   jitter_stability: (f) => `${noisy(f)}, its jitter stability is ${withInterval("", f.value)}, where 1 is no movement.`,

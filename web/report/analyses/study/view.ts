@@ -30,6 +30,11 @@ function pickWords({ study, cohort }: Report): string {
     : `Each ID was judged by its ${rule} kept score.`;
 }
 
+function derivedWords({ study }: Report): string {
+  const items = listAt(study, "input.derive");
+  return items.length > 0 ? `Columns were first derived as follows: ${items.join("; ")}.` : "";
+}
+
 /** Says where the outcome and the scores came from, since two runs that differ in that would otherwise read alike. */
 function methods(report: Report): string[] {
   const { study, inputs, cohort } = report;
@@ -75,6 +80,6 @@ export const study: AnalysisView<StudyFinding> = {
       `The primary metric, ${nounOf(f.subject)}, depends on a decision threshold. Set one to get findings.`,
   },
   facts: { gate_pass: LEADING, gate_fail: LEADING, gate_investigate: LEADING, primary_needs_threshold: LEADING },
-  methods,
+  methods: (report) => [derivedWords(report), ...methods(report)],
   checks: (report) => [gateGrid(report)],
 };

@@ -1,4 +1,4 @@
-#include "models/variant.h"
+#include "table/variant.h"
 
 #include <cmath>
 
@@ -25,6 +25,11 @@ std::string_view Variant::text(const Column& column, size_t position) const {
   const auto far = table->label(column, far_rows[position]);
   if (near.empty() || far.empty()) return "";
   return t[position] < 0.5 ? near : far;
+}
+
+Variant whole_table(const Table& table) {
+  return {
+      .name = std::string(Variant::kClean), .table = &table, .rows = std::make_shared<Rows>(all_rows(table.size()))};
 }
 
 std::string Variant::describe(size_t position) const {

@@ -39,4 +39,6 @@ struct Variant {
   [[nodiscard]] std::string describe(size_t position) const;
 };
 
+Variant whole_table(const Table& table);
+
 }  // namespace wardcheck

@@ -1,0 +1,55 @@
+#include "analyses/update/closed_test.h"
+
+#include "uncertainty/formulas.h"
+
+namespace wardcheck {
+namespace {
+
+// Minus the log likelihood of the risks as they are.
+double loss_as_given(std::span<const double> truth, std::span<const double> logits) {
+  double loss = 0;
+  for (size_t row = 0; row < truth.size(); ++row)
+    loss += std::max(logits[row], 0.0) + std::log1p(std::exp(-std::abs(logits[row]))) - (truth[row] * logits[row]);
+  return loss;
+}
+
+double p_of(double chi_square, size_t degrees) {
+  return std::isnan(chi_square) ? kMissing : chi_square_p(std::max(chi_square, 0.0), degrees);
+}
+
+}  // namespace
+
+std::string_view status_of(const CalibrationFit& fit) {
+  return fit.status == kEvaluated && fit.coefficients.size() > 1 && fit.coefficients[1] <= 0 ? "slope_not_positive"
+                                                                                             : fit.status;
+}
+
+Recalibration recalibration_of(const CalibrationFit& fit) {
+  if (status_of(fit) != kEvaluated) return {};
+  return {fit.coefficients[0], fit.coefficients.size() > 1 ? fit.coefficients[1] : 1};
+}
+
+UpdateMethod UpdateFits::closed_test() const {
+  if (!(p_against_none < kClosedTestLevel)) return UpdateMethod::none;
+  return p_against_intercept < kClosedTestLevel ? UpdateMethod::logistic : UpdateMethod::intercept;
+}
+
+UpdateFits fit_updates(std::span<const double> truth, std::span<const double> logits,
+                       std::span<const uint32_t> cluster_of) {
+  const CalibrationData data{truth, logits, {}, !cluster_of.empty()};
+  UpdateFits fits{fit_calibration(data, false), fit_calibration(data, true)};
+  for (CalibrationFit* fit : {&fits.intercept, &fits.logistic}) {
+    if (!fit->pulls.empty()) fit->covariance = sandwich_covariance(std::exchange(fit->pulls, {}), cluster_of);
+  }
+  if (fits.logistic.status != kEvaluated) return fits;
+  LogisticFit from_diagonal{true, fits.logistic.coefficients, fits.logistic.covariance};
+  from_diagonal.coefficients[1] -= 1;
+  const bool by_wald = !cluster_of.empty();
+  fits.p_against_none =
+      p_of(by_wald ? wald_chi_square(from_diagonal, 0) : 2 * (loss_as_given(truth, logits) - fits.logistic.loss), 2);
+  fits.p_against_intercept =
+      p_of(by_wald ? wald_chi_square(from_diagonal, 1) : 2 * (fits.intercept.loss - fits.logistic.loss), 1);
+  return fits;
+}
+
+}  // namespace wardcheck

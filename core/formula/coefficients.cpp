@@ -1,0 +1,221 @@
+#include "formula/coefficients.h"
+
+#include "base/limits.h"
+#include "formula/terms.h"
+#include "table/number.h"
+
+namespace wardcheck {
+namespace {
+
+enum class Scale : uint8_t { coefficient, ratio };
+
+std::optional<Scale> scale_of(std::string_view heading) {
+  const std::string word = fold(heading);
+  const auto starts = [&](std::initializer_list<std::string_view> all) {
+    return std::ranges::any_of(all, [&](auto start) { return word.starts_with(start); });
+  };
+  const auto is = [&](std::initializer_list<std::string_view> all) {
+    return std::ranges::any_of(all, [&](auto one) { return word == one || word.starts_with(concat(one, " (")); });
+  };
+  if (starts({"estimate", "coef", "regression coef", "beta", "β", "log odds", "log-odds"}) || is({"b", "points"}))
+    return Scale::coefficient;
+  if (starts({"odds", "hazard", "adjusted odds", "exp("}) || is({"or", "aor", "hr", "ahr", "adjusted or"}))
+    return Scale::ratio;
+  return std::nullopt;
+}
+
+// The first word of a cell such as "0.035 (0.02 to 0.05)", as an expression writes it. Empty if that is no number.
+std::string number_in(std::string_view cell) {
+  std::string text = replaced(replaced(replaced(cell, "−", "-"), "–", "-"), "·", ".");
+  text = replaced(replaced(text, "- ", "-"), ",", ".");
+  text.resize(std::min(text.find_first_of(" (*["), text.size()));
+  if (text.starts_with('+')) text.erase(0, 1);
+  return std::isfinite(plain_number(text)) ? text : "";
+}
+
+// Spaces or commas inside brackets or quotes divide nothing.
+Strings cells_of(std::string_view line, char separator) {
+  Strings cells(1);
+  int depth = 0;
+  char quote = 0;
+  for (const char c : line) {
+    if (c == separator && (separator == '\t' || (depth <= 0 && quote == 0))) {
+      cells.emplace_back();
+      continue;
+    }
+    cells.back() += c;
+    if ((c == '"' || c == '`') && (quote == 0 || quote == c)) quote = quote == 0 ? c : char{0};
+    if (quote == 0) depth += static_cast<int>(c == '(' || c == '[') - static_cast<int>(c == ')' || c == ']');
+  }
+  for (std::string& cell : cells) {
+    cell = trim(cell);
+    if (cell.size() > 1 && cell.front() == '"' && cell.back() == '"')
+      cell = replaced(cell.substr(1, cell.size() - 2), "\"\"", "\"");
+  }
+  if (separator == ' ') std::erase(cells, "");
+  return cells;
+}
+
+// A comma with a space before its number's first digit is a decimal comma, as in "age 0,035".
+char separator_of(const Strings& lines) {
+  for (const char separator : {'\t', ';', '|', ','}) {
+    const auto is_divided = [&](const std::string& line) {
+      const Strings cells = cells_of(line, separator);
+      const auto is_number = [](const std::string& cell) { return !number_in(cell).empty(); };
+      const bool ends_in_number = separator == ',' && is_number(cells.front().substr(cells.front().rfind(' ') + 1)) &&
+                                  cells.front().contains(' ');
+      return !ends_in_number && std::ranges::any_of(std::span(cells).subspan(1), is_number);
+    };
+    if (2 * static_cast<size_t>(std::ranges::count_if(lines, is_divided)) >= lines.size()) return separator;
+  }
+  return ' ';
+}
+
+struct Heading {
+  size_t lines = 0;  // up to and including it
+  Scale scale = Scale::coefficient;
+  std::optional<size_t> term;  // the position of each, where the heading names it
+  std::optional<size_t> value;
+};
+
+Heading find_heading(const Strings& lines, char separator) {
+  for (size_t line = 0; line < lines.size(); ++line) {
+    const Strings cells = cells_of(lines[line], separator);
+    const auto is_number = [](const std::string& cell) { return !number_in(cell).empty() && !cell.contains('%'); };
+    // R's "Coefficients:" is only a title.
+    if (cells.empty() || cells.front().ends_with(':') || std::ranges::any_of(cells, is_number)) continue;
+    auto found = std::ranges::find_if(cells, [](const std::string& cell) { return scale_of(cell).has_value(); });
+    if (found == cells.end()) continue;
+    // Among spaces a heading's words are not its columns, so only the first column of numbers can be told.
+    if (const auto plain = std::ranges::find(cells, Scale::coefficient, scale_of);
+        separator != ' ' && plain != cells.end())
+      found = plain;
+    const size_t term = std::ranges::find(cells, "term") - cells.begin();
+    return {line + 1, scale_of(*found).value_or(Scale::coefficient),
+            term < cells.size() ? std::optional(term) : std::nullopt, found - cells.begin()};
+  }
+  return {};
+}
+
+bool is_rule(std::string_view line) {
+  return line.size() > 2 && line.find_first_not_of("-=|: ") == std::string_view::npos;
+}
+
+// The lines after the heading, as far as the statistics that a summary prints under its table.
+Strings body_of(const Strings& lines, const Heading& heading) {
+  Strings body;
+  for (const std::string& line : std::span(lines).subspan(heading.lines)) {
+    const auto starts = [&](std::string_view start) { return trim(line).starts_with(start); };
+    const bool is_end =
+        is_rule(line) ||
+        std::ranges::any_of(std::array{"Signif. codes", "(Dispersion", "Residual standard", "Null deviance"}, starts);
+    if (is_end && !body.empty()) break;
+    if (!is_end && !starts("<chr>") && !starts("#")) body.push_back(line);
+  }
+  return body;
+}
+
+struct Row {
+  std::string term;
+  std::string value;  // empty if it has none
+};
+
+Row row_of_cells(Strings cells, const Heading& heading) {
+  const size_t term = heading.term.value_or(cells.size() > 2 && cells.front().empty() ? 1 : 0);
+  cells.resize(std::max({cells.size(), term + 2, heading.value.value_or(0) + 1}));
+  return {cells[term], number_in(cells[std::max(term + 1, heading.value.value_or(0))])};
+}
+
+// A term may end in a number, as "stage 3" does. The row with the fewest numbers at its end shows how many are columns.
+std::vector<Row> rows_among_spaces(const Strings& body, const Heading& heading) {
+  std::vector<Strings> rows;
+  size_t columns = SIZE_MAX;
+  for (const std::string& line : body) {
+    Strings& words = rows.emplace_back(cells_of(replaced(replaced(line, "e- ", "e-"), "e+ ", "e+"), ' '));
+    if (heading.term && words.size() > 1 && !number_in(words.front()).empty()) words.erase(words.begin());
+    const auto is_figure = [](const std::string& word) {
+      return !number_in(word.substr(word.starts_with('<') ? 1 : 0)).empty();
+    };
+    const auto is_mark = [](const std::string& word) { return word.find_first_not_of("*.<") == std::string::npos; };
+    const auto is_interval = [&](const std::string& word) {
+      return (word.starts_with('(') || word.starts_with('[')) &&
+             is_figure(word.substr(1, word.find_first_of(" ,)") - 1));
+    };
+    Strings figures;
+    for (; words.size() > 1 && (is_figure(words.back()) || is_mark(words.back()) || is_interval(words.back()));
+         words.pop_back()) {
+      if (is_figure(words.back())) figures.insert(figures.begin(), words.back());
+    }
+    if (!figures.empty()) columns = std::min(columns, figures.size());
+    words = {join(words, " ")};
+    append(words, figures);
+  }
+  return collect(rows, [&](const Strings& words) {
+    if (words.size() == 1) return Row{words.front()};
+    return Row{join(std::span(words).first(words.size() - columns), " "), number_in(words[words.size() - columns])};
+  });
+}
+
+std::string summand(const Row& row, Scale scale, const Table* cohort, bool is_first) {
+  const bool is_negative = row.value.starts_with('-');
+  const std::string size =
+      scale == Scale::ratio ? concat("ln(", row.value, ")") : row.value.substr(is_negative ? 1 : 0);
+  const std::string sign = is_first ? concat(is_negative ? "-" : "") : concat(is_negative ? "\n- " : "\n+ ");
+  return concat(sign, size, is_intercept(row.term) ? "" : concat(" * ", expression_of_term(row.term, cohort)));
+}
+
+void choose_link(const std::string& preamble, bool has_intercept, PastedFormula& pasted) {
+  pasted.formula.predict = "lp";
+  if (!has_intercept) {
+    pasted.notes.emplace_back(
+        "There is no intercept, so the sum only ranks patients. For risks, add the paper's intercept and predict "
+        "logistic(lp), or use its baseline survival, as in 1 - 0.9^exp(lp).");
+  } else if (preamble.contains("P>|t|") || (preamble.contains("Pr(>|t|)") && !preamble.contains("binomial"))) {
+    pasted.notes.emplace_back("It is taken as a linear model, which predicts a measurement.");
+  } else {
+    pasted.formula.predict = "logistic(lp)";
+    pasted.notes.emplace_back(
+        "It is taken as a logistic model. If the paper's is another kind, change the prediction.");
+  }
+}
+
+}  // namespace
+
+PastedFormula formula_from_coefficients(std::string_view pasted, const Table* cohort) {
+  if (pasted.size() > limits::kFormulaCharacters)
+    refuse({Cause::past_limit}, "The table has more than ", limits::kFormulaCharacters,
+           " characters, which is the limit.");
+  // Splitting trims each line, which would take a first cell that is empty with it.
+  Strings lines = split(replaced(concat("\n", replaced(pasted, "\u00a0", " ")), "\n\t", "\n\"\"\t"), '\n');
+  std::erase(lines, "");
+  const char separator = separator_of(lines);
+  const Heading heading = find_heading(lines, separator);
+  const Strings body = body_of(lines, heading);
+  const std::vector<Row> rows =
+      separator == ' '
+          ? rows_among_spaces(body, heading)
+          : collect(body, [&](const std::string& line) { return row_of_cells(cells_of(line, separator), heading); });
+  PastedFormula result;
+  std::string sum;
+  bool has_intercept = false;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (rows[i].value.empty() || rows[i].term.empty()) {
+      result.notes.push_back(
+          concat("This line was left out, having no term with a coefficient: ", in_quotes(body[i]), "."));
+      continue;
+    }
+    has_intercept = has_intercept || is_intercept(rows[i].term);
+    sum += summand(rows[i], heading.scale, cohort, sum.empty());
+  }
+  if (sum.empty())
+    refuse({Cause::invalid_document},
+           "No line has a term followed by its coefficient. Paste one term to a line, as in: age 0.035");
+  result.formula.define.add("lp", sum);
+  if (heading.scale == Scale::ratio)
+    result.notes.emplace_back(
+        "The numbers are headed as ratios, so their logarithms are taken. Rounded ratios give only rough risks.");
+  choose_link(join(std::span(lines).first(heading.lines), " "), has_intercept, result);
+  return result;
+}
+
+}  // namespace wardcheck

@@ -1,0 +1,70 @@
+import type { Handover, ModelReport, Question, Report, UpdateFinding } from "../../../../wasm/engine/types.ts";
+import { type Block, figures, layout, paragraph, part, tables, when } from "../../blocks.ts";
+import { NEUTRAL } from "../../parts/chart.tsx";
+import { modelColour } from "../../parts/table.tsx";
+import { CalibrationChart } from "../performance/charts.tsx";
+import { type AnalysisView, LEADING } from "../view.ts";
+import { mayBeUpdated, UPDATE_BY_COMMAND } from "./offer.ts";
+import { equationWords, fitGrid, heldOutGrid, methods, sentences, testGrid } from "./words.ts";
+
+function beforeAndAfter({ name, risk_curves: [before], update }: ModelReport, index: number): Block[] {
+  const after = update?.curves_after;
+  if (!before || !after) return [];
+  const lines = [
+    { name: "Before", colour: NEUTRAL, curves: before },
+    { name: "After, on rows left out of the fit", colour: modelColour(index), curves: after },
+  ];
+  return [figures(<CalibrationChart lines={lines} of={name} />)];
+}
+
+function forIt(model: ModelReport, handover: Handover): Block {
+  const column =
+    model.source === "columns"
+      ? ""
+      : ` In it, the column named ${model.name} stands for wherever you keep the old risk.`;
+  return part(`For IT: ${model.name}`, [
+    paragraph(equationWords(handover)),
+    { kind: "code", text: handover.sql },
+    {
+      kind: "footnote",
+      text: `This is standard SQL.${column} SQL Server spells LN as LOG, and MySQL needs its ANSI_QUOTES mode.`,
+    },
+    ...tables(testGrid(model, handover)),
+  ]);
+}
+
+function blocks({ models }: Report): Block[] {
+  const fitted = models.flatMap((model, i) =>
+    model.update?.status === "evaluated"
+      ? [
+          layout("beside", [
+            ...beforeAndAfter(model, i),
+            layout("stack", tables(heldOutGrid(model, model.update), fitGrid(model, model.update))),
+          ]),
+        ]
+      : [],
+  );
+  const handovers = models.flatMap((model) => (model.update?.handover ? [forIt(model, model.update.handover)] : []));
+  return [...fitted, ...when(handovers.length > 0, { kind: "slot", name: "updated models" }), ...handovers];
+}
+
+const offers = (report: Report, question: Question): Block[] =>
+  when(question === "good" && mayBeUpdated(report).length > 0, {
+    kind: "slot",
+    name: "offer to update",
+    blocks: [{ kind: "footnote", text: UPDATE_BY_COMMAND }],
+  });
+
+export const update: AnalysisView<UpdateFinding> = {
+  sentences,
+  facts: { update_made: LEADING, update_not_needed: LEADING, update_impossible: LEADING },
+  section: {
+    id: "update",
+    title: "Would an update help?",
+    short: "Update",
+    applies: ({ models }) => models.some((model) => model.update),
+    blocks,
+  },
+  offers,
+  methods,
+};
