@@ -57,7 +57,8 @@ Strings cells_of(std::string_view line, char separator) {
 }
 
 // A comma with a space before its number's first digit is a decimal comma, as in "age 0,035".
-char separator_of(const Strings& lines) {
+char separator_of(Strings lines) {
+  std::erase_if(lines, [](const std::string& line) { return std::ranges::none_of(line, is_digit); });
   for (const char separator : {'\t', ';', '|', ','}) {
     const auto is_divided = [&](const std::string& line) {
       const Strings cells = cells_of(line, separator);

@@ -67,7 +67,7 @@ Found level_in(const Table& cohort, const Column& column, std::string_view text)
   return {};
 }
 
-// Such as sexMale, sex=Male or "Sex (male)". A paper may also give the level alone.
+// Such as sexMale, sex=Male or "Sex (male)". A paper may also give the level alone, or first, as in "Male sex".
 Found as_level_of_cohort(std::string_view term, const Table& cohort) {
   const std::string plain = replaced(term, "`", "");
   std::pair<size_t, Found> longest;
@@ -75,7 +75,9 @@ Found as_level_of_cohort(std::string_view term, const Table& cohort) {
   for (const Column& column : cohort.columns()) {
     if (!column.flaw().empty()) continue;
     const size_t length = column.name().size();
-    if (const Found test = holds_words(cohort, column) ? level_in(cohort, column, plain) : Found{})
+    const bool ends_in_name = fold(plain).ends_with(" " + fold(column.name()));
+    const std::string before_name = plain.substr(0, plain.size() - (ends_in_name ? std::min(length, plain.size()) : 0));
+    if (const Found test = holds_words(cohort, column) ? level_in(cohort, column, before_name) : Found{})
       alone.push_back(*test);
     if (plain.size() <= length || length <= longest.first || fold(plain.substr(0, length)) != fold(column.name()))
       continue;

@@ -1,6 +1,7 @@
 // The benchmark's rows. Run by scripts/bench.
 import { execFileSync } from "node:child_process";
 import type { StudySettings } from "../../wasm/engine/types.ts";
+import { formulaScoring } from "./formula.ts";
 import { Visit } from "./visit.ts";
 import { unusedColumnsCost } from "./wide.ts";
 
@@ -162,6 +163,15 @@ const ROWS: Record<string, () => Promise<void>> = {
     const [without, monitored] = [await time(plain), await time({ ...plain, monitor })];
     console.log(`500,000 rows: ${without.toFixed(1)} s; monitored over 36 months: ${monitored.toFixed(1)} s`);
     limit("Monitoring", monitored / without, 1.5, "times the time");
+  },
+  async formula() {
+    compare(
+      "A formula on 1,000,000 rows",
+      await median(() => formulaScoring(folder)),
+      "NumPy",
+      await peer("formula"),
+      1,
+    );
   },
   async wide() {
     const { added, file } = unusedColumnsCost(folder);

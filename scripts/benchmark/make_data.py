@@ -82,9 +82,17 @@ def write_models(folder: Path) -> None:
     (folder / "metadata.json").write_text(json.dumps({"input": {"feature_order": FEATURES}}))
 
 
+def write_formula(folder: Path) -> None:
+    """Twenty terms, and a spline of five knots in the first. peers.py has the same model."""
+    terms = [f"{weight:.4f}*{name}" for weight, name in zip(WEIGHTS, FEATURES)]
+    terms += [f"0.1*rcs(x0, {term}, -1.6, -0.6, 0, 0.6, 1.6)" for term in (1, 2, 3)]
+    (folder / "formula.yaml").write_text(f"schema_version: wardcheck-model/v1\npredict: logistic(-2 + {' + '.join(terms)})\n")
+
+
 def main(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     write_models(folder)
+    write_formula(folder)
     for rows in (20_000, 100_000, 1_000_000):
         cohort(rows, 1).to_csv(folder / f"cohort-{rows}.csv", index=False)
     for stays in (10_000, 100_000):

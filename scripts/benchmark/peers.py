@@ -135,12 +135,35 @@ def alerts(folder: Path) -> Job:
     return job
 
 
+def formula(folder: Path) -> Job:
+    table = pd.read_csv(folder / "cohort-1000000.csv")
+    columns = [np.ascontiguousarray(table[name]) for name in FEATURES]
+    knots = (-1.6, -0.6, 0, 0.6, 1.6)
+
+    def cube(knot: float) -> np.ndarray:
+        past = np.maximum(columns[0] - knot, 0)
+        return past * past * past
+
+    def job() -> np.ndarray:
+        lp = np.full(len(table), -2.0)
+        for weight, column in zip(np.linspace(0.6, 0.05, len(columns)).round(4), columns):
+            lp += weight * column
+        *own, before_last, last = knots
+        cube_before_last, cube_last = cube(before_last), cube(last)
+        for knot in own:
+            tails = (cube_last * (before_last - knot) - cube_before_last * (last - knot)) / (last - before_last)
+            lp += 0.1 * (cube(knot) + tails) / (last - knots[0]) ** 2
+        return 1 / (1 + np.exp(-lp))
+
+    return job
+
+
 def read_csv(folder: Path) -> Job:
     return lambda: pd.read_csv(folder / "cohort-1000000.csv")
 
 
 if __name__ == "__main__":
-    peers = (scikit_learn_loop, sorted_once, stress, scan, alerts, read_csv)
+    peers = (scikit_learn_loop, sorted_once, stress, scan, alerts, formula, read_csv)
     prepare = {peer.__name__: peer for peer in peers}[sys.argv[2]]
     prepared = prepare(Path(sys.argv[1]))
     start = time.perf_counter()

@@ -39,7 +39,8 @@ TEST_CASE("A wrong file is named for what it is, with the way out", "[file_kind]
   CHECK(REFUSAL(recognise_file("a.csv", "", 0, "table")) == "[] a.csv is empty (0 bytes). Copy or export it again.");
   CHECK(REFUSAL(recognise_file("a.onnx", "\x08", 9, "table")) ==
         "[] a.onnx is an ONNX model, not a table. Give it as a model (--model).");
-  CHECK(REFUSAL(recognise_file("a.onnx", "id,y", 9, "model")).starts_with("[] a.onnx is not an ONNX model."));
+  CHECK(REFUSAL(recognise_file("a.onnx", "id,y", 9, "model"))
+            .starts_with("[] a.onnx is not an ONNX model, nor a formula"));
 }
 
 TEST_CASE("A file is refused just past its size limit", "[file_kind]") {

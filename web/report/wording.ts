@@ -77,7 +77,11 @@ export const shiftOf = (f: Finding): Shift => f.shift as Shift;
 /** Says why a difference whose interval leaves out "none" is no warning. */
 export function doubtWords(f: Finding): string {
   if (f.standing === "may_be_chance") return " With so much looked at, that may be chance.";
-  return f.standing === "too_small" ? ` That is too small for a warning, which needs ${leastWords(shiftOf(f))}.` : "";
+  if (f.standing !== "too_small") return "";
+  const { metric, change, least } = shiftOf(f);
+  // A change of 0.0198 is shown as 0.020.
+  const size = (value: number | null): number => Math.abs(isRatio(metric) ? Math.log(value ?? 1) : (value ?? 0));
+  return ` That is ${size(change.estimate) > 0.95 * size(least) ? "just " : ""}too small for a warning, which needs ${leastWords(shiftOf(f))}.`;
 }
 
 export const moreWords = ({ more }: Finding, noun: string): string =>
@@ -104,6 +108,7 @@ const ROUTINE = new Set<NoticeCode>([
   "parity_mismatch",
   "category_respelt",
   "highest_is_no_risk",
+  "held_in_range",
 ]);
 
 /** The sentence about alerts repeats these, so other warnings come first. */

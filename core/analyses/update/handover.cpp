@@ -7,7 +7,7 @@ double to_six_decimals(double value) { return (std::round(value * 1e6) / 1e6) + 
 
 // A point keeps a database from dividing whole numbers as such.
 std::string sql_number(double value) {
-  const std::string text = number_text(value);
+  const std::string text = number_text(std::round(value * 1e10) / 1e10);
   return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
 }
 

@@ -106,6 +106,8 @@ class OnnxScorer final : public Scorer {
     contract.kind = model.kind;
     contract.feature_order = model.input_columns();
     contract.absent_sentinel = model.fill;
+    // The new nodes may hide the classifier that names them.
+    contract.classes = DeclaredOutputs{.own_classes = output_->classes, .listed_classes = contract.classes}.classes();
     return {.graph = GraphUpdate{.path = model.options.path,
                                  .output = output_->name,
                                  .shifts = shifts,

@@ -226,6 +226,8 @@ export class Desk extends Store<DeskState> {
     for (const [path, content] of chosen) this.#contents.set(path, content);
     const { files, settings, opened, isWhole, proposed } = this.state;
     const held = await takeIn(this.study, { files, settings, opened, isWhole }, chosen);
+    // What the user typed meanwhile is not in `held`, and must not be lost.
+    if (this.state.settings !== settings) return this.#takeIn(chosen, word);
     const study = held.files.find(({ kind, path }) => kind === "study" && chosen.has(path));
     const replaced =
       study && this.state.isUnsaved ? `The settings in ${baseName(study.path)} have replaced those in the form.` : word;

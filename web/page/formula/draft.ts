@@ -21,7 +21,7 @@ export interface Draft extends Pick<FormulaText, "source" | "predict" | "missing
 
 export const NO_EXAMPLE = { inputs: {}, prediction: "" };
 export const NEW_DRAFT: Draft = {
-  name: "formula",
+  name: "paper model",
   source: "",
   steps: [],
   predict: "",

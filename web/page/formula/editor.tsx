@@ -37,7 +37,7 @@ function Paste({ desk, draft }: Props): JSX.Element {
       <summary>Paste a table of coefficients</summary>
       <textarea
         aria-label="A table of coefficients"
-        rows={5}
+        rows={Math.min(12, Math.max(3, draft.pasted.split("\n").length))}
         wrap="off"
         spellcheck={false}
         placeholder={TABLE_SHAPE}

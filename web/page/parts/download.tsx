@@ -9,7 +9,7 @@ const HOLDS = {
   local: "Local aggregates",
   release: "Approved release",
   settings: "Settings, no data",
-  model: "Model, no patient rows",
+  updated: "Model, no patient rows",
   record: "Local record, no data",
   secret: "Secret key",
   public: "Public key",

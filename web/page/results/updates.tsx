@@ -39,7 +39,7 @@ export function UpdatedModels({ study, report }: { study: OpenStudy; report: Rep
       </p>
       <div class="buttons">
         {[...files].map(([name, content]) => (
-          <Download key={name} label={name} name={name} holds="model" make={() => content} />
+          <Download key={name} label={name} name={name} holds="updated" make={() => content} />
         ))}
       </div>
       <Problem message={problem} />

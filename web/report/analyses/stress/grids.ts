@@ -95,7 +95,7 @@ export function scanGrid(report: Report, model: ModelReport): Grid {
     : (["resiliency"] as const);
   return {
     caption: `${model.name}: each input missing for ${rows < report.n_samples ? `a sample of ${counted(rows, unitOf(report))}` : "everyone"}, and under noise`,
-    footnote: `The input whose loss costs most ${nounOf(report.primary_metric)} is first. The intervals are not adjusted for the number of inputs.`,
+    footnote: `Of the inputs that could be missing, the one whose loss costs most ${nounOf(report.primary_metric)} is first. The intervals are not adjusted for the number of inputs.`,
     head: ["Input", ...kept.map(termCell), ...head, termCell("jitter_stability")],
     rows: inputs.map(([name, input]) => {
       const cells = effectCells(report, input.effect);

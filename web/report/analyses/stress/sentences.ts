@@ -31,7 +31,10 @@ function crossings(f: Finding, model: ModelReport, report: Report): string {
 const stressed =
   (verdict: string): Sentence =>
   (f, model, report) => {
-    const aside = f.detail === "scan" ? ` (the input whose loss costs most ${primaryNoun(report)})` : "";
+    const among = Object.values(model.scan ?? {}).some(({ resiliency }) => resiliency.status === "cannot_be_missing")
+      ? "of the inputs that have a fill value, the one"
+      : "the input";
+    const aside = f.detail === "scan" ? ` (${among} whose loss costs most ${primaryNoun(report)})` : "";
     return `${situation(f, model, report, aside)}, ${verdict}${shiftWords(shiftOf(f), "goes")}.${doubtWords(f)}${crossings(f, model, report)}${moreWords(f, "input")}`;
   };
 
@@ -51,7 +54,7 @@ export const sentences: Record<StressFinding, Sentence> = {
   stress_shifts_flags: (f, model, report) =>
     `${situation(f, model, report)}, its ${shiftWords(shiftOf(f), "goes")}.${moreWords(f, "input")}`,
   no_score_if_missing: ({ judged = [] }) =>
-    `It gives no score at all when ${judged.length > 1 ? `any of ${someOf(judged, MOST_INPUTS_NAMED)}` : judged[0]} is missing. To test that loss, give it the value that would be used in practice.`,
+    `It gives no score at all when ${judged.length > 1 ? `any of ${someOf(judged, MOST_INPUTS_NAMED)}` : judged[0]} is missing. To test such a loss, give it a fill value: the one that would be used in practice.`,
   decision_flip_rate: (f, _, report) =>
     `${noisy(f)}, the decision is unsteady for ${percent(f.value.estimate)} of ${sampleOf(f, report) || `${unitOf(report)}s`}.`,
   jitter_stability: (f) => `${noisy(f)}, its jitter stability is ${withInterval("", f.value)}, where 1 is no movement.`,

@@ -45,7 +45,16 @@ function blocks({ models }: Report): Block[] {
       : [],
   );
   const handovers = models.flatMap((model) => (model.update?.handover ? [forIt(model, model.update.handover)] : []));
-  return [...fitted, ...when(handovers.length > 0, { kind: "slot", name: "updated models" }), ...handovers];
+  const lacksThreshold = handovers.length > 0 && models.some((model) => model.threshold_is_default);
+  return [
+    ...when(lacksThreshold, {
+      kind: "footnote",
+      text: "Set a decision threshold to learn which threshold on the old scale would stand for it.",
+    }),
+    ...fitted,
+    ...when(handovers.length > 0, { kind: "slot", name: "updated models" }),
+    ...handovers,
+  ];
 }
 
 const offers = (report: Report, question: Question): Block[] =>
