@@ -100,8 +100,14 @@ void Binding::read(Source& source, const Variant& rows, size_t begin, std::span<
 }
 
 Evaluator::Reader Binding::reader_of(const Variant& rows) {
-  return [this, &rows](size_t input, size_t begin, std::span<double> values) {
-    read(sources_[input], rows, begin, values);
+  return [this, &rows, is_in_order = rows.is_whole_table()](size_t input, size_t begin,
+                                                            std::span<double> room) -> const double* {
+    Source& source = sources_[input];
+    const bool is_as_stored =
+        !source.reads_words && !source.is_whole && std::isnan(source.fill) && !rows.alters(source.column->name());
+    if (is_in_order && is_as_stored) return table_->numbers(*source.column).values.data() + begin;
+    read(source, rows, begin, room);
+    return room.data();
   };
 }
 

@@ -11,23 +11,25 @@ class Evaluator::Block {
  public:
   Block(const Evaluator& owner, size_t rows)
       : owner_(&owner), rows_(rows), values_(rows * (owner.inputs_.size() + owner.steps_.size())) {
-    for (const uint32_t step : owner.steps_) {
-      const Node& node = owner.program_->nodes()[step];
-      if (node.op == Op::constant) std::ranges::fill(of(step), node.value);
+    for (size_t index = 0; index < owner.inputs_.size() + owner.steps_.size(); ++index)
+      at_.push_back(slot(index).data());
+    for (const Step& step : owner.steps_) {
+      if (step.op == Op::constant)
+        std::ranges::fill(slot(owner.slot_of_[step.node]), owner.program_->nodes()[step.node].value);
     }
   }
 
-  std::span<double> of(uint32_t node) { return slot(owner_->slot_of_[node]); }
+  [[nodiscard]] const double* of(uint32_t node) const { return at_[owner_->slot_of_[node]]; }
 
   void work_out(size_t begin, size_t count, const Reader& read) {
-    for (size_t input = 0; input < owner_->inputs_.size(); ++input) read(input, begin, slot(input).first(count));
+    for (size_t input = 0; input < owner_->inputs_.size(); ++input)
+      at_[input] = read(input, begin, slot(input).first(count));
     std::vector<const double*> parts;
-    for (const uint32_t step : owner_->steps_) {
-      const Node& node = owner_->program_->nodes()[step];
-      if (node.op == Op::constant) continue;
+    for (const Step& step : owner_->steps_) {
+      if (step.op == Op::constant) continue;
       parts.clear();
-      for (const uint32_t part : node.parts) parts.push_back(of(part).data());
-      operate(node.op, parts, of(step).first(count));
+      for (const uint32_t part : step.parts) parts.push_back(of(part));
+      operate(step.op, parts, slot(owner_->slot_of_[step.node]).first(count));
     }
   }
 
@@ -37,19 +39,33 @@ class Evaluator::Block {
   const Evaluator* owner_;
   size_t rows_;
   Doubles values_;
+  std::vector<const double*> at_;  // where each slot's values are, which for an input may be its column
 };
+
+Evaluator::Step Evaluator::step_of(uint32_t index) const {
+  const std::vector<Node>& nodes = program_->nodes();
+  const Node& node = nodes[index];
+  if (node.op == Op::add || node.op == Op::subtract) {
+    const Node& term = nodes[node.parts[1]];
+    if (term.op == Op::multiply && nodes[term.parts[0]].op == Op::constant)
+      return {index,
+              node.op == Op::add ? Op::add_scaled : Op::subtract_scaled,
+              {node.parts[0], term.parts[0], term.parts[1]}};
+  }
+  return {index, node.op, node.parts};
+}
 
 Evaluator::Evaluator(const Program& program, uint32_t root) : program_(&program), root_(root), slot_of_(root + 1) {
   const std::vector<Node>& nodes = program.nodes();
   std::vector<bool> is_needed(root + 1);
   is_needed[root] = true;
   for (size_t index = root + 1; index-- > 0;) {
-    for (const uint32_t part : nodes[index].parts) is_needed[part] = is_needed[part] || is_needed[index];
+    for (const uint32_t part : step_of(index).parts) is_needed[part] = is_needed[part] || is_needed[index];
   }
   std::map<std::pair<std::string_view, ValueType>, uint32_t> known;
   for (uint32_t index = 0; index <= root; ++index) {
     const Node& node = nodes[index];
-    if (is_needed[index] && node.op != Op::input) steps_.push_back(index);
+    if (is_needed[index] && node.op != Op::input) steps_.push_back(step_of(index));
     if (!is_needed[index] || node.op != Op::input) continue;
     const auto [found, is_new] = known.try_emplace({node.name, node.type}, inputs_.size());
     if (is_new) inputs_.push_back({node.name, node.type});
@@ -60,7 +76,7 @@ Evaluator::Evaluator(const Program& program, uint32_t root) : program_(&program)
       if (!includes(input.tested, text)) input.tested.push_back(text);
     }
   }
-  for (size_t i = 0; i < steps_.size(); ++i) slot_of_[steps_[i]] = inputs_.size() + i;
+  for (size_t i = 0; i < steps_.size(); ++i) slot_of_[steps_[i].node] = inputs_.size() + i;
 }
 
 Doubles Evaluator::evaluate(size_t rows, const Reader& read) const {
@@ -72,7 +88,7 @@ Doubles Evaluator::evaluate(size_t rows, const Reader& read) const {
   for (size_t begin = 0; begin < rows; begin += at_a_time) {
     const size_t count = std::min(at_a_time, rows - begin);
     block.work_out(begin, count, read);
-    append(values, block.of(root_).first(count));
+    values.insert(values.end(), block.of(root_), block.of(root_) + count);
   }
   return values;
 }
@@ -80,11 +96,11 @@ Doubles Evaluator::evaluate(size_t rows, const Reader& read) const {
 uint32_t Evaluator::culprit(size_t row, const Reader& read) const {
   Block block(*this, 1);
   block.work_out(row, 1, read);
-  const auto value_of_node = [&](uint32_t node) { return block.of(node).front(); };
+  const auto value_of_node = [&](uint32_t node) { return *block.of(node); };
   for (uint32_t index = root_;;) {
-    const Node& node = program_->nodes()[index];
-    Rows used = node.parts;
-    if (node.op == Op::choose) used = {used[0], used[value_of_node(used[0]) != 0 ? 1 : 2]};
+    const Step step = step_of(index);
+    Rows used = step.parts;
+    if (step.op == Op::choose) used = {used[0], used[value_of_node(used[0]) != 0 ? 1 : 2]};
     const auto lost = std::ranges::find_if(used, [&](uint32_t part) { return !std::isfinite(value_of_node(part)); });
     if (lost == used.end()) return index;
     index = *lost;

@@ -16,8 +16,8 @@ struct Input {
 
 class Evaluator {
  public:
-  // Fills `values` with those of one of the inputs, from row `begin` on.
-  using Reader = std::function<void(size_t input, size_t begin, std::span<double> values)>;
+  // Gives the values of one of the inputs, from row `begin` on. They are as many as `room` holds, and may be put there.
+  using Reader = std::function<const double*(size_t input, size_t begin, std::span<double> room)>;
 
   // `program` must outlive it, and have no more added to it.
   Evaluator(const Program& program, uint32_t root);
@@ -36,12 +36,18 @@ class Evaluator {
 
  private:
   class Block;
+  struct Step {
+    uint32_t node;
+    Op op;
+    Rows parts;
+  };
+  [[nodiscard]] Step step_of(uint32_t index) const;
 
   const Program* program_;
   uint32_t root_;
   std::vector<Input> inputs_;
-  Rows steps_;    // the constants and operations that are needed, in order
-  Rows slot_of_;  // by node. The inputs have the first slots.
+  std::vector<Step> steps_;  // the constants and operations that are needed, in order
+  Rows slot_of_;             // by node. The inputs have the first slots.
 };
 
 }  // namespace wardcheck

@@ -40,6 +40,12 @@ double raised(double base, double exponent) {
   return base == 0 && exponent < 0 ? kMissing : std::pow(base, exponent);
 }
 
+void add_multiple(Operands parts, double factor, std::span<double> result) {
+  const double* const sum = parts[0];
+  const double* const term = parts[2];
+  for (size_t i = 0; i < result.size(); ++i) result[i] = sum[i] + (factor * term[i]);
+}
+
 void choose_branch(Operands parts, std::span<double> result) {
   for (size_t i = 0; i < result.size(); ++i)
     result[i] = std::isnan(parts[0][i]) ? kMissing : parts[parts[0][i] != 0 ? 1 : 2][i];
@@ -58,7 +64,7 @@ void look_up_band(Operands parts, std::span<double> result) {
 void bend(Operands parts, std::span<double> result) {
   const Doubles knots = collect(parts.subspan(2), [](const double* knot) { return *knot; });
   const size_t term = whole(*parts[1]) - 1;
-  of_one(parts, result, [&](double x) { return std::isnan(x) ? kMissing : spline_term(x, term, knots); });
+  of_one(parts, result, SplineTerm(term, knots));
 }
 
 // Halves go away from 0, as on paper. The nudge puts 1.005, which is stored a hair low, where it is written.
@@ -137,6 +143,10 @@ void operate(Op op, Operands parts, std::span<double> result) {
       return look_up_band(parts, result);
     case Op::spline:
       return bend(parts, result);
+    case Op::add_scaled:
+      return add_multiple(parts, *parts[1], result);
+    case Op::subtract_scaled:
+      return add_multiple(parts, -*parts[1], result);
   }
 }
 

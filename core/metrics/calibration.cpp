@@ -133,7 +133,7 @@ Coefficient calibration_slope(const CalibrationData& data) { return last_coeffic
 
 double SmoothCalibration::term(size_t index, double x) const {
   if (index < kStraightTerms) return index == 0 ? 1 : x;
-  return spline_term(x, index - kStraightTerms, knots_);
+  return SplineTerm(index - kStraightTerms, knots_)(x);
 }
 
 SmoothCalibration::SmoothCalibration(std::span<const double> y, std::span<const double> risks,

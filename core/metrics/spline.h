@@ -7,16 +7,30 @@
 namespace wardcheck {
 
 // The non-linear term of knot `own`, divided by the squared span of the knots. The last two knots have no term.
-inline double spline_term(double x, size_t own, std::span<const double> knots) {
-  const auto cube = [x](double knot) {
-    const double past = std::max(x - knot, 0.0);
-    return past * past * past;
-  };
-  const double last = knots.back();
-  const double before_last = knots[knots.size() - 2];
-  const double tails =
-      ((cube(last) * (before_last - knots[own])) - (cube(before_last) * (last - knots[own]))) / (last - before_last);
-  return (cube(knots[own]) + tails) / ((last - knots.front()) * (last - knots.front()));
-}
+class SplineTerm {
+ public:
+  SplineTerm(size_t own, std::span<const double> knots)
+      : own_(knots[own]),
+        before_last_(knots[knots.size() - 2]),
+        last_(knots.back()),
+        reach_((last_ - own_) / (last_ - before_last_)),
+        scale_(1 / ((last_ - knots.front()) * (last_ - knots.front()))) {}
+
+  // Missing if `x` is.
+  double operator()(double x) const {
+    const auto cube = [x](double knot) {
+      const double past = std::max(x - knot, 0.0);
+      return past * past * past;
+    };
+    return (cube(own_) - (cube(before_last_) * reach_) + (cube(last_) * (reach_ - 1))) * scale_;
+  }
+
+ private:
+  double own_;
+  double before_last_;
+  double last_;
+  double reach_;
+  double scale_;
+};
 
 }  // namespace wardcheck

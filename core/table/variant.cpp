@@ -1,8 +1,14 @@
 #include "table/variant.h"
 
 #include <cmath>
+#include <ranges>
 
 namespace wardcheck {
+
+bool Variant::is_whole_table() const {
+  return far_rows.empty() && size() == table->size() &&
+         std::ranges::equal(*rows, std::views::iota(uint32_t{0}, static_cast<uint32_t>(size())));
+}
 
 void Variant::numbers(const Column& column, size_t begin, std::span<double> values, bool discrete) const {
   const auto source = table->numbers(column).values;

@@ -29,6 +29,9 @@ struct Variant {
 
   [[nodiscard]] bool alters(std::string_view column) const { return std::ranges::count(altered, column) > 0; }
 
+  // Position i is row i, so a column that is not altered can be read where it lies.
+  [[nodiscard]] bool is_whole_table() const;
+
   // The values at positions from `begin` on. A `discrete` column takes the nearer end of a path.
   void numbers(const Column& column, size_t begin, std::span<double> values, bool discrete) const;
 

@@ -175,6 +175,7 @@ TEST_CASE("Any expression has the value that slow recursion gives it, with or wi
     const Doubles values = evaluator.evaluate(rows, [&](size_t input, size_t begin, std::span<double> out) {
       for (size_t i = 0; i < out.size(); ++i)
         out[i] = (evaluator.inputs()[input].name == "x" ? xs : ys)[(begin + i) % xs.size()];
+      return out.data();
     });
     const auto finite = [](double value) { return std::isfinite(value) ? value : kMissing; };
     const auto slowly = [&](uint32_t row) { return finite(tree.value(xs[row % xs.size()], ys[row % ys.size()])); };
