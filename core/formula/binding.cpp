@@ -33,6 +33,14 @@ const std::string* Fills::of(std::string_view input) const {
   return found == by_input.end() ? nullptr : &found->second;
 }
 
+Rows without_value(const Doubles& values) {
+  Rows lost;
+  for (uint32_t i = 0; i < values.size(); ++i) {
+    if (!std::isfinite(values[i])) lost.push_back(i);
+  }
+  return lost;
+}
+
 double number_or_flag(std::string_view text) { return plain_number(as_flag(text)); }
 
 bool holds_words(const Table& table, const Column& column) {
@@ -161,6 +169,16 @@ void Binding::check_texts_of(const Source& source, Notices& notices) const {
     refuse({Cause::mismatch, owner_.setting, table_->name()}, owner_.name, " tests ", where, " for ",
            quoted_list(tested), ", but its values are ", quoted_list(others),
            ". Test for one of those, or put 0 in place of a test that no one here can meet.");
+  }
+  // Among words, "None" is mostly a real answer.
+  const auto gap = std::ranges::find_if(others, [&](const std::string& label) {
+    return (means_missing(label) && fold(label) != "none") || table_->is_listed_missing(label);
+  });
+  if (gap != others.end()) {
+    const std::string name = written_name(source.input->name);
+    notify(notices, FormulaNotice::gap_taken_as_value, owner_.name, " takes ", in_quotes(*gap), " in ", where,
+           " as a value that is not ", quoted_list(tested), ", and not as missing. If it means unknown, write if(",
+           name, " == ", in_quotes(*gap), ", NA, …) round the test.");
   }
   if (!respelt.empty())
     notify(notices, TableNotice::category_respelt, "Labels in ", where, " are read as ", owner_.name,

@@ -9,7 +9,7 @@
 namespace wardcheck {
 
 WARDCHECK_ENUM(FormulaNotice, tested_value_absent, values_not_tested, definition_unused, derived_without_value,
-               held_in_range)
+               held_in_range, gap_taken_as_value)
 
 // What stands in for a missing value. `missing(x)` still sees that it was missing.
 struct Fills {
@@ -26,6 +26,8 @@ struct Owner {
   std::string setting;
 };
 
+// The positions of the values that are not finite.
+Rows without_value(const Doubles& values);
 // A number, or yes or no as 1 or 0. kMissing if it is neither.
 double number_or_flag(std::string_view text);
 // Whether the column holds words other than yes and no.

@@ -17,11 +17,25 @@ std::optional<Scale> scale_of(std::string_view heading) {
   const auto is = [&](std::initializer_list<std::string_view> all) {
     return std::ranges::any_of(all, [&](auto one) { return word == one || word.starts_with(concat(one, " (")); });
   };
-  if (starts({"estimate", "coef", "regression coef", "beta", "β", "log odds", "log-odds"}) || is({"b", "points"}))
+  if (starts({"estimate", "coef", "regression coef", "beta", "β", "log odds", "log-odds", "log hazard", "log(or",
+              "log(hr", "ln(or", "ln(hr", "log or", "log hr"}) ||
+      is({"b", "points"}))
     return Scale::coefficient;
-  if (starts({"odds", "hazard", "adjusted odds", "exp("}) || is({"or", "aor", "hr", "ahr", "adjusted or"}))
+  // As in "Adjusted HR, 95% CI". In small letters and among other words, "or" is only English.
+  std::string spaced(heading);
+  std::ranges::replace_if(spaced, [](char c) { return std::string_view(",;(*[").contains(c); }, ' ');
+  const auto names_ratio = [](const std::string& own) {
+    return includes(Strings{"OR", "aOR", "AOR", "HR", "aHR", "AHR", "SHR", "RR", "aRR", "IRR"}, own) ||
+           fold(own) == "ratio";
+  };
+  if (starts({"odds", "hazard", "adjusted odds", "relative risk", "exp("}) || is({"or", "aor", "hr", "ahr"}) ||
+      std::ranges::any_of(split(spaced, ' '), names_ratio))
     return Scale::ratio;
   return std::nullopt;
+}
+
+bool heads_counts(const std::string& word) {
+  return includes(Strings{"n", "no.", "count", "events", "cases", "patients", "mean", "median", "sd", "%"}, fold(word));
 }
 
 // The first word of a cell such as "0.035 (0.02 to 0.05)", as an expression writes it. Empty if that is no number.
@@ -77,6 +91,7 @@ struct Heading {
   Scale scale = Scale::coefficient;
   std::optional<size_t> term;  // the position of each, where the heading names it
   std::optional<size_t> value;
+  size_t counts = 0;  // columns of other figures before the value's
 };
 
 Heading find_heading(const Strings& lines, char separator) {
@@ -93,7 +108,8 @@ Heading find_heading(const Strings& lines, char separator) {
       found = plain;
     const size_t term = std::ranges::find(cells, "term") - cells.begin();
     return {line + 1, scale_of(*found).value_or(Scale::coefficient),
-            term < cells.size() ? std::optional(term) : std::nullopt, found - cells.begin()};
+            term < cells.size() ? std::optional(term) : std::nullopt, found - cells.begin(),
+            static_cast<size_t>(std::count_if(cells.begin(), Strings::const_iterator(found), heads_counts))};
   }
   return {};
 }
@@ -108,8 +124,9 @@ Strings body_of(const Strings& lines, const Heading& heading) {
   for (const std::string& line : std::span(lines).subspan(heading.lines)) {
     const auto starts = [&](std::string_view start) { return trim(line).starts_with(start); };
     const bool is_end =
-        is_rule(line) ||
-        std::ranges::any_of(std::array{"Signif. codes", "(Dispersion", "Residual standard", "Null deviance"}, starts);
+        is_rule(line) || std::ranges::any_of(std::array{"Signif. codes", "(Dispersion", "Residual standard",
+                                                        "Null deviance", "exp(coef)", "Concordance"},
+                                             starts);
     if (is_end && !body.empty()) break;
     if (!is_end && !starts("<chr>") && !starts("#")) body.push_back(line);
   }
@@ -153,7 +170,8 @@ std::vector<Row> rows_among_spaces(const Strings& body, const Heading& heading) 
   }
   return collect(rows, [&](const Strings& words) {
     if (words.size() == 1) return Row{words.front()};
-    return Row{join(std::span(words).first(words.size() - columns), " "), number_in(words[words.size() - columns])};
+    return Row{join(std::span(words).first(words.size() - columns), " "),
+               number_in(words[words.size() - columns + std::min(heading.counts, columns - 1)])};
   });
 }
 

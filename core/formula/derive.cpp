@@ -103,6 +103,12 @@ Table with_derived(const Table& table, const std::string& item, Notices& notices
   } else {
     column.store_numbers(std::move(values));
   }
+  Strings sources;
+  for (size_t input = 0; input < derivation.evaluator().inputs().size(); ++input) {
+    sources.push_back(binding.column(input).name());
+    append(sources, binding.column(input).made_from());
+  }
+  column.set_made_from(std::move(sources));
   return table.with_column(std::move(column));
 }
 

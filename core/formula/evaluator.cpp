@@ -80,7 +80,7 @@ Evaluator::Evaluator(const Program& program, uint32_t root) : program_(&program)
 }
 
 Doubles Evaluator::evaluate(size_t rows, const Reader& read) const {
-  constexpr size_t kValuesInCache = 32'000;
+  constexpr size_t kValuesInCache = 128'000;
   const size_t at_a_time = std::clamp<size_t>(kValuesInCache / (inputs_.size() + steps_.size()), 16, 1024);
   Block block(*this, std::min(at_a_time, rows));
   Doubles values;

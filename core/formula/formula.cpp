@@ -32,6 +32,18 @@ Table table_of(const WorkedExample& example, const Strings& names) {
   return {"the example", std::move(columns), {}, {}, {.decimal_mark = "point"}};
 }
 
+// A value under a wrong name would be passed over, and a fill value would take its place unseen.
+std::string misnamed_input(const WorkedExample& example, const Strings& names) {
+  const Fills given{example.inputs};
+  const auto absent = std::ranges::find_if(names, [&](const std::string& name) { return given.of(name) == nullptr; });
+  for (const auto& [name, value] : absent == names.end() ? Named<std::string>{} : example.inputs) {
+    if (!includes(collect(names, fold), fold(name)))
+      return concat("It gives ", in_quotes(name), ", which is no input of the formula, and does not give ",
+                    in_quotes(*absent), ".");
+  }
+  return "";
+}
+
 }  // namespace
 
 Formula::Formula(FormulaText text) : text_(std::move(text)), evaluator_(program_, parse_all()) {
@@ -105,6 +117,7 @@ ExampleResult Formula::work_out(const WorkedExample& example) const {
   } catch (const Refusal& refusal) {
     result.problem = refusal.problems.front().message;
   }
+  if (const std::string stray = misnamed_input(example, input_names()); !stray.empty()) result.problem = stray;
   if (example.prediction.empty()) return result;
   const Printed printed = read_printed(example.prediction);
   // A miss of one whole digit is no rounding: it is a point too many, or the next row of a table of risks.

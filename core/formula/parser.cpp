@@ -65,7 +65,6 @@ class Parser {
     // R's rms::Function prints function(age = 50, ...) {body}, and may add its environment after that.
     if (tokens_.front().text == "function" && tokens_.at(1).is("(")) {
       while (!peek().is("{") && peek().sort != Token::Sort::end) ++next_;
-      return operand().node;
     }
     const Parsed all = any_of();
     if (peek().sort != Token::Sort::end) refuse_next();
@@ -118,7 +117,7 @@ class Parser {
 
   Parsed any_of() { return from_left(&Parser::all_of, {{"|", Op::either}}); }
   Parsed all_of() { return from_left(&Parser::denial, {{"&", Op::both}}); }
-  Parsed denial() { return peek().is("!") ? signed_value() : comparison(); }
+  Parsed denial() { return take("!") ? prefixed(Op::deny, &Parser::denial) : comparison(); }
   Parsed sum() { return from_left(&Parser::product, {{"+", Op::add}, {"-", Op::subtract}}); }
   Parsed product() { return from_left(&Parser::signed_value, {{"*", Op::multiply}, {"/", Op::divide}}); }
 
@@ -139,8 +138,18 @@ class Parser {
     return all.value_or(left);
   }
 
+  // In 0.4 * not smoker + x, R would deny the rest of the sum, where a reader sees one word denied.
+  Parsed denial_in_arithmetic() {
+    const Parsed denied = prefixed(Op::deny, &Parser::signed_value);
+    const auto is_next = [&](std::string_view sign) { return peek().is(sign); };
+    if (std::ranges::any_of(std::array{"+", "-", "*", "/", "==", "!=", "<", "<=", ">", ">="}, is_next))
+      program_->fail(denied.span, "It is unclear how much this denies. Put it in brackets, as in 0.4 * (not smoker).");
+    return denied;
+  }
+
   Parsed signed_value() {
-    if (take("!")) return prefixed(Op::deny, &Parser::denial);
+    if (take("!")) return denial_in_arithmetic();
+
     if (take("-")) return prefixed(Op::negate, &Parser::signed_value);
     if (take("+")) return nested(&Parser::signed_value);
     const Parsed base = operand();
@@ -233,7 +242,7 @@ class Parser {
 
 uint32_t parse_expression(Program& program, const std::string& key, const std::string& text) {
   // The environment that R may print after a function is not made of our words.
-  const size_t end = std::min(text.rfind("<environment:"), text.size());
+  const size_t end = std::min({text.rfind("<bytecode:"), text.rfind("<environment:"), text.size()});
   return Parser(program, {program.add_source(key, text), 0, end}).whole_expression();
 }
 

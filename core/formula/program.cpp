@@ -68,6 +68,10 @@ uint32_t Program::add_name(const std::string& name, Span span) {
     definition.is_used = true;
     return definition.node;
   }
+  return add_input(name, span);
+}
+
+uint32_t Program::add_input(const std::string& name, Span span) {
   const ValueType type = holds_words_ && holds_words_(name) ? ValueType::text : ValueType::open;
   return add({.op = Op::input, .type = type, .span = span, .name = name});
 }
@@ -160,6 +164,9 @@ void Program::check_constants(const Node& node) const {
 }
 
 uint32_t Program::add_operation(Op op, Rows parts, Span span) {
+  // A definition may be only another name for an input, whose other uses take its fill value.
+  if (const Node& first = nodes_[parts.front()]; op == Op::is_missing && first.op == Op::input)
+    parts = {add_input(std::string(first.name), first.span)};
   Node node{.op = op, .parts = std::move(parts), .span = span};
   settle_types(node);
   check_constants(node);

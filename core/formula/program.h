@@ -128,6 +128,7 @@ class Program {
 
  private:
   uint32_t add(Node node);
+  uint32_t add_input(const std::string& name, Span span);
   void settle_types(Node& node);
   void settle_equality(const Node& node);
   ValueType settle_alike(const Rows& nodes, Span use);

@@ -102,8 +102,8 @@ class Tokeniser {
 
   Token number() {
     std::string text = take_digits();
-    // The Lancet prints its decimal point raised, as in 0·035.
-    if (take(".") || take_before_digit("·")) text += "." + take_digits();
+    // The Lancet prints its decimal point raised, as in 0·035. Before a power of ten, the dot multiplies.
+    if (take(".") || (!rest_.starts_with("·10^") && take_before_digit("·"))) text += "." + take_digits();
     for (const std::string_view letter : {"e", "E"}) {
       for (const auto& [typed, sign] : std::to_array<Spelling>({{"", ""}, {"+", ""}, {"-", "-"}, {"−", "-"}})) {
         if (!text.contains('e') && take_before_digit(concat(letter, typed))) text += concat("e", sign, take_digits());

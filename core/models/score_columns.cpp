@@ -2,7 +2,19 @@
 
 namespace wardcheck {
 
+namespace {
+
+// Counting has no branch, so it is far quicker than stopping at the first score that is outside.
+bool lie_from_0_to_1(const Doubles& scores) {
+  size_t outside = 0;
+  for (const double score : scores) outside += static_cast<size_t>(score < 0) + static_cast<size_t>(score > 1);
+  return outside == 0;
+}
+
+}  // namespace
+
 bool settle_as_risks(Doubles& scores) {
+  if (lie_from_0_to_1(scores)) return true;
   if (!std::ranges::all_of(scores, [](double score) { return clamp_probability(score); })) return false;
   std::ranges::for_each(scores, clamp_probability);
   return true;
@@ -62,8 +74,6 @@ Columns read_score_columns(const Model& model, const Strings& names, const Varia
   return collect(model.layout(read.size()).positions, [&](uint32_t position) { return std::move(read[position]); });
 }
 
-bool are_probabilities(const Columns& scores) {
-  return std::ranges::none_of(scores.front(), [](double score) { return score < 0 || score > 1; });
-}
+bool are_probabilities(const Columns& scores) { return lie_from_0_to_1(scores.front()); }
 
 }  // namespace wardcheck

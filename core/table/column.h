@@ -27,6 +27,9 @@ class Column {
   Column(std::string_view name, size_t position);
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  // For a derived column: every column that it depends on, directly or not.
+  [[nodiscard]] const Strings& made_from() const { return made_from_; }
+  void set_made_from(Strings columns) { made_from_ = std::move(columns); }
   [[nodiscard]] bool unnamed() const { return unnamed_; }
   [[nodiscard]] size_t size() const { return size_; }
   [[nodiscard]] bool blank() const;
@@ -74,6 +77,7 @@ class Column {
 
   std::string name_;
   std::string flaw_;
+  Strings made_from_;
   bool unnamed_;
   size_t size_ = 0;
   std::optional<std::string> missing_word_;

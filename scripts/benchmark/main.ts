@@ -9,10 +9,19 @@ const [folder = "", ...wanted] = process.argv.slice(2);
 const REPEATS = Number(process.env.REPEATS ?? 3);
 const MODELS = ["forest.onnx", "boosting.onnx"];
 
+const middle = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1] as number;
+
 async function median(measure: () => number | Promise<number>, repeats = REPEATS): Promise<number> {
   const values: number[] = [];
   while (values.length < repeats) values.push(await measure());
-  return values.sort((a, b) => a - b)[repeats >> 1] as number;
+  return middle(values);
+}
+
+/** A machine's speed drifts, so where the two are close they take turns. */
+async function inTurns(ours: () => Promise<number>, theirs: () => Promise<number>): Promise<[number, number]> {
+  const pairs: [number, number][] = [];
+  while (pairs.length < REPEATS) pairs.push([await ours(), await theirs()]);
+  return [middle(pairs.map(([own]) => own)), middle(pairs.map(([, other]) => other))];
 }
 
 const peer = (name: string, repeats = REPEATS): Promise<number> =>
@@ -38,19 +47,21 @@ async function showStages(visit: Visit): Promise<void> {
     );
 }
 
-const inPage = (task: (visit: Visit) => Promise<number>): Promise<number> =>
-  median(() =>
-    Visit.during(folder, async (visit) => {
-      const seconds = await task(visit);
-      await showStages(visit);
-      return seconds;
-    }),
+const inPage = (task: (visit: Visit) => Promise<number>, repeats = REPEATS): Promise<number> =>
+  median(
+    () =>
+      Visit.during(folder, async (visit) => {
+        const seconds = await task(visit);
+        await showStages(visit);
+        return seconds;
+      }),
+    repeats,
   );
 
 function compare(work: string, ours: number, peerName: string, theirs: number, target: number): void {
   const ratio = theirs / ours;
   console.log(
-    `${work}: ${ours.toFixed(2)} s; ${peerName} ${theirs.toFixed(2)} s; ${ratio.toFixed(2)} times as fast (target ${target.toFixed(2)}: ${ratio >= target ? "met" : "MISSED"})`,
+    `${work}: ${ours.toPrecision(3)} s; ${peerName} ${theirs.toPrecision(3)} s; ${ratio.toFixed(2)} times as fast (target ${target.toFixed(2)}: ${ratio >= target ? "met" : "MISSED"})`,
   );
 }
 
@@ -129,7 +140,7 @@ const ROWS: Record<string, () => Promise<void>> = {
   },
   async alerts() {
     let peak = 0;
-    const onLog = (stays: number): Promise<number> =>
+    const onLog = (stays: number, repeats = REPEATS): Promise<number> =>
       inPage(async (visit) => {
         const [path, events_path] = [`log-${stays}.csv`, `events-${stays}.csv`];
         const seconds = await visit.study([path, events_path], {
@@ -146,9 +157,13 @@ const ROWS: Record<string, () => Promise<void>> = {
         });
         peak = Math.max(peak, (await visit.memory()).peak);
         return seconds;
-      });
-    const [tenth, whole] = [await onLog(10_000), await onLog(100_000)];
-    compare("Alerts from 2,000,000 scores", whole, "pandas", await peer("alerts"), 1);
+      }, repeats);
+    const tenth = await onLog(10_000);
+    const [whole, pandas] = await inTurns(
+      () => onLog(100_000, 1),
+      () => peer("alerts", 1),
+    );
+    compare("Alerts from 2,000,000 scores", whole, "pandas", pandas, 1);
     limit("Ten times the scores", whole / tenth, 12, "times the time");
     limit("Peak memory", peak, 1500, "MB");
   },
@@ -159,19 +174,21 @@ const ROWS: Record<string, () => Promise<void>> = {
       evaluation: { threshold: 0.2 },
     };
     const monitor = { by: "admitted:month", baseline_until: "2023-12-31" };
-    const time = (settings: StudySettings): Promise<number> => inPage((visit) => visit.study(["months.csv"], settings));
-    const [without, monitored] = [await time(plain), await time({ ...plain, monitor })];
+    const time = (settings: StudySettings): Promise<number> =>
+      inPage((visit) => visit.study(["months.csv"], settings), 1);
+    const [without, monitored] = await inTurns(
+      () => time(plain),
+      () => time({ ...plain, monitor }),
+    );
     console.log(`500,000 rows: ${without.toFixed(1)} s; monitored over 36 months: ${monitored.toFixed(1)} s`);
     limit("Monitoring", monitored / without, 1.5, "times the time");
   },
   async formula() {
-    compare(
-      "A formula on 1,000,000 rows",
-      await median(() => formulaScoring(folder)),
-      "NumPy",
-      await peer("formula"),
-      1,
+    const [ours, numpy] = await inTurns(
+      () => formulaScoring(folder),
+      () => peer("formula", 1),
     );
+    compare("A formula on 1,000,000 rows", ours, "NumPy", numpy, 1);
   },
   async wide() {
     const { added, file } = unusedColumnsCost(folder);

@@ -63,6 +63,8 @@ TEST_CASE("The same model is read from each way of printing it", "[coefficients]
            "Constant\t−4,6\r\nage\t0,035\r\nSex: male\t0,4\r\n",
            "\tOdds ratio\tβ (95% CI)\nIntercept\t\t−4·6 (−5·6 to −3·6)\nage\t1.04\t0·035 (0·02 to "
            "0·05)\nMale\t1.49\t0·4 (0 to 0·8)\n",
+           "Variable N Coefficient SE\nIntercept 600 -4.6 0.5\nage 600 0.035 0.006\nsexMale 310 0.4 0.2",
+           "Term\tOR\tlog(OR)\nIntercept\t\t-4.6\nage\t1.04\t0.035\nsexMale\t1.49\t0.4",
            "const;-4,6\nage;0,035\nsex=Male;0,4",
            "const,-4.6\nage,0.035\nsex_Male,0.4",
            "Intercept -4,6\nage 0,035\nsex (male) 0,4",
@@ -81,6 +83,10 @@ TEST_CASE("What a table does not settle is said, and never guessed in silence", 
   CHECK(ratios.formula.define.at("lp") == "ln(1.04) * age");
   CHECK(ratios.formula.predict == "lp");
   CHECK(ratios.notes.size() == 3);
+  for (const char* heading : {"Adjusted HR (95% CI)", "OR 95% CI", "OR, 95% CI", "RR (95% CI)", "Risk ratio"})
+    CHECK(sum_of(concat("Sign or symptom\t", heading, "\nage\t1.04 (1.01 to 1.07)")) == "ln(1.04) * age");
+  CHECK(sum_of("  coef exp(coef) se(coef) z Pr(>|z|)\nage 0.02 1.02 0.01 2 0.2\n\n"
+               "  exp(coef) exp(-coef) lower .95 upper .95\nage 1.02 0.98 1 1.04") == "0.02 * age");
   CHECK(pasted("  Estimate Std. Error t value Pr(>|t|)\n(Intercept) 1 1 1 1\nage 2 1 1 1").formula.predict == "lp");
   CHECK(formula_from_coefficients("sexMale 0.4", nullptr).formula.define.at("lp") == "0.4 * sexMale");
   CHECK(REFUSAL(pasted("age\nsex")).contains("No line has a term followed by its coefficient"));

@@ -120,6 +120,8 @@ TEST_CASE("Expressions have the values worked out by hand", "[formula]") {
       {"not x == 3", 1},
       {"!x | y & 0", 0},
       {"1 + !x", 1},
+      {"2·10^-3 * x", 0.004},
+      {"function(x = 50) {0.5*x} + 3", 4},
       {"(sex == 'male') + 2*(sex != “Female”)", 3},
       {"0.5*smoker + (smoker == TRUE)", 1.5},
       {"log10(`CRP (mg/L)`) + log2(x) + log(8, x) + Blood.Pressure", 125},
@@ -203,6 +205,7 @@ TEST_CASE("An error names its place, in characters", "[formula]") {
       {"rcs(x, 2, 1, 2, 3)", "7-8: With 3 knots, the term must be a whole number from 1 to 1."},
       {"rcs(x, 1, 1, y, 3)", "13-14: A knot must be a fixed number."},
       {"x + ln(0)", "4-9: This has no finite value."},
+      {"2 * not x + y", "4-9: It is unclear how much this denies."},
       {"x == NA", "0-7: Nothing equals NA."},
       {"1 + 2", "0-0: It uses no column"},
   }};
@@ -237,6 +240,10 @@ TEST_CASE("A fill value stands in everywhere but in missing()", "[formula]") {
   const Formula formula(
       {.predict = "x + 100*missing(x) + (sex == \"Male\")", .missing = {{{"x", "7"}, {"sex", "male"}}}});
   CHECK(formula.work_out({}).value == 108);
+  const FormulaText renamed{.define = {{{"c", "x"}}}, .predict = "c + 100*missing(c)", .missing = {{{"x", "7"}}}};
+  CHECK(Formula(renamed).work_out({}).value == 107);
+  CHECK(formula.work_out({{{{"X (mg/L)", "3"}, {"sex", "Male"}}}}).problem ==
+        "It gives \"X (mg/L)\", which is no input of the formula, and does not give \"x\".");
   CHECK(Formula({.predict = "x", .missing = {{{"y", "7"}}}})
             .flaws()
             .front()

@@ -381,6 +381,22 @@ const CASES = {
     /"root" is missing where it cannot be worked out, first at cohort.csv, line 2: "sqrt\(x\)" has no finite value/,
     (on) => given({ input: { derive: on ? "root=sqrt(x)" : "root=if(x > 0, sqrt(x), NA)" } }),
   ],
+  gap_taken_as_value: [
+    /takes "NA" in column "status" of cohort.csv as a value that is not "Dead", and not as missing/,
+    (on) =>
+      changed((_, i) => ({ status: ["Dead", "Alive", on ? "NA" : "None"][i % 3] }), {
+        input: { derive: 'died=status=="Dead"' },
+      }),
+  ],
+  derived_input_fixed: [
+    /paper takes "square", which is derived from "x" and stays as it is when that is stressed/,
+    (on) =>
+      given({
+        ...withFormula("logistic(x + square)"),
+        input: { derive: ["own=x", on ? "square=own^2" : "square=noise^2"] },
+        stress: { feature: "x" },
+      }),
+  ],
   held_in_range: [
     /A stress took "x" to values for which paper has no prediction/,
     (on) => given({ ...withFormula(`logistic(ln(x + ${on ? 3 : 30}))`), stress: { feature: "x" } }),

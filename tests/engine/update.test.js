@@ -165,3 +165,27 @@ test("the command offers an update, writes it, and clears it once it no longer h
   await place.wardcheck(0, "evaluate right.csv --recalibrate auto --output-dir out");
   assert.ok(!existsSync(place.at("out/prediction.updated.yaml")));
 });
+
+test("a new intercept is no update for risks that run backwards", async () => {
+  const reversed = TOO_HIGH.map((row) => ({ ...row, prediction: expit(-row.x) }));
+  const { method, status } = await updateOf(reversed, { update: { method: "intercept" } });
+  assert.deepEqual([method, status], ["none", "slope_not_positive"]);
+});
+
+test("four clusters give no test and no interval", async () => {
+  const rows = TOO_HIGH.map((row, i) => ({ ...row, site: i % 4 }));
+  const uncertainty = { cluster_column: "site" };
+  assert.equal((await updateOf(rows, { uncertainty })).status, "too_few_clusters");
+  const { slope, p_against_none } = await updateOf(rows, { uncertainty, update: { method: "logistic" } });
+  assert.deepEqual([slope.lower, slope.interval_status, p_against_none], [null, "skipped_min_samples", null]);
+});
+
+test("an old threshold close to 1 keeps the digits that set it apart from 1", async () => {
+  const update = await updateOf(
+    patients(1000, (x) => expit(0.2 * x)),
+    { update: { method: "logistic" }, evaluation: { threshold: 0.9 } },
+  );
+  const left = 1 - expit((logit(0.9) - update.intercept.estimate) / update.slope.estimate);
+  assert.ok(left < 5e-4);
+  assertNear((1 - update.same_decisions.threshold) / left, 1, 0.01);
+});

@@ -21,7 +21,7 @@ Replay Ward::replay(std::span<const double> scores, double threshold) const {
     const size_t before = alerts.size();
     Time quiet_until = -HUGE_VAL;
     for (uint32_t row = stay.begin; row < stay.end; ++row) {
-      if (times[row] < quiet_until || !(scores[row] >= threshold)) continue;
+      if (!(scores[row] >= threshold) || times[row] < quiet_until) continue;
       alerts.push_back(row);
       quiet_until = times[row] + snooze_;
     }

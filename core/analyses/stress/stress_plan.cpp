@@ -26,6 +26,24 @@ void plan_blackout(const StressRequest& request, const Perturbation& everyone, S
   plan.total_blackout = blacked_out(everyone, columns);
 }
 
+void note_derived_inputs(const StressRequest& request, const std::string& feature) {
+  const auto& [study, cohort, options, notices] = request;
+  for (const Model& model : study.models) {
+    const Strings inputs = model.can_be_stressed() ? model.input_columns() : Strings{};
+    for (const std::string& input : inputs) {
+      const Strings& sources = cohort.table->column(input, "").made_from();
+      const auto stressed = std::ranges::find_if(sources, [&](const std::string& source) {
+        return source == feature || (options.scan && includes(inputs, source));
+      });
+      if (stressed == sources.end()) continue;
+      notify(notices, StressNotice::derived_input_fixed, model.name, " takes ", in_quotes(input),
+             ", which is derived from ", in_quotes(*stressed),
+             " and stays as it is when that is stressed. So the tests may understate the harm. In a formula, work it "
+             "out under define.");
+    }
+  }
+}
+
 void plan_jitter(const StressRequest& request, const Perturbation& everyone, StressPlan& plan) {
   const auto& [study, cohort, options, notices] = request;
   if (options.jitter_draws == 0) return;
@@ -135,6 +153,7 @@ StressPlan plan_stress(const StressRequest& request) {
     plan_jitter(request, everyone, plan);
     plan_unit_mix_up(request, plan);
   }
+  note_derived_inputs(request, plan.feature);
   plan_flipper(request, plan);
   return plan;
 }

@@ -8,7 +8,7 @@
 namespace wardcheck {
 
 WARDCHECK_ENUM(StressNotice, stress_needs_a_model, feature_not_used, text_feature, constant_feature, jitter_rounded,
-               no_cutoff, no_flipper_pairs, cannot_be_missing, scan_sampled)
+               no_cutoff, no_flipper_pairs, cannot_be_missing, scan_sampled, derived_input_fixed)
 
 // The status of a blackout that leaves a model with no score.
 constexpr std::string_view kCannotBeMissing = "cannot_be_missing";

@@ -20,7 +20,7 @@ double p_of(double chi_square, size_t degrees) {
 }  // namespace
 
 std::string_view status_of(const CalibrationFit& fit) {
-  return fit.status == kEvaluated && fit.coefficients.size() > 1 && fit.coefficients[1] <= 0 ? "slope_not_positive"
+  return fit.status == kEvaluated && fit.coefficients.size() > 1 && fit.coefficients[1] <= 0 ? kSlopeNotPositive
                                                                                              : fit.status;
 }
 

@@ -9,6 +9,7 @@ namespace wardcheck {
 
 WARDCHECK_ENUM(UpdateMethod, none, intercept, logistic)
 
+constexpr std::string_view kSlopeNotPositive = "slope_not_positive";
 constexpr double kClosedTestLevel = 0.05;
 
 struct UpdateFits {

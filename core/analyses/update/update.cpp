@@ -16,6 +16,13 @@ Estimate fixed_at(double value) {
   return {.estimate = value, .status = std::string(kEvaluated), .interval_status = "fixed"};
 }
 
+// Near 1, the digits that matter are those of what is left.
+double as_typed(double threshold) {
+  constexpr double kNearOne = 0.99;
+  if (threshold < kNearOne) return plain_number(rounded(threshold));
+  return std::round((1 - plain_number(rounded(1 - threshold))) * 1e14) / 1e14;
+}
+
 class ModelUpdate {
  public:
   ModelUpdate(const Study& study, size_t model, const std::string& asked)
@@ -51,7 +58,7 @@ class ModelUpdate {
     update_.brier_change = study_->estimate(brier_change_->front().second);
     if (!has_threshold) return update_;
     const Thresholds old(truth(), risks(), true);
-    const double typed = plain_number(rounded(update_.threshold_on_old_scale));
+    const double typed = as_typed(update_.threshold_on_old_scale);
     update_.same_decisions = SameDecisions{typed, old.at(threshold()).counts, old.at(typed).counts};
     return update_;
   }
@@ -62,9 +69,17 @@ class ModelUpdate {
   [[nodiscard]] double threshold() const { return scored_->thresholds.front(); }
   Doubles& held_out(UpdateMethod method) { return held_out_.at(static_cast<size_t>(method)); }
 
+  // Sandwich errors from a handful of clusters are far too small.
+  [[nodiscard]] bool has_few_clusters() const {
+    const Rows& cluster_of = study_->current.cluster_of;
+    return !cluster_of.empty() && count_numbers(cluster_of) < study_->intervals.min_samples;
+  }
+
   [[nodiscard]] Estimate coefficient(const CalibrationFit& fit, size_t index) const {
-    Statistic statistic{.point = fit.coefficients[index], .status = kEvaluated, .withheld = "disabled"};
-    if (study_->intervals.enabled) {
+    Statistic statistic{.point = fit.coefficients[index],
+                        .status = kEvaluated,
+                        .withheld = study_->intervals.enabled ? "skipped_min_samples" : "disabled"};
+    if (study_->intervals.enabled && !has_few_clusters()) {
       statistic.formula = wald(statistic.point, std::sqrt(fit.covariance[index][index]), study_->intervals.level);
       statistic.formula_method = study_->current.cluster_of.empty() ? "wald" : "sandwich_wald";
     }
@@ -76,10 +91,13 @@ class ModelUpdate {
     const auto fit_for = [&](UpdateMethod method) -> const CalibrationFit& {
       return method == UpdateMethod::intercept ? fits.intercept : fits.logistic;
     };
-    update_.p_against_none = fits.p_against_none;
-    update_.p_against_intercept = fits.p_against_intercept;
-    update_.status = status_of(fit_for(asked_));
-    if (update_.status == kEvaluated && is_tested_ && std::isnan(fits.p_against_none))
+    if (!has_few_clusters()) {
+      update_.p_against_none = fits.p_against_none;
+      update_.p_against_intercept = fits.p_against_intercept;
+    }
+    // A new intercept cannot mend risks that run backwards.
+    update_.status = status_of(status_of(fits.logistic) == kSlopeNotPositive ? fits.logistic : fit_for(asked_));
+    if (update_.status == kEvaluated && is_tested_ && std::isnan(update_.p_against_none))
       update_.status = "too_few_clusters";
     if (update_.status != kEvaluated) return;
     update_.method = is_tested_ ? fits.closed_test() : asked_;

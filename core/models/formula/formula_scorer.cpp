@@ -6,14 +6,6 @@
 namespace wardcheck {
 namespace {
 
-Rows without_value(const Doubles& values) {
-  Rows lost;
-  for (uint32_t i = 0; i < values.size(); ++i) {
-    if (!std::isfinite(values[i])) lost.push_back(i);
-  }
-  return lost;
-}
-
 Variant unchanged(Variant rows) {
   rows.altered.clear();
   if (rows.far_rows.empty()) return rows;

@@ -27,7 +27,7 @@ const flags = ({ tp, fp }: Confusion): string => `${count(tp + fp)} (${count(tp)
 export const sentences: Record<UpdateFinding, Sentence> = {
   update_impossible: (f) => `It cannot be updated: ${statusWords(f.value.status)}.`,
   update_not_needed: (_, model) =>
-    `It is kept as it is, since a new intercept and slope are not shown to fit better (${p(updateOf(model).p_against_none)}). With few events, a real fault could pass this test.`,
+    `It is kept as it is, since a new intercept and slope are not shown to fit better (${p(updateOf(model).p_against_none)}). The fewer the events, the larger the fault that this test can miss.`,
   update_made: (_, model) => {
     const { method, handover } = updateOf(model);
     return `With a ${METHOD_NAMES[method].toLowerCase()}, ${changedRisks(handover as Handover)}. The ranking is unchanged, and so is AUROC.`;
@@ -69,7 +69,7 @@ export function heldOutGrid({ name, threshold_is_default }: ModelReport, { metho
         : [];
     }),
     footnote:
-      "Ten-fold cross-validation. It says how an update does in patients like these, and not at another site or time.",
+      "Cross-validation in up to ten folds. It says how each update does in patients like these, and not at another site or time.",
   };
 }
 
@@ -108,6 +108,6 @@ export function methods(report: Report): string[] {
       ? `by the closed test of Vergouwe and colleagues (2017), with ${tests} at 5%`
       : `with a new intercept${asked === "logistic" ? " and slope" : ""}`;
   return [
-    `Updates were made on the log odds ${how}, and judged by ten-fold cross-validation${report.cohort.clusters === null ? "" : ` of whole ${personOf(report)}s`}.`,
+    `Updates were made on the log odds ${how}, and judged by cross-validation in up to ten folds${report.cohort.clusters === null ? "" : ` of whole ${personOf(report)}s`}.`,
   ];
 }
