@@ -143,7 +143,8 @@ void Binding::check_numbers(std::span<const uint32_t> rows, Notices& notices) co
       const std::string_view word = column.text(read.unread.front());
       problems.add({Cause::bad_cell, owner_.setting, table_->name()}, owner_.name, " takes ", in_quotes(column.name()),
                    " as a number, but in ", table_->name(), " it holds words such as ", in_quotes(word),
-                   ". Test for one, as in (", written_name(source.input->name), " == ", in_quotes(word), ").");
+                   ". Test for one in quotes, as in (", written_name(source.input->name), " == ", in_quotes(word),
+                   ").");
       continue;
     }
     problems.attempt([&] { std::ignore = table_->checked_numbers(column, rows); });

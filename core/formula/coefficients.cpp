@@ -175,12 +175,12 @@ std::vector<Row> rows_among_spaces(const Strings& body, const Heading& heading) 
   });
 }
 
-std::string summand(const Row& row, Scale scale, const Table* cohort, bool is_first) {
+std::string summand(const Row& row, const std::string& term, Scale scale, bool is_first) {
   const bool is_negative = row.value.starts_with('-');
   const std::string size =
       scale == Scale::ratio ? concat("ln(", row.value, ")") : row.value.substr(is_negative ? 1 : 0);
   const std::string sign = is_first ? concat(is_negative ? "-" : "") : concat(is_negative ? "\n- " : "\n+ ");
-  return concat(sign, size, is_intercept(row.term) ? "" : concat(" * ", expression_of_term(row.term, cohort)));
+  return concat(sign, size, is_intercept(row.term) ? "" : concat(" * ", term));
 }
 
 void choose_link(const std::string& preamble, bool has_intercept, PastedFormula& pasted) {
@@ -224,7 +224,10 @@ PastedFormula formula_from_coefficients(std::string_view pasted, const Table* co
       continue;
     }
     has_intercept = has_intercept || is_intercept(rows[i].term);
-    sum += summand(rows[i], heading.scale, cohort, sum.empty());
+    const std::string term = expression_of_term(rows[i].term, cohort);
+    sum += summand(rows[i], term, heading.scale, sum.empty());
+    if (const std::string doubt = doubt_about(rows[i].term, term, cohort); !doubt.empty())
+      result.notes.push_back(doubt);
   }
   if (sum.empty())
     refuse({Cause::invalid_document},

@@ -127,7 +127,9 @@ ExampleResult Formula::work_out(const WorkedExample& example) const {
         concat("Its prediction must be a number, such as 0.26 or 26%, not ", in_quotes(example.prediction), ".");
   if (result.agrees == false && result.problem.empty()) {
     result.problem = concat("The formula gives ", rounded(result.value), ", but the example says ", example.prediction,
-                            ". Check each coefficient, sign and unit against the paper.");
+                            std::abs((100 * result.value) - printed.value) < printed.last_digit
+                                ? ". If that is a percentage, add its % sign."
+                                : ". Check each coefficient, sign and unit against the paper.");
   }
   return result;
 }

@@ -55,7 +55,7 @@ FormulaReview review_formula(const FormulaText& text, const Table* cohort) {
       if (use.name != name) continue;
       for (const Span& span : use.spans) input.places.push_back(formula.evaluator().program().place_of(span));
       for (const auto& word : use.tested) {
-        if (!includes(collect(input.words, fold), fold(word))) input.words.push_back(word);
+        if (!includes(collect(input.words, fold), fold(word))) input.tested.push_back(word);
       }
       if (column != nullptr && column->size() == cohort->size())
         try_column(formula.evaluator().program(), use, *cohort, input);

@@ -16,13 +16,14 @@ struct ReviewedInput {
   std::vector<TextPlace> places;
   std::string column;  // empty if the cohort has none by this name
   Strings nearest;     // the likeliest columns, in that case
-  Strings words;       // values that an example might give it, unless it is a number
+  Strings words;       // the column's values, unless it is a number
+  Strings tested;      // other values that the formula tests it for
   // The 5th, 50th and 95th percentiles, by which a wrong unit shows. Empty unless it is a number.
   Doubles spread;
   size_t missing = 0;
   std::string problem;  // what a run would refuse
   Strings notes;
-  WARDCHECK_FIELDS(ReviewedInput, name, places, column, nearest, words, spread, missing, problem, notes)
+  WARDCHECK_FIELDS(ReviewedInput, name, places, column, nearest, words, tested, spread, missing, problem, notes)
 };
 
 struct FormulaReview {

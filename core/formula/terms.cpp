@@ -4,6 +4,7 @@
 #include "formula/parser.h"
 #include "formula/tokens.h"
 #include "outcomes/classes.h"
+#include "table/number.h"
 
 namespace wardcheck {
 namespace {
@@ -92,6 +93,36 @@ Found as_level_of_cohort(std::string_view term, const Table& cohort) {
   return longest.second || alone.size() != 1 ? longest.second : alone.front();
 }
 
+// The words of a term, without the marks that a paper sets round them.
+Strings words_of(std::string_view term) {
+  std::string text = replaced(term, "–", "-");
+  std::ranges::replace_if(text, [](char c) { return c == '(' || c == ')' || c == ','; }, ' ');
+  Strings words = split(replaced(text, " to ", "-"), ' ');
+  std::erase(words, "");
+  return words;
+}
+
+// Such as "Age (per 10 years)", "Age 65–74" or "log creatinine". As a name, each would lose its meaning to the column
+// that is chosen for it.
+Found as_phrase(std::string_view term) {
+  const Strings words = words_of(term);
+  const auto name = [&](size_t begin, size_t end) {
+    return written_name(join(std::span(words).subspan(begin, end - begin), " "));
+  };
+  const auto is_number = [](const std::string& text) { return std::isfinite(plain_number(text)); };
+  for (size_t i = 1; i < words.size(); ++i) {
+    const Strings ends = split(words[i], '-');
+    if (ends.empty() || !is_number(ends.front())) continue;
+    if (i > 1 && fold(words[i - 1]) == "per")
+      return ends.front() == "1" ? name(0, i - 1) : concat(name(0, i - 1), " / ", ends.front());
+    if (ends.size() == 2 && is_number(ends.back()))
+      return concat("(", ends.front(), " <= ", name(0, i), " <= ", ends.back(), ")");
+  }
+  const bool is_function = words.size() > 1 && !term.substr(0, term.find(' ')).contains('(') &&
+                           includes(Strings{"log", "ln", "log10", "log2", "sqrt"}, fold(words.front()));
+  return is_function ? concat(fold(words.front()), "(", name(1, words.size()), ")") : Found{};
+}
+
 Found as_one_factor(std::string_view term, const Table* cohort) {
   if (const std::string name = bare_name(term); cohort != nullptr && cohort->find(name) != nullptr)
     return written_name(name);
@@ -114,9 +145,27 @@ std::string expression_of_term(std::string_view term, const Table* cohort) {
                                factor.contains("≥") || factor.contains("≤") || factor.contains("²");
     return as_one_factor(factor, cohort)
         .or_else([&] { return is_arithmetic ? as_expression(factor) : Found{}; })
+        .or_else([&] { return as_phrase(factor); })
         .value_or(written_name(bare_name(factor)));
   };
   return join(collect(is_whole ? Strings{std::string(term)} : split(term, ':'), of_factor), " * ");
+}
+
+std::string doubt_about(std::string_view term, std::string_view expression, const Table* cohort) {
+  if (cohort != nullptr && cohort->find(bare_name(term)) != nullptr) return "";
+  if (expression.contains(" <= ") && !term.contains("<"))
+    return concat(in_quotes(term),
+                  " includes both ends. If your values have decimals, close the gap to the next band.");
+  if (expression.starts_with("log("))
+    return concat(in_quotes(term), " is taken as a natural logarithm. If the paper's is to base 10, write log10.");
+  const Strings words = words_of(term);
+  const auto says_more = [](const std::string& word) {
+    return is_digit(word.front()) || includes(Strings{"sd", "log", "ln", "squared", "decade"}, fold(word));
+  };
+  if (expression == written_name(term) && std::ranges::any_of(words, says_more))
+    return concat(in_quotes(term),
+                  " is taken as a plain name. If it states a unit, a band or a function, write that into the formula.");
+  return "";
 }
 
 }  // namespace wardcheck

@@ -68,7 +68,8 @@ Columns read_score_columns(const Model& model, const Strings& names, const Varia
     if (std::abs(sum - 1) > 1e-2 + 1e-9) {
       refuse({Cause::bad_scores, "input.prediction_columns", table.name()}, variant.describe(row),
              " has class probabilities that sum to ", rounded(sum),
-             ", not 1. Check that there is a column for every class.");
+             ", not 1. Check that there is a column for every class, and that they are given as one model's "
+             "(--prediction-columns).");
     }
   }
   return collect(model.layout(read.size()).positions, [&](uint32_t position) { return std::move(read[position]); });

@@ -63,6 +63,14 @@ Strings classes_named_by(const Strings& columns, const Strings& values) {
   return count_distinct(labels) == columns.size() ? labels : Strings{};
 }
 
+std::string quoted_outcomes(const OutcomeCells& cells) {
+  constexpr size_t kMostCounted = 200;
+  constexpr size_t kShown = 8;
+  const Strings values = distinct_outcomes(cells, kMostCounted);
+  if (values.size() <= kMostCounted) return quoted_list(values, kShown);
+  return quoted_list(std::span(values).first(kShown)) + " and many more";
+}
+
 Strings distinct_outcomes(const OutcomeCells& cells, size_t most) {
   std::unordered_set<std::string_view> seen;
   std::map<std::string, std::string> by_key;

@@ -26,6 +26,8 @@ bool counts_from_zero(const Strings& classes);
 // The distinct values of an outcome column, each as it is first spelt, in the order of their keys.
 // Stops after one more than `most`.
 Strings distinct_outcomes(const OutcomeCells& cells, size_t most);
+// The same in quotes, for a message. It says how many more there are only if it has counted them all.
+std::string quoted_outcomes(const OutcomeCells& cells);
 // The value that each column's name ends in, as p_low does in "low". Empty unless each has one of its own.
 Strings classes_named_by(const Strings& columns, const Strings& values);
 

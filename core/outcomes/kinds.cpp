@@ -36,7 +36,7 @@ TaskChoice infer_task(const OutcomeColumns& outcome, const TaskHints& hints) {
   if (!numbers || (values.size() <= kFewValues &&
                    (!all_numbers(values, false) || (all_numbers(values, true) && !hints.predicts_values)))) {
     refuse({Cause::ambiguous, "input.target_column", cells.table->name(), mends_for_strays(cells, {"0", "1"})},
-           cells.place(), " has the values ", quoted_list(values), ", so the task is unclear. ",
+           cells.place(), " has the values ", quoted_outcomes(cells), ", so the task is unclear. ",
            "Check that it is the outcome column (--target). If there should be two classes, correct the others or list "
            "them as missing (--missing-outcome); else set the task (--task). Multiclass needs a score for each class.");
   }

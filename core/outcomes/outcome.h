@@ -10,7 +10,7 @@
 namespace wardcheck {
 
 WARDCHECK_ENUM(OutcomeNotice, task_inferred, positive_class_assumed, positive_output_assumed, class_order_assumed,
-               one_class, auroc_below_chance, constant_scores, risks_clipped)
+               one_class, auroc_below_chance, constant_scores, risks_clipped, fitted_here)
 
 class OutcomeKind;
 

@@ -28,6 +28,21 @@ std::vector<Mend> as_percent(const Study& study, double threshold) {
   return {{"evaluation.threshold", rounded(threshold / 100)}};
 }
 
+void check_threshold_of_ranking(const Model& model, const Scored& scored, Notices& notices) {
+  const double threshold = scored.thresholds.front();
+  const Doubles& scores = scored.scores.front();
+  const auto is_whole = [](double score) { return score == std::round(score); };
+  if (const Moments range = moments(scores); threshold > range.max || threshold < range.min) {
+    notify(notices, StudyNotice::threshold_out_of_range, "The threshold ", threshold, " is outside ", model.name,
+           "'s scores, which run from ", rounded(range.min), " to ", rounded(range.max),
+           ". Give it a threshold of its own.");
+  } else if (threshold > 0 && threshold < 1 && std::ranges::all_of(scores, is_whole)) {
+    notify(notices, StudyNotice::threshold_between_points, "The threshold ", threshold, " looks like a risk, but ",
+           model.name,
+           " gives points, so it flags everyone with 1 or more. Give it a threshold of its own, in points.");
+  }
+}
+
 void check_thresholds(const Study& study, Notices& notices) {
   const bool some_rank = !std::ranges::all_of(study.current.scored, &Scored::probabilities);
   for (size_t i = 0; i < study.models.size(); ++i) {
@@ -43,12 +58,7 @@ void check_thresholds(const Study& study, Notices& notices) {
              "use.");
     }
     const double threshold = scored.thresholds.front();
-    if (const Moments range = moments(scored.scores.front());
-        !scored.probabilities && !model.threshold_is_default && (threshold > range.max || threshold < range.min)) {
-      notify(notices, StudyNotice::threshold_out_of_range, "The threshold ", threshold, " is outside ", model.name,
-             "'s scores, which run from ", rounded(range.min), " to ", rounded(range.max),
-             ". Give it a threshold of its own.");
-    }
+    if (!scored.probabilities && !model.threshold_is_default) check_threshold_of_ranking(model, scored, notices);
     if (!study.kind().predicts_risks || !scored.probabilities || !(threshold < 0 || threshold > 1)) continue;
     if (!some_rank)
       refuse({Cause::invalid_setting, "evaluation.threshold", "", as_percent(study, threshold)},

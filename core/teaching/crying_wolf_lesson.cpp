@@ -1,5 +1,6 @@
 // Why testing everything every month raises alarms when nothing has changed.
 #include "analyses/monitor/shift.h"
+#include "metrics/describe.h"
 #include "teaching/made_up.h"
 #include "teaching/topics.h"
 
@@ -22,13 +23,20 @@ LessonResult watch_steady_hospitals(const Choices& choices) {
   LessonResult result;
   Doubles furthest(kHospitals);
   std::array<std::vector<BandPoint>, 2> alarmed;
-  std::vector<BandPoint> first_hospital;
+  std::vector<BandPoint> tests;
+  // The hospital that is drawn is the middle one by its furthest test so far, and so is typical of them.
+  Doubles so_far(kHospitals);
+  for (size_t test = 0; test < months * measures; ++test) {
+    for (size_t hospital = 0; hospital < kHospitals; ++hospital)
+      so_far[hospital] = std::max(so_far[hospital], std::abs(at(hospital, test % months, test / months)));
+  }
+  const size_t typical = ascending_order(so_far)[kHospitals / 2];
   for (size_t month = 0; month < kMonths; ++month) {
     const auto x = static_cast<double>(month + 1);
     for (size_t measure = 0; measure < measures; ++measure) {
       for (size_t hospital = 0; hospital < kHospitals; ++hospital)
         furthest[hospital] = std::max(furthest[hospital], std::abs(at(hospital, month, measure)));
-      if (month < months) first_hospital.push_back({x, at(0, month, measure)});
+      if (month < months) tests.push_back({x, at(typical, month, measure)});
     }
     for (size_t rule = 0; rule < limits.size(); ++rule)
       alarmed.at(rule).push_back(
@@ -39,7 +47,7 @@ LessonResult watch_steady_hospitals(const Choices& choices) {
                      {"budgeted", alarmed[1][months - 1].y},
                      {"usual_limit", limits[0]},
                      {"budgeted_limit", limits[1]}}};
-  result.curves = {{{"each_tested", alarmed[0]}, {"budgeted", alarmed[1]}, {"one_hospital", first_hospital}}};
+  result.curves = {{{"each_tested", alarmed[0]}, {"budgeted", alarmed[1]}, {"one_hospital", tests}}};
   return result;
 }
 

@@ -43,7 +43,7 @@ AIC: 470.52
         "0.7 * "
         "(ward == \"High dependency\") + 0.001 * age^2 + 0.25 * (age >= 65) - 0.01 * age * (sex == \"Male\")");
   CHECK(pasted(summary).formula.predict == "logistic(lp)");
-  CHECK(pasted(summary).notes.front().contains("smokerYes"));
+  CHECK(join(pasted(summary).notes, " ").contains("smokerYes"));
   CHECK(Formula(pasted(summary).formula).flaws().empty());
 }
 
@@ -74,6 +74,16 @@ TEST_CASE("The same model is read from each way of printing it", "[coefficients]
     CAPTURE(text);
     CHECK(sum_of(text) == "-4.6 + 0.035 * age + 0.4 * (sex == \"Male\")");
   }
+}
+
+TEST_CASE("A paper's units, bands and logarithms are kept", "[coefficients]") {
+  for (const char* term : {"Age (per 10 years)", "Age, per 10-year increase", "Age per 10 y"})
+    CHECK(sum_of(concat(term, "\t0.35")) == "0.35 * Age / 10");
+  CHECK(sum_of("Age ≥ 75\t2\nAge 65–74\t1") == "2 * (Age ≥ 75) + 1 * (65 <= Age <= 74)");
+  CHECK(pasted("Age 65 to 74 years\t1").notes.front().contains("includes both ends"));
+  CHECK(sum_of("log serum urea\t0.9") == "0.9 * log(`serum urea`)");
+  CHECK(pasted("log serum urea\t0.9").notes.front().contains("natural logarithm"));
+  CHECK(pasted("Age (per SD)\t0.9").notes.front().contains("is taken as a plain name"));
 }
 
 TEST_CASE("What a table does not settle is said, and never guessed in silence", "[coefficients]") {

@@ -233,6 +233,7 @@ TEST_CASE("An example must agree to within its last printed digit", "[formula]")
   for (const char* printed : {"0.27", "0.260", "0.24", "26", "26.0%", "about 0.26"})
     CHECK(worked("x", "0.25749", printed).agrees == false);
   CHECK(worked("x + 1", "4", "4").problem.starts_with("The formula gives 5, but the example says 4."));
+  CHECK(worked("x", "0.608", "60.8").problem.ends_with("If that is a percentage, add its % sign."));
   CHECK(worked("ln(x)", "", "1").problem == "The formula gives no prediction: \"x\" is missing.");
 }
 

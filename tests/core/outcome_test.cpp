@@ -62,6 +62,11 @@ TEST_CASE("The positive class comes from the settings or the model, and is never
   CHECK(assumed.notices == Strings{"positive_class_assumed"});
 }
 
+TEST_CASE("A refusal counts all the outcome's values", "[outcome]") {
+  CHECK(REFUSAL(read({"a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m", "n"}))
+            .contains("\"h\" and 6 more,"));
+}
+
 TEST_CASE("A stray code in a 0/1 outcome is refused, not taken for a measurement", "[outcome]") {
   CHECK(REFUSAL(read({"0", "1", "9"})) ==
         "[input.target_column] cohort.csv, column \"y\" has the values \"0\", \"1\", \"9\", so the task is unclear. "

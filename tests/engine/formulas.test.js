@@ -129,7 +129,7 @@ test("a file that YAML would misread is refused with its way out", async () => {
   );
   assert.match(
     await refusal(formulaFile("predict: logistic(0.4*sex)")),
-    /holds words such as "Male"\. Test for one, as in \(sex == "Male"\)/,
+    /holds words such as "Male"\. Test for one in quotes, as in \(sex == "Male"\)/,
   );
 });
 

@@ -259,6 +259,14 @@ const CASES = {
     (on) => changed((_, i) => !i && { prediction: on ? 1.1 : 1 }),
   ],
   risks_clipped: [/2 risks of exactly 0 or 1/, (on) => changed((_, i) => i < 2 && { prediction: on ? i : 0.001 })],
+  fitted_here: [
+    /O\/E ratio of 1 to five decimals/,
+    (on) => changed((_, i) => ({ target: i % 2, prediction: on ? 0.500001 : 0.5001 })),
+  ],
+  threshold_between_points: [
+    /The threshold 0.2 looks like a risk, but prediction gives points, so it flags everyone with 1 or more/,
+    (on) => changed((_, i) => ({ prediction: i % 4 }), { evaluation: { threshold: on ? 0.2 : 2 } }),
+  ],
   constant_scores: [/every patient the same score/, (on) => changed((_, i) => (on || i > 0) && { prediction: 0.3 })],
   auroc_below_chance: [/AUROC below 0.5/, (on) => changed(({ x }) => ({ prediction: on ? expit(-x) : 0.3 }))],
   one_class: [/of cohort.csv has the same outcome/, (on) => changed((_, i) => ({ target: on || i > 0 ? 0 : 1 }))],

@@ -21,7 +21,7 @@ export const cryingWolf: Lesson<"crying-wolf"> = {
     return (
       <>
         <Chart
-          title="One hospital's tests"
+          title="A typical hospital's tests"
           caption="Each dot is one measure in one month. A dot beyond a limit is a false alarm."
           x={{ label: "Month", domain: [0, 12.5] }}
           y={{ label: "Standard errors from the baseline", domain: [-4.5, 4.5] }}

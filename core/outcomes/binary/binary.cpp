@@ -29,7 +29,7 @@ Strings guess_labels(const OutcomeCells& cells, const ClassHints& hints, Notices
     // Going on with 0 and 1 gives a better refusal, which names the first stray value and its line.
     if (find_class(values, "0") && find_class(values, "1")) return {"0", "1"};
     refuse({Cause::bad_cell, "input.target_column", cells.table->name()}, cells.place(), " has the values ",
-           quoted_list(values),
+           quoted_outcomes(cells),
            ", but a binary outcome has two. Check that it is the outcome column (--target); if so, correct the others "
            "or change the task (--task).");
   }
@@ -57,6 +57,13 @@ void note_oddities(const Appraisal& appraisal, Notices& notices) {
   if (certain > 0 && appraisal.scored.probabilities) {
     notify(notices, OutcomeNotice::risks_clipped, appraisal.model, " gives ", counted(certain, "risk"),
            " of exactly 0 or 1. For the calibration slope, intercept and curve alone, they are moved in by 1e-8.");
+  }
+  // Chance hardly ever brings O/E this near. Only made-up rows give exactly 1.
+  const Estimate* const oe_ratio = appraisal.metrics.find("oe_ratio");
+  if (const double gap = oe_ratio == nullptr ? kMissing : std::abs(oe_ratio->estimate - 1); gap > 1e-12 && gap < 5e-6) {
+    notify(notices, OutcomeNotice::fitted_here, appraisal.model,
+           " has an O/E ratio of 1 to five decimals, as it would if it had been fitted or updated on the patients of ",
+           appraisal.file, ". If so, its calibration here shows nothing. Check it on other patients.");
   }
 }
 

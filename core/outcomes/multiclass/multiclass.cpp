@@ -27,7 +27,7 @@ Strings guess_labels(const OutcomeCells& cells, const ClassHints& hints, Notices
     return counting;
   }
   refuse({Cause::ambiguous, kLabelsSetting, cells.table->name()}, cells.place(), " has the classes ",
-         quoted_list(values),
+         quoted_outcomes(cells),
          hints.of_models.empty() ? "" : concat(", but the model has ", quoted_list(hints.of_models.front())),
          ". Give the classes (--class-labels) in the order of the scores.");
 }

@@ -120,7 +120,8 @@ export function InputsTable(props: Props): JSX.Element {
           <tbody>
             {review.inputs.map((input, row) => {
               const { name } = input;
-              const list = input.words.length > 0 ? `formula-words-${row}` : undefined;
+              const words = [...new Set([...input.words, ...input.tested])];
+              const list = words.length > 0 ? `formula-words-${row}` : undefined;
               return (
                 <tr key={name}>
                   <th scope="row">{name}</th>
@@ -128,7 +129,7 @@ export function InputsTable(props: Props): JSX.Element {
                     <ColumnOf {...props} input={input} />
                     {list && (
                       <datalist id={list}>
-                        {input.words.map((word) => (
+                        {words.map((word) => (
                           <option key={word} value={word} />
                         ))}
                       </datalist>

@@ -22,7 +22,7 @@ export function OfferToUpdate({ desk, report }: { desk: Desk; report: Report }):
       </button>
       <small>
         It refits the risks{report.models.length > 1 ? ` of ${listed(mayBeUpdated(report))}` : ""} to these patients,
-        and keeps the ranking.
+        and keeps the ranking. Check the inputs and their units first, since an update would hide a mistake there.
       </small>
     </div>
   );
@@ -43,6 +43,18 @@ export function UpdatedModels({ study, report }: { study: OpenStudy; report: Rep
         {[...files].map(([name, content]) => (
           <Download key={name} label={name} name={name} holds="updated" make={() => content} />
         ))}
+        {report.models.map(
+          ({ name, update }, i) =>
+            update?.handover && (
+              <Download
+                key={name}
+                label={`The SQL for ${name}`}
+                name={`update-${i + 1}.sql`}
+                holds="updated"
+                make={() => new Blob([update.handover?.sql ?? ""])}
+              />
+            ),
+        )}
       </div>
       <Problem message={problem} />
     </Part>

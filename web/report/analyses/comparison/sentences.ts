@@ -35,7 +35,9 @@ export const sentences: Record<ComparisonFinding, Sentence> = {
   a_better: (f, _, report) => `${f.model} is better than ${f.detail}${beyondMargin(f, report)}: ${lead(f, report)}`,
   b_better: (f, _, report) => `${f.detail} is better than ${f.model}${beyondMargin(f, report)}: ${lead(f, report)}`,
   inconclusive: (f, _, report) =>
-    `Neither ${f.model} nor ${f.detail} is shown to be better${beyondMargin(f, report)}: ${lead(f, report)}${doubtWords(f)}`,
+    f.subject === "auroc" && f.value.estimate === 0
+      ? `${f.model} and ${f.detail} have the same AUROC, which judges only the ranking. Their risks may still differ, so compare them on the other measures.`
+      : `Neither ${f.model} nor ${f.detail} is shown to be better${beyondMargin(f, report)}: ${lead(f, report)}${doubtWords(f)}`,
   noninferior: (f, _, report) => `${f.model} is no worse than ${f.detail}, to within ${allowance(f, report)}.`,
   not_shown_noninferior: (f, _, report) =>
     `${f.model} is not shown to be as good as ${f.detail}, to within ${allowance(f, report)}.`,

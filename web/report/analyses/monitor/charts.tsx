@@ -19,7 +19,7 @@ export function ControlChart({ series, periods }: { series: WatchedSeries; perio
   return (
     <Chart
       title={`${capitalised(watchedName(series))}${series.column === null ? "" : `, ${placeName(series)}`}`}
-      caption={`Grey: the baseline, and about how far one period can stray with no alarm.${series.spells.length > 0 ? " Red: an alarm stands, on this period or on several together." : ""}`}
+      caption={`Grey: the baseline, and about how far one period alone can stray with no alarm.${series.spells.length > 0 ? " Red: an alarm stands, on this period or on several together." : ""}`}
       x={{
         label: firstWatched > 0 ? "The baseline ends at the dotted line" : "Period",
         names: periods.map(({ label }) => label),

@@ -25,7 +25,10 @@ function changedRisks({ test_values: values, scale }: Handover): string {
 const flags = ({ tp, fp }: Confusion): string => `${count(tp + fp)} (${count(tp)} with the outcome)`;
 
 export const sentences: Record<UpdateFinding, Sentence> = {
-  update_impossible: (f) => `It cannot be updated: ${statusWords(f.value.status)}.`,
+  update_impossible: ({ value: { status } }) =>
+    status === "not_a_probability"
+      ? "It gives points or ranks, and only risks can be updated. For a risk at each number of points, update a formula such as logistic(points - 3) with a new intercept and slope."
+      : `It cannot be updated: ${statusWords(status)}.`,
   update_not_needed: (_, model) =>
     `It is kept as it is, since a new intercept and slope are not shown to fit better (${p(updateOf(model).p_against_none)}). The fewer the events, the larger the fault that this test can miss.`,
   update_made: (_, model) => {
