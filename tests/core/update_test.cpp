@@ -33,7 +33,7 @@ TEST_CASE("The closed test changes about one calibrated model in twenty, with cl
     size_t changed = 0;
     for (uint64_t seed = 0; seed < kStudies; ++seed) {
       const Random random(seed, "calibrated");
-      const Rows cluster_of = collect(all_rows(300 * rows_each), [&](uint32_t row) { return row / rows_each; });
+      const Rows cluster_of = collect(all_rows(size_t{300} * rows_each), [&](uint32_t row) { return row / rows_each; });
       const Doubles logits = collect(cluster_of, [&](uint32_t cluster) { return random.normal_at(cluster) - 1; });
       const auto outcome = [&](uint32_t row) {
         return random.uniform_at(10'000 + cluster_of[row]) < expit(logits[row]) ? 1.0 : 0.0;

@@ -1,6 +1,7 @@
 #include "models/columns/columns.h"
 
 #include "cohort/options.h"
+#include "formula/recalibrated.h"
 #include "models/score_columns.h"
 #include "outcomes/classes.h"
 #include "table/number.h"

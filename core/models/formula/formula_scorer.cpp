@@ -1,5 +1,6 @@
 #include "models/formula/formula_scorer.h"
 
+#include "formula/recalibrated.h"
 #include "metrics/describe.h"
 #include "models/score_columns.h"
 

@@ -1,6 +1,7 @@
 #include "models/supplied/supplied.h"
 
 #include <unordered_map>
+#include "formula/recalibrated.h"
 
 #include "models/score_columns.h"
 
