@@ -191,7 +191,7 @@ TEST_CASE("Class columns may be rounded, but must be probabilities that sum to 1
   CHECK(rig.scores(Task::multiclass, {"a", "b", "c"}) == Columns{{0.33}, {0.33}, {0.33}});
   CHECK(REFUSAL(rig.scores(Task::multiclass, {"a", "b", "d"})) ==
         "[input.prediction_columns] cohort.csv, line 2 has class probabilities that sum to 0.98, not 1. Check that "
-        "there is a column for every class.");
+        "there is a column for every class, and that they are given as one model's (--prediction-columns).");
   CHECK(REFUSAL(rig.scores(Task::multiclass, {"a", "b", "e"}))
             .starts_with("[input.score_scale] cohort.csv, line 2 has 33 in column \"e\""));
 }
