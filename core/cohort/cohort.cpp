@@ -23,7 +23,7 @@ void renumber_clusters(Cohort& cohort, const Rows& positions) {
 }  // namespace
 
 OutcomeColumns Cohort::outcome_columns() const {
-  return {outcome_cells, [this](size_t i) { return place(i); }};
+  return {outcome_cells, [this](size_t i) { return place(i); }, companion_cells};
 }
 
 std::string Cohort::id(size_t i) const {
@@ -47,7 +47,9 @@ void Cohort::keep(const Rows& positions, const std::string& reason, std::optiona
            " went because: ", reason, ".");
   rows = gather(rows, positions);
   for (OutcomeCells& cells : outcome_cells) cells.rows = gather(cells.rows, positions);
+  for (OutcomeCells& cells : companion_cells) cells.rows = gather(cells.rows, positions);
   outcome.truth = gather_rows(outcome.truth, positions);
+  outcome.follow_up = outcome.follow_up.of(positions);
   if (!cluster_of.empty()) renumber_clusters(*this, positions);
   if (!days.empty()) days = gather(days, positions);
   if (!awaited.empty()) awaited = gather(awaited, positions);

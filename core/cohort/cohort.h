@@ -22,6 +22,7 @@ struct Cohort {
   std::vector<Day> unscored_days;  // of the rows that were left out for having no score; 0 in a reference
   std::vector<Awaited> awaited;    // empty if every row has its outcome
   std::vector<OutcomeCells> outcome_cells;
+  std::vector<OutcomeCells> companion_cells;
   Outcome outcome;
   Rows cluster_of;  // numbered in order of first appearance; empty without a cluster column or stays
   std::vector<std::string_view> cluster_names;
@@ -63,6 +64,7 @@ struct CohortSource {
   const Table* table = nullptr;
   const Table* outcomes = nullptr;  // if the outcome is in a second table
   Strings targets;
+  std::vector<Companion> companions;
   Strings score_columns;
   bool target_by_default = false;  // the user named no outcome column
   bool scores_by_default = false;  // the user named no model and no column of scores

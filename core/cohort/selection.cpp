@@ -115,6 +115,20 @@ void count_limits(const Cohort& cohort, const std::string& name, const Table* ou
   }
 }
 
+// Each is in the outcomes table if that has it, and else in the cohort's own.
+void find_companions(Cohort& cohort, const CohortSource& source, const CohortOptions& options, Problems& problems) {
+  for (const auto& [name, setting, what] : source.companions) {
+    const bool is_joined =
+        source.outcomes != nullptr && source.outcomes->find(name) != nullptr && !options.listed_are_events;
+    const Table& table = is_joined ? *source.outcomes : *cohort.table;
+    const OutcomeCells& cells = cohort.companion_cells.emplace_back(
+        &table, &table.column(name, setting), is_joined ? cohort.outcome_cells.front().rows : cohort.rows);
+    require_complete(
+        cohort, options, concat(what, " in column ", in_quotes(cells.column->name())),
+        [&](uint32_t i) { return means_missing(cells.text(i)) || table.is_listed_missing(cells.text(i)); }, problems);
+  }
+}
+
 void find_outcomes(Cohort& cohort, const CohortSource& source, const CohortOptions& options, Notices& notices,
                    Problems& problems) {
   const Table& table = *cohort.table;
@@ -139,6 +153,7 @@ void find_outcomes(Cohort& cohort, const CohortSource& source, const CohortOptio
     require_complete(cohort, options, concat("outcome in column ", in_quotes(cells.column->name())), is_missing,
                      problems);
   }
+  find_companions(cohort, source, options, problems);
 }
 
 void read_days(Cohort& cohort, const CohortOptions& options, Notices& notices, Problems& problems) {

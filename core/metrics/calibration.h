@@ -1,4 +1,4 @@
-// Calibration of risks p against outcomes y, on L = logit p. Risks of exactly 0 or 1 are first clipped to 1e-8.
+// Calibration of risks p against outcomes y, on L = logit p. With follow-up, see censored/fits.h.
 //
 // The intercept and slope are Cox's (Biometrika 1958;45:562), and the gaps are those of Austin and Steyerberg (Stat Med
 // 2019;38:4051).
@@ -7,14 +7,11 @@
 #include <string_view>
 
 #include "metrics/logistic.h"
+#include "metrics/scored.h"
 
 namespace wardcheck {
 
-constexpr double kRiskForZero = 1e-8;
-
-Doubles clipped_logits(std::span<const double> risks);
-
-// Without a value, `status` is one_class, constant_prediction, separation or not_converged.
+// Without a value, `status` is a reason such as one_class, constant_prediction, separation or not_converged.
 struct Coefficient {
   double value = kMissing;
   double standard_error = kMissing;
@@ -24,9 +21,12 @@ struct Coefficient {
 
 struct CalibrationData {
   std::span<const double> y;
-  std::span<const double> logits;
+  std::span<const double> scaled;  // the risks, on the scale of their link
   std::span<const double> weights;
   bool with_pulls = false;
+  const FollowUp* follow_up = nullptr;
+
+  [[nodiscard]] bool is_censored() const { return follow_up != nullptr && !follow_up->empty(); }
 };
 
 // a in logit P(y) = a + L.
@@ -35,17 +35,8 @@ Coefficient calibration_intercept(const CalibrationData& data);
 // b in logit P(y) = a + b L.
 Coefficient calibration_slope(const CalibrationData& data);
 
-// The new risk is logistic(intercept + slope L).
-struct Recalibration {
-  double intercept = 0;
-  double slope = 1;
-
-  [[nodiscard]] double operator()(double risk) const;
-  [[nodiscard]] double old_risk_for(double risk) const { return expit((logit(risk) - intercept) / slope); }
-};
-
 // Of both coefficients, or of the intercept alone. The status is as a Coefficient's.
-struct CalibrationFit : LogisticFit {
+struct CalibrationFit : Fit {
   std::string_view status;
   Columns pulls;  // by coefficient, if asked for
 };
@@ -60,18 +51,19 @@ struct CalibrationGaps {
   std::string_view status = "not_run";
 };
 
-// A logistic fit on a restricted cubic spline of L, with knots at Harrell's quantiles: 5, or 3 under 100 events.
+// A fit on a restricted cubic spline of L, with knots at Harrell's quantiles: 5, or 3 under 100 events or with
+// follow-up.
 class SmoothCalibration {
  public:
   // With clusters, which are numbered from 0 without a gap, standard errors are sandwich errors.
-  SmoothCalibration(std::span<const double> y, std::span<const double> risks,
-                    std::span<const uint32_t> cluster_of = {});
+  explicit SmoothCalibration(const Scored& scored, std::span<const uint32_t> cluster_of = {});
 
   [[nodiscard]] std::string_view status() const { return status_; }
   // Of the risks that it was fitted to.
   [[nodiscard]] CalibrationGaps gaps(std::span<const double> risks) const;
 
-  // The fitted logit at a risk, and its standard error. Only for a fit whose status is "evaluated".
+  // The fitted value at a risk on the scale of the link, and its standard error. Only for a fit whose status is
+  // "evaluated".
   [[nodiscard]] std::pair<double, double> at(double risk) const;
   // How many of its terms can bend it, and Wald's chi-square for their all being 0. Likewise only if "evaluated".
   [[nodiscard]] size_t bending_terms() const { return fit_.coefficients.size() - kStraightTerms; }
@@ -80,10 +72,16 @@ class SmoothCalibration {
  private:
   static constexpr size_t kStraightTerms = 2;
 
+  void fit_known(const Doubles& y, const Doubles& risks, std::span<const uint32_t> cluster_of);
+  void fit_censored(const Scored& scored, std::span<const uint32_t> cluster_of);
   [[nodiscard]] double term(size_t index, double x) const;
+  [[nodiscard]] Columns terms_at(const Doubles& scaled) const;
+  [[nodiscard]] Doubles fitted_at(const Columns& terms) const;
+
+  Link link_;
 
   Doubles knots_;
-  LogisticFit fit_;
+  Fit fit_;
   Doubles fitted_;  // by row
   std::string_view status_;
 };

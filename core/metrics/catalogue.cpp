@@ -1,5 +1,5 @@
 // The table of metrics. Each kind of outcome picks its own from it, by name.
-#include "metrics/metric.h"
+#include "metrics/censored/catalogue.h"
 
 namespace wardcheck {
 namespace {
@@ -133,6 +133,15 @@ std::vector<Metric> ranking_metrics() {
 
 std::vector<Metric> calibration_metrics() {
   return {
+      {.name = "observed_risk",
+       .label = "Observed risk",
+       .better = Better::neither,
+       .range = Range::zero_to_one,
+       .is_share = true,
+       .value = event_rate,
+       .denominator = [](T t) { return t.n; },
+       .meaning = "The share of patients who have the outcome.",
+       .caveat = "It describes the cohort, and no model."},
       {.name = "oe_ratio",
        .label = "O/E ratio",
        .better = Better::ratio_near_one,
@@ -347,7 +356,10 @@ std::vector<Metric> metrics_of_values() {
        .meaning = "The least-squares slope of observed on predicted. Below 1, predictions are too extreme.",
        .caveat = "A slope of 1 can go with predictions that are all too high or too low."},
   };
-  for (Metric& metric : family) metric.needs |= needs::kValues;
+  for (Metric& metric : family) {
+    metric.family = Measures::values;
+    metric.needs |= needs::kValues;
+  }
   return family;
 }
 
@@ -359,6 +371,7 @@ const std::vector<Metric>& all_metrics() {
     for (const auto& family : {ranking_metrics(), calibration_metrics(), decision_metrics(), metrics_of_values()}) {
       append(all, family);
     }
+    append(all, metrics_with_follow_up(all));
     return all;
   }();
   return kAll;

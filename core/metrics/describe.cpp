@@ -109,14 +109,25 @@ double quantile(std::span<const double> sorted, double q) {
   return sorted[below] + ((position - static_cast<double>(below)) * (sorted[above] - sorted[below]));
 }
 
-Histogram histogram(std::span<const double> values, double low, double high, size_t bins) {
+Histogram histogram(std::span<const double> values, double low, double high, size_t bins,
+                    std::span<const double> weights) {
   Histogram result{low, high > low ? high : low + 1, Doubles(bins)};
   const auto count = static_cast<double>(bins);
-  for (const double value : values) {
-    const double bin = (value - low) / (result.high - low) * count;
-    if (!std::isnan(bin)) ++result.counts[static_cast<size_t>(std::clamp(bin, 0.0, count - 1))];
+  for (size_t i = 0; i < values.size(); ++i) {
+    const double bin = (values[i] - low) / (result.high - low) * count;
+    if (!std::isnan(bin)) result.counts[whole(std::clamp(bin, 0.0, count - 1))] += weights.empty() ? 1 : weights[i];
   }
   return result;
+}
+
+Rows group_ends(std::span<const double> sorted, size_t groups) {
+  const size_t size = std::max<size_t>(20, sorted.size() / groups);
+  Rows ends;
+  for (size_t end = 0; end < sorted.size(); ends.push_back(end)) {
+    end = std::ranges::upper_bound(sorted, sorted[std::min(end + size, sorted.size()) - 1]) - sorted.begin();
+    if (sorted.size() - end < size / 2) end = sorted.size();
+  }
+  return ends;
 }
 
 Spread spread_at(double x, std::span<const double> y) {

@@ -38,7 +38,11 @@ struct Histogram {
   WARDCHECK_FIELDS(Histogram, low, high, counts)
 };
 
-Histogram histogram(std::span<const double> values, double low, double high, size_t bins);
+Histogram histogram(std::span<const double> values, double low, double high, size_t bins,
+                    std::span<const double> weights = {});
+
+// Where each of about `groups` groups of equal size ends, none under 20 if it can be helped, and no tie split.
+Rows group_ends(std::span<const double> sorted, size_t groups);
 
 // The 10th, 50th and 90th percentiles of y at one x.
 struct Spread {

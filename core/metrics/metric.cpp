@@ -3,21 +3,12 @@
 #include <algorithm>
 
 namespace wardcheck {
-namespace {
-
-const Metric& declared_metric(std::string_view name, bool of_values) {
-  for (const Metric& metric : all_metrics()) {
-    if (metric.name == name && ((metric.needs & needs::kValues) != 0) == of_values) return metric;
-  }
-  throw std::out_of_range("there is no metric " + std::string(name));
-}
-
-}  // namespace
 
 std::string_view Metric::reason_undefined(const Tally& tally) const {
   if (needs == needs::kIntercept) return tally.intercept.status;
   if (needs == needs::kSlope) return tally.slope.status;
-  return needs == needs::kSmooth ? tally.gaps.status : if_undefined;
+  if (needs == needs::kSmooth) return tally.gaps.status;
+  return tally.censored.ends_early ? kEndsEarly : if_undefined;
 }
 
 double Metric::goodness(double estimate) const {
@@ -44,15 +35,15 @@ bool Metric::comparable() const {
   return better != Better::neither && interval != IntervalKind::delong && interval != IntervalKind::none;
 }
 
-const Metric& risk_metric(std::string_view name) { return declared_metric(name, false); }
-const Metric& value_metric(std::string_view name) { return declared_metric(name, true); }
-
-Metrics risk_metrics(std::initializer_list<std::string_view> names) {
-  return collect(names, [](std::string_view name) { return &risk_metric(name); });
+const Metric& metric_of(Measures family, std::string_view name) {
+  for (const Metric& metric : all_metrics()) {
+    if (metric.name == name && metric.family == family) return metric;
+  }
+  throw std::out_of_range("there is no metric " + std::string(name));
 }
 
-Metrics value_metrics(std::initializer_list<std::string_view> names) {
-  return collect(names, [](std::string_view name) { return &value_metric(name); });
+Metrics metrics_of(Measures family, std::initializer_list<std::string_view> names) {
+  return collect(names, [family](std::string_view name) { return &metric_of(family, name); });
 }
 
 const Metric* find_metric(const Metrics& metrics, std::string_view name) {

@@ -26,6 +26,7 @@ enum class Discloses : uint8_t {
 enum class Range : uint8_t {
   unstated,  // it keeps the percentile interval
   any,
+  positive,
   small_share,  // from 0 to 1, and never near 1 in practice
   at_most_one,
   zero_to_one,
@@ -41,9 +42,13 @@ struct Notable {
   Unit unit = Unit::own;
 };
 
+// One name may be declared in several families, each with its own interval and words.
+enum class Measures : uint8_t { risks, values, follow_up };
+
 struct Metric {
   std::string_view name;
   std::string_view label;
+  Measures family = Measures::risks;
 
   Better better = Better::higher;
   IntervalKind interval = IntervalKind::bootstrap;
@@ -81,11 +86,13 @@ using Metrics = std::vector<const Metric*>;
 
 const std::vector<Metric>& all_metrics();
 
-// A metric of risks, or of predicted measurements. A name that is not in the table is a fault of ours.
-const Metric& risk_metric(std::string_view name);
-const Metric& value_metric(std::string_view name);
-Metrics risk_metrics(std::initializer_list<std::string_view> names);
-Metrics value_metrics(std::initializer_list<std::string_view> names);
+// A name that is not in the family is a fault of ours.
+const Metric& metric_of(Measures family, std::string_view name);
+Metrics metrics_of(Measures family, std::initializer_list<std::string_view> names);
+inline const Metric& risk_metric(std::string_view name) { return metric_of(Measures::risks, name); }
+inline Metrics risk_metrics(std::initializer_list<std::string_view> names) {
+  return metrics_of(Measures::risks, names);
+}
 // Null if none of them has that name.
 const Metric* find_metric(const Metrics& metrics, std::string_view name);
 

@@ -13,7 +13,7 @@ constexpr double squared_error_for(double width) { return (width / 3.92) * (widt
 double size_for_slope(const Doubles& risks) {
   if (moments(risks).constant()) return kMissing;
   std::array<double, 3> information{};
-  const Doubles logits = clipped_logits(risks);
+  const Doubles logits = on_scale(Link::logit, risks);
   for (size_t row = 0; row < risks.size(); ++row) {
     const double logit = logits[row];
     const double variance = risks[row] * (1 - risks[row]);

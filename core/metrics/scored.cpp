@@ -39,16 +39,17 @@ std::vector<Flags> flag_top_class(const Columns& scores) {
 }
 
 Scored subset(const Scored& scored, std::span<const uint32_t> rows) {
-  return {gather_rows(scored.truth, rows), gather_rows(scored.scores, rows), gather_rows(scored.flagged, rows),
-          scored.thresholds, scored.probabilities};
+  return {gather_rows(scored.truth, rows),
+          gather_rows(scored.scores, rows),
+          gather_rows(scored.flagged, rows),
+          scored.thresholds,
+          scored.probabilities,
+          scored.follow_up.of(rows)};
 }
 
 Scored label_view(const Scored& scored, size_t label) {
-  return {{scored.truth[label]},
-          {scored.scores[label]},
-          {scored.flagged[label]},
-          {scored.thresholds[label]},
-          scored.probabilities};
+  return {{scored.truth[label]},      {scored.scores[label]}, {scored.flagged[label]},
+          {scored.thresholds[label]}, scored.probabilities,   scored.follow_up};
 }
 
 Scored concatenate(const Scored& first, const Scored& second) {
@@ -59,6 +60,8 @@ Scored concatenate(const Scored& first, const Scored& second) {
     append(both.scores[label], second.scores[label]);
     append(both.flagged[label], second.flagged[label]);
   }
+  append(both.follow_up.times, second.follow_up.times);
+  append(both.follow_up.endings, second.follow_up.endings);
   return both;
 }
 
@@ -88,6 +91,12 @@ Doubles class_log_losses(const Scored& scored) {
     }
   }
   return losses;
+}
+
+Doubles squared_errors(const Scored& scored) {
+  Doubles errors = absolute_errors(scored);
+  for (double& error : errors) error *= error;
+  return errors;
 }
 
 Doubles absolute_errors(const Scored& scored) {

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "base/types.h"
+#include "metrics/follow_up.h"
 
 namespace wardcheck {
 
@@ -16,6 +16,7 @@ struct Scored {
   std::vector<Flags> flagged;
   Doubles thresholds;         // kMissing where none applies
   bool probabilities = true;  // false for a score that only ranks
+  FollowUp follow_up;         // with this, the truth is 1 for an event seen by the horizon, and 0 for all the others
 
   [[nodiscard]] size_t size() const { return scores.front().size(); }
   [[nodiscard]] size_t labels() const { return scores.size(); }
@@ -41,5 +42,6 @@ bool same_decision(const std::vector<Flags>& a, size_t row_a, const std::vector<
 Doubles label_log_losses(const Scored& scored);
 Doubles class_log_losses(const Scored& scored);
 Doubles absolute_errors(const Scored& scored);
+Doubles squared_errors(const Scored& scored);
 
 }  // namespace wardcheck

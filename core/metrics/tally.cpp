@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 
+#include "metrics/censored/censored_tally.h"
 #include "metrics/describe.h"
 
 namespace wardcheck {
@@ -101,6 +102,23 @@ double weighted_sum(std::span<const double> weights, std::span<const double> val
 }
 
 Tallier::Tallier(const Scored& scored, unsigned wanted, bool with_pulls) : scored_(&scored), wanted_(wanted) {
+  if (scored.follow_up.empty()) {
+    prepare_sums();
+  } else {
+    censored_ = std::make_shared<CensoredTallier>(scored, wanted);
+  }
+  if (wants(needs::kIntercept) || wants(needs::kSlope))
+    scaled_ = on_scale(link_for(scored.follow_up), scored.scores.front());
+  if (wants(needs::kIntercept)) intercept_ = calibration_intercept(calibration_data({}, with_pulls));
+  if (wants(needs::kSlope)) slope_ = calibration_slope(calibration_data({}, with_pulls));
+}
+
+CalibrationData Tallier::calibration_data(std::span<const double> weights, bool with_pulls) const {
+  return {scored_->truth.front(), scaled_, weights, with_pulls, &scored_->follow_up};
+}
+
+void Tallier::prepare_sums() {
+  const Scored& scored = *scored_;
   const Doubles& truth = scored.truth.front();
   const Doubles& scores = scored.scores.front();
   for (size_t label = 0; !wants(needs::kValues) && label < scored.labels(); ++label) {
@@ -110,11 +128,7 @@ Tallier::Tallier(const Scored& scored, unsigned wanted, bool with_pulls) : score
   if (wants(needs::kMicro)) micro_ranks_.emplace(flattened(scored.truth), flattened(scored.scores));
   if (wants(needs::kLogLoss)) losses_ = scored.labels() == 1 ? label_log_losses(scored) : class_log_losses(scored);
   if (wants(needs::kAbsoluteError)) losses_ = absolute_errors(scored);
-  if (wants(needs::kSquaredError)) {
-    squared_errors_.resize(scored.size());
-    std::ranges::transform(truth, scores, squared_errors_.begin(),
-                           [](double y, double p) { return (y - p) * (y - p); });
-  }
+  if (wants(needs::kSquaredError)) squared_errors_ = squared_errors(scored);
   if (wants(needs::kSpread)) {
     const double truth_mean = moments(truth).mean;
     const double score_mean = moments(scores).mean;
@@ -127,9 +141,6 @@ Tallier::Tallier(const Scored& scored, unsigned wanted, bool with_pulls) : score
       centred_.error.push_back(scores[row] - truth[row]);
     }
   }
-  if (wants(needs::kIntercept) || wants(needs::kSlope)) logits_ = clipped_logits(scores);
-  if (wants(needs::kIntercept)) intercept_ = calibration_intercept({truth, logits_, {}, with_pulls});
-  if (wants(needs::kSlope)) slope_ = calibration_slope({truth, logits_, {}, with_pulls});
 }
 
 template <typename Weight>
@@ -147,6 +158,7 @@ void Tallier::add_spread(std::span<const Weight> weights, Tally& tally) const {
 
 template <typename Weight>
 Tally Tallier::sums(std::span<const Weight> weights) const {
+  if (censored_) return censored_->sums(weights);
   Tally tally{.n = total_weight(weights), .threshold = scored_->thresholds.front()};
   for (size_t label = 0; label < events_.size(); ++label) {
     const Flags& events = events_[label];
@@ -170,21 +182,20 @@ Tally Tallier::unweighted() const {
   Tally tally = sums<uint8_t>(Flags(scored_->size(), 1));
   tally.intercept = without_pulls(intercept_);
   tally.slope = without_pulls(slope_);
-  const Doubles& risks = scored_->scores.front();
-  if (wants(needs::kSmooth)) tally.gaps = SmoothCalibration(scored_->truth.front(), risks).gaps(risks);
+  if (wants(needs::kSmooth)) tally.gaps = SmoothCalibration(*scored_).gaps(scored_->scores.front());
   return tally;
 }
 
 Tally Tallier::weighted(std::span<const double> weights) const {
   Tally tally = sums(weights);
-  const CalibrationData data{scored_->truth.front(), logits_, weights};
+  const CalibrationData data = calibration_data(weights, false);
   if (wants(needs::kIntercept)) tally.intercept = calibration_intercept(data);
   if (wants(needs::kSlope)) tally.slope = calibration_slope(data);
   return tally;
 }
 
 std::pair<Coefficient, Coefficient> Tallier::fits_under(std::span<const double> weights_of_mean_one) const {
-  const CalibrationData data{scored_->truth.front(), logits_, weights_of_mean_one, true};
+  const CalibrationData data = calibration_data(weights_of_mean_one, true);
   return {wants(needs::kIntercept) ? calibration_intercept(data) : Coefficient{},
           wants(needs::kSlope) ? calibration_slope(data) : Coefficient{}};
 }

@@ -1,10 +1,12 @@
 // The weighted sums from which every metric follows. A resample is only another set of row weights.
 #pragma once
 
+#include <memory>
 #include <optional>
 
-#include "base/names.h"
 #include "metrics/calibration.h"
+#include "metrics/censored/concordance.h"
+#include "metrics/confusion.h"
 #include "metrics/ranks.h"
 #include "metrics/scored.h"
 
@@ -25,19 +27,8 @@ constexpr unsigned kSpread = 512;
 constexpr unsigned kAbsoluteError = 1024;
 // The truth is a measurement, so there are no confusion counts. Without this bit they are always there.
 constexpr unsigned kValues = 2048;
+constexpr unsigned kConcordance = 4096;
 }  // namespace needs
-
-struct Confusion {
-  double tp = 0;
-  double fp = 0;
-  double fn = 0;
-  double tn = 0;
-
-  [[nodiscard]] double events() const { return tp + fn; }
-  [[nodiscard]] double flagged() const { return tp + fp; }
-  [[nodiscard]] double total() const { return tp + fp + fn + tn; }
-  WARDCHECK_FIELDS(Confusion, tp, fp, fn, tn)
-};
 
 struct LabelTally : Confusion {
   RankMetrics ranks;
@@ -59,11 +50,21 @@ struct Tally {
   Coefficient intercept;
   Coefficient slope;
   CalibrationGaps gaps;
+
+  // With follow-up, the confusion counts are expected ones, and the other sums are weighted for censoring.
+  struct Censored {
+    bool ends_early = false;  // then all that needs the risk by the horizon is missing
+    double observed_risk = kMissing;
+    double flagged = kMissing;
+    CIndices c;
+  } censored;
 };
 
 // The sum of weight times value.
 double weighted_sum(std::span<const uint8_t> weights, std::span<const double> values);
 double weighted_sum(std::span<const double> weights, std::span<const double> values);
+
+class CensoredTallier;
 
 // Sorts and fits once, so that each set of weights then costs one pass over the rows. `scored` must outlive it.
 class Tallier {
@@ -95,6 +96,8 @@ class Tallier {
   Tally sums(std::span<const Weight> weights) const;
   template <typename Weight>
   void add_spread(std::span<const Weight> weights, Tally& tally) const;
+  void prepare_sums();
+  [[nodiscard]] CalibrationData calibration_data(std::span<const double> weights, bool with_pulls) const;
   [[nodiscard]] bool wants(unsigned part) const { return (wanted_ & part) == part; }
 
   const Scored* scored_;
@@ -104,7 +107,8 @@ class Tallier {
   std::optional<Ranks> micro_ranks_;
   Doubles losses_;
   Doubles squared_errors_;
-  Doubles logits_;
+  Doubles scaled_;
+  std::shared_ptr<const CensoredTallier> censored_;  // with follow-up, this makes the sums
   // Taken about the unweighted means, so that the sums of squares do not lose their digits.
   struct Centred {
     Doubles truth, score, truth_squared, score_squared, product, error;

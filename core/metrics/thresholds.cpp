@@ -23,11 +23,13 @@ Workload workload_of(const Confusion& counts) {
 
 }  // namespace
 
-Thresholds::Thresholds(std::span<const double> truth, std::span<const double> scores, bool probabilities)
-    : events_before_(scores.size() + 1), probabilities_(probabilities) {
+Thresholds::Thresholds(const Scored& scored, size_t output)
+    : events_before_(scored.size() + 1), probabilities_(scored.probabilities) {
+  const Doubles& scores = scored.scores[output];
   const Rows order = ascending_order(scores);
+  if (!scored.follow_up.empty()) censored_.emplace(scored.follow_up.of(order));
   scores_ = gather(scores, order);
-  const Flags is_event = gather(events_in(truth), order);
+  const Flags is_event = gather(events_in(scored.truth[output]), order);
   for (size_t i = 0; i < order.size(); ++i) events_before_[i + 1] = events_before_[i] + is_event[i];
 }
 
@@ -35,7 +37,17 @@ size_t Thresholds::first_at_least(double threshold) const {
   return std::ranges::lower_bound(scores_, threshold) - scores_.begin();
 }
 
+Confusion Thresholds::decisions_from(size_t position) const {
+  return censored_ ? censored_->expected_from(position) : counts_from(position);
+}
+
+ObservedRisk Thresholds::risk_between(size_t begin, size_t end) const {
+  if (censored_) return censored_->between(begin, end);
+  return {share(events_before_[end] - events_before_[begin], end - begin), static_cast<double>(end - begin)};
+}
+
 Confusion Thresholds::counts_from(size_t position) const {
+  if (censored_) return censored_->weighted_from(position);
   const double missed = events_before_[position];
   const double found = events_before_.back() - missed;
   return {found, static_cast<double>(scores_.size() - position) - found, missed,
@@ -44,7 +56,7 @@ Confusion Thresholds::counts_from(size_t position) const {
 
 OperatingPoint Thresholds::at(double threshold) const {
   constexpr double kNear = 1e-6;
-  const Confusion counts = counts_from(first_at_least(threshold));
+  const Confusion counts = decisions_from(first_at_least(threshold));
   const Tally tally{.n = counts.total(), .threshold = probabilities_ ? threshold : kMissing, .labels = {{counts, {}}}};
   const auto metric = [&](std::string_view name) { return risk_metric(name).value(tally); };
   const auto per_thousand = [&](double count) { return std::round(1000 * count / tally.n); };
@@ -83,10 +95,17 @@ double Thresholds::shortest_flagging(double score) const {
 }
 
 double Thresholds::for_sensitivity(double sensitivity) const {
-  const double events = events_before_.back();
-  const double may_miss = events - std::ceil((std::clamp(sensitivity, 0.0, 1.0) * events) - 1e-9);
-  const size_t position = std::ranges::upper_bound(events_before_, may_miss) - events_before_.begin() - 1;
-  return shortest_flagging(scores_[std::min(position, scores_.size() - 1)]);
+  const auto reaches = [&](double score) {
+    const Confusion counts = decisions_from(first_at_least(score));
+    return counts.tp >= (std::clamp(sensitivity, 0.0, 1.0) * counts.events()) - 1e-9;
+  };
+  // Expected counts may rise a little as the threshold does. The search still ends on one that reaches it.
+  size_t low = 0;
+  for (size_t high = scores_.size(); high - low > 1;) {
+    const size_t middle = (low + high) / 2;
+    (reaches(scores_[middle]) ? low : high) = middle;
+  }
+  return shortest_flagging(scores_[low]);
 }
 
 double Thresholds::for_flag_rate(double rate) const {

@@ -1,6 +1,7 @@
 // What every possible threshold would do, from one sort. Flagged means score >= threshold.
 #pragma once
 
+#include "metrics/censored/counts.h"
 #include "metrics/tally.h"
 
 namespace wardcheck {
@@ -38,7 +39,7 @@ struct OperatingPoint {
 
 class Thresholds {
  public:
-  Thresholds(std::span<const double> truth, std::span<const double> scores, bool probabilities);
+  explicit Thresholds(const Scored& scored, size_t output = 0);
 
   [[nodiscard]] OperatingPoint at(double threshold) const;
 
@@ -52,15 +53,20 @@ class Thresholds {
   // Ascending.
   [[nodiscard]] const Doubles& scores() const { return scores_; }
 
-  // When the rows from this position of `scores` on are flagged.
+  // When the rows from this position of `scores` on are flagged. With follow-up, these are weighted as AUROC is, where
+  // `at` gives expected counts.
   [[nodiscard]] Confusion counts_from(size_t position) const;
+  // Of the rows between two positions.
+  [[nodiscard]] ObservedRisk risk_between(size_t begin, size_t end) const;
 
  private:
+  [[nodiscard]] Confusion decisions_from(size_t position) const;
   [[nodiscard]] size_t first_at_least(double threshold) const;
   [[nodiscard]] double shortest_flagging(double score) const;
 
   Doubles scores_;
   Rows events_before_;
+  std::optional<CensoredCounts> censored_;
   bool probabilities_;
 };
 

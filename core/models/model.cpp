@@ -29,6 +29,12 @@ void settle_thresholds(Model& model, const Outcome& outcome, std::optional<doubl
 
 }  // namespace
 
+void Model::turn_to_risks(Doubles& scores) const {
+  if (!gives_survival) return;
+  // Unrounded, 1 - 0.9 would fall just short of a threshold of 0.1.
+  for (double& score : scores) score = std::round((1 - score) * 1e15) / 1e15;
+}
+
 Strings Model::input_columns() const {
   Strings columns;
   for (const Feed& feed : feeds) append(columns, feed.columns);
@@ -86,9 +92,10 @@ void fit_model(Model& model, const Cohorts& cohorts, const Outcome& outcome, Lab
     }
   }
   const OutcomeKind& declared = model.contract.kind == nullptr ? kind : *model.contract.kind;
-  // An outcome of two classes can be taken as binary or as multiclass, whichever the contract says.
+  // An outcome of two classes can be taken as binary or as multiclass, whichever the contract says. A model
+  // that was fitted to an event by some time can be checked with follow-up.
   const bool two_classes = outcome.labels.size() == 2 && kind.has_strata && declared.has_strata;
-  if (&declared != &kind && !two_classes) {
+  if (&declared != &kind && !two_classes && !(kind.may_be_censored && declared.gives_one_risk())) {
     refuse({Cause::mismatch, "input.task_type"}, model.name, " is a ", declared.name, " model, but the task is ",
            kind.name, ". Change the task (--task) or the model.");
   }

@@ -32,7 +32,8 @@ struct Model {
   std::string setting = "model_defaults.";  // where its own settings are, to blame in a refusal
   ModelOptions options;
   Contract contract;
-  double fill = kMissing;  // sent in place of a missing number
+  double fill = kMissing;       // sent in place of a missing number
+  bool gives_survival = false;  // its scores are one minus the risk
   const ScorerKind* source = nullptr;
 
   // These are settled by fit_model.
@@ -43,6 +44,8 @@ struct Model {
   bool threshold_is_default = false;
 
   [[nodiscard]] bool can_be_stressed() const { return source->can_be_stressed; }
+  // Turns scores as the model gives them into those that are measured, of which a higher one is a higher risk.
+  void turn_to_risks(Doubles& scores) const;
   [[nodiscard]] Strings input_columns() const;
   [[nodiscard]] const Feed* feed_of(std::string_view column) const;
   // How to read a row of `width` scores. Refuses a width that the task cannot use.

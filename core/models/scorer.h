@@ -48,16 +48,17 @@ struct Scoring {
   std::function<Columns(size_t variant)> take;
 };
 
-// What the engine needs to recalibrate an ONNX file. Each of the output's columns becomes logistic(shift + slope logit
-// p).
+// What the engine needs to recalibrate an ONNX file.
 struct GraphUpdate {
   std::string path;
   std::string output;
-  Doubles shifts;
+  Doubles signs;  // of each of the output's columns: 1 for the risk, and -1 for one minus the risk
+  double intercept = 0;
   double slope = 1;
+  Link link{};
   double risk_for_zero = kRiskForZero;
   Document contract;
-  WARDCHECK_FIELDS(GraphUpdate, path, output, shifts, slope, risk_for_zero, contract)
+  WARDCHECK_FIELDS(GraphUpdate, path, output, signs, intercept, slope, link, risk_for_zero, contract)
 };
 
 // One of the two.

@@ -42,7 +42,13 @@ std::function<void()> plan_together(const std::vector<Model>& models, std::vecto
     const Scoring scoring = models[model].scorer->score(
         models[model], collect(asked, [&](uint32_t pass) { return &(*passes)[pass].variant; }), notices);
     append(jobs, scoring.jobs);
-    for (size_t i = 0; i < asked.size(); ++i) takers[asked[i]][model] = [take = scoring.take, i] { return take(i); };
+    for (size_t i = 0; i < asked.size(); ++i) {
+      takers[asked[i]][model] = [take = scoring.take, &own = models[model], i] {
+        Columns scores = take(i);
+        if (!scores.empty()) own.turn_to_risks(scores.front());
+        return scores;
+      };
+    }
   }
   return [passes, takers] {
     for (size_t pass = 0; pass < passes->size(); ++pass)

@@ -87,6 +87,15 @@ bool all_among(const Strings& values, const Strings& labels) {
   return std::ranges::all_of(values, [&](const auto& value) { return find_class(labels, value).has_value(); });
 }
 
+Strings spelt_as_in(const Strings& values, std::vector<Strings> usual) {
+  for (Strings& classes : usual) {
+    if (!all_among(values, classes)) continue;
+    for (const auto& value : values) classes[find_class(classes, value).value_or(0)] = value;
+    return classes;
+  }
+  return {};
+}
+
 Rows positions_by_name(const Strings& names, const Strings& labels) {
   Rows positions;
   for (const auto& label : labels) {

@@ -18,6 +18,8 @@ std::string_view as_model_spells(const Strings& categories, std::string_view lab
 // Where `label` is among `labels`, in any spelling.
 std::optional<size_t> find_class(const Strings& labels, std::string_view label);
 bool all_among(const Strings& values, const Strings& labels);
+// The first of these lists of classes that holds all the values, spelt as they are. Empty if none does.
+Strings spelt_as_in(const Strings& values, std::vector<Strings> usual);
 // Where each of `labels` is among `names`. A label that is not there is skipped.
 Rows positions_by_name(const Strings& names, const Strings& labels);
 // Whether the names are just 0, 1, 2 and so on, as a model's are when it was never told the real ones.

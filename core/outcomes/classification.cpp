@@ -6,24 +6,28 @@
 
 namespace wardcheck {
 
-EventCounts Classification::count_events(const Columns& truth, const Rows& rows) const {
-  const auto n = static_cast<double>(rows.size());
-  EventCounts counts{.fewest = n};
-  for (const Doubles& column : truth) {
+EventCounts Classification::count_events(const Outcome& outcome, const Rows& rows) const {
+  const auto known = static_cast<double>(rows.size() - outcome.follow_up.of(rows).count(Ending::censored_early));
+  EventCounts counts{.fewest = known};
+  for (const Doubles& column : outcome.truth) {
     const auto events = static_cast<double>(std::ranges::count(gather(column, rows), 1.0));
-    counts.fewest = std::min({counts.fewest, events, n - events});
+    counts.fewest = std::min({counts.fewest, events, known - events});
     if (!has_several_outputs) counts.events = events;
   }
   return counts;
 }
 
+Contrast Classification::contrast(const Outcome& outcome, size_t output, double /*cutoff*/) const {
+  return split_at(outcome.truth[output], 1);
+}
+
 std::vector<CountTable> Classification::count_tables(const Scored& scored) const {
-  const auto classes = std::make_shared<const Rows>(strata(scored.truth));
+  const auto class_of = std::make_shared<const Rows>(classes(scored.truth, scored.follow_up));
   std::vector<CountTable> tables;
   for (size_t label = 0; label < scored.labels(); ++label) {
     // A patient's cell is their own class where they have one, which is finer than "this label or another".
-    const auto outcome = [classes, &truth = scored.truth[label]](uint32_t row) {
-      return classes->empty() ? truth[row] : (*classes)[row];
+    const auto outcome = [class_of, &truth = scored.truth[label]](uint32_t row) {
+      return class_of->empty() ? truth[row] : (*class_of)[row];
     };
     const auto against = [outcome](const auto& values) {
       return [outcome, &values](uint32_t row) { return std::pair<double, double>{outcome(row), values[row]}; };
@@ -64,8 +68,7 @@ Figures SeveralRisks::figures(const Appraisal& appraisal, Notices& /*notices*/) 
   Figures figures;
   for (size_t label = 0; label < appraisal.scored.labels(); ++label) {
     const Scored one = label_view(appraisal.scored, label);
-    const Thresholds thresholds(one.truth.front(), one.scores.front(), one.probabilities);
-    figures.risk_curves.push_back(risk_curves(one, thresholds, appraisal.cluster_of, appraisal.level));
+    figures.risk_curves.push_back(risk_curves(one, Thresholds(one), appraisal.cluster_of, appraisal.level));
     figures.risk_curves.back().label = appraisal.output_names[label];
   }
   return figures;

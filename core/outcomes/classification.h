@@ -10,11 +10,9 @@ class Classification : public OutcomeKind {
  public:
   using OutcomeKind::OutcomeKind;
 
-  [[nodiscard]] EventCounts count_events(const Columns& truth, const Rows& rows) const override;
+  [[nodiscard]] EventCounts count_events(const Outcome& outcome, const Rows& rows) const override;
   [[nodiscard]] std::vector<CountTable> count_tables(const Scored& scored) const override;
-  [[nodiscard]] Contrast contrast(const Columns& truth, size_t output, double /*cutoff*/) const override {
-    return split_at(truth[output], 1);
-  }
+  [[nodiscard]] Contrast contrast(const Outcome& outcome, size_t output, double cutoff) const override;
 
  protected:
   // The classes that the user gave. Refuses a repeat, and a number of them that is not `enough`, which `needed` words.
@@ -30,7 +28,6 @@ class SeveralRisks : public Classification {
   [[nodiscard]] std::vector<Level> count_classes(const Outcome& outcome) const override;
   [[nodiscard]] std::string describe(const Outcome& outcome, size_t row) const override;
   [[nodiscard]] Figures figures(const Appraisal& appraisal, Notices& notices) const override;
-  [[nodiscard]] std::optional<NetGains> net_gains(const Scored& /*scored*/) const override { return std::nullopt; }
 
  protected:
   // Matches the model's `names` to the labels, or failing that takes the outputs in the user's order. `confirmed` says

@@ -41,18 +41,15 @@ std::vector<BenefitPoint> decision_curve(const Thresholds& thresholds, double ch
   return curve;
 }
 
-// Groups of about equal size along the risk, never splitting a tie.
 std::vector<BandPoint> calibration_groups(const Thresholds& thresholds, double level) {
   const Doubles& risks = thresholds.scores();
-  const size_t size = std::max<size_t>(20, risks.size() / kGroups);
   std::vector<BandPoint> groups;
-  for (size_t begin = 0, end = 0; begin < risks.size(); begin = end) {
-    end = std::ranges::upper_bound(risks, risks[std::min(begin + size, risks.size()) - 1]) - risks.begin();
-    if (risks.size() - end < size / 2) end = risks.size();
-    const auto n = static_cast<double>(end - begin);
-    const double rate = (thresholds.counts_from(begin).tp - thresholds.counts_from(end).tp) / n;
-    const Interval bounds = wilson(rate, n, level);
+  size_t begin = 0;
+  for (const uint32_t end : group_ends(risks, kGroups)) {
+    const auto [rate, trials] = thresholds.risk_between(begin, end);
+    const Interval bounds = std::isnan(trials) ? Interval{} : wilson(rate, trials, level);
     groups.push_back({moments(std::span(risks).subspan(begin, end - begin)).mean, rate, bounds.lower, bounds.upper});
+    begin = end;
   }
   return groups;
 }
@@ -60,7 +57,8 @@ std::vector<BandPoint> calibration_groups(const Thresholds& thresholds, double l
 // The band ends where the two outcomes stop overlapping. Beyond that, Wald's limits open out to 0 and 1 whatever the
 // data are.
 std::vector<BandPoint> calibration_curve(const SmoothCalibration& smooth, const Doubles& sorted_risks,
-                                         const Columns& by_outcome, double level) {
+                                         const Columns& by_outcome, Link link, double level) {
+  if (by_outcome[0].empty()) return {};
   const double band_from = std::max(std::ranges::min(by_outcome[0]), std::ranges::min(by_outcome[1]));
   const double band_to = std::min(std::ranges::max(by_outcome[0]), std::ranges::max(by_outcome[1]));
   const double low = quantile(sorted_risks, 0.005);
@@ -70,7 +68,7 @@ std::vector<BandPoint> calibration_curve(const SmoothCalibration& smooth, const 
     const double risk = std::lerp(low, high, share(i, kGridPoints));
     const auto [fitted, error] = smooth.at(risk);
     const Interval bounds = wald(fitted, risk < band_from || risk > band_to ? kMissing : error, level);
-    curve.push_back({risk, expit(fitted), expit(bounds.lower), expit(bounds.upper)});
+    curve.push_back({risk, risk_at(link, fitted), risk_at(link, bounds.lower), risk_at(link, bounds.upper)});
   }
   return curve;
 }
@@ -85,24 +83,31 @@ RiskCurves risk_curves(const Scored& binary, const Thresholds& thresholds, std::
                        double level) {
   const Doubles& truth = binary.truth.front();
   const Doubles& scores = binary.scores.front();
+  if (ends_early(binary.follow_up)) return {.calibration_status = std::string(kEndsEarly)};
   RiskCurves curves{.roc = roc_curve(thresholds), .calibration_status = "not_a_probability"};
   curves.precision_recall =
       trace(thresholds, [](const Confusion& c) { return Point{ratio(c.tp, c.events()), ratio(c.tp, c.flagged())}; });
   Columns by_outcome(2);
-  for (size_t row = 0; row < scores.size(); ++row) by_outcome[truth[row] == 1 ? 1 : 0].push_back(scores[row]);
+  Columns weights(2);
+  const Doubles for_censoring = censoring_weights(binary.follow_up);
+  for (size_t row = 0; row < scores.size(); ++row) {
+    if (binary.follow_up.is_censored(row)) continue;
+    by_outcome[whole(truth[row])].push_back(scores[row]);
+    if (!for_censoring.empty()) weights[whole(truth[row])].push_back(for_censoring[row]);
+  }
   const double lowest = binary.probabilities ? 0 : thresholds.scores().front();
   const double highest = binary.probabilities ? std::max(0.05, std::ceil(20 * thresholds.scores().back()) / 20)
                                               : thresholds.scores().back();
-  curves.non_events = histogram(by_outcome[0], lowest, highest, kBins);
-  curves.events = histogram(by_outcome[1], lowest, highest, kBins);
+  curves.non_events = histogram(by_outcome[0], lowest, highest, kBins, weights[0]);
+  curves.events = histogram(by_outcome[1], lowest, highest, kBins, weights[1]);
   if (!binary.probabilities) return curves;
 
   curves.decision = decision_curve(thresholds, binary.thresholds.front());
   curves.calibration_groups = calibration_groups(thresholds, level);
-  const SmoothCalibration smooth(truth, scores, cluster_of);
+  const SmoothCalibration smooth(binary, cluster_of);
   curves.calibration_status = smooth.status();
   if (smooth.status() != kEvaluated) return curves;
-  curves.calibration = calibration_curve(smooth, thresholds.scores(), by_outcome, level);
+  curves.calibration = calibration_curve(smooth, thresholds.scores(), by_outcome, link_for(binary.follow_up), level);
   if (smooth.bending_terms() > 0) curves.p_straight = chi_square_p(smooth.bend(), smooth.bending_terms());
   return curves;
 }

@@ -40,7 +40,7 @@ struct RiskCurves {
   std::vector<BandPoint> calibration_groups;
   Histogram events;
   Histogram non_events;
-  double p_straight = kMissing;  // of a test that the calibration curve is a straight line in log odds
+  double p_straight = kMissing;  // of a test that the calibration curve is a straight line on the scale of its link
   WARDCHECK_FIELDS(RiskCurves, label, roc, precision_recall, decision, calibration_status, calibration,
                    calibration_groups, events, non_events)
 };

@@ -5,6 +5,8 @@
 #include "outcomes/multiclass/multiclass.h"
 #include "outcomes/multilabel/multilabel.h"
 #include "outcomes/regression/regression.h"
+#include "outcomes/survival/recognition.h"
+#include "outcomes/survival/survival.h"
 #include "table/number.h"
 
 namespace wardcheck {
@@ -38,7 +40,8 @@ TaskChoice infer_task(const OutcomeColumns& outcome, const TaskHints& hints) {
     refuse({Cause::ambiguous, "input.target_column", cells.table->name(), mends_for_strays(cells, {"0", "1"})},
            cells.place(), " has the values ", quoted_outcomes(cells), ", so the task is unclear. ",
            "Check that it is the outcome column (--target). If there should be two classes, correct the others or list "
-           "them as missing (--missing-outcome); else set the task (--task). Multiclass needs a score for each class.");
+           "them as missing (--missing-outcome); else set the task (--task). Multiclass needs a score for each class. "
+           "If it says how follow-up ended, give the follow-up (--time).");
   }
   return {&regression_kind(), "the outcome"};
 }
@@ -63,12 +66,16 @@ SettingTable TaskOptions::settings() {
        "Default: from the contract, the model and the outcome.",
        {.choices = task_names()}},
       {"input.class_labels", "--class-labels <label...>", &TaskOptions::class_labels, "Classes",
-       "In the order of the model's outputs; for binary, negative then positive."},
+       "In the order of the model's outputs; for binary, negative then positive; with follow-up, censored, the event, "
+       "then any competing events."},
+      {"input.score_is", "--score-is <what>", &TaskOptions::score_is, "Scores are",
+       "The risk of the event (the default), or the chance of surviving it, which is one minus the risk."},
   };
 }
 
 const std::vector<const OutcomeKind*>& outcome_kinds() {
-  static const std::vector kKinds{&binary_kind(), &multiclass_kind(), &multilabel_kind(), &regression_kind()};
+  static const std::vector kKinds{&binary_kind(), &multiclass_kind(), &multilabel_kind(), &regression_kind(),
+                                  &survival_kind()};
   return kKinds;
 }
 
@@ -84,6 +91,21 @@ const OutcomeKind* kind_with_classes(size_t count) {
   return count == 2 ? &binary_kind() : &multiclass_kind();
 }
 
+GivenTask given_task(const TaskOptions& options, const Settings& settings) {
+  const OutcomeKind* const named = kind_named(options.task);
+  for (const OutcomeKind* kind : outcome_kinds()) {
+    std::vector<Companion> companions = kind->companions(settings);
+    if (companions.empty()) continue;
+    if (named != nullptr && named != kind) {
+      refuse({Cause::invalid_setting, "input.task_type", "", {{"input.task_type", ""}}}, "The ",
+             companions.front().what, " in column ", in_quotes(companions.front().name), " makes the task ", kind->name,
+             ", but the task (--task) is ", named->name, ". Leave one of them unset.");
+    }
+    return {kind, std::move(companions)};
+  }
+  return {named};
+}
+
 TaskChoice choose_task(const OutcomeColumns& outcome, const TaskHints& hints, Notices& notices) {
   TaskChoice choice = infer_task(outcome, hints);
   const OutcomeKind& kind = *choice.kind;
@@ -95,6 +117,7 @@ TaskChoice choose_task(const OutcomeColumns& outcome, const TaskHints& hints, No
   }
   if (hints.given == nullptr)
     notify(notices, OutcomeNotice::task_inferred, "The task is taken to be ", kind.name, ", from ", choice.source, ".");
+  if (&kind == &binary_kind()) note_unused_follow_up(outcome.columns.front(), notices);
   choice.labels = kind.choose_labels(outcome, hints.classes, notices);
   return choice;
 }

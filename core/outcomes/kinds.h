@@ -15,13 +15,24 @@ const OutcomeKind* kind_named(std::string_view name);
 // The kind with this many classes, or null for fewer than two.
 const OutcomeKind* kind_with_classes(size_t count);
 
+WARDCHECK_ENUM(ScoreMeaning, risk, survival)
+
 struct TaskOptions {
   std::string task;
   Strings class_labels;
+  std::optional<ScoreMeaning> score_is;
 
   static SettingTable settings();
   void check(const Settings& /*settings*/) const { check_class_count(class_labels); }
 };
+
+struct GivenTask {
+  const OutcomeKind* kind = nullptr;  // null if the settings leave it open
+  std::vector<Companion> companions;
+};
+
+// Refuses a task that is at odds with a kind's own settings.
+GivenTask given_task(const TaskOptions& options, const Settings& settings);
 
 struct TaskHints {
   const OutcomeKind* given = nullptr;     // by the settings

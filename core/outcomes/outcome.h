@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "base/notice.h"
+#include "metrics/follow_up.h"
 #include "table/table.h"
 
 namespace wardcheck {
@@ -34,15 +35,24 @@ struct OutcomeCells {
   [[nodiscard]] std::string place() const { return concat(table->name(), ", column ", in_quotes(column->name())); }
 };
 
+// A column that a kind reads beside the outcome's own, such as the length of follow-up.
+struct Companion {
+  std::string name;
+  std::string_view setting;
+  std::string_view what;  // it holds, for a message
+};
+
 struct OutcomeColumns {
   std::span<const OutcomeCells> columns;
   std::function<std::string(size_t)> place_of_patient;  // for a message
+  std::span<const OutcomeCells> companions;
 };
 
 struct Outcome {
   const OutcomeKind* kind = nullptr;
   Strings labels;  // the classes, or the names of the outcome's columns
   Columns truth;   // a column for each output of a model
+  FollowUp follow_up;
 };
 
 struct Level {

@@ -24,13 +24,15 @@ std::vector<Flags> OutcomeKind::decide(const Columns& scores, std::span<const do
   return decides_by_threshold ? flag_by_threshold(scores, thresholds) : flag_top_class(scores);
 }
 
-Scored OutcomeKind::scored(Columns truth, Columns scores, Doubles thresholds, bool probabilities) const {
+Scored OutcomeKind::scored(Columns truth, Columns scores, Doubles thresholds, bool probabilities,
+                           FollowUp follow_up) const {
   auto flagged = decide(scores, thresholds);
-  return {std::move(truth), std::move(scores), std::move(flagged), std::move(thresholds), probabilities};
+  return {std::move(truth),      std::move(scores), std::move(flagged),
+          std::move(thresholds), probabilities,     std::move(follow_up)};
 }
 
 Scored OutcomeKind::rescored(const Scored& before, Columns scores) const {
-  return scored(before.truth, std::move(scores), before.thresholds, before.probabilities);
+  return scored(before.truth, std::move(scores), before.thresholds, before.probabilities, before.follow_up);
 }
 
 }  // namespace wardcheck

@@ -2,6 +2,7 @@
 // core puts its questions to this interface.
 #pragma once
 
+#include "base/settings.h"
 #include "metrics/metric.h"
 #include "metrics/sample_size.h"
 #include "outcomes/curves.h"
@@ -28,6 +29,9 @@ struct Traits {
   Answer predicts_risks;        // scores are chances, where otherwise they are in the outcome's units
   Answer has_several_outputs;   // a model gives a score for each class or label
   Answer decides_by_threshold;  // where otherwise the decision is the class with the top score
+  Answer may_be_censored;       // some patients' outcomes are only partly known
+  Answer takes_any_output;  // a model file's output outside 0 to 1 ranks, where otherwise it is a fault in the export
+  Declaration notices;
 };
 
 struct KindMetrics {
@@ -42,6 +46,8 @@ struct KindMetrics {
   Metrics under_blackout;
   // Those by which subgroups, drift and stress are also judged, once a threshold has been chosen.
   Metrics at_threshold;
+  // How often the one event happens. Null if there is none, or several.
+  const Metric* observed = nullptr;
 };
 
 // What the settings and the models say of the classes.
@@ -105,12 +111,6 @@ struct Figures {
   std::optional<ValueCurves> value_curves;
 };
 
-// Each patient's net benefit from the model's decision, beyond that from the better of treating everyone and no one.
-struct NetGains {
-  double treat_all = 0;  // the net benefit of treating everyone
-  Doubles by_patient;
-};
-
 // For one output, the patients who are known to be without the outcome and those known to have it.
 struct Contrast {
   Rows without;
@@ -141,16 +141,22 @@ class OutcomeKind : public Traits {
   OutcomeKind& operator=(const OutcomeKind&) = delete;
   virtual ~OutcomeKind() = default;
 
+  // Its own settings, and the further columns that they name. Naming any makes it the study's task. Most have none.
+  [[nodiscard]] virtual OptionGroup options() const { return {}; }
+  [[nodiscard]] virtual std::vector<Companion> companions(const Settings& /*settings*/) const { return {}; }
+
   // Reading the outcome. Both refuse what they would have to guess.
   [[nodiscard]] virtual Strings choose_labels(const OutcomeColumns& outcome, const ClassHints& hints,
                                               Notices& notices) const = 0;
-  [[nodiscard]] virtual Columns read_truth(const OutcomeColumns& outcome, const Strings& labels) const = 0;
+  [[nodiscard]] virtual Outcome read(const OutcomeColumns& outcome, const Strings& labels, const Settings& settings,
+                                     Notices& notices) const = 0;
 
-  // Describing it. The strata are empty unless `has_strata`, and the counts are empty for a measurement.
+  // Describing it. The counts are empty for a measurement. `classes` gives each patient's position among them, or is
+  // empty if a patient is not in just one.
   [[nodiscard]] virtual Strings output_names(const Strings& labels) const = 0;
-  [[nodiscard]] virtual Rows strata(const Columns& truth) const = 0;
+  [[nodiscard]] virtual Rows classes(const Columns& truth, const FollowUp& follow_up) const = 0;
   [[nodiscard]] virtual std::vector<Level> count_classes(const Outcome& outcome) const = 0;
-  [[nodiscard]] virtual EventCounts count_events(const Columns& truth, const Rows& rows) const = 0;
+  [[nodiscard]] virtual EventCounts count_events(const Outcome& outcome, const Rows& rows) const = 0;
   [[nodiscard]] virtual std::string describe(const Outcome& outcome, size_t row) const = 0;
 
   // Reading a model's answer. The layout is absent if a row of `width` scores cannot be an answer for this kind.
@@ -163,20 +169,19 @@ class OutcomeKind : public Traits {
   [[nodiscard]] virtual Doubles losses(const Scored& scored) const = 0;
   [[nodiscard]] virtual Figures figures(const Appraisal& appraisal, Notices& notices) const = 0;
 
-  // None if the scores are not risks of one event, or the threshold is not between 0 and 1.
-  [[nodiscard]] virtual std::optional<NetGains> net_gains(const Scored& scored) const = 0;
-
   // Stressing it. A measurement counts as the outcome from `cutoff` up.
-  [[nodiscard]] virtual Contrast contrast(const Columns& truth, size_t output, double cutoff) const = 0;
+  [[nodiscard]] virtual Contrast contrast(const Outcome& outcome, size_t output, double cutoff) const = 0;
 
   // Releasing the results. `scored` must outlive the tables.
   [[nodiscard]] virtual std::vector<CountTable> count_tables(const Scored& scored) const = 0;
 
   // The rest follows from the traits.
   [[nodiscard]] bool gives_one_risk() const { return predicts_risks && !has_several_outputs; }
+  [[nodiscard]] Rows strata(const Columns& truth) const { return has_strata ? classes(truth, {}) : Rows{}; }
   [[nodiscard]] bool makes_decisions(const Scored& scored) const;
   [[nodiscard]] std::vector<Flags> decide(const Columns& scores, std::span<const double> thresholds) const;
-  [[nodiscard]] Scored scored(Columns truth, Columns scores, Doubles thresholds, bool probabilities = true) const;
+  [[nodiscard]] Scored scored(Columns truth, Columns scores, Doubles thresholds, bool probabilities = true,
+                              FollowUp follow_up = {}) const;
   // The same patients and thresholds with other scores.
   [[nodiscard]] Scored rescored(const Scored& before, Columns scores) const;
 };

@@ -60,8 +60,12 @@ Sheet patients_sheet(const Study& study, const Perturbation* perturbation, const
     if (perturbation != nullptr && study.models[model].can_be_stressed())
       scores[model] = overlaid_scores(clean, *perturbation, changed[model]);
   }
+  Columns labels = cohort.outcome.truth;
+  for (size_t row = 0; row < cohort.size(); ++row) {
+    if (cohort.outcome.follow_up.is_censored(row)) labels.front()[row] = kMissing;
+  }
   Sheet sheet = predictions_sheet(study, perturbation == nullptr ? "clean" : perturbation->variant.name, ids_of(cohort),
-                                  cohort.outcome.truth, scores);
+                                  labels, scores);
   if (!cohort.timeline.empty()) sheet.add("score_time", collect(cohort.timeline.times, time_text));
   sheet.keep_rows(file_order(cohort));
   return sheet;

@@ -32,6 +32,8 @@ std::vector<Pooling> poolings() {
   return {{"auroc", odds},
           {"macro_auroc_ovr", odds},
           {"macro_auroc", odds},
+          {"c_uno", odds},
+          {"c_index", odds, false, false},
           {"rmse", squares, true},
           {"mae", identity, true},
           {"oe_ratio", logs},
@@ -221,6 +223,7 @@ Aggregate aggregate(const std::vector<SiteReceipt>& receipts, const PoolingOptio
                    notices};
   if (text_at(evaluations.front(), "sample_counts.unit") == name_of(RowUnit::score))
     result.unit = name_of(RowUnit::score);
+  result.horizon = horizon_of(evaluations.front());
   note_doubts(result.pooled, cells, result.notices);
   for (size_t i = 0; i < order.size(); ++i) {
     result.sites[i].confidence_level = cells[i].level;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "outcomes/kinds.h"
+#include "outcomes/survival/options.h"
 #include "release/receipt.h"
 
 namespace wardcheck {
@@ -68,15 +69,16 @@ struct Aggregate : PooledGroup {
   Strings absent_sites;
   Notices notices;
   Omittable<std::string> unit;  // what the samples are, if not patients
+  Omittable<Duration> horizon;
   WARDCHECK_FIELDS(Aggregate, schema_version, task_type, threshold, confidence_level, n_sites, n_samples, sites, pooled,
-                   subgroups, absent_sites, notices, unit)
+                   subgroups, absent_sites, notices, unit, horizon)
 };
 
 // The pooled metrics that a view draws, in order.
 Strings leading_pooled_metrics();
 
-// Refuses a receipt that is invalid, local or repeated, and receipts that differ in task, threshold, benchmark or
-// model.
+// Refuses a receipt that is invalid, local or repeated, and receipts that differ in task, horizon, threshold, benchmark
+// or model.
 Aggregate aggregate(const std::vector<SiteReceipt>& receipts, const PoolingOptions& options);
 
 }  // namespace wardcheck

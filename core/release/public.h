@@ -151,6 +151,12 @@ struct SampleCounts {
   WARDCHECK_FIELDS(SampleCounts, n_samples, unit)
 };
 
+struct PublicHorizon {
+  double length = 0;
+  std::optional<std::string> unit;
+  WARDCHECK_FIELDS(PublicHorizon, length, unit)
+};
+
 struct PublicEvaluation {
   TaskName task_type;
   SampleCounts sample_counts;
@@ -160,8 +166,9 @@ struct PublicEvaluation {
   Named<Named<PublicSlice>> slices;
   Omittable<std::variant<PublicDegradation, WithheldDegradation>> degradation_summary;
   Omittable<PublicGate> quality_gate;
+  Omittable<PublicHorizon> horizon;
   WARDCHECK_FIELDS(PublicEvaluation, task_type, sample_counts, threshold, metrics, uncertainty, slices,
-                   degradation_summary, quality_gate)
+                   degradation_summary, quality_gate, horizon)
 };
 
 struct PublicRun {

@@ -22,6 +22,13 @@ Json read_public_receipt(const SiteReceipt& receipt) {
   return json;
 }
 
+// A horizon with no unit can only be compared as a number.
+bool have_same_horizon(const Json& a, const Json& b) {
+  const Duration first = horizon_of(a["shareable"]["evaluation"]).value_or(Duration{});
+  const Duration second = horizon_of(b["shareable"]["evaluation"]).value_or(Duration{});
+  return std::abs(first.in(second.unit) - second.length) <= 1e-9 * second.length;
+}
+
 void check_pair(const std::string& both, const Json& a, const Json& b, bool as_trend) {
   const auto part = [](const Json& receipt, std::string_view path) {
     return canonical_json(json_text(at_path(receipt, path)));
@@ -35,6 +42,7 @@ void check_pair(const std::string& both, const Json& a, const Json& b, bool as_t
   if (!same(digest) && !at_path(a, digest).is_null() && !at_path(b, digest).is_null()) differs = "model digest";
   if (!same("shareable.benchmark")) differs = "benchmark";
   if (at_path(a, threshold) != at_path(b, threshold)) differs = "threshold";
+  if (!have_same_horizon(a, b)) differs = "horizon";
   if (!same("shareable.evaluation.sample_counts.unit"))
     differs = "rows, which are scores in one and patients in the other";
   if (!same("shareable.evaluation.task_type")) differs = "task";
@@ -118,6 +126,12 @@ Date first_day_of(std::string_view time) {
 }
 
 }  // namespace
+
+std::optional<Duration> horizon_of(const Json& evaluation) {
+  const double length = number_at(evaluation, "horizon.length");
+  if (std::isnan(length)) return std::nullopt;
+  return Duration{length, value_named<TimeUnit>(text_at(evaluation, "horizon.unit"))};
+}
 
 std::vector<Json> admit_receipts(const std::vector<SiteReceipt>& receipts, bool as_trend, Notices& notices) {
   std::vector<Json> read;

@@ -11,6 +11,9 @@ constexpr double kMostPatients = 1e12;
 // different things.
 std::vector<Json> admit_receipts(const std::vector<SiteReceipt>& receipts, bool as_trend, Notices& notices);
 
+// None unless the receipt's task has one.
+std::optional<Duration> horizon_of(const Json& evaluation);
+
 // A name for each receipt: its site's, or its time.
 Strings choose_names(const std::vector<SiteReceipt>& receipts, const PoolingOptions& options);
 

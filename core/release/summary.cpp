@@ -1,5 +1,7 @@
 #include "release/summary.h"
 
+#include "analyses/follow_up/follow_up.h"
+
 namespace wardcheck {
 namespace {
 
@@ -148,6 +150,10 @@ PublicEvaluation public_evaluation(const Report& report, const ModelReport& mode
     if (approval.diagnostics)
       evaluation.degradation_summary.emplace(
           degradation_of(drift->degradation_summary, *approval.diagnostics, approval));
+  }
+  if (const auto* part = report.parts.find<FollowUpPart>()) {
+    const auto [length, unit] = part->follow_up.stated_horizon;
+    evaluation.horizon = PublicHorizon{length, unit ? std::optional(name_of(*unit)) : std::nullopt};
   }
   if (report.quality_gate && approval.quality_gate)
     evaluation.quality_gate = gate_of(*report.quality_gate, model, approval);

@@ -4,6 +4,7 @@
 #include "analyses/audit/audit.h"
 #include "analyses/comparison/comparison.h"
 #include "analyses/drift/drift.h"
+#include "analyses/follow_up/follow_up.h"
 #include "analyses/monitor/monitor.h"
 #include "analyses/parity/parity.h"
 #include "analyses/performance/performance.h"
@@ -16,15 +17,9 @@ namespace wardcheck {
 // Findings come in this order, and an analysis may read the results of those before it.
 const std::vector<AnalysisKind>& analyses() {
   static const std::vector kAnalyses{
-      parity_analysis(),
-      audit_analysis(),
-      monitor_analysis(),
-      performance_analysis(),
-      update_analysis(),
-      alerts_analysis(),
-      stress_analysis(plan_stress_or_read_bundle),
-      drift_analysis(),
-      comparison_analysis(),
+      parity_analysis(),    audit_analysis(),      monitor_analysis(), performance_analysis(),
+      follow_up_analysis(), update_analysis(),     alerts_analysis(),  stress_analysis(plan_stress_or_read_bundle),
+      drift_analysis(),     comparison_analysis(),
   };
   return kAnalyses;
 }

@@ -49,6 +49,7 @@ OutcomeFacts facts_of(const OutcomeKind& kind) {
           kind.has_column_per_label,
           kind.decides_by_threshold,
           kind.has_strata,
+          kind.may_be_censored,
           collect(metrics.key, name),
           metrics.calibration == nullptr ? std::nullopt : std::optional(name(metrics.calibration))};
 }
@@ -116,6 +117,7 @@ Catalogue catalogue() {
     schema.widen("NoticeCode", notices);
   for (const OutcomeKind* kind : outcome_kinds()) {
     all.outcomes.add(kind->name, facts_of(*kind));
+    schema.widen("NoticeCode", kind->notices);
     schema.enums.get_or_add("Task").emplace_back(kind->name);
   }
   for (const ScorerKind* kind : scorer_kinds()) {

@@ -51,10 +51,11 @@ struct OutcomeFacts {
   bool has_column_per_label = false;
   bool decides_by_threshold = false;
   bool has_strata = false;
+  bool may_be_censored = false;
   Strings key_metrics;
   std::optional<std::string> calibration_metric;
   WARDCHECK_FIELDS(OutcomeFacts, predicts_risks, has_several_outputs, has_column_per_label, decides_by_threshold,
-                   has_strata, key_metrics, calibration_metric)
+                   has_strata, may_be_censored, key_metrics, calibration_metric)
 };
 
 struct ScorerFacts {

@@ -9,8 +9,11 @@
 #include "models/formula/formula_scorer.h"
 #include "models/onnx/facts.h"
 #include "models/scorers.h"
+#include "outcomes/survival/options.h"
+#include "outcomes/survival/recognition.h"
 #include "pasteur/adapter.h"
 #include "table/date.h"
+#include "table/naming.h"
 #include "table/number.h"
 
 namespace wardcheck {
@@ -18,22 +21,6 @@ namespace {
 
 size_t count_labels(const Table& table, const Column& column, size_t most) {
   return table.distinct_labels(column, most, kRowsGuessedFrom).size();
-}
-
-// "patientID" and "Patient id" both give " patient id ".
-std::string words_of(const std::string& name) {
-  std::string words = " ";
-  for (size_t i = 0; i < name.size(); ++i) {
-    if (i > 0 && name[i - 1] >= 'a' && name[i] >= 'A' && name[i] <= 'Z') words += ' ';
-    words += is_letter(name[i]) ? fold(name.substr(i, 1)) : " ";
-  }
-  return words + " ";
-}
-
-// Each of `parts` is looked for among the words; a space ties it to a word's start or end.
-bool mentions(const Column& column, std::initializer_list<std::string_view> parts) {
-  const std::string words = words_of(column.name());
-  return std::ranges::any_of(parts, [&](auto part) { return words.contains(part); });
 }
 
 double share_distinct(const Column& column) {
@@ -68,15 +55,19 @@ class Proposer {
 };
 
 Strings propose_outcome(const Table& table, Proposer& proposer) {
+  const auto ends_follow_up = [&](const Column& column) {
+    return names_a_status(column) && !likely_follow_up(table, column).empty();
+  };
   const auto two_valued = [&](const Column& column) { return count_labels(table, column, 2) == 2; };
   Strings found = proposer.take([](const Column& column) {
-    return mentions(column, {" target ", " outcome ", " label ", " y ", " observed ", " actual "});
+    return mentions(column.name(), {" target ", " outcome ", " label ", " y ", " observed ", " actual "});
   });
+  if (found.empty()) found = proposer.take(ends_follow_up, 1, true);
   if (found.empty()) {
     found = proposer.take(
         [&](const Column& column) {
-          return mentions(column, {" event", " died", " death", " dead", " mortality", " readmi", " malignan",
-                                   " cancer", " sepsis", " deteriorat", " diagnos"}) &&
+          return mentions(column.name(), {" event", " died", " death", " dead", " mortality", " readmi", " malignan",
+                                          " cancer", " sepsis", " deteriorat", " diagnos"}) &&
                  // A third value is likely a word for missing, which the user is then asked about.
                  (two_valued(column) || count_labels(table, column, 3) == 3);
         },
@@ -85,7 +76,7 @@ Strings propose_outcome(const Table& table, Proposer& proposer) {
   if (found.empty())
     found = proposer.take(
         [&](const Column& column) {
-          return !mentions(column, {" sex", " gender", "male ", " type ", " kind "}) && two_valued(column);
+          return !mentions(column.name(), {" sex", " gender", "male ", " type ", " kind "}) && two_valued(column);
         },
         1, true);
   return found;
@@ -100,20 +91,20 @@ const Table* outcomes_table(const Workspace& workspace, const Settings& settings
 }
 
 bool names_an_id(const Column& column) {
-  return mentions(column,
+  return mentions(column.name(),
                   {" id ", "patientid ", " mrn ", " patient ", " encounter ", " subject ", " record ", " csn "});
 }
 
 bool holds_scores(const Table& table, const Column& column) {
-  return mentions(column, {" pred ", "predict", " score ", " risk ", " prob ", " probabilit"}) &&
+  return mentions(column.name(), {" pred ", "predict", " score ", " risk ", " prob ", " probabilit"}) &&
          table.is_mostly_numeric(column);
 }
 
 // A number may be an ID that happens to read as a date, so its column's name must speak for it.
 bool holds_times(const Table& table, const Column& column) {
-  if (!column.flaw().empty() || mentions(column, {"birth", " dob "})) return false;
+  if (!column.flaw().empty() || mentions(column.name(), {"birth", " dob "})) return false;
   if (table.is_numeric(column))
-    return mentions(column, {"time ", "date ", " dttm ", " dt ", " at ", "stamp "}) && !column.blank();
+    return mentions(column.name(), {"time ", "date ", " dttm ", " dt ", " at ", "stamp "}) && !column.blank();
   const auto first = table.distinct_labels(column, 2, kRowsGuessedFrom);
   return std::ranges::any_of(first, looks_like_date);
 }
@@ -133,7 +124,7 @@ const Column* best_column(const Table& table, Fits fits, Rank rank) {
 const Column* likely_time(const Table& table, std::initializer_list<std::string_view> words) {
   return best_column(
       table, [&](const Column& column) { return holds_times(table, column); },
-      [&](const Column& column) { return std::pair{mentions(column, words), share_distinct(column)}; });
+      [&](const Column& column) { return std::pair{mentions(column.name(), words), share_distinct(column)}; });
 }
 
 // A stay's ID repeats in the log, is best found among the events too, and takes more values than a patient's.
@@ -143,7 +134,7 @@ const Column* likely_stay(const Table& log, const Table* events) {
            std::ranges::count(collect(events->columns(), &Column::name), fold(column.name()), fold) > 0;
   };
   const auto is_named = [](const Column& column) {
-    return names_an_id(column) || mentions(column, {" visit", " stay", " admission", " episode", " spell"});
+    return names_an_id(column) || mentions(column.name(), {" visit", " stay", " admission", " episode", " spell"});
   };
   return best_column(
       log, [&](const Column& column) { return (is_named(column) || is_shared(column)) && !holds_times(log, column); },
@@ -201,9 +192,7 @@ const Column* likely_own_event_time(const Table& log, const Column* score_time) 
 
 Strings name_if_any(const Column* column) { return column == nullptr ? Strings{} : Strings{column->name()}; }
 
-}  // namespace
-
-Proposal propose_roles(const Workspace& workspace, const Settings& settings) {
+Proposal propose_columns(const Workspace& workspace, const Settings& settings) {
   const auto cohort = settings.get<CohortOptions>();
   const auto columns = settings.get<ColumnOptions>();
   const Table& table = workspace.table(cohort.path);
@@ -250,14 +239,15 @@ Proposal propose_roles(const Workspace& workspace, const Settings& settings) {
       ids = proposer.take([&](const Column& column) { return names_an_id(column) && share_distinct(column) > 0.1; });
     if (ids.empty())
       ids = proposer.take([&](const Column& column) {
-        return mentions(column, {" csn ", " encounter ", " visit", " stay"}) && names_an_id(column) &&
+        return mentions(column.name(), {" csn ", " encounter ", " visit", " stay"}) && names_an_id(column) &&
                count_labels(table, column, 20) > 20;
       });
     propose("input.sample_id_column", ids, false);
   }
   if (cohort.cluster_column.empty()) {
     propose("uncertainty.cluster_column", proposer.take([&](const Column& column) {
-      if (!mentions(column, {" patient id ", "patientid ", " patient n", " mrn ", " subject id ", " person id "}))
+      if (!mentions(column.name(),
+                    {" patient id ", "patientid ", " patient n", " mrn ", " subject id ", " person id "}))
         return false;
       const double distinct = share_distinct(column);
       return (distinct > 0.05 || (is_log && count_labels(table, column, 20) > 20)) && distinct < 1;
@@ -289,6 +279,36 @@ Proposal propose_roles(const Workspace& workspace, const Settings& settings) {
         !classes.empty() && std::ranges::all_of(classes, [&](const auto& name) { return table.find(name) != nullptr; });
     propose("input.target_column", labels_are_columns ? classes : propose_outcome(table, proposer), true);
   }
+  return proposal;
+}
+
+// For the outcome column that the user chose, or else the one that is proposed.
+void propose_follow_up(const Workspace& workspace, const Settings& settings, Proposal& proposal) {
+  const auto cohort = settings.get<CohortOptions>();
+  const auto own = settings.get<FollowUpOptions>();
+  const OutcomeKind* const kind = kind_named(settings.get<TaskOptions>().task);
+  if (!(own.time + own.start + own.end).empty() || (kind != nullptr && !kind->may_be_censored) ||
+      settings.get<TimeOptions>().is_timed() || settings.get<PeriodOptions>().is_monitored())
+    return;
+  const auto* const proposed = proposal.find("input.target_column");
+  const Strings& targets = proposed == nullptr ? cohort.targets : std::get<Strings>(*proposed);
+  const Table* const outcomes = outcomes_table(workspace, settings);
+  const Table& table = outcomes == nullptr ? workspace.table(cohort.path) : *outcomes;
+  const Column* const status = targets.size() == 1 ? table.find(targets.front()) : nullptr;
+  if (status == nullptr) return;
+  const auto [time, start, end, unit] = likely_follow_up(table, *status);
+  for (const auto& [path, column] :
+       {std::pair{"input.time_column", time}, {"input.start_column", start}, {"input.end_column", end}}) {
+    if (column != nullptr) proposal.add(path, column->name());
+  }
+  if (!unit.empty()) proposal.add("input.time_unit", unit);
+}
+
+}  // namespace
+
+Proposal propose_roles(const Workspace& workspace, const Settings& settings) {
+  Proposal proposal = propose_columns(workspace, settings);
+  propose_follow_up(workspace, settings, proposal);
   return proposal;
 }
 

@@ -94,8 +94,7 @@ class PatientList {
 
 const Thresholds& Queries::thresholds(size_t model, size_t output) {
   const Scored& scored = *run_->study->current.scored[model];
-  return sorted_.try_emplace({model, output}, scored.truth[output], scored.scores[output], scored.probabilities)
-      .first->second;
+  return sorted_.try_emplace({model, output}, scored, output).first->second;
 }
 
 ThresholdAnswer Queries::threshold(const ThresholdRequest& request) {

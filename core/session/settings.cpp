@@ -14,6 +14,7 @@ std::vector<OptionGroup> option_groups() {
   std::vector groups{option_group<CohortOptions>(), option_group<DeriveOptions>(), option_group<TimeOptions>(),
                      option_group<PeriodOptions>(), option_group<TaskOptions>(),   option_group<EvaluationOptions>(),
                      option_group<BundleOptions>()};
+  for (const OutcomeKind* kind : outcome_kinds()) groups.push_back(kind->options());
   for (const ScorerKind* kind : scorer_kinds()) groups.push_back(kind->options);
   append(groups,
          std::vector{option_group<SubgroupOptions>(), option_group<AboutOptions>(), option_group<ReadOptions>(),

@@ -87,6 +87,7 @@ Commands study_commands() {
           +[](Session& session, const StudyRequest& request) {
             return propose_roles(session.workspace, settings_of(request));
           }),
+
       command(
           "seems_log",
           +[](Session& session, const StudyRequest& request) {

@@ -29,11 +29,23 @@ void require_same_patients(const Cohort& a, const Cohort& b) {
   }
 }
 
-CohortSource source_of(const Draft& draft, const Recipe& recipe) {
+// Two tables that agree on who had the event may still differ in who left, and when.
+void require_same_follow_up(const Cohort& a, const Cohort& b) {
+  const FollowUp& first = a.outcome.follow_up;
+  const FollowUp& second = b.outcome.follow_up;
+  for (size_t i = 0; i < first.times.size(); ++i) {
+    if (first.times[i] != second.times[i] || first.endings[i] != second.endings[i])
+      refuse({Cause::mismatch, "input.compare_path", b.table->name()}, a.place(i), " and ", b.place(i),
+             " have different follow-up. A paired comparison needs the same in both.");
+  }
+}
+
+CohortSource source_of(const Draft& draft, const Recipe& recipe, const GivenTask& task) {
   const CohortOptions& options = recipe.cohort;
   CohortSource source{.table = &draft.files.table(options.path),
                       .outcomes = options.outcomes_path.empty() ? nullptr : &draft.files.table(options.outcomes_path),
                       .targets = options.targets,
+                      .companions = task.companions,
                       .target_by_default = options.targets == Strings{std::string(kUsualTarget)} &&
                                            recipe.settings.get<CohortOptions>().targets.empty(),
                       .needs_id = !options.reference_path.empty() || !options.compare_path.empty()};
@@ -48,7 +60,7 @@ CohortSource source_of(const Draft& draft, const Recipe& recipe) {
   return source;
 }
 
-TaskHints hints_of(const Draft& draft, const Recipe& recipe) {
+TaskHints hints_of(const Draft& draft, const Recipe& recipe, const GivenTask& task) {
   TaskHints hints = task_hints(draft.models);
   if (draft.models.empty()) {
     const Contract contract = find_contract(draft.files, recipe.settings.model_defaults.get<ModelOptions>());
@@ -56,14 +68,10 @@ TaskHints hints_of(const Draft& draft, const Recipe& recipe) {
         .declared = contract.kind, .declared_by = "the contract", .classes = {.any_order = !recipe.task.task.empty()}};
     if (!contract.classes.empty()) hints.classes.of_models = {contract.classes};
   }
-  hints.given = kind_named(recipe.task.task);
+  hints.given = task.kind;
   hints.classes.given = recipe.task.class_labels;
   hints.classes.score_columns = recipe.settings.get<ColumnOptions>().class_score_columns;
   return hints;
-}
-
-void read_outcome(Cohort& cohort, const OutcomeKind& kind, const Strings& labels) {
-  cohort.outcome = {&kind, labels, kind.read_truth(cohort.outcome_columns(), labels)};
 }
 
 Cohort checked_cohort(const Recipe& recipe, const CohortSource& source, Notices& notices, Problems& problems) {
@@ -73,13 +81,17 @@ Cohort checked_cohort(const Recipe& recipe, const CohortSource& source, Notices&
 }
 
 // Reads another table's outcomes as the current ones were read, if those could be.
-void read_outcome_alike(Cohort& cohort, const Draft& draft, Problems& problems) {
+void read_outcome_alike(Cohort& cohort, const Draft& draft, const Settings& settings, Notices& notices,
+                        Problems& problems) {
   if (draft.current.outcome.truth.empty() || cohort.outcome_cells.empty()) return;
-  problems.attempt([&] { read_outcome(cohort, draft.kind(), draft.current.outcome.labels); });
+  problems.attempt([&] {
+    cohort.outcome = draft.kind().read(cohort.outcome_columns(), draft.current.outcome.labels, settings, notices);
+  });
 }
 
 void add_second_table(Draft& draft, const Cohort& second, const Settings& settings) {
   require_same_patients(draft.current, second);
+  require_same_follow_up(draft.current, second);
   draft.models.push_back(in_second_table(draft.models.front(), settings, unaltered(second)));
   draft.models.front().name = file_stem(draft.options.path);
   draft.models.back().name = file_stem(draft.options.compare_path);
@@ -93,8 +105,10 @@ Strings role_columns(const Cohort& cohort, const CohortOptions& options, Strings
     if (const Column* column = name.empty() ? nullptr : cohort.table->find(name)) roles.push_back(column->name());
   }
   if (cohort.id_column != nullptr) roles.push_back(cohort.id_column->name());
-  for (const OutcomeCells& cells : cohort.outcome_cells) {
-    if (cells.table == cohort.table) roles.push_back(cells.column->name());
+  for (const auto* list : {&cohort.outcome_cells, &cohort.companion_cells}) {
+    for (const OutcomeCells& cells : *list) {
+      if (cells.table == cohort.table) roles.push_back(cells.column->name());
+    }
   }
   return roles;
 }
@@ -111,12 +125,18 @@ void fit_models(Draft& draft, const Recipe& recipe, Notices& notices, Problems& 
   LabelOrder order = recipe.task.class_labels.empty() ? LabelOrder::not_at_all : LabelOrder::by_name;
   if (recipe.labels_by_output) order = LabelOrder::by_output;
   for (Model& model : draft.models) {
+    model.gives_survival = recipe.task.score_is == ScoreMeaning::survival;
     problems.attempt([&] {
       if (!draft.current.outcome.truth.empty())
         return fit_model(model, cohorts, draft.current.outcome, order, draft.threshold, notices);
       // Without the outcome's column, inputs that are taken in file order would be miscounted.
       if (!draft.current.outcome_cells.empty()) std::ignore = model.scorer->choose_inputs(model, cohorts, notices);
     });
+  }
+  if (recipe.task.score_is == ScoreMeaning::survival && !draft.kind().gives_one_risk()) {
+    problems.add({Cause::invalid_setting, "input.score_is", "", {{"input.score_is", ""}}},
+                 "A chance of survival (--score-is) is one minus the risk of one event, and this study is ",
+                 draft.kind().name, ".");
   }
   if (draft.options.per_id == PerId::max && draft.kind().has_several_outputs) {
     problems.add(
@@ -154,6 +174,12 @@ Recipe::Recipe(Workspace workspace, const Settings& given, bool needs_model)
 Draft make_draft(Recipe recipe, Notices& notices) {
   const CohortOptions& options = recipe.cohort;
   options.timing.require_whole(recipe.settings);
+  const GivenTask task = given_task(recipe.task, recipe.settings);
+  if (options.timing.has_events() && !task.companions.empty()) {
+    refuse({Cause::invalid_setting, task.companions.front().setting},
+           "Timed events (--event-time) give an outcome of yes or no, so the ", task.companions.front().what,
+           " in column ", in_quotes(task.companions.front().name), " would go unused. Leave one of them unset.");
+  }
   Draft draft{{.files = std::move(recipe.files),
                .models = std::move(recipe.models),
                .outcome_kind = outcome_kinds().front(),
@@ -171,7 +197,7 @@ Draft make_draft(Recipe recipe, Notices& notices) {
   }
   for (const auto& [path, file] : draft.files.files) append(notices, file.notices);
   Problems problems;
-  CohortSource source = source_of(draft, recipe);
+  CohortSource source = source_of(draft, recipe, task);
   draft.current = checked_cohort(recipe, source, notices, problems);
   draft.current.outcome.kind = draft.outcome_kind;
   draft.role_columns = role_columns(draft.current, options, recipe.other_roles);
@@ -181,24 +207,26 @@ Draft make_draft(Recipe recipe, Notices& notices) {
   }
   if (!draft.current.outcome_cells.empty())
     problems.attempt([&] {
-      const TaskChoice choice = choose_task(draft.current.outcome_columns(), hints_of(draft, recipe), notices);
+      const TaskChoice choice = choose_task(draft.current.outcome_columns(), hints_of(draft, recipe, task), notices);
       if (options.timing.has_events() && !choice.kind->gives_one_risk()) {
         refuse({Cause::invalid_setting, "input.task_type"}, "The task is ", choice.kind->name, " (from ", choice.source,
                "), but timed events give an outcome of yes or no. Use a model that gives one risk.");
       }
       draft.outcome_kind = choice.kind;
       draft.task_source = choice.source;
-      read_outcome(draft.current, *choice.kind, choice.labels);
+      draft.current.outcome =
+          choice.kind->read(draft.current.outcome_columns(), choice.labels, recipe.settings, notices);
     });
   if (options.has_reference()) {
     if (!options.reference_path.empty()) source.table = &draft.files.table(options.reference_path);
     source.is_reference = true;
-    read_outcome_alike(draft.reference.emplace(checked_cohort(recipe, source, notices, problems)), draft, problems);
+    read_outcome_alike(draft.reference.emplace(checked_cohort(recipe, source, notices, problems)), draft,
+                       recipe.settings, notices, problems);
   }
   if (compares) {
     source.table = &draft.files.table(options.compare_path);
     Cohort second = select_cohort(source, options, notices, problems);
-    read_outcome_alike(second, draft, problems);
+    read_outcome_alike(second, draft, recipe.settings, notices, problems);
     problems.raise_if_any();
     add_second_table(draft, second, recipe.settings);
   }

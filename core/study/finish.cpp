@@ -15,8 +15,8 @@ Stage score(const std::vector<Model>& models, ScoredCohort& cohort, Notices& not
     for (size_t i = 0; i < models.size(); ++i) {
       const OutcomeKind& kind = *cohort.outcome.kind;
       const bool probabilities = !kind.predicts_risks || are_probabilities(scores[i]);
-      cohort.scored.push_back(std::make_shared<Scored>(
-          kind.scored(cohort.outcome.truth, std::move(scores[i]), models[i].thresholds, probabilities)));
+      cohort.scored.push_back(std::make_shared<Scored>(kind.scored(
+          cohort.outcome.truth, std::move(scores[i]), models[i].thresholds, probabilities, cohort.outcome.follow_up)));
     }
   };
   return score_passes(models, {{unaltered(cohort), keep}}, notices);

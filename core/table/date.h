@@ -8,6 +8,9 @@ namespace wardcheck {
 // A date is the number yyyymmdd, which sorts as dates do. 0 is a missing or unreadable date.
 using Date = int;
 
+// Databases write 1900-01-01 or 9999-12-31 where there is no date.
+constexpr bool is_placeholder(Date date) { return date <= 1900'01'01 || date >= 2999'01'01; }
+
 // Days since the start of 1970.
 using Day = int;
 Day day_of(Date date);

@@ -11,9 +11,6 @@ constexpr std::string_view kZoneSetting = "input.time_zone";
 
 Time start_of(Date date) { return day_of(date) * kDay; }
 
-// Databases write 1900-01-01 or 9999-12-31 where there is no date.
-bool is_placeholder(Date date) { return date <= 1900'01'01 || date >= 2999'01'01; }
-
 std::optional<Clock> clock_in(std::string_view cell) { return after_day(cell).and_then(read_clock); }
 
 // Excel keeps the time as a fraction of the day, which is seldom exact.

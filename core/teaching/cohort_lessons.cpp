@@ -34,7 +34,7 @@ Year year_of(double icu_share, double icu_error_factor) {
 
 LessonResult shift_case_mix(const Choices& choices) {
   constexpr double kPracticalDays = 0.1;
-  const Metric& mae = value_metric("mae");
+  const Metric& mae = metric_of(Measures::values, "mae");
   const Year last = year_of(0.4, 1);
   const Year now = year_of(choices.at("icu_share"), choices.at("icu_error_factor"));
   LessonResult result;

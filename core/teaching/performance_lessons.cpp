@@ -9,12 +9,10 @@ using namespace made_up;
 
 constexpr size_t kWardSize = 4000;
 
-Thresholds thresholds_of(const Scored& scored) { return {scored.truth.front(), scored.scores.front(), true}; }
-
 void add_roc(LessonResult& result, const Scored& scored) {
   result.numbers.add("auroc", measured("auroc", scored));
   auto& curve = result.curves.add("roc");
-  for (const Point& point : roc_curve(thresholds_of(scored))) curve.push_back({point.x, point.y});
+  for (const Point& point : roc_curve(Thresholds(scored))) curve.push_back({point.x, point.y});
 }
 
 // The grid has a row for each patient with the outcome and a column for each without, highest score first.
@@ -53,7 +51,7 @@ LessonResult count_pairs(const Choices& choices) {
 
 LessonResult distort_risks(const Choices& choices) {
   const Scored scored = RiskModel{choices.at("odds_factor"), choices.at("boldness")}.score(Ward(kWardSize), 0.5);
-  const RiskCurves curves = risk_curves(scored, thresholds_of(scored), {}, kLevel);
+  const RiskCurves curves = risk_curves(scored, Thresholds(scored), {}, kLevel);
   LessonResult result;
   add_roc(result, scored);
   for (const char* metric : {"oe_ratio", "calibration_slope"}) result.numbers.add(metric, measured(metric, scored));
@@ -68,7 +66,7 @@ Doubles benefit_thresholds() { return hundredths(2, 60, 2); }
 
 LessonResult weigh_alarms(const Choices& choices) {
   const double threshold = choices.at("threshold");
-  const Thresholds thresholds = thresholds_of(RiskModel{choices.at("odds_factor")}.score(Ward(kWardSize), threshold));
+  const Thresholds thresholds = Thresholds(RiskModel{choices.at("odds_factor")}.score(Ward(kWardSize), threshold));
   const OperatingPoint point = thresholds.at(threshold);
   LessonResult result;
   result.numbers = {{{"found", point.found_per_thousand},

@@ -157,8 +157,8 @@ LessonResult compare_ratios(const Choices& choices) {
     const Doubles rates = blackout_rates();
     Resampler resampler({.size = kSize, .options = {.enabled = false}});
     const auto clean = std::make_shared<const Scored>(regression(truth, predicted));
-    const Measured& skill = resampler.mix({clean, {&value_metric("r2")}}, guessed, rates);
-    const Measured& rmse = resampler.mix({clean, {&value_metric("rmse")}}, guessed, rates);
+    const Measured& skill = resampler.mix({clean, {&metric_of(Measures::values, "r2")}}, guessed, rates);
+    const Measured& rmse = resampler.mix({clean, {&metric_of(Measures::values, "rmse")}}, guessed, rates);
     finish(resampler);
     for (size_t i = 0; i < rates.size(); ++i) {
       const Resiliency kept = resiliency(regression_kind(), {&skill[0].second}, {&skill[i].second});

@@ -19,5 +19,6 @@ Lesson small_cell_lesson();
 
 Lesson onset_lesson();
 Lesson crying_wolf_lesson();
+Lesson censoring_lesson();
 
 }  // namespace wardcheck

@@ -5,10 +5,12 @@ namespace {
 
 constexpr double kManyEvents = 100;
 
-double units_where(const Doubles& truth, bool is_event, std::span<const uint32_t> cluster_of) {
+double units_where(const Doubles& truth, const FollowUp& follow_up, bool is_event,
+                   std::span<const uint32_t> cluster_of) {
   Rows units;
   for (uint32_t row = 0; row < truth.size(); ++row) {
-    if ((truth[row] == 1) == is_event) units.push_back(cluster_of.empty() ? row : cluster_of[row]);
+    if ((truth[row] == 1) == is_event && !follow_up.is_censored(row))
+      units.push_back(cluster_of.empty() ? row : cluster_of[row]);
   }
   return static_cast<double>(cluster_of.empty() ? units.size() : count_numbers(units));
 }
@@ -17,7 +19,7 @@ double units_where(const Doubles& truth, bool is_event, std::span<const uint32_t
 
 Support class_sizes(const Scored& scored, bool has_classes, std::span<const uint32_t> cluster_of) {
   if (!has_classes) {
-    const double units = units_where(Doubles(scored.size(), 1), true, cluster_of);
+    const double units = units_where(Doubles(scored.size(), 1), {}, true, cluster_of);
     return {.fewest = units, .others = units, .of_measurements = true};
   }
   double labels = 0;
@@ -25,8 +27,8 @@ Support class_sizes(const Scored& scored, bool has_classes, std::span<const uint
   double per_others = 0;
   double most = 0;
   for (const Doubles& truth : scored.truth) {
-    const auto [fewest, others] =
-        std::ranges::minmax({units_where(truth, true, cluster_of), units_where(truth, false, cluster_of)});
+    const auto [fewest, others] = std::ranges::minmax({units_where(truth, scored.follow_up, true, cluster_of),
+                                                       units_where(truth, scored.follow_up, false, cluster_of)});
     most = std::max(most, others);
     if (fewest == 0) continue;
     ++labels;
@@ -55,9 +57,11 @@ std::optional<MadeInterval> interval_for_few_events(double point, double standar
       return std::nullopt;
     case Range::any:
       return MadeInterval{{point - half, point + half}, "bootstrap_t"};
+    case Range::positive:
     case Range::small_share: {
       const double factor = std::exp(half / point);
-      return MadeInterval{{point / factor, std::min(point * factor, 1.0)}, "log_bootstrap_t"};
+      const double most = support.metric->range == Range::positive ? HUGE_VAL : 1;
+      return MadeInterval{{point / factor, std::min(point * factor, most)}, "log_bootstrap_t"};
     }
     case Range::at_most_one: {
       const double factor = std::exp(half / (1 - point));

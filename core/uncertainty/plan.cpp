@@ -21,7 +21,8 @@ void walk(Archive& archive, Value& value) {
   } else if constexpr (std::is_same_v<Plain, Series>) {
     each(value.begin, value.size, value.scored, value.metrics, value.mixes, value.averaged);
   } else if constexpr (std::is_same_v<Plain, Scored>) {
-    each(value.truth, value.scores, value.flagged, value.thresholds, value.probabilities);
+    each(value.truth, value.scores, value.flagged, value.thresholds, value.probabilities, value.follow_up.horizon,
+         value.follow_up.times, value.follow_up.endings);
   } else {
     size_t size = value.size();
     archive.copy(&size, sizeof size);

@@ -190,6 +190,38 @@ const ROWS: Record<string, () => Promise<void>> = {
     );
     compare("A formula on 1,000,000 rows", ours, "NumPy", numpy, 1);
   },
+  async survival() {
+    const onCohort = (name: string, rows: number): Promise<number> =>
+      inPage(
+        (visit) => {
+          const path = `${name}-${rows}.csv`;
+          return visit.study([path], {
+            input: {
+              path,
+              target_column: "status",
+              class_labels: ["0", "1", "2"],
+              prediction_column: "risk",
+              time_column: "time",
+              horizon: "5",
+            },
+            evaluation: { metrics: ["auroc", "brier", "c_index", "c_uno"] },
+          });
+        },
+        rows > 100_000 ? 1 : REPEATS,
+      );
+    const script = ["scripts/benchmark/peers.R", `${folder}/followed-100000.csv`];
+    const inR = Number(execFileSync(process.env.RSCRIPT ?? "Rscript", script, { encoding: "utf8" }));
+    for (const name of ["followed", "competing"]) {
+      const [tenth, whole, tenfold] = [
+        await onCohort(name, 10_000),
+        await onCohort(name, 100_000),
+        await onCohort(name, 1_000_000),
+      ];
+      if (name === "followed") compare("Follow-up of 100,000 patients", whole, "R", inR, 10);
+      limit(`Ten times 10,000 ${name} (${tenth.toFixed(2)} s)`, whole / tenth, 13, "times the time");
+      limit(`Ten times 100,000 ${name} (${whole.toFixed(2)} s)`, tenfold / whole, 13, "times the time");
+    }
+  },
   async wide() {
     const { added, file } = unusedColumnsCost(folder);
     limit(`The unused columns of a ${Math.round(file)} MB extract`, added, Math.round(file / 3), "MB");

@@ -89,6 +89,14 @@ def write_formula(folder: Path) -> None:
     (folder / "formula.yaml").write_text(f"schema_version: wardcheck-model/v1\npredict: logistic(-2 + {' + '.join(terms)})\n")
 
 
+def followed(rows: int, competing_rate: float) -> pd.DataFrame:
+    """Status 0 is censored, 1 the event and 2 a competing event. Neither times nor risks are rounded, so few tie."""
+    random = np.random.default_rng(7)
+    x = random.normal(size=rows)
+    years = random.exponential(size=(rows, 3)) / np.column_stack([np.full(rows, 0.12), 0.08 * np.exp(0.8 * x), np.full(rows, competing_rate)])
+    return pd.DataFrame({"time": years.min(axis=1), "status": years.argmin(axis=1), "risk": 1 - 0.7 ** np.exp(0.9 * x)})
+
+
 def main(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     write_models(folder)
@@ -97,6 +105,9 @@ def main(folder: Path) -> None:
         cohort(rows, 1).to_csv(folder / f"cohort-{rows}.csv", index=False)
     for stays in (10_000, 100_000):
         write_log(folder, stays)
+    for rows in (10_000, 100_000, 1_000_000):
+        for name, competing_rate in (("followed", 1e-12), ("competing", 0.06)):
+            followed(rows, competing_rate).to_csv(folder / f"{name}-{rows}.csv", index=False, float_format="%.8f")
     months(500_000).to_csv(folder / "months.csv", index=False)
     scores(100_000, 2).to_csv(folder / "current.csv", index=False)
     scores(100_000, 3).to_csv(folder / "reference.csv", index=False)

@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { readdir, readFile, writeFile } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
+import { toBase85 } from "../../wasm/engine/threads/base85.ts";
 import { hostedFolder } from "../../web/page/baked-study.ts";
 import { bundleForBrowser } from "./javascript.ts";
 
@@ -9,7 +10,7 @@ const MOST_BYTES = 8_000_000;
 const ICON = `<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 32 32'><rect width='32' height='32' rx='7' fill='%230b6478'/><path d='M7 17l6 6 12-13' fill='none' stroke='white' stroke-width='4'/></svg>`;
 
 const sha256 = (text: string, encoding: "hex" | "base64"): string => createHash("sha256").update(text).digest(encoding);
-const pack = (content: string | Uint8Array): string => gzipSync(content, { level: 9 }).toString("base64");
+const pack = (content: string | Uint8Array): string => toBase85(gzipSync(content, { level: 9 }));
 
 /** Each file's bytes become one character each, which compresses far better than base64 would. */
 async function samples(): Promise<string> {

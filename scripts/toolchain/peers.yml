@@ -9,3 +9,6 @@ dependencies:
   - scikit-learn=1.9
   - skl2onnx=1.20
   - onnxruntime=*=*cpu*
+  - r-base=4
+  - r-survival
+  - r-riskregression

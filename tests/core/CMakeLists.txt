@@ -24,10 +24,12 @@ function(add_core_program name source)
   target_include_directories(${name} SYSTEM PRIVATE ${headers})
 endfunction()
 
-add_core_program(coverage simulations/coverage.cpp table metrics uncertainty outcomes outcomes/binary outcomes/regression
-                 outcomes/multiclass outcomes/multilabel)
-target_compile_options(coverage PRIVATE -O2 -g0 -DNDEBUG -fno-sanitize=all -U_GLIBCXX_ASSERTIONS)
-target_link_options(coverage PRIVATE -fno-sanitize=all)
+foreach(simulation coverage follow_up_coverage)
+  add_core_program(${simulation} simulations/${simulation}.cpp table metrics metrics/censored uncertainty outcomes outcomes/binary
+                   outcomes/regression outcomes/multiclass outcomes/multilabel outcomes/survival)
+  target_compile_options(${simulation} PRIVATE -O2 -g0 -DNDEBUG -fno-sanitize=all -U_GLIBCXX_ASSERTIONS)
+  target_link_options(${simulation} PRIVATE -fno-sanitize=all)
+endforeach()
 
 add_core_program(fuzz_csv fuzz/fuzz_csv.cpp table)
 add_core_program(fuzz_formula fuzz/fuzz_formula.cpp table formula)

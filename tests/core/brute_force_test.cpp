@@ -265,7 +265,7 @@ TEST_CASE("The threshold explorer agrees with trying every threshold", "[brute_f
     Random random(seed, "thresholds");
     const Scored scored = random_scored(random, Task::binary, 40, 12);
     const Weighted data{scored.truth[0], scored.scores[0], Doubles(40, 1)};
-    const Thresholds thresholds(data.y, data.p, true);
+    const Thresholds thresholds(binary_scored(data.y, data.p));
     for (const double wanted : {0.05, 0.25, 0.5, 0.8, 1.0}) {
       CAPTURE(seed, wanted);
       const auto miss = [&](double threshold) { return std::abs((data.counts(threshold).flagged() / 40) - wanted); };

@@ -18,13 +18,17 @@ struct Joined {
   Strings notices;
 };
 
+Doubles truth_of(const Cohort& cohort) {
+  Notices notices;
+  return kind_of(Task::binary).read(cohort.outcome_columns(), {"0", "1"}, {}, notices).truth.front();
+}
+
 Joined joined(std::string_view events, const CohortOptions& settings = {}) {
   const Table table = csv("sample_id,age\n003,80\n001,9\n002,50\n");
   const Table outcomes = csv(concat("y,sample_id\n", events), {}, "events.csv");
   Notices notices;
   const Cohort cohort = selected({&table, &outcomes, {"y"}}, settings, notices);
-  return {ids_of(cohort), kind_of(Task::binary).read_truth(cohort.outcome_columns(), {"0", "1"})[0],
-          reasons_of(cohort.exclusions), codes_of(notices)};
+  return {ids_of(cohort), truth_of(cohort), reasons_of(cohort.exclusions), codes_of(notices)};
 }
 
 }  // namespace
@@ -33,7 +37,7 @@ TEST_CASE("A cohort is ordered by ID, with each outcome beside its patient", "[c
   const Table table = csv("sample_id,y\n001017,1\n10,0\n1017,0\n9,1\n");
   const Cohort cohort = cohort_of(table);
   CHECK(ids_of(cohort) == Strings{"9", "10", "1017", "001017"});
-  CHECK(kind_of(Task::binary).read_truth(cohort.outcome_columns(), {"0", "1"}) == Columns{{1, 0, 0, 1}});
+  CHECK(truth_of(cohort) == Doubles{1, 0, 0, 1});
   CHECK(cohort.place(0) == "cohort.csv, line 5 (ID \"9\")");
 }
 

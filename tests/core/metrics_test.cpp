@@ -53,7 +53,7 @@ TEST_CASE("With two levels of risk the fits pass through the observed rates", "[
   CHECK_THAT(measured.at("calibration_slope").point, Near(std::log(3) / std::log(4), 1e-9));
   CHECK_THAT(measured.at("calibration_intercept").point, Near(0, 1e-9));
   CHECK_THAT(measured.at("emax").point, Near(0.05, 1e-9));
-  const auto [fitted, error] = SmoothCalibration(scored.truth[0], scored.scores[0]).at(0.8);
+  const auto [fitted, error] = SmoothCalibration(scored).at(0.8);
   CHECK_THAT(fitted, Near(std::log(3), 1e-9));
   CHECK_THAT(error, Near(std::sqrt((1.0 / 10) + (1.0 / 30)), 1e-6));
 }
@@ -121,7 +121,7 @@ TEST_CASE("A points score ranks and flags, but gets no measure that needs a risk
   CHECK(undefined_in(measured) == expected);
   CHECK(measured.at("auroc").point == 0.75);
   CHECK(measured.at("sensitivity").point == 0.75);
-  CHECK(std::isnan(Thresholds(scored.truth[0], scored.scores[0], false).at(0.5).net_benefit));
+  CHECK(std::isnan(Thresholds(binary_scored(scored.truth[0], scored.scores[0], 0.5, false)).at(0.5).net_benefit));
   CHECK(std::isnan(sample_size(scored, 0.75, 80).for_oe_ratio));
 }
 
@@ -177,7 +177,7 @@ TEST_CASE("A measure with a target is judged by its distance from it", "[metrics
 
 TEST_CASE("An operating point counts patients per thousand and those at the edge", "[metrics]") {
   const Scored scored = levels({{0.1, 1, 5}, {0.2 - 5e-7, 0, 1}, {0.2, 1, 4}});
-  const OperatingPoint point = Thresholds(scored.truth[0], scored.scores[0], true).at(0.2);
+  const OperatingPoint point = Thresholds(scored).at(0.2);
   CHECK(Doubles{point.flagged_per_thousand, point.found_per_thousand, point.missed_per_thousand} ==
         Doubles{400, 100, 100});
   CHECK(point.flagged_per_event_found == 4);

@@ -25,7 +25,7 @@ Read read_table(std::string_view text, const Stated& settings, TaskHints hints =
   hints.classes.given = settings.class_labels;
   hints.classes.score_columns = settings.class_score_columns;
   const auto [kind, source, labels] = choose_task(cohort.outcome_columns(), hints, notices);
-  return {{kind, labels, kind->read_truth(cohort.outcome_columns(), labels)}, codes_of(notices)};
+  return {kind->read(cohort.outcome_columns(), labels, {}, notices), codes_of(notices)};
 }
 
 Read read(const Strings& cells, const Stated& settings = {}, const TaskHints& hints = {}) {

@@ -46,7 +46,7 @@ TEST_CASE("Binary estimates and counts agree with scikit-learn and R", "[referen
   for (const Fixture& one : Fixture::expected("binary.json").items()) {
     const Scored scored = binary_of(one);
     check_estimates(one, scored);
-    const Confusion counts = Thresholds(scored.truth[0], scored.scores[0], true).at(scored.thresholds[0]).counts;
+    const Confusion counts = Thresholds(scored).at(scored.thresholds[0]).counts;
     const Fixture expected = one["counts"];
     CHECK(Doubles{counts.tp, counts.fp, counts.fn, counts.tn} ==
           Doubles{expected["tp"].number(), expected["fp"].number(), expected["fn"].number(), expected["tn"].number()});

@@ -12,7 +12,7 @@ TEST_CASE("The fits and the closed test agree with R's glm", "[update]") {
   for (const Fixture& expected : Fixture::expected("update.json").items()) {
     CAPTURE(expected.text("name"));
     const Doubles clusters = expected.has("clusters") ? expected["clusters"].numbers() : Doubles{};
-    const UpdateFits fits = fit_updates(expected["truth"].numbers(), clipped_logits(expected["risks"].numbers()),
+    const UpdateFits fits = fit_updates(binary_scored(expected["truth"].numbers(), expected["risks"].numbers()),
                                         Rows(clusters.begin(), clusters.end()));
     for (const auto& [name, fit] : {std::pair{"intercept", &fits.intercept}, {"logistic", &fits.logistic}}) {
       CHECK_THAT(fit->coefficients, AllNear(expected[name]["coefficients"].numbers(), 1e-7));
@@ -39,7 +39,8 @@ TEST_CASE("The closed test changes about one calibrated model in twenty, with cl
         return random.uniform_at(10'000 + cluster_of[row]) < expit(logits[row]) ? 1.0 : 0.0;
       };
       const UpdateFits fits =
-          fit_updates(collect(all_rows(logits.size()), outcome), logits, rows_each == 1 ? Rows{} : cluster_of);
+          fit_updates(binary_scored(collect(all_rows(logits.size()), outcome), collect(logits, expit)),
+                      rows_each == 1 ? Rows{} : cluster_of);
       changed += fits.closed_test() == UpdateMethod::none ? 0 : 1;
     }
     CAPTURE(rows_each, changed);
@@ -63,7 +64,7 @@ TEST_CASE("Folds keep clusters whole and share out the events", "[update]") {
 TEST_CASE("A fold's risks come from the other folds alone", "[update]") {
   // With one risk for all, a new intercept gives the event rate of the rows that were fitted.
   Doubles updated(6, kMissing);
-  predict_fold({1, 1, 1, 0, 0, 0}, Doubles(6, 0.9), {0, 0, 1, 1, 2, 2}, 0, false, updated);
+  predict_fold(binary_scored({1, 1, 1, 0, 0, 0}, Doubles(6, 0.9)), {0, 0, 1, 1, 2, 2}, 0, false, updated);
   CHECK_THAT(updated, AllNear({0.25, 0.25, kMissing, kMissing, kMissing, kMissing}, 1e-9));
 }
 

@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { OpenStudy } from "../../wasm/engine/study.ts";
 import type { Control, LessonId, LessonResult } from "../../wasm/engine/types.ts";
+import { censoring } from "./censoring.tsx";
 import { bootstrap, caseMix, smallCells } from "./cohorts.tsx";
 import { cryingWolf } from "./crying-wolf.tsx";
 import type { ControlWords, Lesson } from "./lesson.ts";
@@ -24,6 +25,7 @@ const LESSONS: { [Id in LessonId]: Lesson<Id> } = {
   "small-cells": smallCells,
   "after-onset": afterOnset,
   "crying-wolf": cryingWolf,
+  censoring,
 };
 const IDS = Object.keys(LESSONS) as LessonId[];
 

@@ -102,6 +102,8 @@ const STATUSES: ByName<string> = {
   separation: "outcomes are perfectly separated",
   slope_not_positive: "its risks do not rise with the outcome, so an update would reverse or erase its ranking",
   too_few_clusters: "there are too few independent patients for a test",
+  follow_up_ends_early: "no one was followed to the horizon",
+  no_comparable_pairs: "no event has anyone to be compared with",
   not_converged: "the fit did not converge",
   no_skill_to_lose: "no skill to lose",
   text_feature: "text cannot be jittered",

@@ -1,4 +1,5 @@
 // Several parts of the report share these words.
+import { outcomes } from "../../build/generated/catalogue.ts";
 import type { Finding, Notice, NoticeCode, OperatingPoint, Report, Shift } from "../../wasm/engine/types.ts";
 import {
   brief,
@@ -49,8 +50,15 @@ export const overScoresWords = (report: Report): string =>
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
+export const aboutIfExpected = ({ task }: Report): string => (outcomes[task].may_be_censored ? "about " : "");
+
+export const expectedCountsWords = ({ task }: Report): string =>
+  outcomes[task].may_be_censored
+    ? "Some outcomes are not known, so these are expected counts, from the observed risk among the flagged and among the others."
+    : "";
+
 export function workloadWords({ workload: { base, flagged, found, missed } }: OperatingPoint, report: Report): string {
-  return `of ${counted(base, unitOf(report))} it flags ${count(flagged)}, ${count(found)} of them rightly, and misses ${count(missed)}`;
+  return `of ${counted(base, unitOf(report))} it flags ${count(flagged)}, ${aboutIfExpected(report)}${count(found)} of them rightly, and misses ${aboutIfExpected(report)}${count(missed)}`;
 }
 
 /** Writes a shift's change, as in "a change of −5.0 points (−8.1 to −1.9)". */

@@ -10,7 +10,7 @@ struct ModelPair {
 };
 
 bool gets_delong(const Study& study, const Metric& metric) {
-  return metric.name == "auroc" && study.current.cluster_of.empty();
+  return &metric == &risk_metric("auroc") && study.current.cluster_of.empty();
 }
 
 double delong_p(const Scored& a, const Scored& b, double difference) {

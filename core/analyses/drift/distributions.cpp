@@ -94,8 +94,9 @@ Overlay compare_categories(const Feature& reference, const Feature& current, Dis
 Named<Feature> features_of(const DriftOptions& options, const ScoredCohort& cohort, size_t model) {
   Named<Feature> features;
   const Outcome& outcome = cohort.outcome;
-  if (const Rows classes = outcome.kind->strata(outcome.truth); !classes.empty()) {
-    features.add("target", {false, Doubles(classes.begin(), classes.end()), outcome.labels});
+  if (const Rows classes = outcome.kind->classes(outcome.truth, outcome.follow_up); !classes.empty()) {
+    features.add("target", {false, Doubles(classes.begin(), classes.end()),
+                            collect(outcome.kind->count_classes(outcome), &Level::label)});
   } else {
     add_outputs(features, "target", outcome.truth, outcome.kind->predicts_risks ? Strings{"0", "1"} : Strings{});
   }

@@ -170,7 +170,7 @@ class MonitorAnalysis final : public Analysis {
 
     // The baseline lies wholly in the first of the cohorts.
     return {options_.baseline_end().transform(day_text), rows.size(),
-            study_->kind().count_events(frame_.cohorts.front()->outcome.truth, frame_.with_outcomes(rows)).events};
+            study_->kind().count_events(frame_.cohorts.front()->outcome, frame_.with_outcomes(rows)).events};
   }
 
   const Study* study_;
@@ -194,6 +194,12 @@ Cost check_monitor(const Draft& draft, const Settings& settings) {
                "A baseline and an outcome lag are for monitoring (--monitor), which needs a column of dates.");
     }
     return {};
+  }
+  if (draft.kind().may_be_censored) {
+    refuse({Cause::invalid_setting, "monitor.by", "", {{"monitor.by", ""}}},
+           "Monitoring (--monitor) needs each period's outcomes to be known, and with follow-up the latest are not. "
+           "Make subgroups by "
+           "year of entry (--slice), or compare with an earlier cohort (--reference).");
   }
   const auto [first, last] = std::ranges::minmax(draft.current.days);
   if (const auto end = options.baseline_end(); end ? *end < first : !draft.reference) {

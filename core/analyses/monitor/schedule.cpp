@@ -73,7 +73,7 @@ Schedule schedule_of(const Cohort& cohort, const Cohort* reference, const Calend
     std::erase_if(known, [&](uint32_t row) { return !cohort.has_outcome(row); });
     Period& period = schedule.periods.emplace_back(
         Period{calendar.label(number), day_text(calendar.last_day(number)), members[i].size(), known.size(),
-               cohort.outcome.kind->count_events(cohort.outcome.truth, known).events});
+               cohort.outcome.kind->count_events(cohort.outcome, known).events});
     period.unscored = unscored[i];
     const Day start = std::max(calendar.first_day(number), baseline_end ? end + 1 : calendar.first_day(number));
     const double share_of_days = (std::min(calendar.last_day(number), last_day) - start + 1.0) /

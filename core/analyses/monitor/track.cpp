@@ -153,7 +153,7 @@ std::optional<Track> track_remeasured(const Frame& frame, const Stretches& place
     const auto has_events = [&](const Doubles& truth) {
       return fewest_of_a_class(frame, rows, truth) >= kFewestEventsToJudge;
     };
-    const bool is_of_values = (metric.needs & needs::kValues) != 0;
+    const bool is_of_values = metric.family == Measures::values;
     if (is_of_values ? rows.size() < kFewestInBaseline : std::ranges::none_of(scored.truth, has_events))
       return kMissing;
     const auto [value, pulls] = measure_with_pulls(metric, subset(scored, rows));

@@ -25,6 +25,7 @@ std::optional<Parity> check_parity(const Study& study, size_t model, double scor
   const Column& column = cohort.table->column(checked.options.parity_column, setting);
   Doubles originals = gather(cohort.table->checked_numbers(column, cohort.rows), cohort.rows);
   for (double& score : originals) score /= score_scale;
+  checked.turn_to_risks(originals);
   const size_t n = moments(originals).n;
   if (n == 0)
     refuse({Cause::bad_cell, setting, cohort.table->name()}, "Column ", in_quotes(column.name()),

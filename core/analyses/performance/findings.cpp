@@ -12,7 +12,9 @@ Tone tone_near_chance(const Estimate& auroc) {
 }
 
 RiskAndRate on_average(const Scored& scored, size_t output) {
-  return {moments(scored.scores[output]).mean, moments(scored.truth[output]).mean};
+  const RiskSets sets(scored.follow_up);
+  return {moments(scored.scores[output]).mean,
+          scored.follow_up.empty() ? moments(scored.truth[output]).mean : sets.risk(Doubles(sets.size(), 1))};
 }
 
 // The groups with the lowest and the highest risks, which show what a slope means.
@@ -26,7 +28,7 @@ std::vector<RiskAndRate> at_both_ends(const RiskCurves& curves) {
 std::optional<RiskAndRate> furthest_group(const RiskCurves& curves) {
   std::optional<RiskAndRate> furthest;
   for (const BandPoint& group : curves.calibration_groups) {
-    if (group.lower <= group.x && group.x <= group.upper) continue;
+    if (!(group.x < group.lower || group.x > group.upper)) continue;
     if (!furthest || std::abs(group.y - group.x) > std::abs(furthest->observed - furthest->given))
       furthest = {group.x, group.y};
   }

@@ -27,7 +27,7 @@ Slice count_slice(const Cohort& cohort, const Rows& rows, const Flags& missing) 
   Slice slice{.n = rows.size(), .status = "skipped_min_slice_size"};
   for (const uint32_t row : rows) slice.missing_an_input += missing[row];
   const OutcomeKind& kind = *cohort.outcome.kind;
-  const EventCounts counts = kind.count_events(cohort.outcome.truth, rows);
+  const EventCounts counts = kind.count_events(cohort.outcome, rows);
   slice.events = counts.events;
   slice.few_events = counts.fewest < kFewEvents;
   if (cohort.timeline.empty()) return slice;
@@ -61,13 +61,23 @@ Named<Named<Slice>> slices_of(const Study& study, const ScoredCohort& cohort, si
   return slices;
 }
 
-Pending<std::optional<Benefit>> measure_benefit(const Study& study, const Model& model, const Scored& scored,
+Pending<std::optional<Benefit>> measure_benefit(const Study& study, const Model& model, const SharedScored& scored,
                                                 Resampler& resampler) {
-  auto gains = model.threshold_is_default ? std::nullopt : study.kind().net_gains(scored);
-  if (!gains) return [] { return std::nullopt; };
-  const Measured& gain = resampler.average(std::make_shared<Columns>(lone_column(std::move(gains->by_patient))));
-  return [&study, &gain, treat_all = gains->treat_all] {
-    return Benefit{treat_all > 0 ? "treat_all" : "treat_none", treat_all, study.estimate(gain.front().second)};
+  const Metric* const observed = study.kind().metrics().observed;
+  if (model.threshold_is_default || observed == nullptr) return [] { return std::nullopt; };
+  const Measured& both =
+      resampler.measure({scored, {find_metric(study.kind().metrics().all, "net_benefit"), observed}});
+  return [&study, &own = both.front().second, &risk = both.back().second,
+          threshold = scored->thresholds.front()]() -> std::optional<Benefit> {
+    if (own.status != kEvaluated) return std::nullopt;
+    const auto of_treating_all = [=](double rate) { return net_benefit({.tp = rate, .fp = 1 - rate}, threshold); };
+    const double treat_all = of_treating_all(risk.point);
+    const Statistic gain = derive({&own, &risk}, [&](auto values) {
+      const double beyond = values[0] - (treat_all > 0 ? of_treating_all(values[1]) : 0);
+      // A model that flags everyone differs from treating everyone only by rounding.
+      return std::abs(beyond) < 1e-13 ? 0 : beyond;
+    });
+    return Benefit{treat_all > 0 ? "treat_all" : "treat_none", treat_all, study.estimate(gain)};
   };
 }
 
@@ -101,7 +111,7 @@ class PerformanceAnalysis final : public Analysis {
 Pending<Performance> measure_performance(const Study& study, const ScoredCohort& cohort, size_t model,
                                          Measurements& measurements, Notices& notices) {
   const Scored& scored = *cohort.scored[model];
-  auto benefit = measure_benefit(study, study.models[model], scored, measurements.resampler());
+  auto benefit = measure_benefit(study, study.models[model], cohort.scored[model], measurements.resampler());
   return [&study, &notices, &cohort, &scored, &measured = measurements.of(model), model, benefit] {
     const Estimates metrics = estimates(study, *measured.overall);
     const Strings labels = study.kind().output_names(cohort.outcome.labels);

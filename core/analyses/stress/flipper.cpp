@@ -16,7 +16,7 @@ struct Side {
 std::vector<Side> sides_of(const Outcome& outcome, double cutoff) {
   std::vector<Side> sides;
   for (uint32_t output = 0; output < outcome.truth.size(); ++output) {
-    auto [without, with] = outcome.kind->contrast(outcome.truth, output, cutoff);
+    auto [without, with] = outcome.kind->contrast(outcome, output, cutoff);
     if (without.empty() || with.empty()) continue;
     if (outcome.kind->decides_by_threshold) sides.push_back({output, std::move(without)});
     sides.push_back({output, std::move(with)});

@@ -76,7 +76,7 @@ void add_flipper(Scores& scores, const OutcomeKind& kind, const Measured* means,
 
 std::vector<Point> roc_of(const OutcomeKind& kind, const SharedScored* scored) {
   if (scored == nullptr || !kind.gives_one_risk()) return {};
-  return roc_curve(Thresholds((*scored)->truth.front(), (*scored)->scores.front(), true));
+  return roc_curve(Thresholds(**scored));
 }
 
 // With several outputs, the one that is drawn for each patient is the one with their highest clean score.

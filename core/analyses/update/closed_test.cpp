@@ -24,9 +24,9 @@ std::string_view status_of(const CalibrationFit& fit) {
                                                                                              : fit.status;
 }
 
-Recalibration recalibration_of(const CalibrationFit& fit) {
-  if (status_of(fit) != kEvaluated) return {};
-  return {fit.coefficients[0], fit.coefficients.size() > 1 ? fit.coefficients[1] : 1};
+Recalibration recalibration_of(const CalibrationFit& fit, Link link) {
+  if (status_of(fit) != kEvaluated) return {.link = link};
+  return {fit.coefficients[0], fit.coefficients.size() > 1 ? fit.coefficients[1] : 1, link};
 }
 
 UpdateMethod UpdateFits::closed_test() const {
@@ -34,19 +34,20 @@ UpdateMethod UpdateFits::closed_test() const {
   return p_against_intercept < kClosedTestLevel ? UpdateMethod::logistic : UpdateMethod::intercept;
 }
 
-UpdateFits fit_updates(std::span<const double> truth, std::span<const double> logits,
-                       std::span<const uint32_t> cluster_of) {
-  const CalibrationData data{truth, logits, {}, !cluster_of.empty()};
+UpdateFits fit_updates(const Scored& scored, std::span<const uint32_t> cluster_of) {
+  const Doubles& truth = scored.truth.front();
+  const Doubles scaled = on_scale(link_for(scored.follow_up), scored.scores.front());
+  const bool by_wald = !cluster_of.empty() || !scored.follow_up.empty();
+  const CalibrationData data{truth, scaled, {}, by_wald, &scored.follow_up};
   UpdateFits fits{fit_calibration(data, false), fit_calibration(data, true)};
   for (CalibrationFit* fit : {&fits.intercept, &fits.logistic}) {
     if (!fit->pulls.empty()) fit->covariance = sandwich_covariance(std::exchange(fit->pulls, {}), cluster_of);
   }
   if (fits.logistic.status != kEvaluated) return fits;
-  LogisticFit from_diagonal{true, fits.logistic.coefficients, fits.logistic.covariance};
+  Fit from_diagonal{true, fits.logistic.coefficients, fits.logistic.covariance};
   from_diagonal.coefficients[1] -= 1;
-  const bool by_wald = !cluster_of.empty();
   fits.p_against_none =
-      p_of(by_wald ? wald_chi_square(from_diagonal, 0) : 2 * (loss_as_given(truth, logits) - fits.logistic.loss), 2);
+      p_of(by_wald ? wald_chi_square(from_diagonal, 0) : 2 * (loss_as_given(truth, scaled) - fits.logistic.loss), 2);
   fits.p_against_intercept =
       p_of(by_wald ? wald_chi_square(from_diagonal, 1) : 2 * (fits.intercept.loss - fits.logistic.loss), 1);
   return fits;

@@ -1,5 +1,5 @@
 // Fits the two updates, and chooses between them and none by the closed test of Vergouwe and colleagues (Stat Med
-// 2017;36:4529). Its tests are likelihood ratios, or with clusters Wald's, on sandwich errors.
+// 2017;36:4529). Its tests are likelihood ratios, or with clusters or follow-up Wald's, on sandwich errors.
 #pragma once
 
 #include "base/names.h"
@@ -23,12 +23,11 @@ struct UpdateFits {
   [[nodiscard]] UpdateMethod closed_test() const;
 };
 
-UpdateFits fit_updates(std::span<const double> truth, std::span<const double> logits,
-                       std::span<const uint32_t> cluster_of);
+UpdateFits fit_updates(const Scored& scored, std::span<const uint32_t> cluster_of);
 
 // "evaluated", or why the fit is no update. A slope of 0 or less would reverse the model's ranking, or erase it.
 std::string_view status_of(const CalibrationFit& fit);
 // No change at all, if the fit is no update.
-Recalibration recalibration_of(const CalibrationFit& fit);
+Recalibration recalibration_of(const CalibrationFit& fit, Link link);
 
 }  // namespace wardcheck

@@ -17,12 +17,15 @@ Rows deal_folds(std::span<const double> truth, std::span<const uint32_t> cluster
   return gather(fold_of_unit, unit_of);
 }
 
-void predict_fold(const Doubles& truth, const Doubles& risks, const Rows& fold_of, uint32_t fold, bool with_slope,
-                  Doubles& updated) {
-  Rows others = all_rows(truth.size());
+void predict_fold(const Scored& scored, const Rows& fold_of, uint32_t fold, bool with_slope, Doubles& updated) {
+  const Doubles& risks = scored.scores.front();
+  Rows others = all_rows(risks.size());
   std::erase_if(others, [&](uint32_t row) { return fold_of[row] == fold; });
-  const Recalibration update =
-      recalibration_of(fit_calibration({gather(truth, others), clipped_logits(gather(risks, others))}, with_slope));
+  const Scored rest = subset(scored, others);
+  const Link link = link_for(rest.follow_up);
+  const Doubles scaled = on_scale(link, rest.scores.front());
+  const Recalibration update = recalibration_of(
+      fit_calibration({.y = rest.truth.front(), .scaled = scaled, .follow_up = &rest.follow_up}, with_slope), link);
   for (size_t row = 0; row < risks.size(); ++row) {
     if (fold_of[row] == fold) updated[row] = update(risks[row]);
   }

@@ -11,7 +11,6 @@ constexpr uint32_t kFolds = 10;
 Rows deal_folds(std::span<const double> truth, std::span<const uint32_t> cluster_of, uint64_t seed);
 
 // Writes the new risks of one fold's rows. If the others give no update, those rows keep their risks.
-void predict_fold(const Doubles& truth, const Doubles& risks, const Rows& fold_of, uint32_t fold, bool with_slope,
-                  Doubles& updated);
+void predict_fold(const Scored& scored, const Rows& fold_of, uint32_t fold, bool with_slope, Doubles& updated);
 
 }  // namespace wardcheck

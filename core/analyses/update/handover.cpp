@@ -12,22 +12,35 @@ std::string sql_number(double value) {
 }
 
 // The name stays a quoted identifier, and goes into no comment or string.
-std::string sql_of(const Recalibration& update, const std::string& column, double scale) {
-  const std::string score = enclosed(column, '"');
-  return concat("CASE\n  WHEN ", score, " = 0 THEN ", sql_number(update(0)), "\n  WHEN ", score, " = ", scale, " THEN ",
-                sql_number(update(1)), "\n  ELSE 1.0 / (1.0 + EXP(-(", sql_number(update.intercept), " + ",
-                sql_number(update.slope), " * LN(", score, " / (", sql_number(scale), " - ", score, ")))))\nEND");
+std::string sql_of(const Recalibration& update, const OldScores& old) {
+  const std::string score = enclosed(old.column, '"');
+  const std::string scale = sql_number(old.scale);
+  const std::string rest = concat("(", scale, " - ", score, ")");
+  const std::string& for_event = old.are_survival ? rest : score;
+  const std::string& against = old.are_survival ? score : rest;
+  const std::string line = concat(sql_number(update.intercept), " + ", sql_number(update.slope), " * LN(");
+  const std::string between = update.link == Link::logit
+                                  ? concat("1.0 / (1.0 + EXP(-(", line, for_event, " / ", against, "))))")
+                                  : concat("1.0 - EXP(-EXP(", line, "-LN(", against, " / ", scale, "))))");
+  return concat("CASE\n  WHEN ", score, " = 0 THEN ", sql_number(update(old.are_survival ? 1 : 0)), "\n  WHEN ", score,
+                " = ", old.scale, " THEN ", sql_number(update(old.are_survival ? 0 : 1)), "\n  ELSE ", between,
+                "\nEND");
 }
 
 }  // namespace
 
-Handover handover_of(const Recalibration& fitted, const std::string& column, double scale) {
-  const Recalibration update{to_six_decimals(fitted.intercept), to_six_decimals(fitted.slope)};
+Handover handover_of(const Recalibration& fitted, const OldScores& old) {
+  const Recalibration update{to_six_decimals(fitted.intercept), to_six_decimals(fitted.slope), fitted.link};
   const auto test_value = [&](double risk) {
-    return TestValue{to_six_decimals(scale * risk), to_six_decimals(update(risk))};
+    return TestValue{to_six_decimals(old.scale * (old.are_survival ? 1 - risk : risk)), to_six_decimals(update(risk))};
   };
-  return {update.intercept, update.slope, scale, sql_of(update, column, scale),
-          collect(Doubles{0.01, 0.05, 0.1, 0.2, 0.5, 0.8}, test_value)};
+  return {update.intercept,
+          update.slope,
+          old.scale,
+          sql_of(update, old),
+          collect(Doubles{0.01, 0.05, 0.1, 0.2, 0.5, 0.8}, test_value),
+          update.link,
+          old.are_survival};
 }
 
 std::string stem_for(const std::string& model, const Strings& taken) {

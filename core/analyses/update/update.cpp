@@ -28,7 +28,7 @@ class ModelUpdate {
   ModelUpdate(const Study& study, size_t model, const std::string& asked)
       : study_(&study),
         model_(&study.models[model]),
-        scored_(study.current.scored[model].get()),
+        scored_(study.current.scored[model]),
         is_tested_(asked == "auto"),
         asked_(value_named<UpdateMethod>(asked).value_or(UpdateMethod::logistic)) {}
 
@@ -40,31 +40,29 @@ class ModelUpdate {
       held_out(method).resize(scored_->size());
       for (uint32_t fold = 0; fold < kFolds; ++fold)
         steps.then("", 1, [=, this, &fold_of] {
-          predict_fold(truth(), risks(), fold_of, fold, method == UpdateMethod::logistic, held_out(method));
+          predict_fold(*scored_, fold_of, fold, method == UpdateMethod::logistic, held_out(method));
         });
     }
     steps.then("", 2, [this, &resampler] { judge(resampler); });
   }
 
-  // `column` holds the old scores, which are divided by `scale`.
-  Update finish(const std::string& column, double scale) {
+  Update finish(const OldScores& old_scores) {
     const bool has_threshold =
         scored_->probabilities && !model_->threshold_is_default && threshold() > 0 && threshold() < 1;
     if (has_threshold)
       update_.threshold_on_old_scale =
           update_.method == UpdateMethod::none ? threshold() : fitted_.old_risk_for(threshold());
     if (update_.method == UpdateMethod::none) return update_;
-    update_.handover = handover_of(fitted_, column, scale);
-    update_.brier_change = study_->estimate(brier_change_->front().second);
+    update_.handover = handover_of(fitted_, old_scores);
+    update_.brier_change = study_->estimate(derive(briers_, [](auto values) { return values[1] - values[0]; }));
     if (!has_threshold) return update_;
-    const Thresholds old(truth(), risks(), true);
+    const Thresholds old(*scored_);
     const double typed = as_typed(update_.threshold_on_old_scale);
     update_.same_decisions = SameDecisions{typed, old.at(threshold()).counts, old.at(typed).counts};
     return update_;
   }
 
  private:
-  [[nodiscard]] const Doubles& truth() const { return scored_->truth.front(); }
   [[nodiscard]] const Doubles& risks() const { return scored_->scores.front(); }
   [[nodiscard]] double threshold() const { return scored_->thresholds.front(); }
   Doubles& held_out(UpdateMethod method) { return held_out_.at(static_cast<size_t>(method)); }
@@ -81,13 +79,14 @@ class ModelUpdate {
                         .withheld = study_->intervals.enabled ? "skipped_min_samples" : "disabled"};
     if (study_->intervals.enabled && !has_few_clusters()) {
       statistic.formula = wald(statistic.point, std::sqrt(fit.covariance[index][index]), study_->intervals.level);
-      statistic.formula_method = study_->current.cluster_of.empty() ? "wald" : "sandwich_wald";
+      statistic.formula_method =
+          study_->current.cluster_of.empty() && scored_->follow_up.empty() ? "wald" : "sandwich_wald";
     }
     return study_->estimate(statistic);
   }
 
   void choose() {
-    const UpdateFits fits = fit_updates(truth(), clipped_logits(risks()), study_->current.cluster_of);
+    const UpdateFits fits = fit_updates(*scored_, study_->current.cluster_of);
     const auto fit_for = [&](UpdateMethod method) -> const CalibrationFit& {
       return method == UpdateMethod::intercept ? fits.intercept : fits.logistic;
     };
@@ -103,7 +102,7 @@ class ModelUpdate {
     update_.method = is_tested_ ? fits.closed_test() : asked_;
     if (update_.method == UpdateMethod::none) return;
     const CalibrationFit& fit = fit_for(update_.method);
-    fitted_ = recalibration_of(fit);
+    fitted_ = recalibration_of(fit, link_for(scored_->follow_up));
     update_.intercept = coefficient(fit, 0);
     if (update_.method == UpdateMethod::logistic) update_.slope = coefficient(fit, 1);
   }
@@ -111,31 +110,28 @@ class ModelUpdate {
   void judge(Resampler& resampler) {
     held_out(UpdateMethod::none) = risks();
     for (const UpdateMethod method : {UpdateMethod::none, UpdateMethod::intercept, UpdateMethod::logistic}) {
-      const Scored scored = study_->kind().rescored(*scored_, lone_column(std::move(held_out(method))));
-      const auto measure = [&](std::string_view name) { return measure_once(risk_metric(name), scored); };
+      const auto scored =
+          std::make_shared<const Scored>(study_->kind().rescored(*scored_, lone_column(std::move(held_out(method)))));
+      const auto measure = [&](std::string_view name) { return measure_once(risk_metric(name), *scored); };
       update_.cross_validated.add(name_of(method), {measure("brier"), measure("log_loss"),
                                                     model_->threshold_is_default ? kMissing : measure("net_benefit")});
       if (method == UpdateMethod::none || method != update_.method) continue;
-      const Doubles& after = scored.scores.front();
       update_.curves_after =
-          risk_curves(scored, Thresholds(truth(), after, true), study_->current.cluster_of, study_->intervals.level);
-      const auto change = [&](uint32_t row) {
-        return std::pow(truth()[row] - after[row], 2) - std::pow(truth()[row] - risks()[row], 2);
-      };
-      brier_change_ =
-          &resampler.average(std::make_shared<Columns>(lone_column(collect(all_rows(after.size()), change))));
+          risk_curves(*scored, Thresholds(*scored), study_->current.cluster_of, study_->intervals.level);
+      for (const SharedScored& one : {scored_, scored})
+        briers_.push_back(&resampler.measure({one, {&risk_metric("brier")}}).front().second);
     }
   }
 
   const Study* study_;
   const Model* model_;
-  const Scored* scored_;
+  SharedScored scored_;
   bool is_tested_;
   UpdateMethod asked_;  // the closed test starts from the logistic fit
   Update update_;
   Recalibration fitted_;
   std::array<Doubles, 3> held_out_;
-  const Measured* brier_change_ = nullptr;
+  std::vector<const Statistic*> briers_;  // before and after
 };
 
 void find_in_update(const Update& update, double fewest_events, Conclusions& conclusions) {
@@ -169,9 +165,10 @@ class UpdateAnalysis final : public Analysis {
   void conclude(size_t index, Conclusions& conclusions) override {
     const Model& model = study_->models[index];
     const Strings columns = model.scorer->claims().score_columns;
-    Update update = columns.empty()
-                        ? updates_[index].finish(model.name, 1)
-                        : updates_[index].finish(columns[model.layout(columns.size()).positions.front()], score_scale_);
+    Update update =
+        updates_[index].finish(columns.empty() ? OldScores{model.name, 1, model.gives_survival}
+                                               : OldScores{columns[model.layout(columns.size()).positions.front()],
+                                                           score_scale_, model.gives_survival});
     files_.push_back({stem_for(model.name, collect(files_, &UpdatedFile::stem)),
                       update.handover ? model.scorer->updated(model, update.handover->update()) : UpdatedModel{}});
     const ScoredCohort& cohort = study_->current;

@@ -38,7 +38,8 @@ class ColumnScorer final : public Scorer {
   [[nodiscard]] Rows unscorable(const Model& /*model*/, const Variant& /*rows*/) const override { return {}; }
 
   [[nodiscard]] UpdatedModel updated(const Model& model, const Recalibration& update) const override {
-    return {.formula = recalibrated(columns_[model.layout(columns_.size()).positions.front()], scale_, update)};
+    return {.formula = recalibrated(columns_[model.layout(columns_.size()).positions.front()], scale_, update,
+                                    model.gives_survival)};
   }
 
   [[nodiscard]] Scoring score(const Model& model, std::vector<const Variant*> variants,

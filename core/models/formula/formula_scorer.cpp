@@ -72,7 +72,7 @@ class FormulaScorer final : public Scorer {
   }
 
   [[nodiscard]] UpdatedModel updated(const Model& model, const Recalibration& update) const override {
-    FormulaText text = recalibrated(formula_.text(), update);
+    FormulaText text = recalibrated(formula_.text(), update, model.gives_survival);
     // The fit was made with the study's fill value, so the file must hold it.
     for (const Input& input : std::isnan(model.fill) ? std::vector<Input>{} : formula_.evaluator().inputs()) {
       if (input.type == ValueType::number && Fills{text.missing}.of(input.name) == nullptr)

@@ -3,6 +3,7 @@
 #include "models/onnx/blind_spots.h"
 #include "models/onnx/inputs.h"
 #include "models/onnx/tensors.h"
+#include "models/score_columns.h"
 #include "outcomes/classes.h"
 #include "outcomes/multilabel/multilabel.h"
 
@@ -97,11 +98,11 @@ class OnnxScorer final : public Scorer {
     return !rows.alter && std::ranges::any_of(rows.altered, needs_value) ? all_rows(rows.size()) : Rows{};
   }
 
-  // The other class's log odds are the event's with their sign changed, so it shifts the other way.
   [[nodiscard]] UpdatedModel updated(const Model& model, const Recalibration& update) const override {
     const AnswerLayout layout = model.layout(answer_width_);
-    Doubles shifts(answer_width_, -update.intercept);
-    if (!layout.inverted) shifts[layout.positions.front()] = update.intercept;
+    const double of_score = layout.inverted == model.gives_survival ? 1 : -1;
+    Doubles signs(answer_width_, -of_score);
+    signs[layout.positions.front()] = of_score;
     Contract contract = model.contract;
     contract.kind = model.kind;
     contract.feature_order = model.input_columns();
@@ -110,8 +111,10 @@ class OnnxScorer final : public Scorer {
     contract.classes = DeclaredOutputs{.own_classes = output_->classes, .listed_classes = contract.classes}.classes();
     return {.graph = GraphUpdate{.path = model.options.path,
                                  .output = output_->name,
-                                 .shifts = shifts,
+                                 .signs = signs,
+                                 .intercept = update.intercept,
                                  .slope = update.slope,
+                                 .link = update.link,
                                  .contract = write_contract(contract)}};
   }
 
@@ -123,7 +126,13 @@ class OnnxScorer final : public Scorer {
     }
     const size_t per_job = std::max<size_t>(1, batch_rows(model) / variants.size());
     const auto work = std::make_shared<Work>(&model, variants, std::vector<Columns>(variants.size()), &notices);
-    Scoring scoring{.take = [work](size_t i) { return std::move(work->scores[i]); }};
+    Scoring scoring{.take = [work, &model, &notices](size_t i) {
+      Columns& scores = work->scores[i];
+      if (model.kind->predicts_risks && !scores.empty() && !settle_as_risks(scores.front()) &&
+          work->variants[i]->name == Variant::kClean)
+        note_ranking_score(model, "If it gives a linear predictor, export it with the risk by the horizon.", notices);
+      return std::move(scores);
+    }};
     for (size_t begin = 0; begin < rows; begin += per_job) {
       const size_t patients = std::min(per_job, rows - begin);
       scoring.jobs.push_back(

@@ -136,12 +136,13 @@ void read_answer(const Model& model, const Variant& variant, size_t begin, std::
   const OutcomeKind& kind = *model.kind;
   const size_t width = answer_width(model, answer.size(), rows);
   const auto [positions, exclusive, inverted] = model.layout(width);
+  const bool takes_any = kind.takes_any_output && width == 1;
   for (size_t row = 0; row < rows; ++row) {
     const auto given = answer.subspan(row * width, width);
     double sum = 0;
     for (double score : given) {
       if (!std::isfinite(score)) refuse_not_finite(model, variant, begin + row, score);
-      if (kind.predicts_risks && !clamp_probability(score)) {
+      if (!takes_any && !clamp_probability(score)) {
         refuse({Cause::bad_scores, "input.task_type"}, model.name, " answered ", rounded(score), " for ",
                variant.describe(begin + row),
                ", which is no probability. It likely gives logits or raw margins: export it with a final sigmoid or "
@@ -156,7 +157,7 @@ void read_answer(const Model& model, const Variant& variant, size_t begin, std::
              ". It may lack a final softmax, or be a multilabel model.");
     }
     for (size_t label = 0; label < positions.size(); ++label) {
-      const double score = !kind.predicts_risks ? given[0] : std::clamp(given[positions[label]], 0.0, 1.0);
+      const double score = takes_any ? given[0] : std::clamp(given[positions[label]], 0.0, 1.0);
       scores[label][begin + row] = inverted ? 1 - score : score;
     }
   }

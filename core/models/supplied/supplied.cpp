@@ -28,7 +28,8 @@ class SuppliedScorer final : public Scorer {
   [[nodiscard]] Rows unscorable(const Model& /*model*/, const Variant& /*rows*/) const override { return {}; }
 
   [[nodiscard]] UpdatedModel updated(const Model& model, const Recalibration& update) const override {
-    return {.formula = recalibrated(columns_[model.layout(columns_.size()).positions.front()], 1, update)};
+    return {.formula = recalibrated(columns_[model.layout(columns_.size()).positions.front()], 1, update,
+                                    model.gives_survival)};
   }
 
   [[nodiscard]] Scoring score(const Model& model, std::vector<const Variant*> variants,

@@ -47,7 +47,9 @@ constexpr Traits kTraits{.name = "multiclass",
                          .has_strata = true,
                          .predicts_risks = true,
                          .has_several_outputs = true,
-                         .decides_by_threshold = false};
+                         .decides_by_threshold = false,
+                         .may_be_censored = false,
+                         .takes_any_output = false};
 
 class Multiclass final : public SeveralRisks {
  public:
@@ -59,19 +61,21 @@ class Multiclass final : public SeveralRisks {
                                : checked_labels(hints.given, hints.given.size() >= 2, "two or more");
   }
 
-  [[nodiscard]] Columns read_truth(const OutcomeColumns& outcome, const Strings& labels) const override {
-    const Rows classes = read_classes(outcome, outcome.columns.front(), labels);
-    return collect(all_rows(labels.size()), [&](uint32_t label) { return indicator_of(classes, label); });
+  [[nodiscard]] Outcome read(const OutcomeColumns& outcome, const Strings& labels, const Settings& /*settings*/,
+                             Notices& /*notices*/) const override {
+    const Rows class_of = read_classes(outcome, outcome.columns.front(), labels);
+    return {this, labels,
+            collect(all_rows(labels.size()), [&](uint32_t label) { return indicator_of(class_of, label); })};
   }
 
-  [[nodiscard]] Rows strata(const Columns& truth) const override {
-    Rows classes(truth.front().size());
+  [[nodiscard]] Rows classes(const Columns& truth, const FollowUp& /*follow_up*/) const override {
+    Rows class_of(truth.front().size());
     for (uint32_t label = 0; label < truth.size(); ++label) {
-      for (size_t row = 0; row < classes.size(); ++row) {
-        if (truth[label][row] == 1) classes[row] = label;
+      for (size_t row = 0; row < class_of.size(); ++row) {
+        if (truth[label][row] == 1) class_of[row] = label;
       }
     }
-    return classes;
+    return class_of;
   }
 
   [[nodiscard]] OutputMap match_outputs(const DeclaredOutputs& declared, const Strings& labels, LabelOrder order,

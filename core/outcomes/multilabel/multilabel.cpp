@@ -10,7 +10,9 @@ constexpr Traits kTraits{.name = "multilabel",
                          .has_strata = false,
                          .predicts_risks = true,
                          .has_several_outputs = true,
-                         .decides_by_threshold = true};
+                         .decides_by_threshold = true,
+                         .may_be_censored = false,
+                         .takes_any_output = false};
 
 class Multilabel final : public SeveralRisks {
  public:
@@ -21,13 +23,15 @@ class Multilabel final : public SeveralRisks {
     return collect(outcome.columns, [](const OutcomeCells& cells) { return cells.column->name(); });
   }
 
-  [[nodiscard]] Columns read_truth(const OutcomeColumns& outcome, const Strings& /*labels*/) const override {
-    return collect(outcome.columns, [&](const OutcomeCells& cells) {
+  [[nodiscard]] Outcome read(const OutcomeColumns& outcome, const Strings& labels, const Settings& /*settings*/,
+                             Notices& /*notices*/) const override {
+    const auto truth_of = [&](const OutcomeCells& cells) {
       return indicator_of(read_classes(outcome, cells, {"0", "1"}), 1);
-    });
+    };
+    return {this, labels, collect(outcome.columns, truth_of)};
   }
 
-  [[nodiscard]] Rows strata(const Columns& /*truth*/) const override { return {}; }
+  [[nodiscard]] Rows classes(const Columns& /*truth*/, const FollowUp& /*follow_up*/) const override { return {}; }
 
   // The classes stored in a model are mostly each label's 0 and 1, so a list beside it names the labels. The user
   // gave the outcome's columns one by one, and so put them in order.

@@ -26,7 +26,9 @@ constexpr Traits kTraits{.name = "regression",
                          .has_strata = false,
                          .predicts_risks = false,
                          .has_several_outputs = false,
-                         .decides_by_threshold = true};
+                         .decides_by_threshold = true,
+                         .may_be_censored = false,
+                         .takes_any_output = true};
 
 class Regression final : public OutcomeKind {
  public:
@@ -37,15 +39,16 @@ class Regression final : public OutcomeKind {
     return {outcome.columns.front().column->name()};
   }
 
-  [[nodiscard]] Columns read_truth(const OutcomeColumns& outcome, const Strings& /*labels*/) const override {
-    return {read_values(outcome, outcome.columns.front())};
+  [[nodiscard]] Outcome read(const OutcomeColumns& outcome, const Strings& labels, const Settings& /*settings*/,
+                             Notices& /*notices*/) const override {
+    return {this, labels, lone_column(read_values(outcome, outcome.columns.front()))};
   }
 
   [[nodiscard]] Strings output_names(const Strings& labels) const override { return labels; }
-  [[nodiscard]] Rows strata(const Columns& /*truth*/) const override { return {}; }
+  [[nodiscard]] Rows classes(const Columns& /*truth*/, const FollowUp& /*follow_up*/) const override { return {}; }
   [[nodiscard]] std::vector<Level> count_classes(const Outcome& /*outcome*/) const override { return {}; }
 
-  [[nodiscard]] EventCounts count_events(const Columns& /*truth*/, const Rows& rows) const override {
+  [[nodiscard]] EventCounts count_events(const Outcome& /*outcome*/, const Rows& rows) const override {
     return {.fewest = static_cast<double>(rows.size())};
   }
 
@@ -68,12 +71,12 @@ class Regression final : public OutcomeKind {
   }
 
   [[nodiscard]] const KindMetrics& metrics() const override {
-    static const Metrics kAll = value_metrics({"rmse", "mae", "r2", "mean_error", "calibration_slope"});
+    static const Metrics kAll = metrics_of(Measures::values, {"rmse", "mae", "r2", "mean_error", "calibration_slope"});
     static const KindMetrics kMetrics{.all = kAll,
                                       .key = kAll,
-                                      .skill = &value_metric("r2"),
-                                      .calibration = &value_metric("mean_error"),
-                                      .under_blackout = value_metrics({"r2", "rmse"})};
+                                      .skill = &metric_of(Measures::values, "r2"),
+                                      .calibration = &metric_of(Measures::values, "mean_error"),
+                                      .under_blackout = metrics_of(Measures::values, {"r2", "rmse"})};
     return kMetrics;
   }
 
@@ -83,10 +86,8 @@ class Regression final : public OutcomeKind {
     return {.value_curves = value_curves(appraisal.scored)};
   }
 
-  [[nodiscard]] std::optional<NetGains> net_gains(const Scored& /*scored*/) const override { return std::nullopt; }
-
-  [[nodiscard]] Contrast contrast(const Columns& truth, size_t output, double cutoff) const override {
-    return split_at(truth[output], cutoff);
+  [[nodiscard]] Contrast contrast(const Outcome& outcome, size_t output, double cutoff) const override {
+    return split_at(outcome.truth[output], cutoff);
   }
 
   [[nodiscard]] std::vector<CountTable> count_tables(const Scored& scored) const override {

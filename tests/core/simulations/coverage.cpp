@@ -4,6 +4,7 @@
 #include <numbers>
 #include <random>
 
+#include "coverage.h"
 #include "outcomes/binary/binary.h"
 #include "outcomes/regression/regression.h"
 #include "uncertainty/resampler.h"
@@ -151,31 +152,6 @@ Measured measure(const Sample& sample, std::initializer_list<std::string_view> n
   return measured;
 }
 
-struct Count {
-  const char* name;
-  double truth;
-  std::string method;
-  size_t cohorts = 0;
-  size_t covered = 0;
-
-  // A cohort with no interval counts as a miss.
-  void add(const Statistic& statistic) {
-    const Estimate estimate = to_estimate(statistic, 0.95);
-    method = estimate.method;
-    ++cohorts;
-    covered += estimate.lower <= truth && truth <= estimate.upper ? 1 : 0;
-  }
-
-  [[nodiscard]] bool report(double lowest, double highest) const {
-    const double percent = 100 * share(covered, cohorts);
-    const double error = std::sqrt(percent * (100 - percent) / static_cast<double>(cohorts));
-    const bool passed = percent >= lowest && percent <= highest;
-    std::printf("%-32s %-32s %8.4f %8zu %7.1f%% %6.2f%s\n", name, method.c_str(), truth, cohorts, percent, error,
-                passed ? "" : "  FAILED");
-    return passed;
-  }
-};
-
 // A calibrated model on 100 patients, of whom 15 have the outcome on average.
 bool simulate_few_events(Curve model) {
   constexpr size_t kFewPatients = 100;
@@ -183,15 +159,16 @@ bool simulate_few_events(Curve model) {
   const std::initializer_list<std::string_view> names{
       "auroc",        "average_precision", "oe_ratio",   "calibration_intercept", "calibration_slope", "brier",
       "scaled_brier", "sensitivity",       "net_benefit"};
-  std::vector<Count> counts{{"AUROC", truth.auroc},
-                            {"Average precision", truth.average_precision},
-                            {"O/E", 1},
-                            {"Calibration intercept", 0},
-                            {"Calibration slope", 1},
-                            {"Brier score", truth.brier},
-                            {"Scaled Brier score", 1 - (truth.brier / (truth.event_rate * (1 - truth.event_rate)))},
-                            {"Sensitivity", truth.true_alarms / truth.event_rate},
-                            {"Net benefit", truth.true_alarms - (truth.false_alarms * kThreshold / (1 - kThreshold))}};
+  std::vector<Coverage> counts{
+      {"AUROC", truth.auroc},
+      {"Average precision", truth.average_precision},
+      {"O/E", 1},
+      {"Calibration intercept", 0},
+      {"Calibration slope", 1},
+      {"Brier score", truth.brier},
+      {"Scaled Brier score", 1 - (truth.brier / (truth.event_rate * (1 - truth.event_rate)))},
+      {"Sensitivity", truth.true_alarms / truth.event_rate},
+      {"Net benefit", truth.true_alarms - (truth.false_alarms * kThreshold / (1 - kThreshold))}};
   Draws draws(2);
   for (size_t i = 0; i < kBootstrapCohorts; ++i) {
     const Measured one = measure(draw_cohort(draws, model, model, kFewPatients), names, i);
@@ -199,7 +176,7 @@ bool simulate_few_events(Curve model) {
   }
   std::printf("\n%zu patients a cohort. Events: %.1f%%.\n", kFewPatients, 100 * truth.event_rate);
   bool passed = true;
-  for (const Count& count : counts) passed = count.report(92.5, 100) && passed;
+  for (const Coverage& count : counts) passed = count.report(92.5, 100) && passed;
   return passed;
 }
 
@@ -207,16 +184,16 @@ bool simulate() {
   const Truth truth = integrate(kPopulation);
   const Truth later_truth = integrate(kLaterPopulation);
   const Truth visit_truth = integrate({kVisitIntercept, std::hypot(1, kFrailty)});
-  Count oe{"O/E", truth.event_rate / truth.expected};
-  Count slope{"Calibration slope", kPopulation.slope / kModel.slope};
-  Count sensitivity{"Sensitivity", truth.true_alarms / truth.event_rate};
-  Count benefit{"Net benefit", truth.true_alarms - (truth.false_alarms * kThreshold / (1 - kThreshold))};
-  Count auroc{"AUROC", truth.auroc};
-  Count brier{"Brier score", truth.brier};
-  Count rmse{"RMSE", 2.5};
-  Count change{"AUROC, change between cohorts", later_truth.auroc - truth.auroc};
-  Count visits{"O/E, repeat visits", visit_truth.event_rate / visit_truth.expected};
-  Count control{"Control: visits as independent", visits.truth};
+  Coverage oe{"O/E", truth.event_rate / truth.expected};
+  Coverage slope{"Calibration slope", kPopulation.slope / kModel.slope};
+  Coverage sensitivity{"Sensitivity", truth.true_alarms / truth.event_rate};
+  Coverage benefit{"Net benefit", truth.true_alarms - (truth.false_alarms * kThreshold / (1 - kThreshold))};
+  Coverage auroc{"AUROC", truth.auroc};
+  Coverage brier{"Brier score", truth.brier};
+  Coverage rmse{"RMSE", 2.5};
+  Coverage change{"AUROC, change between cohorts", later_truth.auroc - truth.auroc};
+  Coverage visits{"O/E, repeat visits", visit_truth.event_rate / visit_truth.expected};
+  Coverage control{"Control: visits as independent", visits.truth};
 
   Draws draws(1);
   for (size_t i = 0; i < kFormulaCohorts; ++i) {
@@ -243,7 +220,7 @@ bool simulate() {
               100 * truth.event_rate, 100 * later_truth.event_rate, 100 * visit_truth.event_rate);
   std::printf("%-32s %-32s %8s %8s %8s %6s\n", "Measure", "Interval", "Truth", "Cohorts", "Covered", "SE");
   bool passed = true;
-  for (const Count* count : {&oe, &slope, &sensitivity, &benefit, &auroc, &brier, &rmse, &change, &visits}) {
+  for (const Coverage* count : {&oe, &slope, &sensitivity, &benefit, &auroc, &brier, &rmse, &change, &visits}) {
     passed = count->report(93, 97) && passed;
   }
   // Unless ignoring the clusters falls short, the visits are too unalike to test the cluster bootstrap.

@@ -81,11 +81,11 @@ interface Risks {
   old: string;
   name: string;
   type: string;
-  shifts: number[];
+  signs: number[];
 }
 
 /** Sigmoid is spelt out, because ONNX Runtime's own loses the digits of a small risk. */
-function addRecalibration(nodes: Nodes, { old, name, type, shifts }: Risks, update: GraphUpdate): void {
+function addRecalibration(nodes: Nodes, { old, name, type, signs }: Risks, update: GraphUpdate): void {
   const constant = (...values: number[]): string => nodes.constant(type, values);
   const one = constant(1);
   const logOf = (risk: string): string => {
@@ -95,8 +95,21 @@ function addRecalibration(nodes: Nodes, { old, name, type, shifts }: Risks, upda
     );
     return nodes.add("Log", [nodes.add("Max", [risk, nodes.add("Mul", [isZero, constant(update.risk_for_zero)])])]);
   };
+  if (update.link === "cloglog") {
+    // This turns a column into the chance of no event, and back again.
+    const turned = (values: string, output?: string): string => {
+      const signed = nodes.add("Mul", [values, constant(...signs)]);
+      return nodes.add("Sub", [constant(...signs.map((sign) => (1 + sign) / 2)), signed], [], output);
+    };
+    const logHazard = logOf(nodes.add("Neg", [logOf(turned(old))]));
+    const line = nodes.add("Add", [nodes.add("Mul", [logHazard, constant(update.slope)]), constant(update.intercept)]);
+    turned(nodes.add("Exp", [nodes.add("Neg", [nodes.add("Exp", [line])])]), name);
+    return;
+  }
+  // The other class's log odds are the event's with their sign changed, so it shifts the other way.
+  const shifts = constant(...signs.map((sign) => sign * update.intercept));
   const againstOdds = nodes.add("Sub", [logOf(nodes.add("Sub", [one, old])), logOf(old)]);
-  const exponent = nodes.add("Sub", [nodes.add("Mul", [againstOdds, constant(update.slope)]), constant(...shifts)]);
+  const exponent = nodes.add("Sub", [nodes.add("Mul", [againstOdds, constant(update.slope)]), shifts]);
   nodes.add("Div", [one, nodes.add("Add", [one, nodes.add("Exp", [exponent])])], [], name);
 }
 
@@ -134,12 +147,12 @@ export function recalibratedModel(file: Uint8Array, update: GraphUpdate): Uint8A
       old: nodes.freeName(),
       name,
       type: facts.outputs.find((output) => output.name === name)?.type ?? "float32",
-      shifts: tensors.length > 1 ? update.shifts.slice(i, i + 1) : update.shifts,
+      signs: tensors.length > 1 ? update.signs.slice(i, i + 1) : update.signs,
     }),
   );
   const labels = facts.outputs.filter(
     ({ name, type }) =>
-      ["int64", "string"].includes(type) && risks[0]?.shifts.length === 2 && graph.classesBehind(name).length === 2,
+      ["int64", "string"].includes(type) && risks[0]?.signs.length === 2 && graph.classesBehind(name).length === 2,
   );
   const oldLabels = new Map(labels.map(({ name }) => [name, nodes.freeName()]));
   const oldOutputs = new Map([...oldLabels, ...risks.map(({ name, old }): [string, string] => [name, old])]);

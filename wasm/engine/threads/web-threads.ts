@@ -1,3 +1,4 @@
+import { fromBase85 } from "./base85.ts";
 import type { Port, Thread } from "./channel.ts";
 
 function portOf(end: Worker | typeof globalThis): Port {
@@ -32,9 +33,6 @@ export function spawnWorker(source: Blob): Thread {
   };
 }
 
-export async function unpack(base64: string): Promise<Blob> {
-  const text = atob(base64);
-  const packed = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
-  return new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).blob();
+export function unpack(packed: string): Promise<Blob> {
+  return new Response(new Blob([fromBase85(packed)]).stream().pipeThrough(new DecompressionStream("gzip"))).blob();
 }

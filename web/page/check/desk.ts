@@ -381,8 +381,8 @@ export class Desk extends Store<DeskState> {
       proposed: this.state.proposed.filter((other) => other !== path),
       isUnsaved: true,
     };
-    // Another sheet, or a table that can now be read, has other columns to propose. So has a log, and monitoring.
-    if ([...READING_SETTINGS, "input.derive", "input.score_time", "monitor.by"].includes(path))
+    // Another sheet, or a table that can now be read, has other columns to propose. So has a log, a status and monitoring.
+    if ([...READING_SETTINGS, "input.derive", "input.score_time", "input.target_column", "monitor.by"].includes(path))
       this.#wantsProposal = true;
     if (isAboutSharing(path) && this.state.run) this.update(change);
     else this.#change(change, TYPING_PAUSE_MS);

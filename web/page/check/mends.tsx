@@ -12,7 +12,10 @@ function wordsFor({ setting, value }: Mend, desk: Desk): string {
   const { label } = describe(setting);
   if (value === true) return label;
   if (!value) return `Clear “${label}”`;
-  if (setting === "input.class_labels" && Array.isArray(value)) return `The event is “${value.at(-1)}”`;
+  if (setting === "input.class_labels" && Array.isArray(value)) {
+    const [, event, rival] = value;
+    return `The event is “${event}”${rival === undefined ? "" : `, and “${rival}” competes`}`;
+  }
   const items = [value].flat().filter((item) => !listAt(desk.settings, setting).includes(item));
   const more = items.length > MOST_ITEMS_NAMED ? ` and ${items.length - MOST_ITEMS_NAMED} more` : "";
   return `${label}: ${items.slice(0, MOST_ITEMS_NAMED).join(", ")}${more}`;

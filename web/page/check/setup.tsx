@@ -12,6 +12,7 @@ import { Dialog } from "../dialogs.tsx";
 import { useStore } from "../parts/hooks.ts";
 import type { Desk } from "./desk.ts";
 import { FileList } from "./file-list.tsx";
+import { ASKED_WITH_FOLLOW_UP, FOLLOW_UP, FollowUp, hasFollowUp } from "./follow-up.tsx";
 import { ModelList, SHARED_BY_MODELS } from "./model-list.tsx";
 import { MONITORING, Monitoring } from "./monitoring.tsx";
 import { EventQuestion, ScaleQuestion } from "./questions.tsx";
@@ -61,6 +62,7 @@ const PLACED = [
   ...JOIN,
   ...TIMING,
   ...MONITORING,
+  ...FOLLOW_UP,
   ...COLUMNS,
   ...ASKED,
   ...DRIFT,
@@ -105,6 +107,7 @@ function Columns({ desk }: { desk: Desk }): JSX.Element {
   const { preview, settings } = desk.state;
   const hasModels = modelsOf(settings).length > 0;
   const isTimed = hasEvents(settings) || Boolean(settings.input?.score_time);
+  const follows = hasFollowUp(settings);
   const joins =
     !hasEvents(settings) &&
     ["input.outcomes_path", "input.outcomes_sheet", ...JOIN].some((path) =>
@@ -121,7 +124,11 @@ function Columns({ desk }: { desk: Desk }): JSX.Element {
           <StudyField
             desk={desk}
             path="input.target_column"
-            help="What happened to each patient. Add more only if a model predicts several outcomes."
+            help={
+              follows
+                ? "How each patient's follow-up ended."
+                : "What happened to each patient. Add more only if a model predicts several outcomes."
+            }
           />
         )}
         <StudyField
@@ -149,6 +156,7 @@ function Columns({ desk }: { desk: Desk }): JSX.Element {
         <EventQuestion key={found.column} desk={desk} found={found} />
       ))}
       {hasEvents(settings) && <Timing desk={desk} />}
+      {follows && <FollowUp desk={desk} />}
       {preview.outline && <Outline outline={preview.outline} isStale={desk.state.isStale} />}
       <Notices title="Worth knowing" notices={preview.outline?.notices.filter(isWarning) ?? []} />
       {Object.entries(preview.tables).map(([role, table]) => (
@@ -164,7 +172,12 @@ function Columns({ desk }: { desk: Desk }): JSX.Element {
           paths={TIMING.filter((path) => !(isTimed && TIME_COLUMNS.includes(path)))}
         />
       )}
-      <Folded desk={desk} title="Task, classes and the scale of scores" paths={restOf("input")} />
+      {!follows && <Folded desk={desk} title="Follow-up of different lengths" paths={FOLLOW_UP} />}
+      <Folded
+        desk={desk}
+        title="Task, classes and the scale of scores"
+        paths={restOf("input").filter((path) => !(follows && ASKED_WITH_FOLLOW_UP.includes(path)))}
+      />
       <ModelList desk={desk} />
     </section>
   );
@@ -207,7 +220,9 @@ function Questions({ desk }: { desk: Desk }): JSX.Element {
         )}
         {stresses && <StudyField desk={desk} path="stress.scan" />}
       </div>
-      {!settings.bundle?.root && <Monitoring desk={desk} columns={drifts ? [] : DRIFT.slice(0, 2)} />}
+      {!settings.bundle?.root && (monitors || !hasFollowUp(settings)) && (
+        <Monitoring desk={desk} columns={drifts ? [] : DRIFT.slice(0, 2)} />
+      )}
       {drifts && (
         <>
           <h3>Against the earlier cohort</h3>

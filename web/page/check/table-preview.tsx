@@ -62,7 +62,8 @@ export function Outline({ outline, isStale }: { outline: StudyOutline; isStale?:
   const { n, task, classes, labels, exclusions, timeline } = outline;
   const unit = timeline?.unit === "stay" ? timeline.id_names : (timeline?.unit ?? "row");
   const stays = timeline?.unit === "score" ? ` of ${counted(timeline.stays, timeline.id_names)}` : "";
-  const counts = classes
+  // With follow-up they have a chart of their own.
+  const counts = (outcomes[task].may_be_censored ? [] : classes)
     .slice(0, MOST_CLASSES)
     .map((level) => `${count(level.n)} (${percent(level.n / n)}) with “${level.label}”`);
   return (

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { outcomes } from "../../../build/generated/catalogue.ts";
 import { baseName } from "../../../wasm/engine/files.ts";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
 import type { Report } from "../../../wasm/engine/types.ts";
@@ -71,7 +72,7 @@ export function Downloads({ desk, report }: { desk: Desk; report: Report }): JSX
             holds="patients"
             make={() => study.export("predictions.parquet")}
           />
-          {report.stressed.feature && !onBundle && (
+          {report.stressed.feature && !onBundle && !outcomes[report.task].may_be_censored && (
             <Download
               label="Perturbed rows, as a bundle"
               name="bundle.zip"

@@ -9,7 +9,7 @@ import { count, counted, decimal, exact, metricValue, percent } from "../../repo
 import { type Grid, modelCells, termCell } from "../../report/grids/grid.ts";
 import { Part } from "../../report/parts/findings.tsx";
 import { Table } from "../../report/parts/table.tsx";
-import { unitOf } from "../../report/wording.ts";
+import { expectedCountsWords, unitOf } from "../../report/wording.ts";
 import type { Desk } from "../check/desk.ts";
 import { useAnswer } from "../parts/hooks.ts";
 import { Problem } from "../parts/problem.tsx";
@@ -44,7 +44,8 @@ function gridOf(report: Report, points: OperatingPoint[]): Grid {
       ),
       row("Others: flagged, left alone", ({ counts }) => `${count(counts.fp)}, ${count(counts.tn)}`),
     ],
-    footnote: `A threshold picked on these patients looks better here than it will on new ones.${points.length > 1 ? " Each net benefit weighs a false alarm as the threshold above does." : ""}`,
+    footnote:
+      `A threshold picked on these patients looks better here than it will on new ones.${points.length > 1 ? " Each net benefit weighs a false alarm as the threshold above does." : ""} ${expectedCountsWords(report)}`.trim(),
   };
 }
 

@@ -2,6 +2,7 @@
 
 import type { PublicEvaluation, PublicMetrics } from "../../../wasm/engine/types.ts";
 import { distributionsGrid } from "../analyses/drift/grids.ts";
+import { horizonWords } from "../analyses/follow-up/words.ts";
 import { brief, count, exact, metricValue, statusWords } from "../format.ts";
 import { labelOf } from "../glossary.ts";
 import { asEstimate, type Cell, estimateCell, type Grid, termCell, verdictCell } from "./grid.ts";
@@ -42,7 +43,7 @@ function diagnosticGrids({ degradation_summary: summary }: PublicEvaluation): Gr
 
 export function publicGrids(evaluation: PublicEvaluation): Grid[] {
   const names = Object.keys(evaluation.metrics);
-  const { threshold, quality_gate: gate } = evaluation;
+  const { quality_gate: gate } = evaluation;
   const resultsOf = (caption: string, groups: [string, PublicMetrics & { n: number }][]): Grid => ({
     caption,
     head: ["Metric", ...groups.map(([label]) => label)],
@@ -54,10 +55,9 @@ export function publicGrids(evaluation: PublicEvaluation): Grid[] {
     ],
   });
   return [
-    resultsOf(
-      `Results of a ${evaluation.task_type} task${threshold === null ? "" : `, at a threshold of ${exact(threshold)}`}`,
-      [["Whole cohort", { ...evaluation, n: evaluation.sample_counts.n_samples }]],
-    ),
+    resultsOf(`Results of a ${evaluation.task_type} task${conditionWords(evaluation)}`, [
+      ["Whole cohort", { ...evaluation, n: evaluation.sample_counts.n_samples }],
+    ]),
     ...Object.entries(evaluation.slices).map(([column, slices]) => resultsOf(`By ${column}`, Object.entries(slices))),
     ...diagnosticGrids(evaluation),
     ...(gate
@@ -77,3 +77,8 @@ export function publicGrids(evaluation: PublicEvaluation): Grid[] {
 
 export const NOT_PROVED =
   "A valid receipt shows that its content has not changed since it was hashed, and a trusted signature shows whose key signed it. Neither proves that the model was run, that the data are true or independent, or that the study is sound.";
+
+/** Says what a release's numbers hold for, as in ", by 5 years, at a threshold of 0.2". */
+export function conditionWords({ threshold, horizon }: Pick<PublicEvaluation, "threshold" | "horizon">): string {
+  return `${horizon ? `, by ${horizonWords(horizon)}` : ""}${threshold === null ? "" : `, at a threshold of ${exact(threshold)}`}`;
+}

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Report } from "../../../wasm/engine/types.ts";
+import type { Block } from "../blocks.ts";
 
 /** The words and charts that differ between kinds of outcome. */
 export interface OutcomeView {
@@ -13,6 +14,20 @@ export interface OutcomeView {
   /** Describes the outcome in the line about the cohort, as in "3 classes". */
   describe(report: Report): string;
   summaryCharts(report: Report): ComponentChildren;
+
+  // A kind gives the rest only where it differs from a yes or no that is known for everyone.
+  /** Says what a group's observed rate is, after the words "patients given 20% on average". */
+  hadIt?(rate: number, report: Report): string;
+  /** Says what AUROC is the chance of. */
+  pairRanked?(report: Report): string;
+  /** Every result rests on this. */
+  assumption?: string;
+  /** These follow the charts that every kind has. */
+  ownBlocks?(report: Report): Block[];
+  /** These three go into the methods paragraph. */
+  measured?(report: Report): string[];
+  calibrationFit?(report: Report): string;
+  formulaIntervals?: string;
 }
 
 export const RISK_WORDS: Pick<OutcomeView, "scores" | "evidence" | "thresholdHelp"> = {

@@ -1,5 +1,5 @@
 // Draws every chart that has two axes. It makes a string of SVG, so the page and the downloaded report can share it.
-import { areaY, dot, line, type Markish, plot, rectY, ruleX, ruleY } from "@observablehq/plot";
+import { areaY, dot, line, type Markish, plot, rectY, ruleX, ruleY, text } from "@observablehq/plot";
 import { createContext, type JSX } from "preact";
 import { useContext } from "preact/hooks";
 import type { Histogram, Value } from "../../../wasm/engine/types.ts";
@@ -35,6 +35,7 @@ export interface Axis {
   percent?: boolean;
   /** On an axis of categories, these name the positions 0, 1, 2 and so on. */
   names?: string[];
+  ticks?: number[];
 }
 
 export interface ChartProps {
@@ -48,6 +49,8 @@ export interface ChartProps {
   ruleX?: Value;
   ruleY?: Value;
   wide?: boolean;
+  /** A small table under the x axis, with a cell at each of its `ticks`. */
+  below?: { title: string; rows: { label: string; cells: string[] }[] };
 }
 
 export function bars(name: string | undefined, colour: string, { low, high, counts }: Histogram, scale = 1): Series {
@@ -121,26 +124,43 @@ function scaleOf(axis: Axis, mostNames: number): object {
     domain: axis.domain,
     nice: !axis.domain && !axis.names,
     // Long numbers need more room than five ticks would leave them.
-    ticks: axis.domain?.some((end) => Math.abs(end) >= 1000) ? 4 : 5,
+    ticks: axis.ticks ?? (axis.domain?.some((end) => Math.abs(end) >= 1000) ? 4 : 5),
     tickFormat: (value: number) => tickText(axis, value),
     ...named,
   };
 }
 
+const AXIS_DEPTH = 46;
+const ROW_HEIGHT = 16;
+
+function marksBelow({ below, x: { ticks = [] } }: ChartProps): Markish[] {
+  if (!below) return [];
+  const inRow = (row: number) => ({ dy: AXIS_DEPTH + ROW_HEIGHT * (row + 1) });
+  const atLeft = { frameAnchor: "bottom-left", dx: -80 } as const;
+  return [
+    text([below.title], { ...atLeft, ...inRow(0), fontWeight: 600 }),
+    ...below.rows.flatMap(({ label, cells }, i) => [
+      text([label], { ...atLeft, ...inRow(i + 1) }),
+      text(cells, { x: ticks, frameAnchor: "bottom", ...inRow(i + 1) }),
+    ]),
+  ];
+}
+
 function draw(props: ChartProps, document: Document | undefined): string {
-  const { x, y, series, wide } = props;
+  const { x, y, series, wide, below } = props;
+  const depthBelow = below ? ROW_HEIGHT * (below.rows.length + 1) + 4 : 0;
   const ends = x.domain ?? [0, 1];
   const guide = { stroke: NEUTRAL, strokeDasharray: "2 3", clip: true };
   const svg = plot({
     document,
     className: "plot",
     width: wide ? 640 : 380,
-    height: 290,
-    marginLeft: 66,
-    marginBottom: 46,
+    height: 290 + depthBelow,
+    marginLeft: below ? 82 : 66,
+    marginBottom: AXIS_DEPTH + depthBelow,
     marginTop: 12,
     marginRight: 18,
-    x: scaleOf(x, wide ? 8 : 4),
+    x: { ...scaleOf(x, wide ? 8 : 4), labelOffset: AXIS_DEPTH - 3 },
     y: { ...scaleOf(y, 8), grid: true },
     marks: [
       props.diagonal
@@ -152,6 +172,7 @@ function draw(props: ChartProps, document: Document | undefined): string {
       typeof props.ruleX === "number" ? ruleX([props.ruleX], guide) : null,
       typeof props.ruleY === "number" ? ruleY([props.ruleY], guide) : null,
       ...series.flatMap(marksOf),
+      ...marksBelow(props),
     ],
   });
   // Plot's own labels and styles are removed, because the whole figure has a label and report.css styles it.
@@ -162,8 +183,8 @@ function draw(props: ChartProps, document: Document | undefined): string {
 
 const ROWS_PER_SERIES = 11;
 
-function valuesOf({ title, x, y, series }: ChartProps): Grid {
-  const text = (value: Value | undefined): string => (typeof value === "number" ? tickText(y, value) : "");
+function valuesOf({ title, x, y, series, below }: ChartProps): Grid {
+  const shown = (value: Value | undefined): string => (typeof value === "number" ? tickText(y, value) : "");
   const rows = series.flatMap(({ name, points }) => {
     const every = x.names ? 1 : Math.ceil(points.length / ROWS_PER_SERIES);
     const kept = name ? points.filter((_, i) => i % every === 0 || i === points.length - 1) : [];
@@ -171,12 +192,15 @@ function valuesOf({ title, x, y, series }: ChartProps): Grid {
       name ?? "",
       tickText(x, point.x),
       {
-        text: text(point.y),
-        note: typeof point.lower === "number" ? `${text(point.lower)} to ${text(point.upper)}` : "",
+        text: shown(point.y),
+        note: typeof point.lower === "number" ? `${shown(point.lower)} to ${shown(point.upper)}` : "",
       },
     ]);
   });
-  return { caption: `${title}: some of the points`, head: ["Series", x.label, y.label], rows };
+  const under = (below?.rows ?? []).flatMap(({ label, cells }) =>
+    cells.map((cell, i) => [`${below?.title}: ${label}`, tickText(x, x.ticks?.[i] ?? 0), cell]),
+  );
+  return { caption: `${title}: some of the points`, head: ["Series", x.label, y.label], rows: [...rows, ...under] };
 }
 
 export function Legend({ series }: { series: Pick<Series, "name" | "colour" | "as">[] }): JSX.Element | null {

@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { leadingPooledMetrics } from "../../../build/generated/catalogue.ts";
 import type { Aggregate, PooledEstimate, PooledGroup, SiteResult } from "../../../wasm/engine/types.ts";
-import { count, counted, decimal, exact, listed, metricValue, NO_VALUE, percent } from "../format.ts";
+import { count, counted, decimal, listed, metricValue, NO_VALUE, percent } from "../format.ts";
 import { directionOf, labelOf, targetOf, term } from "../glossary.ts";
 import { estimateCell, type Grid, termCell } from "../grids/grid.ts";
-import { NOT_PROVED } from "../grids/public.ts";
+import { conditionWords, NOT_PROVED } from "../grids/public.ts";
 import { Chart } from "../parts/chart.tsx";
 import { Definitions } from "../parts/definitions.tsx";
 import { Notices, Part } from "../parts/findings.tsx";
@@ -146,7 +146,7 @@ function Group({
 export const isTrend = ({ schema_version }: Aggregate): boolean => schema_version === "site-trend/v1";
 
 export function pooledLine(result: Aggregate): string {
-  const threshold = result.threshold === null ? "" : `, at a threshold of ${exact(result.threshold)}`;
+  const threshold = conditionWords(result);
   if (isTrend(result)) return `One site at ${counted(result.sites.length, "time")}${threshold}`;
   const used = result.sites.filter(({ metrics }) => Object.keys(metrics).length > 0);
   const size = used.reduce((sum, site) => sum + site.n_samples, 0);

@@ -60,7 +60,7 @@ function blocks(report: Report): Block[] {
     ...ANALYSES.views.flatMap(({ section }) => (section ? answer(section.id, section.title) : [])),
     charts(OUTCOME_VIEWS[report.task].summaryCharts(report)),
     ...tables(metricsGrid(report, "Key measures", keyMetrics(report), note)),
-    { kind: "footnote", text: NOT_SHOWN },
+    { kind: "footnote", text: [OUTCOME_VIEWS[report.task].assumption, NOT_SHOWN].filter(Boolean).join(" ") },
   ]);
   return [content];
 }

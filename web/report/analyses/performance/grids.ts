@@ -2,7 +2,7 @@ import type { ModelReport, Report } from "../../../../wasm/engine/types.ts";
 import { count, decimal, exact, NO_VALUE } from "../../format.ts";
 import { term } from "../../glossary.ts";
 import { type Cell, estimateCell, type Grid, modelCells, termCell } from "../../grids/grid.ts";
-import { capitalised, levelOf, overScoresWords, personOf, unitOf } from "../../wording.ts";
+import { capitalised, expectedCountsWords, levelOf, overScoresWords, personOf, unitOf } from "../../wording.ts";
 
 export function metricsGrid(report: Report, caption: string, names: string[], footnote?: string): Grid {
   const intervals = report.study.uncertainty?.enabled ? `, with ${levelOf(report)} intervals` : "";
@@ -36,7 +36,7 @@ export function allMetricGrids(report: Report): Grid[] {
     report,
     "Decisions at the threshold",
     names.filter(decides),
-    frozen ? "The intervals of accuracy and F1 hold the event rate fixed." : undefined,
+    frozen ? "The intervals of accuracy and F1 hold the event rate fixed." : expectedCountsWords(report),
   );
   const row = (label: string, cell: (model: ModelReport) => Cell): Cell[] => [label, ...report.models.map(cell)];
   if (decisions.rows.length === 0) return [overall];

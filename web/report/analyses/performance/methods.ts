@@ -2,15 +2,20 @@ import { outcomes } from "../../../../build/generated/catalogue.ts";
 import type { Report } from "../../../../wasm/engine/types.ts";
 import { counted, exact, listed } from "../../format.ts";
 import { nounOf } from "../../glossary.ts";
+import { OUTCOME_VIEWS } from "../../outcomes/index.ts";
 import { levelOf, stayOf } from "../../wording.ts";
 
-function measures({ task, models, primary_metric }: Report): string[] {
+function measures(report: Report): string[] {
+  const { task, models, primary_metric } = report;
+  const view = OUTCOME_VIEWS[task];
+  const fit = view.calibrationFit?.(report) ?? "the intercept and slope of a logistic fit on the log odds";
   const thresholds = [...new Set(models.flatMap((model) => model.thresholds.filter((one) => one !== null).map(exact)))];
   const risks = outcomes[task].predicts_risks && models.some((model) => model.probabilities);
   return [
+    ...(view.measured?.(report) ?? []),
     `The primary metric was ${nounOf(primary_metric)}.`,
     risks
-      ? "Calibration was assessed by the ratio of observed to expected events, the intercept and slope of a logistic fit on the log odds, and a restricted cubic spline; clinical utility by net benefit."
+      ? `Calibration was assessed by the ratio of observed to expected events, ${fit}, and a restricted cubic spline; clinical utility by net benefit.`
       : "",
     thresholds.length > 0
       ? `A score at or above ${listed(thresholds)} counted as a flag${models.some((model) => model.threshold_is_default) ? "; 0.5 is a default, and not a clinical choice" : ""}.`
@@ -32,12 +37,13 @@ function intervals(report: Report): string[] {
       ? `${start}, drawn within outcome classes for AUROC, accuracy, F1 and log loss, which holds the event rate fixed, and from all rows otherwise.`
       : `${start} of rows.`,
     outcomes[report.task].predicts_risks
-      ? "Proportions have Wilson intervals, and O/E (on the log scale), calibration slope and intercept have Wald intervals."
+      ? (OUTCOME_VIEWS[report.task].formulaIntervals ??
+        "Proportions have Wilson intervals, and O/E (on the log scale), calibration slope and intercept have Wald intervals.")
       : "",
   ];
 }
 
-function fewEvents({ models }: Report): string {
+function fewEvents({ models, task }: Report): string {
   const methods = models.flatMap(({ metrics, per_label = {}, slices }) =>
     [
       metrics,
@@ -47,7 +53,7 @@ function fewEvents({ models }: Report): string {
   );
   return [
     methods.some((method) => method.endsWith("bootstrap_t"))
-      ? "With under 100 events or non-events, AUROC, average precision, the Brier scores and net benefit have Student's intervals from the resamples' standard error, on the logit or log scale where they are bounded."
+      ? `With under 100 events or non-events, ${outcomes[task].may_be_censored ? "the resampled metrics" : "AUROC, average precision, the Brier scores and net benefit"} have Student's intervals from the resamples' standard error, on the logit or log scale where they are bounded.`
       : "",
     methods.includes("newcombe") ? "An AUROC that the resamples cannot vary has Newcombe's score interval." : "",
   ]

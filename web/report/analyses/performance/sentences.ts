@@ -1,6 +1,7 @@
 import type { Finding, ModelReport, PerformanceFinding, Report, RiskAndRate } from "../../../../wasm/engine/types.ts";
 import { count, exact, metricValue, percent, statusWords, withInterval } from "../../format.ts";
 import { labelOf, nounOf } from "../../glossary.ts";
+import { OUTCOME_VIEWS } from "../../outcomes/index.ts";
 import {
   changeWords,
   doubtWords,
@@ -20,8 +21,10 @@ const stated = (f: Finding): string => `${nounOf(f.subject)} ${value(f)}`;
 const alternative = (f: Finding): string => (f.detail === "treat_all" ? "treating everyone" : "treating no one");
 const gain = (f: Finding): string => `a difference in net benefit of ${withInterval("", f.value, true)}`;
 
+const hadIt = (rate: number, report: Report): string =>
+  OUTCOME_VIEWS[report.task].hadIt?.(rate, report) ?? `had the outcome ${percent(rate)} of the time`;
 const givenAndHad = ({ given, observed }: RiskAndRate, report: Report): string =>
-  `${unitOf(report) === "score" ? "scores of" : `${unitOf(report)}s given`} ${percent(given)} on average had the outcome ${percent(observed)} of the time`;
+  `${unitOf(report) === "score" ? "scores of" : `${unitOf(report)}s given`} ${percent(given)} on average ${hadIt(observed, report)}`;
 
 /** With several models, the summary may have no room for the sentence that names the threshold. */
 const atIts = ({ thresholds }: ModelReport, { models }: Report): string =>
@@ -34,6 +37,8 @@ function fault({ subject, value: { estimate } }: Finding): string {
 }
 
 function pairRanked(report: Report): string {
+  const own = OUTCOME_VIEWS[report.task].pairRanked;
+  if (own) return own(report);
   if (unitOf(report) !== "score") return `it ranks a ${stayOf(report)} with the outcome above one without`;
   return report.cohort.timeline?.window
     ? "a score that an event followed within its window is higher than one that none did"
@@ -45,7 +50,7 @@ function inRisks(f: Finding, report: Report): string {
   const [first, last] = f.risks ?? [];
   if (!first) return `${stated(f)}.`;
   const risks = last
-    ? `the lowest group was given ${percent(first.given)} and had the outcome ${percent(first.observed)} of the time, and the highest ${percent(last.given)} and ${percent(last.observed)}`
+    ? `the lowest group was given ${percent(first.given)} and ${hadIt(first.observed, report)}, and the highest ${percent(last.given)} and ${percent(last.observed)}`
     : givenAndHad(first, report);
   return `${risks}; ${stated(f)}.`;
 }

@@ -1,6 +1,7 @@
 import { outcomes } from "../../../../build/generated/catalogue.ts";
 import type { PerformanceFinding, Report } from "../../../../wasm/engine/types.ts";
 import { type Block, charts, figures, part, tables, when } from "../../blocks.ts";
+import { OUTCOME_VIEWS } from "../../outcomes/index.ts";
 import { worstOfWords } from "../../wording.ts";
 import { subgroupPart } from "../subgroups/view.tsx";
 import { type AnalysisView, LEADING, STANDS_ALONE } from "../view.ts";
@@ -71,6 +72,7 @@ function blocks(report: Report): Block[] {
     ...tables(...byLabel),
     ...labelCharts(report),
     ...when(models[0]?.value_curves, charts(<ValueCharts report={report} />)),
+    ...(OUTCOME_VIEWS[report.task].ownBlocks?.(report) ?? []),
     ...when(predicts_risks, { kind: "slot", name: "threshold explorer" }),
     part("The numbers", tables(...allMetricGrids(report))),
     ...report.subgroups.map((groups) => subgroupPart(report, groups)),

@@ -1,7 +1,8 @@
+import { outcomes } from "../../../../build/generated/catalogue.ts";
 import type { Confusion, Handover, ModelReport, Report, Update, UpdateFinding } from "../../../../wasm/engine/types.ts";
 import { brief, count, counted, exact, percent, pValue, statusWords, withInterval } from "../../format.ts";
 import { estimateCell, type Grid, termCell } from "../../grids/grid.ts";
-import { personOf, unitOf } from "../../wording.ts";
+import { aboutIfExpected, personOf, unitOf } from "../../wording.ts";
 import type { Sentence } from "../view.ts";
 
 /** The core gives an update with every one of its findings. */
@@ -15,14 +16,16 @@ export const METHOD_NAMES: Record<Update["method"], string> = {
 
 const p = (value: number | null): string => `p ${pValue(value).startsWith("<") ? "" : "= "}${pValue(value)}`;
 
-function changedRisks({ test_values: values, scale }: Handover): string {
+function changedRisks({ test_values: values, scale, from_survival }: Handover): string {
+  const oldRisk = (score: number): number => (from_survival ? 1 - score / scale : score / scale);
   const [low, high] = [values[1], values[3]].map(
-    (one) => one && `${brief((100 * one.old_score) / scale)}% becomes ${percent(one.new_risk)}`,
+    (one) => one && `${brief(100 * oldRisk(one.old_score))}% becomes ${percent(one.new_risk)}`,
   );
   return `a risk of ${low}, and ${high}`;
 }
 
-const flags = ({ tp, fp }: Confusion): string => `${count(tp + fp)} (${count(tp)} with the outcome)`;
+const flags = ({ tp, fp }: Confusion, report: Report): string =>
+  `${count(tp + fp)} (${aboutIfExpected(report)}${count(tp)} with the outcome)`;
 
 export const sentences: Record<UpdateFinding, Sentence> = {
   update_impossible: ({ value: { status } }) =>
@@ -44,8 +47,12 @@ export const sentences: Record<UpdateFinding, Sentence> = {
   update_threshold: (_, model, report) => {
     const { same_decisions: same, handover } = updateOf(model);
     if (!same || !handover) return "";
-    const own = handover.scale === 1 ? "" : ` (${brief(same.threshold * handover.scale)} in the column's own units)`;
-    return `To flag at an updated risk of ${exact(model.thresholds[0])} without changing the model, set its threshold to ${exact(same.threshold)}${own}. Of the ${counted(report.n_samples, unitOf(report))} it then flags ${flags(same.after)}, where now it flags ${flags(same.before)}.`;
+    const inUnits =
+      handover.scale === 1 ? "" : ` (${brief(same.threshold * handover.scale)} in the column's own units)`;
+    const own = handover.from_survival
+      ? ` (a chance of survival of ${exact(Number(((1 - same.threshold) * handover.scale).toPrecision(12)))} or less)`
+      : inUnits;
+    return `To flag at an updated risk of ${exact(model.thresholds[0])} without changing the model, set its threshold to ${exact(same.threshold)}${own}. Of the ${counted(report.n_samples, unitOf(report))} it then flags ${flags(same.after, report)}, where now it flags ${flags(same.before, report)}.`;
   },
   update_few_events: (f, _, report) =>
     `The update rests on only ${counted(f.value.estimate ?? 0, personOf(report))} with the rarer outcome, where 100 is the usual least. Check it on later patients before using it.`,
@@ -89,10 +96,18 @@ export function fitGrid({ name }: ModelReport, update: Update): Grid {
   };
 }
 
-export function equationWords({ intercept, slope, scale }: Handover): string {
-  const first = scale === 1 ? "Take the old risk p" : `Divide the old score by ${exact(scale)} to give a risk p`;
+const LINK_WORDS: Record<Handover["link"], { to: string; from: string }> = {
+  logit: { to: "ln(p / (1 − p))", from: "1 / (1 + exp(−z))" },
+  cloglog: { to: "ln(−ln(1 − p))", from: "1 − exp(−exp(z))" },
+};
+
+export function equationWords({ intercept, slope, scale, link, from_survival }: Handover): string {
+  const score = scale === 1 ? "the old score" : `the old score divided by ${exact(scale)}`;
+  const ofRisk = scale === 1 ? "Take the old risk p" : `Divide the old score by ${exact(scale)} to give a risk p`;
+  const first = from_survival ? `Take p, which is one minus ${score}` : ofRisk;
   const times = slope === 1 ? "" : `multiply that by ${exact(slope)}, `;
-  return `${first}, work out ln(p / (1 − p)), ${times}and ${intercept < 0 ? "subtract" : "add"} ${exact(Math.abs(intercept))}. Call the result z. The new risk is 1 / (1 + exp(−z)).`;
+  const { to, from } = LINK_WORDS[link];
+  return `${first}, work out ${to}, ${times}and ${intercept < 0 ? "subtract" : "add"} ${exact(Math.abs(intercept))}. Call the result z. The new risk is ${from}.`;
 }
 
 export const testGrid = ({ name }: ModelReport, { test_values }: Handover): Grid => ({
@@ -105,12 +120,14 @@ export const testGrid = ({ name }: ModelReport, { test_values }: Handover): Grid
 export function methods(report: Report): string[] {
   const asked = report.study.update?.method;
   if (!asked) return [];
-  const tests = report.cohort.clusters === null ? "likelihood ratio tests" : "Wald tests with sandwich errors";
+  const { may_be_censored } = outcomes[report.task];
+  const tests =
+    report.cohort.clusters === null && !may_be_censored ? "likelihood ratio tests" : "Wald tests with sandwich errors";
   const how =
     asked === "auto"
       ? `by the closed test of Vergouwe and colleagues (2017), with ${tests} at 5%`
       : `with a new intercept${asked === "logistic" ? " and slope" : ""}`;
   return [
-    `Updates were made on the log odds ${how}, and judged by cross-validation in up to ten folds${report.cohort.clusters === null ? "" : ` of whole ${personOf(report)}s`}.`,
+    `Updates were made on ${may_be_censored ? "log(−log(1 − risk))" : "the log odds"} ${how}, and judged by cross-validation in up to ten folds${report.cohort.clusters === null ? "" : ` of whole ${personOf(report)}s`}.`,
   ];
 }

@@ -1,0 +1,38 @@
+#include "metrics/censored/censored_tally.h"
+
+#include <numeric>
+
+#include "metrics/censored/counts.h"
+
+namespace wardcheck {
+
+CensoredTallier::CensoredTallier(const Scored& scored, unsigned wanted)
+    : sets_(scored.follow_up), scored_(subset(scored, sets_.rows())) {
+  const Doubles& scores = scored_.scores.front();
+  if ((wanted & needs::kRanks) != 0) ranks_.emplace(scored_.truth.front(), scores);
+  if ((wanted & needs::kConcordance) != 0) concordance_.emplace(sets_, scores);
+  if ((wanted & needs::kSquaredError) != 0) squared_errors_ = squared_errors(scored_);
+  if ((wanted & needs::kLogLoss) != 0) losses_ = label_log_losses(scored_);
+}
+
+Tally CensoredTallier::sums_in_order(const Doubles& weights) const {
+  const Doubles reweighted = sets_.reweighted(weights);
+  const Confusion counts = expected_counts(sets_, weights, scored_.flagged.front());
+  Tally tally{.n = std::reduce(weights.begin(), weights.end()),
+              .threshold = scored_.thresholds.front(),
+              .labels = {{{kMissing, kMissing, kMissing, kMissing}}},
+              .score_sum = weighted_sum(weights, scored_.scores.front()),
+              .censored = {.ends_early = sets_.ends_early(weights), .flagged = counts.flagged()}};
+  if (concordance_) tally.censored.c = concordance_->measure(weights, reweighted);
+  if (tally.censored.ends_early) {
+    tally.censored.c.uno = kMissing;
+    return tally;
+  }
+  tally.censored.observed_risk = tally.n == 0 ? kMissing : sets_.risk(weights, reweighted);
+  tally.labels.front() = {counts, ranks_ ? ranks_->measure<double>(reweighted, false) : RankMetrics{}};
+  if (!squared_errors_.empty()) tally.squared_error = weighted_sum(reweighted, squared_errors_);
+  if (!losses_.empty()) tally.loss = weighted_sum(reweighted, losses_);
+  return tally;
+}
+
+}  // namespace wardcheck

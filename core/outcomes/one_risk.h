@@ -1,0 +1,21 @@
+// What the kinds have in common whose model gives the risk of one event.
+#pragma once
+
+#include "outcomes/classification.h"
+
+namespace wardcheck {
+
+// The first label is that of no event, and the second is the event's.
+class OneRisk : public Classification {
+ public:
+  using Classification::Classification;
+
+  [[nodiscard]] Strings output_names(const Strings& labels) const override { return {labels[1]}; }
+  [[nodiscard]] OutputMap match_outputs(const DeclaredOutputs& declared, const Strings& labels, LabelOrder order,
+                                        Notices& notices) const override;
+  [[nodiscard]] std::optional<AnswerLayout> layout(const OutputMap& outputs, size_t width) const override;
+  [[nodiscard]] Figures figures(const Appraisal& appraisal, Notices& notices) const override;
+  [[nodiscard]] std::vector<CountTable> count_tables(const Scored& scored) const override;
+};
+
+}  // namespace wardcheck

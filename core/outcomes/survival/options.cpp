@@ -1,0 +1,96 @@
+#include "outcomes/survival/options.h"
+
+#include "table/number.h"
+
+namespace wardcheck {
+namespace {
+
+double days_in(TimeUnit unit) {
+  constexpr double kYear = 365.25;
+  return std::array{1.0, kYear / 12, kYear}.at(static_cast<size_t>(unit));
+}
+
+// "m" might be minutes, so it is not among these.
+const Duration* unit_named(std::string_view word) {
+  static const Named<Duration> kUnits{{{"d", {1, TimeUnit::days}},
+                                       {"day", {1, TimeUnit::days}},
+                                       {"w", {7, TimeUnit::days}},
+                                       {"wk", {7, TimeUnit::days}},
+                                       {"week", {7, TimeUnit::days}},
+                                       {"mo", {1, TimeUnit::months}},
+                                       {"month", {1, TimeUnit::months}},
+                                       {"y", {1, TimeUnit::years}},
+                                       {"yr", {1, TimeUnit::years}},
+                                       {"year", {1, TimeUnit::years}}}};
+  return kUnits.find(word.ends_with('s') ? word.substr(0, word.size() - 1) : word);
+}
+
+}  // namespace
+
+double Duration::in(std::optional<TimeUnit> other) const {
+  return unit && other && unit != other ? length * days_in(*unit) / days_in(*other) : length;
+}
+
+std::string Duration::text() const {
+  const std::string plural = unit ? " " + name_of(*unit) : "";
+  return concat(rounded(length), unit && length == 1 ? plural.substr(0, plural.size() - 1) : plural);
+}
+
+SettingTable FollowUpOptions::settings() {
+  return {
+      {"input.time_column", "--time <column>", &FollowUpOptions::time, "Follow-up column",
+       "How long each patient was followed. The outcome column then says how that ended."},
+      {"input.start_column", "--start-column <column>", &FollowUpOptions::start, "Follow-up starts",
+       "A column of dates, in place of a length of follow-up."},
+      {"input.end_column", "--end-column <column>", &FollowUpOptions::end, "Follow-up ends",
+       "The date of the event, or of the last contact."},
+      {"input.time_unit", "--time-unit <unit>", &FollowUpOptions::time_unit, "Follow-up is in",
+       "With a unit, the horizon may be in another."},
+      {kHorizonSetting, "--horizon <length>", &FollowUpOptions::horizon, "Horizon",
+       "The time by which the model states its risk, such as 90d, 18mo or 5y. A number alone is in the follow-up's "
+       "unit."},
+  };
+}
+
+std::vector<Companion> FollowUpOptions::columns() const {
+  if (!time.empty() && !(start + end).empty()) {
+    refuse({Cause::invalid_setting, "input.time_column", "", {{"input.time_column", ""}}},
+           "Give follow-up one way: as its length (--time), or as two dates (--start-column, --end-column).");
+  }
+  if (start.empty() != end.empty() || (!start.empty() && fold(start) == fold(end))) {
+    refuse({Cause::invalid_setting, start.empty() ? "input.start_column" : "input.end_column"},
+           "Follow-up needs one column for the date of its start (--start-column), and another for its end "
+           "(--end-column).");
+  }
+  if (!time.empty()) return {{time, "input.time_column", "follow-up"}};
+  if (!end.empty())
+    return {{start, "input.start_column", "start of follow-up"}, {end, "input.end_column", "end of follow-up"}};
+  if (!horizon.empty() || time_unit) {
+    const std::string setting(horizon.empty() ? "input.time_unit" : kHorizonSetting);
+    refuse({Cause::invalid_setting, "input.time_column", "", {{setting, ""}}},
+           horizon.empty() ? "A unit of follow-up (--time-unit)" : "A horizon (--horizon)",
+           " needs each patient's follow-up (--time), or its two dates (--start-column, --end-column).");
+  }
+  return {};
+}
+
+Duration FollowUpOptions::read_horizon() const {
+  const std::string folded = fold(horizon);
+  const size_t split = std::ranges::find_if(folded, is_letter) - folded.begin();
+  const double number = plain_number(trim(std::string_view(folded).substr(0, split)));
+  const Duration* const each = unit_named(std::string_view(folded).substr(split));
+  if (!(number > 0 && std::isfinite(number)) || (each == nullptr && split < folded.size())) {
+    refuse({Cause::invalid_setting, kHorizonSetting}, "The horizon (--horizon) is ", in_quotes(horizon),
+           ", but must be a number above 0, alone or with a unit, such as 90d, 18mo or 5y.");
+  }
+  if (each == nullptr) return {number, unit()};
+  if (!unit()) {
+    refuse({Cause::ambiguous, "input.time_unit", "",
+            collect(names_of<TimeUnit>(), [](const std::string& name) { return Mend{"input.time_unit", name}; })},
+           "The horizon is ", in_quotes(horizon), ", but nothing says whether column ", in_quotes(time),
+           " is in days, months or years. Give its unit (--time-unit).");
+  }
+  return {number * each->length, each->unit};
+}
+
+}  // namespace wardcheck

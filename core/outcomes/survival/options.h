@@ -1,0 +1,40 @@
+// The settings that say how long each patient was followed, and by when the model's risks are stated.
+#pragma once
+
+#include "base/settings.h"
+#include "outcomes/outcome.h"
+
+namespace wardcheck {
+
+WARDCHECK_ENUM(TimeUnit, days, months, years)
+
+struct Duration {
+  double length = 0;
+  std::optional<TimeUnit> unit;  // none if the user gave none
+
+  // A year is 365.25 days, and a month a twelfth of that. Without a unit the length stays as it is.
+  [[nodiscard]] double in(std::optional<TimeUnit> other) const;
+  [[nodiscard]] std::string text() const;
+  WARDCHECK_FIELDS(Duration, length, unit)
+};
+
+struct FollowUpOptions {
+  std::string time;
+  std::string start;
+  std::string end;
+  std::string horizon;
+  std::optional<TimeUnit> time_unit;
+
+  static SettingTable settings();
+
+  // The length of follow-up, or its start and its end. Refuses settings that do not go together.
+  [[nodiscard]] std::vector<Companion> columns() const;
+  // Of the follow-up: as it was given, or days between two dates.
+  [[nodiscard]] std::optional<TimeUnit> unit() const { return time_unit || end.empty() ? time_unit : TimeUnit::days; }
+  // In the unit that it was typed in.
+  [[nodiscard]] Duration read_horizon() const;
+};
+
+constexpr std::string_view kHorizonSetting = "input.horizon";
+
+}  // namespace wardcheck

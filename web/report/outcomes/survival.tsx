@@ -1,0 +1,51 @@
+import { RiskOverTimeChart, riskOverTimeGrid } from "../analyses/follow-up/chart.tsx";
+import { byHorizon, endingsGrid, followUpOf, UNRELATED_CENSORING } from "../analyses/follow-up/words.ts";
+import { figures, layout, part, tables } from "../blocks.ts";
+import { count, counted, percent } from "../format.ts";
+import { binary } from "./binary.tsx";
+import type { OutcomeView } from "./view.ts";
+
+export const survival: OutcomeView = {
+  ...binary,
+  thresholdHelp:
+    "At what risk by the horizon would you act? 0.1 means 10%. Until you set one, no finding rests on a threshold.",
+  assumption: UNRELATED_CENSORING,
+  describe(report) {
+    const { events, competing, censored_early: left, observed_risk: risk } = followUpOf(report);
+    const rivals = competing > 0 ? `, ${count(competing)} competing` : "";
+    const observed = risk.estimate === null ? "" : `: an observed risk of ${percent(risk.estimate)}`;
+    return `with ${counted(events, "event")} ${byHorizon(report)}${rivals} and ${count(left)} censored earlier${observed}`;
+  },
+  hadIt: (rate, report) => `had an observed risk of ${percent(rate)} ${byHorizon(report)}`,
+  pairRanked: (report) => `it ranks a patient who has the event ${byHorizon(report)} above one who does not`,
+  summaryCharts: (report) => (
+    <>
+      {binary.summaryCharts(report)}
+      {report.models.length === 1 && <RiskOverTimeChart report={report} index={0} />}
+    </>
+  ),
+  ownBlocks: (report) => [
+    part("Over the follow-up", [
+      layout("charts", [
+        ...report.models.map((model, i) =>
+          figures(<RiskOverTimeChart report={report} index={i} />, [riskOverTimeGrid(report, model)]),
+        ),
+      ]),
+      ...tables(endingsGrid(report)),
+    ]),
+  ],
+  measured(report) {
+    const { time_column: time, start_column: start, end_column: end, score_is: meaning } = report.study.input ?? {};
+    const competes = followUpOf(report).competing > 0;
+    return [
+      `Follow-up was ${time ? `read from ${time}` : `counted in whole days from ${start} to ${end}`}, and risks were judged ${byHorizon(report)}.`,
+      meaning === "survival" ? "Scores were chances of survival, and one minus each was taken as its risk." : "",
+      `Observed risks are ${competes ? "Aalen–Johansen estimates, in which a competing event is no event" : "Kaplan–Meier estimates"}.`,
+      "AUROC, Uno's C and the Brier score were weighted by the inverse chance of being uncensored, estimated afresh in every resample and subgroup.",
+      UNRELATED_CENSORING,
+    ];
+  },
+  calibrationFit: (report) =>
+    `the slope of ${followUpOf(report).competing > 0 ? "a least-squares fit to pseudo-values" : "a Cox fit"} on log(−log(1 − risk))`,
+  formulaIntervals: "The flag rate has Wilson's interval, and the calibration slope has Wald's.",
+};
