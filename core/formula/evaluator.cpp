@@ -29,7 +29,8 @@ class Evaluator::Block {
       if (step.op == Op::constant) continue;
       parts.clear();
       for (const uint32_t part : step.parts) parts.push_back(of(part));
-      operate(step.op, parts, slot(owner_->slot_of_[step.node]).first(count));
+      const auto result = slot(owner_->slot_of_[step.node]).first(count);
+      step.factors.empty() ? operate(step.op, parts, result) : add_multiples(parts, step.factors, result);
     }
   }
 
@@ -44,15 +45,22 @@ class Evaluator::Block {
 
 Evaluator::Step Evaluator::step_of(uint32_t index) const {
   const std::vector<Node>& nodes = program_->nodes();
-  const Node& node = nodes[index];
-  if (node.op == Op::add || node.op == Op::subtract) {
+  const auto adds_multiple = [&](const Node& node) {
+    if (node.op != Op::add && node.op != Op::subtract) return false;
     const Node& term = nodes[node.parts[1]];
-    if (term.op == Op::multiply && nodes[term.parts[0]].op == Op::constant)
-      return {index,
-              node.op == Op::add ? Op::add_scaled : Op::subtract_scaled,
-              {node.parts[0], term.parts[0], term.parts[1]}};
+    return term.op == Op::multiply && nodes[term.parts[0]].op == Op::constant &&
+           std::isfinite(nodes[term.parts[0]].value);
+  };
+  if (!adds_multiple(nodes[index])) return {index, nodes[index].op, nodes[index].parts};
+  Step step{index, Op::add, {index}};
+  while (step.factors.size() < kMultiplesAtOnce && adds_multiple(nodes[step.parts.front()])) {
+    const Node& sum = nodes[step.parts.front()];
+    const Rows& term = nodes[sum.parts[1]].parts;
+    step.parts.front() = sum.parts[0];
+    step.parts.insert(step.parts.begin() + 1, term[1]);
+    step.factors.insert(step.factors.begin(), (sum.op == Op::add ? 1 : -1) * nodes[term[0]].value);
   }
-  return {index, node.op, node.parts};
+  return step;
 }
 
 Evaluator::Evaluator(const Program& program, uint32_t root) : program_(&program), root_(root), slot_of_(root + 1) {

@@ -40,6 +40,7 @@ class Evaluator {
     uint32_t node;
     Op op;
     Rows parts;
+    Doubles factors;  // if it stands for several nodes that each add a multiple
   };
   [[nodiscard]] Step step_of(uint32_t index) const;
 

@@ -40,10 +40,17 @@ double raised(double base, double exponent) {
   return base == 0 && exponent < 0 ? kMissing : std::pow(base, exponent);
 }
 
-void add_multiple(Operands parts, double factor, std::span<double> result) {
-  const double* const sum = parts[0];
-  const double* const term = parts[2];
-  for (size_t i = 0; i < result.size(); ++i) result[i] = sum[i] + (factor * term[i]);
+template <size_t Terms>
+void add_so_many(Operands parts, std::span<const double> factors, std::span<double> result) {
+  std::array<const double*, Terms + 1> columns{};
+  std::array<double, Terms> own{};
+  std::ranges::copy(parts, columns.begin());
+  std::ranges::copy(factors, own.begin());
+  for (size_t i = 0; i < result.size(); ++i) {
+    double sum = columns.front()[i];
+    for (size_t term = 0; term < Terms; ++term) sum += own[term] * columns[term + 1][i];
+    result[i] = sum;
+  }
 }
 
 void choose_branch(Operands parts, std::span<double> result) {
@@ -143,11 +150,12 @@ void operate(Op op, Operands parts, std::span<double> result) {
       return look_up_band(parts, result);
     case Op::spline:
       return bend(parts, result);
-    case Op::add_scaled:
-      return add_multiple(parts, *parts[1], result);
-    case Op::subtract_scaled:
-      return add_multiple(parts, -*parts[1], result);
   }
+}
+
+void add_multiples(Operands parts, std::span<const double> factors, std::span<double> result) {
+  static constexpr std::array kByCount{add_so_many<1>, add_so_many<2>, add_so_many<3>, add_so_many<kMultiplesAtOnce>};
+  kByCount.at(factors.size() - 1)(parts, factors, result);
 }
 
 }  // namespace wardcheck

@@ -11,4 +11,11 @@ namespace wardcheck {
 // Each of `parts` has as many values as `result`.
 void operate(Op op, std::span<const double* const> parts, std::span<double> result);
 
+// Most of a formula is a long sum of terms times their coefficients. Memory gives several columns at once far sooner
+// than it gives them in turn.
+constexpr size_t kMultiplesAtOnce = 4;
+
+// The first part, plus each of the others times its factor, added in that order.
+void add_multiples(std::span<const double* const> parts, std::span<const double> factors, std::span<double> result);
+
 }  // namespace wardcheck

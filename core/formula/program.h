@@ -42,9 +42,6 @@ enum class Op : uint8_t {
   round,
   bands,
   spline,
-  // Never parsed. Each does a coefficient's product and its sum in one pass: a + k × x, or a − k × x.
-  add_scaled,
-  subtract_scaled,
 };
 
 // An input is `open` until some use shows what it is. One that stays so is only asked whether it is missing.

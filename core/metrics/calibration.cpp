@@ -3,17 +3,14 @@
 #include <algorithm>
 #include <array>
 
+#include <numeric>
+
 #include "metrics/censored/fits.h"
 #include "metrics/describe.h"
 #include "metrics/spline.h"
 
 namespace wardcheck {
 namespace {
-
-double off_the_ends(double risk) {
-  if (risk <= 0) return kRiskForZero;
-  return risk >= 1 ? 1 - kRiskForZero : risk;
-}
 
 // Gives the reason that no finite slope exists, or "evaluated" if one does.
 std::string_view obstacle(const CalibrationData& data) {
@@ -50,57 +47,53 @@ Coefficient last_coefficient(CalibrationFit fit) {
 
 // Rows with one risk are fitted as one, since a long log has far fewer distinct risks than rows.
 struct Levels {
-  Doubles logits;  // ascending
+  Doubles scaled;  // in order of risk
   Doubles sizes;
   Doubles rates;
   Rows of_row;
 };
 
-Levels levels_of(std::span<const double> y, std::span<const double> risks) {
-  Doubles sorted(risks.size());
-  std::ranges::transform(risks, sorted.begin(), off_the_ends);
-  const Rows order = ascending_order(sorted);
-  sorted = gather(sorted, order);
-  Levels levels{.of_row = Rows(y.size())};
-  for (size_t i = 0; i < order.size(); ++i) {
-    if (i == 0 || sorted[i] != sorted[i - 1]) levels.logits.push_back(on_scale(Link::logit, risks[order[i]]));
-    levels.of_row[order[i]] = levels.logits.size() - 1;
-  }
-  levels.sizes = levels.rates = Doubles(levels.logits.size());
-  for (size_t row = 0; row < y.size(); ++row) {
+Levels levels_of(const Scored& scored) {
+  auto [risks, of_row] = distinct_of(scored.scores.front());
+  Levels levels{on_scale(link_for(scored.follow_up), risks), Doubles(risks.size()), Doubles(risks.size()),
+                std::move(of_row)};
+  for (size_t row = 0; row < scored.size(); ++row) {
     ++levels.sizes[levels.of_row[row]];
-    levels.rates[levels.of_row[row]] += y[row];
+    levels.rates[levels.of_row[row]] += scored.truth.front()[row];
   }
   std::ranges::transform(levels.rates, levels.sizes, levels.rates.begin(), std::divides{});
   return levels;
 }
 
-// Where many risks are tied, knots coincide or outnumber the distinct risks, so some are dropped.
-Doubles knots_for(Doubles sorted, bool many_events) {
-  Doubles knots = collect(many_events ? Doubles{0.05, 0.275, 0.5, 0.725, 0.95} : Doubles{0.1, 0.5, 0.9},
-                          [&](double q) { return quantile(sorted, q); });
+Doubles knots_for(const Levels& levels, bool many_events) {
+  // A risk of 0 is moved in past any that lie nearer, so the levels may be a little out of order.
+  const Rows order = ascending_order(levels.scaled);
+  Doubles ends = gather(levels.sizes, order);
+  std::inclusive_scan(ends.begin(), ends.end(), ends.begin());
+  const auto at = [&](double position) {
+    return levels.scaled[order[std::ranges::upper_bound(ends, position) - ends.begin()]];
+  };
+  Doubles knots = collect(many_events ? Doubles{0.05, 0.275, 0.5, 0.725, 0.95} : Doubles{0.1, 0.5, 0.9}, [&](double q) {
+    const double position = q * (ends.back() - 1);
+    return quantile(Doubles{at(std::floor(position)), at(std::ceil(position))}, position - std::floor(position));
+  });
+  // Where many risks are tied, knots coincide or outnumber the distinct risks, so some are dropped.
   knots.erase(std::ranges::unique(knots).begin(), knots.end());
-  knots.resize(std::min<size_t>(knots.size(), std::ranges::unique(sorted).begin() - sorted.begin()));
+  knots.resize(std::min(knots.size(), order.size()));
   return knots;
 }
 
-Doubles sorted_logits(const Levels& levels) {
-  Doubles sorted;
-  sorted.reserve(levels.of_row.size());
-  for (size_t i = 0; i < levels.logits.size(); ++i)
-    sorted.insert(sorted.end(), whole(levels.sizes[i]), levels.logits[i]);
-  return sorted;
+CalibrationFit fit_levels(const Levels& levels, std::span<const Doubles> terms) {
+  if (const auto status = obstacle({levels.rates, levels.scaled}); status != kEvaluated) return {{}, status};
+  const Fit fit =
+      fit_from_diagonal({.y = levels.rates, .predictors = {terms.begin(), terms.end()}, .weights = levels.sizes});
+  return {fit, fit.converged ? kEvaluated : "not_converged"};
 }
 
-// Each cluster's pull on each coefficient. `terms` has a value for each level.
-Columns cluster_pulls(const Fit& fit, const Columns& terms, const Rows& level_of, const Doubles& residuals,
-                      std::span<const uint32_t> cluster_of) {
-  const auto scores_of = [&, clusters = std::ranges::max(cluster_of) + 1](const Doubles& term) {
-    Doubles scores(clusters);
-    for (size_t row = 0; row < residuals.size(); ++row) scores[cluster_of[row]] += term[level_of[row]] * residuals[row];
-    return scores;
-  };
-  return pulls_from(collect(terms, scores_of), fit.covariance);
+CalibrationFit fit_followed(const FollowUp& follow_up, const Levels& levels, std::span<const Doubles> terms) {
+  if (ends_early(follow_up)) return {{}, kEndsEarly};
+  return fit_follow_up({.with_pulls = true, .follow_up = &follow_up},
+                       collect(terms, [&](const Doubles& term) { return gather(term, levels.of_row); }));
 }
 
 }  // namespace
@@ -135,60 +128,39 @@ Columns SmoothCalibration::terms_at(const Doubles& scaled) const {
                  [&](size_t i) { return collect(scaled, [&](double x) { return term(i, x); }); });
 }
 
-Doubles SmoothCalibration::fitted_at(const Columns& terms) const {
-  return collect(all_rows(terms.front().size()), [&](uint32_t row) {
-    double fitted = 0;
-    for (size_t i = 0; i < terms.size(); ++i) fitted += fit_.coefficients[i] * terms[i][row];
-    return risk_at(link_, fitted);
-  });
-}
-
 SmoothCalibration::SmoothCalibration(const Scored& scored, std::span<const uint32_t> cluster_of)
     : link_(link_for(scored.follow_up)) {
-  if (scored.follow_up.empty()) {
-    fit_known(scored.truth.front(), scored.scores.front(), cluster_of);
-  } else {
-    fit_censored(scored, cluster_of);
-  }
-}
-
-void SmoothCalibration::fit_known(const Doubles& y, const Doubles& risks, std::span<const uint32_t> cluster_of) {
-  const Levels levels = levels_of(y, risks);
-  status_ = obstacle({levels.rates, levels.logits});
-  if (status_ != kEvaluated) return;
-  knots_ = knots_for(sorted_logits(levels), std::ranges::count(y, 1.0) >= 100);
-  const Columns terms = terms_at(levels.logits);
-  fit_ =
-      fit_from_diagonal({.y = levels.rates, .predictors = {terms.begin() + 1, terms.end()}, .weights = levels.sizes});
-  if (!fit_.converged) {
-    status_ = "not_converged";
-    return;
-  }
-  fitted_ = gather(fitted_at(terms), levels.of_row);
-  if (cluster_of.empty()) return;
-  Doubles residuals(y.size());
-  std::ranges::transform(y, fitted_, residuals.begin(), std::minus{});
-  fit_.covariance = sandwich_covariance(cluster_pulls(fit_, terms, levels.of_row, residuals, cluster_of), {});
-}
-
-void SmoothCalibration::fit_censored(const Scored& scored, std::span<const uint32_t> cluster_of) {
-  status_ = kEndsEarly;
-  if (ends_early(scored.follow_up)) return;
-  const Doubles scaled = on_scale(link_, scored.scores.front());
-  knots_ = knots_for(sorted_observed(scaled), false);
-  const Columns terms = terms_at(scaled);
-  const CalibrationFit fit =
-      fit_follow_up({.with_pulls = true, .follow_up = &scored.follow_up}, {terms.begin() + 1, terms.end()});
+  Levels levels = levels_of(scored);
+  const bool is_known = scored.follow_up.empty();
+  const Doubles& y = scored.truth.front();
+  knots_ = knots_for(levels, is_known && std::ranges::count(y, 1.0) >= 100);
+  const Columns terms = terms_at(levels.scaled);
+  const auto sloping = std::span(terms).subspan(1);
+  CalibrationFit fit = is_known ? fit_levels(levels, sloping) : fit_followed(scored.follow_up, levels, sloping);
   status_ = fit.status;
   if (status_ != kEvaluated) return;
-  fit_ = {true, fit.coefficients, sandwich_covariance(fit.pulls, cluster_of)};
-  fitted_ = fitted_at(terms);
+  level_of_ = std::move(levels.of_row);
+  fitted_ = collect(all_rows(levels.scaled.size()), [&](uint32_t level) {
+    double fitted = 0;
+    for (size_t i = 0; i < terms.size(); ++i) fitted += fit.coefficients[i] * terms[i][level];
+    return risk_at(link_, fitted);
+  });
+  fit_ = {true, fit.coefficients, is_known ? fit.covariance : sandwich_covariance(fit.pulls, cluster_of)};
+  if (!is_known || cluster_of.empty()) return;
+  const auto scores_of = [&, clusters = std::ranges::max(cluster_of) + 1](const Doubles& term) {
+    Doubles scores(clusters);
+    for (size_t row = 0; row < y.size(); ++row)
+      scores[cluster_of[row]] += term[level_of_[row]] * (y[row] - fitted_[level_of_[row]]);
+    return scores;
+  };
+  fit_.covariance = sandwich_covariance(pulls_from(collect(terms, scores_of), fit.covariance), {});
 }
 
 CalibrationGaps SmoothCalibration::gaps(std::span<const double> risks) const {
   if (status_ != kEvaluated) return {.status = status_};
   Doubles gaps(risks.size());
-  std::ranges::transform(risks, fitted_, gaps.begin(), [](double a, double b) { return std::abs(a - b); });
+  std::ranges::transform(risks, level_of_, gaps.begin(),
+                         [&](double risk, uint32_t level) { return std::abs(risk - fitted_[level]); });
   gaps = sorted_observed(gaps);
   return {moments(gaps).mean, quantile(gaps, 0.5), quantile(gaps, 0.9), gaps.back(), kEvaluated};
 }

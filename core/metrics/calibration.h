@@ -72,17 +72,15 @@ class SmoothCalibration {
  private:
   static constexpr size_t kStraightTerms = 2;
 
-  void fit_known(const Doubles& y, const Doubles& risks, std::span<const uint32_t> cluster_of);
-  void fit_censored(const Scored& scored, std::span<const uint32_t> cluster_of);
   [[nodiscard]] double term(size_t index, double x) const;
   [[nodiscard]] Columns terms_at(const Doubles& scaled) const;
-  [[nodiscard]] Doubles fitted_at(const Columns& terms) const;
 
   Link link_;
 
   Doubles knots_;
   Fit fit_;
-  Doubles fitted_;  // by row
+  Doubles fitted_;  // for each distinct risk
+  Rows level_of_;
   std::string_view status_;
 };
 

@@ -10,33 +10,41 @@
 namespace wardcheck {
 namespace {
 
-// Logged scores are mostly rounded, so that millions of rows have a few thousand values. Those are sorted, and the rows
-// are then counted into place. None if there are many values.
-std::optional<Rows> order_of_few_values(std::span<const double> values) {
+// Logged scores are mostly rounded, so that millions of rows have a few thousand values, and only those need sorting.
+// None if the rows are few, or the values many.
+std::optional<Distinct> if_few_distinct(std::span<const double> values) {
+  constexpr size_t kManyRows = 100'000;
   constexpr size_t kMostValues = 1 << 14;
   constexpr uint16_t kFree = UINT16_MAX;
+  if (values.size() <= kManyRows) return std::nullopt;
   std::vector<uint16_t> slots(4 * kMostValues, kFree);
-  Doubles distinct;
-  std::vector<uint16_t> kind_of_row(values.size());
-  for (size_t row = 0; row < values.size(); ++row) {
-    const double value = values[row] + 0.0;
+  Doubles met;
+  Rows of_row;
+  of_row.reserve(values.size());
+  for (const double given : values) {
+    const double value = given + 0.0;
     auto slot = static_cast<uint16_t>((std::bit_cast<uint64_t>(value) * 0x9E3779B97F4A7C15) >> 48);
-    while (slots[slot] != kFree && distinct[slots[slot]] != value) ++slot;
+    while (slots[slot] != kFree && met[slots[slot]] != value) ++slot;
     if (slots[slot] == kFree) {
-      if (distinct.size() == kMostValues || std::isnan(value)) return std::nullopt;
-      slots[slot] = static_cast<uint16_t>(distinct.size());
-      distinct.push_back(value);
+      if (met.size() == kMostValues || std::isnan(value)) return std::nullopt;
+      slots[slot] = static_cast<uint16_t>(met.size());
+      met.push_back(value);
     }
-    kind_of_row[row] = slots[slot];
+    of_row.push_back(slots[slot]);
   }
-  Rows next(distinct.size());
-  for (const uint16_t kind : kind_of_row) ++next[kind];
-  Rows kinds = all_rows(distinct.size());
-  std::ranges::sort(kinds, {}, [&](uint32_t kind) { return distinct[kind]; });
-  uint32_t placed = 0;
-  for (const uint32_t kind : kinds) placed += std::exchange(next[kind], placed);
-  Rows order(values.size());
-  for (uint32_t row = 0; row < values.size(); ++row) order[next[kind_of_row[row]]++] = row;
+  const Rows order = ascending_order(met);
+  Rows rank(order.size());
+  for (uint32_t i = 0; i < order.size(); ++i) rank[order[i]] = i;
+  for (uint32_t& own : of_row) own = rank[own];
+  return Distinct{gather(met, order), std::move(of_row)};
+}
+
+Rows counted_into_order(const Distinct& distinct) {
+  Rows next(distinct.values.size());
+  for (const uint32_t own : distinct.of_row) ++next[own];
+  std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
+  Rows order(distinct.of_row.size());
+  for (uint32_t row = 0; row < order.size(); ++row) order[next[distinct.of_row[row]]++] = row;
   return order;
 }
 
@@ -68,8 +76,7 @@ Moments moments(std::span<const double> values) {
 
 // A radix sort on the values rounded to float32, which keeps their order; only runs that rounding tied are compared.
 Rows ascending_order(std::span<const double> values) {
-  constexpr size_t kManyRows = 100'000;
-  if (auto order = values.size() > kManyRows ? order_of_few_values(values) : std::nullopt) return std::move(*order);
+  if (const auto few = if_few_distinct(values)) return counted_into_order(*few);
   constexpr int kBits = 11;
   constexpr double kLargest = std::numeric_limits<float>::max();
   std::vector<uint64_t> keyed(values.size());
@@ -93,6 +100,16 @@ Rows ascending_order(std::span<const double> values) {
     if (!std::ranges::is_sorted(run, by_value)) std::ranges::stable_sort(run, by_value);
   }
   return order;
+}
+
+Distinct distinct_of(std::span<const double> values) {
+  if (auto few = if_few_distinct(values)) return std::move(*few);
+  Distinct distinct{.of_row = Rows(values.size())};
+  for (const uint32_t row : ascending_order(values)) {
+    if (distinct.values.empty() || values[row] != distinct.values.back()) distinct.values.push_back(values[row]);
+    distinct.of_row[row] = distinct.values.size() - 1;
+  }
+  return distinct;
 }
 
 Doubles sorted_observed(std::span<const double> values) {

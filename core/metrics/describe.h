@@ -25,6 +25,14 @@ Moments moments(std::span<const double> values);
 // The positions of `values` from smallest to largest, ties in their given order. No value may be missing.
 Rows ascending_order(std::span<const double> values);
 
+struct Distinct {
+  Doubles values;  // ascending
+  Rows of_row;
+};
+
+// Likewise, no value may be missing.
+Distinct distinct_of(std::span<const double> values);
+
 Doubles sorted_observed(std::span<const double> values);
 
 // Interpolates linearly at q (n - 1). kMissing for an empty list.

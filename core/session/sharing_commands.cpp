@@ -134,13 +134,15 @@ ReleaseState propose_release(Session& session, const ReleaseRequest& request) {
   results.release.reset();
   adopt_release_settings(run, study_format().read(request.study));
   const size_t model = model_to_share(run);
-  if (!results.censuses.contains(model))
-    results.censuses.emplace(model, take_census(*run.study, run.settings.get<DriftOptions>(), model));
   const auto options = run.settings.get<ReleaseOptions>();
+  // With no policy nothing can leave, so nothing needs counting.
+  const bool has_policy = !options.policy.json.empty();
+  if (has_policy && !results.censuses.contains(model))
+    results.censuses.emplace(model, take_census(*run.study, run.settings.get<DriftOptions>(), model));
   const Doubles& uniforms =
       results.noise.try_emplace({model, options.epsilon.value_or(0), options.sensitivity}, request.uniforms)
           .first->second;
-  results.release.emplace(run.report, model, results.censuses.at(model), options, uniforms);
+  results.release.emplace(run.report, model, has_policy ? results.censuses.at(model) : Census{}, options, uniforms);
   return announce(session);
 }
 

@@ -88,21 +88,13 @@ struct SplitDate {
   std::string_view rest;
 };
 
-// Most long columns are written so, and are read several times faster for being seen at a glance.
-bool is_plain_iso(std::string_view text) {
-  if (text.size() != 10 && text.size() != 16 && text.size() != 19) return false;
-  const auto are_digits = [&](auto... places) { return (is_digit(text[places]) && ...); };
-  if (!are_digits(0, 1, 2, 3, 5, 6, 8, 9) || text[4] != '-' || text[7] != '-') return false;
-  return text.size() == 10 || ((text[10] == ' ' || text[10] == 'T') && plain_time_of_day(text.substr(11)));
-}
-
 SplitDate split_date(std::string_view text) {
-  if (is_plain_iso(text))
+  if (read_plain_date(text) != 0 && (text.size() == kPlainDateSize || plain_time_after_date(text)))
     return {{{{digits_value(text.substr(0, 4)), 4},
               {digits_value(text.substr(5, 2)), 2},
               {digits_value(text.substr(8, 2)), 2}}},
             3,
-            text.substr(10)};
+            text.substr(kPlainDateSize)};
   std::array<Part, 3> parts;
   size_t count = 0;
   while (count < parts.size()) {
@@ -189,6 +181,19 @@ Date date_of(Day day) {
 std::string day_text(Day day) {
   std::string text = concat(date_of(day));
   return text.insert(text.size() - 2, "-").insert(text.size() - 5, "-");
+}
+
+Date read_plain_date(std::string_view text) {
+  const auto are_digits = [&](auto... places) { return (is_digit(text[places]) && ...); };
+  if (text.size() < kPlainDateSize || !are_digits(0, 1, 2, 3, 5, 6, 8, 9) || text[4] != '-' || text[7] != '-') return 0;
+  return make_date({digits_value(text.substr(0, 4)), 4}, digits_value(text.substr(5, 2)),
+                   digits_value(text.substr(8, 2)));
+}
+
+std::optional<double> plain_time_after_date(std::string_view text) {
+  if (text.size() <= kPlainDateSize || (text[kPlainDateSize] != ' ' && text[kPlainDateSize] != 'T'))
+    return std::nullopt;
+  return plain_time_of_day(text.substr(kPlainDateSize + 1));
 }
 
 Date read_unambiguous_date(std::string_view text) {

@@ -18,6 +18,12 @@ Date date_of(Day day);
 // As in 2024-01-31.
 std::string day_text(Day day);
 
+// Most long columns are written as 2024-01-31 14:25:00, and are read several times faster for being seen at a glance.
+constexpr size_t kPlainDateSize = 10;
+// The date that such a text starts with, or 0; and the time of day that ends it.
+Date read_plain_date(std::string_view text);
+std::optional<double> plain_time_after_date(std::string_view text);
+
 // Year first, or with the month's name: the forms that read only one way.
 Date read_unambiguous_date(std::string_view text);
 

@@ -28,6 +28,22 @@ Clock read_clock_apart(const Table& table, const Column& column, uint32_t row, s
          " must hold times of day but has ", in_quotes(cell), " at ", table.place(row), ". Write each as 14:25.");
 }
 
+// None unless every cell is a plain date and time, and a real one.
+std::optional<Doubles> read_plain_times(const Table& table, const Column& column, std::span<const uint32_t> rows) {
+  Doubles times;
+  times.reserve(rows.size());
+  std::pair<Date, Time> last_day;
+  for (const uint32_t row : rows) {
+    const std::string_view cell = column.text(row);
+    const Date date = read_plain_date(cell);
+    const auto time_of_day = plain_time_after_date(cell);
+    if (is_placeholder(date) || !time_of_day || table.is_listed_missing(cell)) return std::nullopt;
+    if (date != last_day.first) last_day = {date, start_of(date)};
+    times.push_back(last_day.second + *time_of_day);
+  }
+  return times;
+}
+
 std::string two_digits(double number) { return concat(number < 10 ? "0" : "", std::floor(number)); }
 
 std::string offset_text(double offset) {
@@ -84,6 +100,18 @@ Time TimeReader::settle(double day, const Clock& clock, const Describe& describe
 Doubles TimeReader::read(const Table& table, const TimeColumns& columns, std::span<const uint32_t> rows,
                          std::string_view setting, Notices& notices) {
   const Column& column = *columns.date;
+  const auto place_of = [&](uint32_t row) {
+    return concat(in_quotes(column.text(row)), " at ", table.place(row), " of ", table.name());
+  };
+  // Times that are mostly at midnight may be dates alone, which only the full reading below can tell.
+  const auto is_midnight = [](Time time) { return std::floor(time / kDay) * kDay == time; };
+  if (auto plain = columns.clock == nullptr ? read_plain_times(table, column, rows) : std::nullopt;
+      plain && 2 * static_cast<size_t>(std::ranges::count_if(*plain, is_midnight)) < rows.size()) {
+    has_times_of_day_ = true;
+    const double shift = settle(0, {}, [&] { return place_of(rows.front()); });
+    for (Time& time : *plain) time += shift;
+    return std::move(*plain);
+  }
   const std::vector<Date> dates = read_dates(table, column, rows, setting, notices, kExample);
   const std::string where = concat(table.name(), ", column ", in_quotes(column.name()));
   const bool takes_day_numbers = table.options().date_order == "excel";
@@ -95,7 +123,7 @@ Doubles TimeReader::read(const Table& table, const TimeColumns& columns, std::sp
   for (size_t i = 0; i < rows.size(); ++i) {
     const std::string_view cell = column.text(rows[i]);
     if (dates[i] == 0 || table.is_listed_missing(cell)) continue;
-    const auto describe = [&] { return concat(in_quotes(cell), " at ", table.place(rows[i]), " of ", table.name()); };
+    const auto describe = [&] { return place_of(rows[i]); };
     if (is_placeholder(dates[i])) {
       refuse({Cause::bad_cell, "input.missing_values", table.name(), {table.taking_as_missing({std::string(cell)})}},
              describe(), " looks like a stand-in for no time at all. If so, list it as missing (--missing-value).");

@@ -150,11 +150,15 @@ void Resampler::measure_points(Entry& entry) const {
     return;
   }
   if (design_.swaps) return;
-  const Scored scored = scored_of(entry);
+  // A point does not depend on the order of the rows, so all of them need no copy.
+  const bool is_whole = !entry.request.group && !entry.request.label && !entry.second;
+  const SharedScored held = is_whole ? entry.request.scored : std::make_shared<const Scored>(scored_of(entry));
+  const Scored& scored = *held;
   const Metrics& metrics = entry.request.metrics;
   Metrics applying = metrics;
   std::erase_if(applying, [&](const Metric* metric) { return !applies(*metric, scored); });
-  const Rows cluster_of = design_.cluster_of.empty() ? Rows{} : gather(design_.cluster_of, rows_of(entry));
+  const Rows& cluster_of =
+      is_whole || design_.cluster_of.empty() ? design_.cluster_of : gather(design_.cluster_of, rows_of(entry));
   const Tallier tallier(scored, needs_of(applying), !cluster_of.empty());
   auto output = entry.result.begin();
   for (const double second_share : entry.shares) {

@@ -68,7 +68,7 @@ export async function writeManualTables({ metrics, outcomes, limits, settings }:
     const own = metrics.filter(({ tasks }) => tasks.some((one) => one === task));
     tables.set(`${task} metrics`, metricsTable(own, has_strata));
   }
-  for (const page of ["docs/metrics.md", "docs/inputs.md"]) {
+  for (const page of ["docs/metrics.md", "docs/follow-up.md", "docs/inputs.md"]) {
     const before = await readFile(page, "utf8");
     const after = before.replace(
       /(<!-- Generated: (.+) -->\n)[\s\S]*?(<!-- End -->)/g,

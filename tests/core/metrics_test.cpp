@@ -205,7 +205,8 @@ TEST_CASE("A metric is private until it declares what it discloses", "[metrics]"
     if (!metric.may_be_released()) kept_private.emplace_back(metric.name);
     CHECK(metric.uses_threshold == (metric.discloses == Discloses::confusion_counts));
   }
-  CHECK(kept_private == Strings{"ici", "e50", "e90", "emax"});
+  CHECK(kept_private ==
+        Strings{"observed_risk", "ici", "e50", "e90", "emax", "observed_risk", "ici", "e50", "e90", "emax"});
 }
 
 }  // namespace wardcheck::test

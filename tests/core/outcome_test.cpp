@@ -73,7 +73,7 @@ TEST_CASE("A stray code in a 0/1 outcome is refused, not taken for a measurement
         "Check that it is the outcome column (--target). If "
         "there should be "
         "two classes, correct the others or list them as missing (--missing-outcome); else set the task (--task). "
-        "Multiclass needs a score for each class.");
+        "Multiclass needs a score for each class. If it says how follow-up ended, give the follow-up (--time).");
   CHECK(REFUSAL(read({"0", "1", "9"}, {.task = "binary"})) ==
         "[input.class_labels] cohort.csv, line 4 has the outcome \"9\" in column \"y\", which is none of the classes "
         "\"0\", \"1\". "

@@ -184,6 +184,19 @@ TEST_CASE("False alarms mount as the tests do, unless they are budgeted", "[teac
   });
 }
 
+TEST_CASE("Leavers push a plain count either way, and Kaplan-Meier holds unless the sick leave sooner", "[teaching]") {
+  at_every_position("censoring", [](double leaving, double sick_leave_sooner, const LessonResult& result) {
+    const auto error = [&](std::string_view name) { return result.numbers.at(name) - result.numbers.at("true_risk"); };
+    if (leaving == 0) {
+      CHECK_THAT((Doubles{error("as_non_events"), error("left_out"), error("weighted")}), AllNear({0, 0, 0}));
+      return;
+    }
+    CHECK(error("as_non_events") < 0);
+    CHECK(
+        (sick_leave_sooner == 1 ? error("weighted") < 0 : error("left_out") > 0 && std::abs(error("weighted")) < 0.02));
+  });
+}
+
 TEST_CASE("An interval narrows with the root of the size, and with more events", "[teaching]") {
   for (const double one_in : {20, 10, 5, 2}) {
     CAPTURE(one_in);

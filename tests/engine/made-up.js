@@ -85,3 +85,20 @@ export const withFormula = (predict, more = "", own = {}) => ({
   files: { "paper.yaml": formulaFile(`${more}\npredict: ${predict}`) },
   models: [{ path: "paper.yaml", ...own }],
 });
+
+/**
+ * Patients whose true risk by time 10 is `truth` of the predicted one, and of whom some leave at random.
+ * `more(row, i)` adds or replaces columns.
+ */
+export function followed(n, truth = (risk) => risk, more = () => ({})) {
+  const { random } = seeded(SEED);
+  return Array.from({ length: n }, (_, i) => {
+    const x = 4 * random() - 3;
+    const prediction = expit(x);
+    const [event, leaves] = [(10 * Math.log(random())) / Math.log(1 - truth(prediction)), 25 * random()];
+    const row = { x, prediction, time: Math.min(event, leaves), target: Number(event < leaves) };
+    return { ...row, ...more(row, i) };
+  });
+}
+
+export const BY_TEN = { time_column: "time", horizon: "10" };

@@ -4,7 +4,18 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { enums } from "../../build/generated/catalogue.ts";
 import { at, EVENTS, runLog, SCORES } from "./logs.js";
-import { expit, linearModel, patients, runRows, SEED, table, withFormula, withModel } from "./made-up.js";
+import {
+  BY_TEN,
+  expit,
+  followed,
+  linearModel,
+  patients,
+  runRows,
+  SEED,
+  table,
+  withFormula,
+  withModel,
+} from "./made-up.js";
 import { fixture, open, parseCsv } from "./support.js";
 import { workbook } from "./workbooks.js";
 
@@ -99,6 +110,22 @@ const smoking = (label) =>
   );
 
 const CASES = {
+  follow_up_ignored: [
+    /seems to have follow-up in column "time", but "target" is taken as a yes or no/,
+    (on) => run(followed(100), { input: onlyIf(!on, BY_TEN) }),
+  ],
+  no_one_censored: [
+    /Every patient has an event in cohort.csv, column "target"/,
+    (on) => run(followed(100), { input: { ...BY_TEN, where: onlyIf(on, "target=1") } }),
+  ],
+  censoring_taken_to_compete: [
+    /"lost" is taken as a competing event/,
+    (on) => run(followed(100), { input: { ...BY_TEN, class_labels: [0, 1, on ? "lost" : "died"] } }),
+  ],
+  few_at_horizon: [
+    /Only \d+ of the 300 patients in cohort.csv were followed to the horizon of 21 with no event/,
+    (on) => run(followed(300), { input: { ...BY_TEN, horizon: on ? "21" : "10" } }),
+  ],
   patient_skipped: [
     /line 3 is skipped/,
     (on) =>

@@ -8,6 +8,7 @@ const diabetes = parseCsv(readFileSync(sample("diabetes/cohort.csv"), "utf8")).m
   person: `p${i % 70}`,
   admitted: `2024-0${1 + (i % 6)}-15`,
   guess: (row.bmi / 50).toFixed(3),
+  status: i % 3,
 }));
 const table = (rows) => csv([Object.keys(rows[0]), ...rows.map(Object.values)]);
 const copies = (folder, names) => names.map((name) => [`${folder}/${name}`, readFileSync(sample(`${folder}/${name}`))]);
@@ -105,6 +106,18 @@ const STUDIES = {
     stress,
     evaluation: { threshold: 140 },
   }),
+  survival: everything(
+    {
+      target_column: "status",
+      class_labels: [0, 1, 2],
+      time_column: "progression",
+      time_unit: "days",
+      horizon: "6mo",
+      prediction_column: ["guess", "bmi"],
+    },
+    "auroc",
+    { evaluation: { threshold: 0.5 }, update: { method: "intercept" } },
+  ),
   oneClass: {
     input: {
       path: "current.csv",

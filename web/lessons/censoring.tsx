@@ -9,7 +9,7 @@ export const censoring: Lesson<"censoring"> = {
     "Made-up patients are followed for five years, but some move away first: they are censored. We know what would have happened to them, so three ways of counting can be held against the truth. The Kaplan–Meier estimate, which Wardcheck uses, lets those who stay stand in for those who left.",
   terms: ["c_index", "c_uno", "observed_risk"],
   controls: {
-    leaving: { label: "Chance of moving away in five years", show: wholePercent },
+    leaving: { label: "Chance of moving away", show: wholePercent },
     sick_leave_sooner: { label: "Who moves away", show: (sick) => (sick ? "the sickest first" : "anyone alike") },
   },
   sentence: ({ numbers }) => (

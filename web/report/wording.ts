@@ -52,6 +52,9 @@ export const capitalised = (text: string): string => text.charAt(0).toUpperCase(
 
 export const aboutIfExpected = ({ task }: Report): string => (outcomes[task].may_be_censored ? "about " : "");
 
+export const seenWithOutcome = (events: number, { task }: Report): string =>
+  `${count(events)} ${outcomes[task].may_be_censored ? "known to have" : "with"} the outcome`;
+
 export const expectedCountsWords = ({ task }: Report): string =>
   outcomes[task].may_be_censored
     ? "Some outcomes are not known, so these are expected counts, from the observed risk among the flagged and among the others."

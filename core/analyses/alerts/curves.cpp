@@ -28,14 +28,16 @@ std::vector<TradeOff> trade_off(const Ward& ward, std::span<const double> scores
   constexpr int kPoints = 24;
   const Doubles sorted = sorted_observed(thinned(scores));
   std::vector<TradeOff> points;
-  for (int i = 0; i <= kPoints; ++i) {
+  Rows among = all_rows(scores.size());
+  for (int i = kPoints; i >= 0; --i) {
     // A ward can bear few alerts, so the points crowd towards the highest scores.
     const double flagged = std::pow(static_cast<double>(i) / kPoints, 3);
     const double threshold = sorted[whole((1 - flagged) * static_cast<double>(sorted.size() - 1))];
     if (!points.empty() && points.back().threshold == threshold) continue;
-    const AlertCounts counts = ward.replay(scores, threshold).counts;
+    const AlertCounts counts = ward.replay(scores, threshold, among).counts;
     points.push_back({threshold, counts.n, counts.per_100_patient_days, share(counts.events_caught, counts.events)});
   }
+  std::ranges::reverse(points);
   return points;
 }
 

@@ -12,20 +12,29 @@ Ward::Ward(const Timeline& timeline, double snooze)
 }
 
 Replay Ward::replay(std::span<const double> scores, double threshold) const {
+  Rows among = all_rows(scores.size());
+  return replay(scores, threshold, among);
+}
+
+Replay Ward::replay(std::span<const double> scores, double threshold, Rows& among) const {
+  // A branch on each score would often be mispredicted.
+  size_t flagged = 0;
+  for (const uint32_t row : among) {
+    among[flagged] = row;
+    flagged += static_cast<size_t>(scores[row] >= threshold);
+  }
+  among.resize(flagged);
   const Doubles& times = timeline_->times;
   Replay replay{
       {.threshold = threshold, .stays = stays_.size(), .events = events_.size(), .patient_days = patient_days_}};
   AlertCounts& counts = replay.counts;
   Rows alerts;
-  for (const Stay& stay : stays_) {
-    const size_t before = alerts.size();
-    Time quiet_until = -HUGE_VAL;
-    for (uint32_t row = stay.begin; row < stay.end; ++row) {
-      if (!(scores[row] >= threshold) || times[row] < quiet_until) continue;
-      alerts.push_back(row);
-      quiet_until = times[row] + snooze_;
-    }
-    counts.stays_alerted += alerts.size() > before ? 1 : 0;
+  const Rows& stay_of = timeline_->stay_of;
+  for (const uint32_t row : among) {
+    const bool is_first = alerts.empty() || stay_of[alerts.back()] != stay_of[row];
+    if (!is_first && times[row] < times[alerts.back()] + snooze_) continue;
+    alerts.push_back(row);
+    counts.stays_alerted += is_first ? 1 : 0;
   }
   for (const ForeseenEvent& event : events_) {
     const auto earliest = std::ranges::lower_bound(alerts, event.begin);

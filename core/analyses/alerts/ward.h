@@ -36,6 +36,9 @@ class Ward {
   Ward(const Timeline& timeline, double snooze);
 
   [[nodiscard]] Replay replay(std::span<const double> scores, double threshold) const;
+  // `among` holds every row that could be flagged, in order, and is left with those that are. A higher threshold then
+  // has fewer to go through.
+  [[nodiscard]] Replay replay(std::span<const double> scores, double threshold, Rows& among) const;
 
   [[nodiscard]] const Timeline& timeline() const { return *timeline_; }
   [[nodiscard]] const std::vector<Stay>& stays() const { return stays_; }

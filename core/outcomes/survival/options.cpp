@@ -33,7 +33,7 @@ double Duration::in(std::optional<TimeUnit> other) const {
 
 std::string Duration::text() const {
   const std::string plural = unit ? " " + name_of(*unit) : "";
-  return concat(rounded(length), unit && length == 1 ? plural.substr(0, plural.size() - 1) : plural);
+  return concat(length, unit && length == 1 ? plural.substr(0, plural.size() - 1) : plural);
 }
 
 SettingTable FollowUpOptions::settings() {

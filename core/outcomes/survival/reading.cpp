@@ -74,7 +74,9 @@ Doubles read_days_between(const OutcomeColumns& outcome, Notices& notices) {
 
 // In the unit of `longest`.
 double reachable_horizon(const FollowUpOptions& options, const Duration& longest, const std::string& file) {
-  const std::string reach = concat("The longest follow-up in ", file, " is ", longest.text(), ".");
+  // Rounded up, it could read as the very horizon that is refused.
+  const Duration shortened{std::floor(longest.length * 1000) / 1000, longest.unit};
+  const std::string reach = concat("The longest follow-up in ", file, " is ", shortened.text(), ".");
   if (options.horizon.empty())
     refuse({Cause::invalid_setting, kHorizonSetting},
            "Give the horizon (--horizon): the time by which the model states its risk. ", reach);
@@ -83,7 +85,7 @@ double reachable_horizon(const FollowUpOptions& options, const Duration& longest
   if (horizon <= longest.length) return horizon;
   // Five years is 1826.25 days, where a registry stops at 1825 or 1826.
   constexpr double kAsGoodAs = 0.99;
-  const std::string nearest = concat(longest.length, longest.unit ? " " + name_of(*longest.unit) : "");
+  const std::string nearest = shortened.text();
   const bool is_near = longest.length >= kAsGoodAs * horizon;
   refuse({Cause::invalid_setting, kHorizonSetting, file,
           is_near ? std::vector<Mend>{{std::string(kHorizonSetting), nearest}} : std::vector<Mend>{}},

@@ -72,9 +72,10 @@ export function FollowUp({ desk }: { desk: Desk }): JSX.Element {
         <StudyField desk={desk} path="input.score_is" />
       </div>
       {preview.outline && <Endings classes={preview.outline.classes} isStale={isStale} />}
-      <p>
+      <p class="muted">
+        Is every patient's outcome known, as with death in hospital?{" "}
         <button type="button" class="link" onClick={clear}>
-          Everyone's outcome is known: do not use follow-up
+          Then do not use follow-up
         </button>
       </p>
       <Folded

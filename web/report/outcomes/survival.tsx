@@ -18,20 +18,14 @@ export const survival: OutcomeView = {
   },
   hadIt: (rate, report) => `had an observed risk of ${percent(rate)} ${byHorizon(report)}`,
   pairRanked: (report) => `it ranks a patient who has the event ${byHorizon(report)} above one who does not`,
-  summaryCharts: (report) => (
-    <>
-      {binary.summaryCharts(report)}
-      {report.models.length === 1 && <RiskOverTimeChart report={report} index={0} />}
-    </>
-  ),
   ownBlocks: (report) => [
     part("Over the follow-up", [
-      layout("charts", [
+      layout("beside", [
         ...report.models.map((model, i) =>
           figures(<RiskOverTimeChart report={report} index={i} />, [riskOverTimeGrid(report, model)]),
         ),
+        ...tables(endingsGrid(report)),
       ]),
-      ...tables(endingsGrid(report)),
     ]),
   ],
   measured(report) {

@@ -4,7 +4,7 @@ import { count, counted, isRatio, percent } from "../../format.ts";
 import { labelOf, nounOf } from "../../glossary.ts";
 import { type Cell, estimateCell, type Grid, modelCells, termCell } from "../../grids/grid.ts";
 import { primaryAndCalibration } from "../../metrics.ts";
-import { unitOf } from "../../wording.ts";
+import { seenWithOutcome, unitOf } from "../../wording.ts";
 
 /** Picks the change that a stress makes to a metric, on the scale that the metric's differences are read on. */
 export const changeIn = (report: Report, metric: string, effect: Effect): Estimate =>
@@ -41,7 +41,7 @@ function effectHead(report: Report, model: ModelReport, effects: Effect[]): Cell
 
 function effectCells(report: Report, effect: Effect): Cell[] {
   const { no_longer_flagged: lost, events_no_longer_flagged: events, newly_flagged: gained } = effect;
-  const harmed = lost && events !== null ? `${count(events)} with the outcome` : "";
+  const harmed = lost && events !== null ? seenWithOutcome(events, report) : "";
   const crossing =
     gained === null ? [count(effect.decisions_changed)] : [{ text: count(lost), note: harmed }, count(gained)];
   return [

@@ -1,6 +1,15 @@
 import type { Finding, ModelReport, Report, StressFinding } from "../../../../wasm/engine/types.ts";
 import { count, counted, own, percent, someOf, withInterval } from "../../format.ts";
-import { doubtWords, moreWords, primaryNoun, scoresNoun, shiftOf, shiftWords, unitOf } from "../../wording.ts";
+import {
+  doubtWords,
+  moreWords,
+  primaryNoun,
+  scoresNoun,
+  seenWithOutcome,
+  shiftOf,
+  shiftWords,
+  unitOf,
+} from "../../wording.ts";
 import type { Sentence } from "../view.ts";
 
 const MOST_INPUTS_NAMED = 6;
@@ -24,7 +33,7 @@ function crossings(f: Finding, model: ModelReport, report: Report): string {
   const among = `Of ${sampleOf(f, report) ? "that sample" : `the ${counted(report.n_samples, unitOf(report))}`}`;
   if (effect.newly_flagged === null) return ` ${among}, the decision changes for ${count(effect.decisions_changed)}.`;
   const { no_longer_flagged: lost, events_no_longer_flagged: events, newly_flagged: gained } = effect;
-  const harmed = lost && events !== null ? ` (${count(events)} with the outcome)` : "";
+  const harmed = lost && events !== null ? ` (${seenWithOutcome(events, report)})` : "";
   return ` ${among}, ${count(lost)} would lose their flag${harmed} and ${count(gained)} would gain one.`;
 }
 
