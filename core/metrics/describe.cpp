@@ -126,13 +126,15 @@ double quantile(std::span<const double> sorted, double q) {
   return sorted[below] + ((position - static_cast<double>(below)) * (sorted[above] - sorted[below]));
 }
 
-Histogram histogram(std::span<const double> values, double low, double high, size_t bins,
-                    std::span<const double> weights) {
+size_t Histogram::bin_of(double value) const {
+  const auto bins = static_cast<double>(counts.size());
+  return whole(std::fmin(std::fmax((value - low) / (high - low) * bins, 0.0), bins - 1));
+}
+
+Histogram histogram(std::span<const double> values, double low, double high, size_t bins) {
   Histogram result{low, high > low ? high : low + 1, Doubles(bins)};
-  const auto count = static_cast<double>(bins);
-  for (size_t i = 0; i < values.size(); ++i) {
-    const double bin = (values[i] - low) / (result.high - low) * count;
-    if (!std::isnan(bin)) result.counts[whole(std::clamp(bin, 0.0, count - 1))] += weights.empty() ? 1 : weights[i];
+  for (const double value : values) {
+    if (!std::isnan(value)) ++result.counts[result.bin_of(value)];
   }
   return result;
 }

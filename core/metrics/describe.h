@@ -43,11 +43,12 @@ struct Histogram {
   double low = 0;
   double high = 1;
   Doubles counts;
+
+  [[nodiscard]] size_t bin_of(double value) const;
   WARDCHECK_FIELDS(Histogram, low, high, counts)
 };
 
-Histogram histogram(std::span<const double> values, double low, double high, size_t bins,
-                    std::span<const double> weights = {});
+Histogram histogram(std::span<const double> values, double low, double high, size_t bins);
 
 // Where each of about `groups` groups of equal size ends, none under 20 if it can be helped, and no tie split.
 Rows group_ends(std::span<const double> sorted, size_t groups);

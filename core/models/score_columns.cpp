@@ -44,7 +44,7 @@ Columns read_score_columns(const Model& model, const Strings& names, const Varia
              " (--score-scale), though all its scores are from 0 to 1. A spreadsheet shows 0.12 as 12%: check that "
              "they need it.");
     }
-    for (double& score : scores) score /= scale;
+    if (scale != 1) std::ranges::transform(scores, scores.begin(), [scale](double score) { return score / scale; });
     if (const auto absent = std::ranges::find_if(scores, [](double score) { return std::isnan(score); });
         absent != scores.end()) {
       refuse({Cause::incomplete_rows, "", table.name()}, variant.describe(absent - scores.begin()),

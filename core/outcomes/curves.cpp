@@ -1,5 +1,7 @@
 #include "outcomes/curves.h"
 
+#include <ranges>
+
 #include "metrics/metric.h"
 #include "uncertainty/formulas.h"
 
@@ -54,13 +56,31 @@ std::vector<BandPoint> calibration_groups(const Thresholds& thresholds, double l
   return groups;
 }
 
+void count_by_outcome(const Thresholds& thresholds, Histogram& events, Histogram& non_events) {
+  const Doubles& scores = thresholds.scores();
+  Confusion before = thresholds.counts_from(0);
+  for (size_t bin = 0; bin < kBins; ++bin) {
+    const auto end = std::ranges::partition_point(scores, [&](double score) { return events.bin_of(score) <= bin; });
+    const Confusion after = thresholds.counts_from(end - scores.begin());
+    events.counts[bin] = after.fn - before.fn;
+    non_events.counts[bin] = after.tn - before.tn;
+    before = after;
+  }
+}
+
 // The band ends where the two outcomes stop overlapping. Beyond that, Wald's limits open out to 0 and 1 whatever the
 // data are.
-std::vector<BandPoint> calibration_curve(const SmoothCalibration& smooth, const Doubles& sorted_risks,
-                                         const Columns& by_outcome, Link link, double level) {
-  if (by_outcome[0].empty()) return {};
-  const double band_from = std::max(std::ranges::min(by_outcome[0]), std::ranges::min(by_outcome[1]));
-  const double band_to = std::min(std::ranges::max(by_outcome[0]), std::ranges::max(by_outcome[1]));
+std::vector<BandPoint> calibration_curve(const SmoothCalibration& smooth, const Thresholds& thresholds, Link link,
+                                         double level) {
+  const Doubles& sorted_risks = thresholds.scores();
+  // The first risk that, with all below it unflagged, leaves counts for which this holds.
+  const auto first_where = [&](auto holds) {
+    const auto positions = std::views::iota(1U, static_cast<uint32_t>(sorted_risks.size()));
+    const auto fails = [&](uint32_t position) { return !holds(thresholds.counts_from(position)); };
+    return sorted_risks[std::ranges::partition_point(positions, fails) - positions.begin()];
+  };
+  const double band_from = first_where([](const Confusion& c) { return c.fn > 0 && c.tn > 0; });
+  const double band_to = first_where([](const Confusion& c) { return c.tp == 0 || c.fp == 0; });
   const double low = quantile(sorted_risks, 0.005);
   const double high = quantile(sorted_risks, 0.995);
   std::vector<BandPoint> curve;
@@ -81,25 +101,15 @@ std::vector<Point> roc_curve(const Thresholds& thresholds) {
 
 RiskCurves risk_curves(const Scored& binary, const Thresholds& thresholds, std::span<const uint32_t> cluster_of,
                        double level) {
-  const Doubles& truth = binary.truth.front();
-  const Doubles& scores = binary.scores.front();
   if (ends_early(binary.follow_up)) return {.calibration_status = std::string(kEndsEarly)};
   RiskCurves curves{.roc = roc_curve(thresholds), .calibration_status = "not_a_probability"};
   curves.precision_recall =
       trace(thresholds, [](const Confusion& c) { return Point{ratio(c.tp, c.events()), ratio(c.tp, c.flagged())}; });
-  Columns by_outcome(2);
-  Columns weights(2);
-  const Doubles for_censoring = censoring_weights(binary.follow_up);
-  for (size_t row = 0; row < scores.size(); ++row) {
-    if (binary.follow_up.is_censored(row)) continue;
-    by_outcome[whole(truth[row])].push_back(scores[row]);
-    if (!for_censoring.empty()) weights[whole(truth[row])].push_back(for_censoring[row]);
-  }
   const double lowest = binary.probabilities ? 0 : thresholds.scores().front();
   const double highest = binary.probabilities ? std::max(0.05, std::ceil(20 * thresholds.scores().back()) / 20)
                                               : thresholds.scores().back();
-  curves.non_events = histogram(by_outcome[0], lowest, highest, kBins, weights[0]);
-  curves.events = histogram(by_outcome[1], lowest, highest, kBins, weights[1]);
+  curves.events = curves.non_events = histogram({}, lowest, highest, kBins);
+  count_by_outcome(thresholds, curves.events, curves.non_events);
   if (!binary.probabilities) return curves;
 
   curves.decision = decision_curve(thresholds, binary.thresholds.front());
@@ -107,7 +117,7 @@ RiskCurves risk_curves(const Scored& binary, const Thresholds& thresholds, std::
   const SmoothCalibration smooth(binary, cluster_of);
   curves.calibration_status = smooth.status();
   if (smooth.status() != kEvaluated) return curves;
-  curves.calibration = calibration_curve(smooth, thresholds.scores(), by_outcome, link_for(binary.follow_up), level);
+  curves.calibration = calibration_curve(smooth, thresholds, link_for(binary.follow_up), level);
   if (smooth.bending_terms() > 0) curves.p_straight = chi_square_p(smooth.bend(), smooth.bending_terms());
   return curves;
 }

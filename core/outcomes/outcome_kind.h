@@ -98,7 +98,7 @@ struct Appraisal {
   Strings output_names;
   const Named<Estimate>& metrics;
   std::span<const uint32_t> cluster_of;
-  size_t independent_rows;
+  std::optional<size_t> independent_rows;  // none if their number says nothing of how many are needed
   double level;
 };
 

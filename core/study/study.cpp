@@ -6,7 +6,7 @@ Design Setup::design(const Cohort& cohort, std::string purpose) const {
   return {.purpose = std::move(purpose),
           .size = cohort.size(),
           .options = intervals,
-          .class_of = kind().strata(cohort.outcome.truth),
+          .class_of = intervals.enabled ? kind().strata(cohort.outcome.truth) : Rows{},
           .cluster_of = cohort.cluster_of};
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "base/text.h"
 #include "table/number.h"
@@ -65,9 +66,10 @@ void Column::append_text(std::string_view text) {
     Block next;
     if (!cells_->blocks.empty()) {
       Block& full = cells_->blocks.back();
-      const size_t expected = full.bytes.size() + (full.bytes.size() / 32);
-      if (full.bytes.capacity() > expected + (expected / 8)) full.bytes.shrink_to_fit();
-      next.bytes.reserve(expected);
+      const size_t expected = full.size() + (full.size() / 32);
+      if (full.bytes.size() > expected + (expected / 8))
+        full.bytes = std::vector<char>(full.bytes.data(), full.bytes.data() + full.size());
+      next.bytes.resize(expected);
       next.ends.reserve(kBlockRows);
     }
     cells_->blocks.push_back(std::move(next));
@@ -76,11 +78,15 @@ void Column::append_text(std::string_view text) {
 }
 
 void Column::Block::add(std::string_view text) {
-  // Inserting a range would copy it byte by byte.
-  const size_t begin = bytes.size();
-  bytes.resize(begin + text.size());
-  text.copy(bytes.data() + begin, text.size());
-  ends.push_back(static_cast<uint32_t>(bytes.size()));
+  const size_t begin = size();
+  if (begin + text.size() > bytes.size()) bytes.resize(2 * (begin + text.size()));
+  ends.push_back(static_cast<uint32_t>(begin + text.size()));
+  // In WebAssembly a copy of unknown length is a slow call, so a cell goes in pieces of a fixed one, which may overlap.
+  constexpr size_t kPiece = 8;
+  char* const to = bytes.data() + begin;
+  if (text.size() < kPiece) return void(text.copy(to, text.size()));
+  for (size_t at = 0; at + kPiece < text.size(); at += kPiece) std::memcpy(to + at, &text[at], kPiece);
+  std::memcpy(to + text.size() - kPiece, &text[text.size() - kPiece], kPiece);
 }
 
 void Column::spell_block(size_t position) const {
@@ -95,6 +101,7 @@ void Column::spell_block(size_t position) const {
                                        : decimal_text({cells_->values[row], cells_->places[row]}));
     }
   }
+  block.bytes.resize(block.size());
   block.bytes.shrink_to_fit();
 }
 

@@ -67,8 +67,9 @@ class Column {
   // block.
   static constexpr size_t kBlockRows = 8192;
   struct Block {
-    std::vector<char> bytes;
+    std::vector<char> bytes;  // with room to spare
     std::vector<uint32_t> ends;
+    [[nodiscard]] size_t size() const { return ends.empty() ? 0 : ends.back(); }
     void add(std::string_view text);
   };
 

@@ -34,6 +34,9 @@ std::optional<double> read_footer(Cells cells) {
   if (start.empty() || (cells.size() > kMostParts && !cells[kMostParts].text.empty())) return std::nullopt;
   const auto mentions_rows = [](const Cell& cell) { return cell.text.contains("row"); };
   const bool is_timing = start.starts_with("Completion") || start.starts_with("Time:") || start.starts_with("Elapsed:");
+  // A count of rows ends in a word, so most rows of data need no search.
+  const std::string_view end = cells.back().text;
+  if (!is_timing && !end.empty() && is_digit(end.back())) return std::nullopt;
   if (!is_timing && std::ranges::none_of(cells.first(std::min(cells.size(), size_t{2})), mentions_rows))
     return std::nullopt;
   std::string line;

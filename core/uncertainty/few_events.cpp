@@ -7,12 +7,12 @@ constexpr double kManyEvents = 100;
 
 double units_where(const Doubles& truth, const FollowUp& follow_up, bool is_event,
                    std::span<const uint32_t> cluster_of) {
-  Rows units;
+  Flags seen(cluster_of.empty() ? truth.size() : std::ranges::max(cluster_of) + 1);
   for (uint32_t row = 0; row < truth.size(); ++row) {
     if ((truth[row] == 1) == is_event && !follow_up.is_censored(row))
-      units.push_back(cluster_of.empty() ? row : cluster_of[row]);
+      seen[cluster_of.empty() ? row : cluster_of[row]] = 1;
   }
-  return static_cast<double>(cluster_of.empty() ? units.size() : count_numbers(units));
+  return static_cast<double>(std::ranges::count(seen, 1));
 }
 
 }  // namespace

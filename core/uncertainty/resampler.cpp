@@ -81,7 +81,8 @@ Stage stage_of(const Plan& plan, std::vector<Statistic*> outputs, size_t resampl
 
 }  // namespace
 
-Resampler::Resampler(Design design) : design_(std::move(design)), order_(design_.size) {
+Resampler::Resampler(Design design) : design_(std::move(design)), order_(all_rows(design_.size)) {
+  if (design_.class_of.empty() && design_.group_of.empty()) return;
   const size_t classes = design_.class_of.empty() ? 1 : std::ranges::max(design_.class_of) + 1;
   const size_t groups = design_.group_of.empty() ? 1 : std::ranges::max(design_.group_of) + 1;
   const auto stratum = [&](size_t row) {

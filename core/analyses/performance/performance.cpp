@@ -117,19 +117,20 @@ Pending<Performance> measure_performance(const Study& study, const ScoredCohort&
     const Strings labels = study.kind().output_names(cohort.outcome.labels);
     const std::string name =
         concat(study.models[model].name, cohort.role == CohortRole::current ? "" : " on the reference");
+    // The formulas for a sample's size count independent rows, which says nothing of how many stays a log needs.
+    const bool is_log = !cohort.timeline.empty() && cohort.independent_rows() < cohort.size();
     const Appraisal appraisal{name,
                               cohort.table->name(),
                               scored,
                               labels,
                               metrics,
                               cohort.cluster_of,
-                              cohort.independent_rows(),
+                              is_log ? std::nullopt : std::optional(cohort.independent_rows()),
                               study.intervals.level};
     Performance performance{study.kind().figures(appraisal, notices), metrics};
     performance.slices = slices_of(study, cohort, model, measured);
     performance.benefit = benefit();
-    // Its formulas count independent rows, which says nothing of how many stays a log needs.
-    if (!cohort.timeline.empty() && cohort.independent_rows() < cohort.size()) performance.sample_size.reset();
+
     Named<Estimates> per_label;
     for (size_t label = 0; label < measured.by_label.size(); ++label) {
       const Estimates& own = per_label.add(labels[label], estimates(study, *measured.by_label[label]));

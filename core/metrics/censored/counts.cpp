@@ -22,7 +22,7 @@ Confusion expected_counts(const RiskSets& sets, const Doubles& weights, const Fl
 
 CensoredCounts::CensoredCounts(FollowUp by_score)
     : follow_up_(std::move(by_score)), sets_(follow_up_), events_before_(1), others_before_(1) {
-  const Doubles weights = censoring_weights(follow_up_);
+  const Doubles weights = sets_.by_row(sets_.reweighted(Doubles(sets_.size(), 1)));
   for (size_t i = 0; i < weights.size(); ++i) {
     const bool is_event = follow_up_.endings[i] == Ending::event;
     events_before_.push_back(events_before_.back() + (is_event ? weights[i] : 0));

@@ -84,9 +84,4 @@ bool ends_early(const FollowUp& follow_up) {
   return includes(follow_up.endings, Ending::censored_early) && !includes(follow_up.times, follow_up.horizon);
 }
 
-Doubles censoring_weights(const FollowUp& follow_up) {
-  const RiskSets sets(follow_up);
-  return sets.by_row(sets.reweighted(Doubles(sets.size(), 1)));
-}
-
 }  // namespace wardcheck

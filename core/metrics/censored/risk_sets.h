@@ -51,7 +51,4 @@ class RiskSets {
 
 bool ends_early(const FollowUp& follow_up);
 
-// Each row's weight, when those who left early hand theirs on to those who stayed. Empty if there is no follow-up.
-Doubles censoring_weights(const FollowUp& follow_up);
-
 }  // namespace wardcheck

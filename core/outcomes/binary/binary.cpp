@@ -107,8 +107,8 @@ class Binary final : public OneRisk {
 
   [[nodiscard]] Figures figures(const Appraisal& appraisal, Notices& notices) const override {
     Figures figures = OneRisk::figures(appraisal, notices);
-    if (const Estimate* auroc = appraisal.metrics.find("auroc"))
-      figures.sample_size = sample_size(appraisal.scored, auroc->estimate, appraisal.independent_rows);
+    if (const Estimate* auroc = appraisal.metrics.find("auroc"); auroc != nullptr && appraisal.independent_rows)
+      figures.sample_size = sample_size(appraisal.scored, auroc->estimate, *appraisal.independent_rows);
     return figures;
   }
 };

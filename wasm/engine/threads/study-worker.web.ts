@@ -5,7 +5,7 @@ import { Study } from "../study.ts";
 import { serve } from "./channel.ts";
 import { parentPort, spawnWorker, unpack } from "./web-threads.ts";
 
-/** Each is gzipped, in base64. */
+/** Each is gzipped, in base 85. */
 export interface PackedParts {
   core: string;
   runtime: string;
