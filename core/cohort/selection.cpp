@@ -115,16 +115,24 @@ void count_limits(const Cohort& cohort, const std::string& name, const Table* ou
   }
 }
 
-// Each is in the outcomes table if that has it, and else in the cohort's own.
+// Each is in the outcomes table if that has it for every patient, and else in the cohort's own.
 void find_companions(Cohort& cohort, const CohortSource& source, const CohortOptions& options, Problems& problems) {
+  const bool lists_all =
+      source.companions.empty() || !includes(cohort.outcome_cells.front().rows, OutcomeCells::kAbsent);
   for (const auto& [name, setting, what] : source.companions) {
-    const bool is_joined =
-        source.outcomes != nullptr && source.outcomes->find(name) != nullptr && !options.listed_are_events;
+    const bool is_listed = source.outcomes != nullptr && source.outcomes->find(name) != nullptr;
+    const bool is_joined = is_listed && lists_all && !options.listed_are_events;
+    if (is_listed && !is_joined && cohort.table->find(name) == nullptr) {
+      refuse({Cause::missing_column, setting, cohort.table->name()}, "Column ", in_quotes(name), " is only in ",
+             source.outcomes->name(), ", so the patients who are not listed there have no ", what,
+             ". Give it for every patient, in either table.");
+    }
     const Table& table = is_joined ? *source.outcomes : *cohort.table;
     const OutcomeCells& cells = cohort.companion_cells.emplace_back(
         &table, &table.column(name, setting), is_joined ? cohort.outcome_cells.front().rows : cohort.rows);
     require_complete(
-        cohort, options, concat(what, " in column ", in_quotes(cells.column->name())),
+        cohort, options,
+        concat(what, " in column ", in_quotes(cells.column->name()), is_joined ? " of " + table.name() : ""),
         [&](uint32_t i) { return means_missing(cells.text(i)) || table.is_listed_missing(cells.text(i)); }, problems);
   }
 }

@@ -99,7 +99,7 @@ CalibrationFit fit_followed(const FollowUp& follow_up, const Levels& levels, std
 }  // namespace
 
 CalibrationFit fit_calibration(const CalibrationData& data, bool with_slope) {
-  if (data.is_censored()) return fit_censored_update(data, with_slope);
+  if (data.has_follow_up()) return fit_censored_update(data, with_slope);
   if (const auto status = obstacle(data); with_slope ? status != kEvaluated : status == "one_class")
     return {{}, status};
   LogisticProblem problem{.y = data.y, .weights = data.weights};
@@ -114,8 +114,8 @@ Coefficient calibration_intercept(const CalibrationData& data) {
 }
 
 Coefficient calibration_slope(const CalibrationData& data) {
-  return last_coefficient(data.is_censored() ? fit_follow_up(data, {Doubles(data.scaled.begin(), data.scaled.end())})
-                                             : fit_calibration(data, true));
+  return last_coefficient(data.has_follow_up() ? fit_follow_up(data, {Doubles(data.scaled.begin(), data.scaled.end())})
+                                               : fit_calibration(data, true));
 }
 
 double SmoothCalibration::term(size_t index, double x) const {

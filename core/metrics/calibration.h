@@ -26,7 +26,7 @@ struct CalibrationData {
   bool with_pulls = false;
   const FollowUp* follow_up = nullptr;
 
-  [[nodiscard]] bool is_censored() const { return follow_up != nullptr && !follow_up->empty(); }
+  [[nodiscard]] bool has_follow_up() const { return follow_up != nullptr && !follow_up->empty(); }
 };
 
 // a in logit P(y) = a + L.

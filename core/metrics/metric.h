@@ -57,6 +57,7 @@ struct Metric {
   unsigned needs = 0;
   bool needs_probability = false;
   bool uses_threshold = false;
+  bool rests_on_events = false;  // events are compared with each other, so few non-events do not unsettle it
   Discloses discloses = Discloses::undeclared;
   bool is_share = false;  // it is shown as a percentage
   Averages averages = Averages::nothing;

@@ -56,6 +56,7 @@ struct Tally {
     bool ends_early = false;  // then all that needs the risk by the horizon is missing
     double observed_risk = kMissing;
     double flagged = kMissing;
+    double due = kMissing;  // about how many events the risks would have shown in the time followed
     CIndices c;
   } censored;
 };

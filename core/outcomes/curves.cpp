@@ -49,7 +49,7 @@ std::vector<BandPoint> calibration_groups(const Thresholds& thresholds, double l
   size_t begin = 0;
   for (const uint32_t end : group_ends(risks, kGroups)) {
     const auto [rate, trials] = thresholds.risk_between(begin, end);
-    const Interval bounds = std::isnan(trials) ? Interval{} : wilson(rate, trials, level);
+    const Interval bounds = wilson(rate, trials, level);
     groups.push_back({moments(std::span(risks).subspan(begin, end - begin)).mean, rate, bounds.lower, bounds.upper});
     begin = end;
   }
@@ -101,7 +101,6 @@ std::vector<Point> roc_curve(const Thresholds& thresholds) {
 
 RiskCurves risk_curves(const Scored& binary, const Thresholds& thresholds, std::span<const uint32_t> cluster_of,
                        double level) {
-  if (ends_early(binary.follow_up)) return {.calibration_status = std::string(kEndsEarly)};
   RiskCurves curves{.roc = roc_curve(thresholds), .calibration_status = "not_a_probability"};
   curves.precision_recall =
       trace(thresholds, [](const Confusion& c) { return Point{ratio(c.tp, c.events()), ratio(c.tp, c.flagged())}; });
@@ -114,6 +113,8 @@ RiskCurves risk_curves(const Scored& binary, const Thresholds& thresholds, std::
 
   curves.decision = decision_curve(thresholds, binary.thresholds.front());
   curves.calibration_groups = calibration_groups(thresholds, level);
+  curves.lacks_a_group =
+      std::erase_if(curves.calibration_groups, [](const BandPoint& group) { return std::isnan(group.y); }) > 0;
   const SmoothCalibration smooth(binary, cluster_of);
   curves.calibration_status = smooth.status();
   if (smooth.status() != kEvaluated) return curves;

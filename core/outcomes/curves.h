@@ -38,6 +38,7 @@ struct RiskCurves {
   std::string calibration_status;
   std::vector<BandPoint> calibration;
   std::vector<BandPoint> calibration_groups;
+  bool lacks_a_group = false;  // since its follow-up ends early
   Histogram events;
   Histogram non_events;
   double p_straight = kMissing;  // of a test that the calibration curve is a straight line on the scale of its link

@@ -84,11 +84,14 @@ std::vector<CountTable> OneRisk::count_tables(const Scored& scored) const {
   const Doubles& truth = scored.truth.front();
   const Doubles& risks = scored.scores.front();
   const auto blur = [&](uint32_t row) {
+    if (scored.follow_up.is_censored(row)) return 0.0;
     return std::abs(std::pow(truth[row] - risks[row], 2) - std::abs(truth[row] - std::round(risks[row])));
   };
-  tables.push_back({.count = Count::rounded_risk,
-                    .cell_of = [&](uint32_t row) { return std::pair{truth[row], std::round(risks[row])}; },
-                    .blur = collect(all_rows(scored.size()), blur)});
+  // Those who left early weigh nothing in the sum, so they cannot hide anyone.
+  const auto cell_of = [&](uint32_t row) {
+    return scored.follow_up.is_censored(row) ? std::pair{-1.0, 0.0} : std::pair{truth[row], std::round(risks[row])};
+  };
+  tables.push_back({.count = Count::rounded_risk, .cell_of = cell_of, .blur = collect(all_rows(scored.size()), blur)});
   return tables;
 }
 

@@ -14,6 +14,7 @@ class OneRisk : public Classification {
   [[nodiscard]] OutputMap match_outputs(const DeclaredOutputs& declared, const Strings& labels, LabelOrder order,
                                         Notices& notices) const override;
   [[nodiscard]] std::optional<AnswerLayout> layout(const OutputMap& outputs, size_t width) const override;
+  [[nodiscard]] Doubles losses(const Scored& scored) const override { return label_log_losses(scored); }
   [[nodiscard]] Figures figures(const Appraisal& appraisal, Notices& notices) const override;
   [[nodiscard]] std::vector<CountTable> count_tables(const Scored& scored) const override;
 };

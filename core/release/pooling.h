@@ -2,12 +2,13 @@
 #pragma once
 
 #include "outcomes/kinds.h"
-#include "outcomes/survival/options.h"
 #include "release/receipt.h"
+#include "table/duration.h"
 
 namespace wardcheck {
 
-WARDCHECK_ENUM(PoolingNotice, site_left_out, sites_differ, site_absent, model_not_confirmed, site_perturbed, near_twins)
+WARDCHECK_ENUM(PoolingNotice, site_left_out, sites_differ, site_absent, model_not_confirmed, site_perturbed, near_twins,
+               horizon_not_confirmed)
 
 struct SiteReceipt {
   std::string path;

@@ -137,6 +137,11 @@ std::vector<Json> admit_receipts(const std::vector<SiteReceipt>& receipts, bool 
   std::vector<Json> read;
   for (const SiteReceipt& receipt : receipts) {
     read.push_back(read_public_receipt(receipt));
+    if (const auto horizon = horizon_of(read.back()["shareable"]["evaluation"]); horizon && !horizon->unit) {
+      notify(notices, PoolingNotice::horizon_not_confirmed, "Not every receipt gives a unit for its horizon of ",
+             horizon->length,
+             ", so nothing confirms that all used the same. Have each site give the unit of follow-up (--time-unit).");
+    }
     for (size_t other = 0; other + 1 < read.size(); ++other) {
       const std::string both = concat(receipts[other].path, " and ", receipt.path);
       check_pair(both, read[other], read.back(), as_trend);

@@ -17,7 +17,9 @@ void check_memory(const Draft& draft, size_t groups, const Cost& cost) {
   const auto rows = static_cast<double>(draft.current.size() + (draft.reference ? draft.reference->size() : 0));
   const auto outputs = static_cast<double>(draft.current.outcome.truth.size());
   const auto models = static_cast<double>(draft.models.size());
-  bytes += rows * outputs * ((models * (30 + cost.bytes_per_score)) + 150) * (draft.kind().may_be_censored ? 2 : 1);
+  // Follow-up needs a second copy of the scores, in order of time.
+  const double copies = draft.kind().may_be_censored ? 2 : 1;
+  bytes += rows * outputs * copies * ((models * (30 + cost.bytes_per_score)) + 150);
   const double series =
       1 + outputs + cost.resampled_series + static_cast<double>(draft.intervals.include_slices ? groups : 0);
   // With clusters, the two cohorts may also be resampled jointly.

@@ -55,6 +55,11 @@ CohortSource source_of(const Draft& draft, const Recipe& recipe, const GivenTask
     source.score_gaps.push_back(
         {model.name, [model](const Cohort& cohort) { return model.scorer->unscorable(model, unaltered(cohort)); }});
   }
+  for (const Companion& companion : task.companions) {
+    if (std::ranges::count(source.score_columns, fold(companion.name), fold) > 0)
+      refuse({Cause::invalid_setting, "input.prediction_column"}, "Column ", in_quotes(companion.name),
+             " cannot be both the ", companion.what, " and a model's scores (--prediction-column).");
+  }
   source.scores_by_default = source.score_columns == Strings{std::string(kUsualScores)} &&
                              recipe.settings.get<ColumnOptions>().score_columns.empty();
   return source;

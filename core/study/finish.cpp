@@ -115,8 +115,8 @@ void set_training_aside(ScoredCohort& cohort, const Column& split) {
            " marks only one kind. ", "Add the other rows, or leave out the split column (--split-column).");
   }
   if (is_audited)
-    cohort.training_losses = collect(cohort.scored, [&](const SharedScored& scored) {
-      return gather(cohort.outcome.kind->losses(*scored), training);
+    cohort.training = collect(cohort.scored, [&](const SharedScored& scored) {
+      return std::make_shared<const Scored>(subset(*scored, training));
     });
   cohort.keep(others, "a training row");
   keep_scores(cohort, others);

@@ -49,8 +49,8 @@ struct ScoredCohort : Cohort {
   } log;
   // If it is monitored, the same cohort with the rows that have no outcome yet.
   std::shared_ptr<const ScoredCohort> watched;
-  // By model, the losses on the training rows, which have been set aside. Only a current cohort with such rows has any.
-  Columns training_losses;
+  // By model, the training rows, which have been set aside. Only a current cohort with such rows has any.
+  std::vector<SharedScored> training;
 };
 
 // It is only ever reached as a constant: no analysis can change what another sees.

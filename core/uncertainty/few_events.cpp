@@ -26,17 +26,19 @@ Support class_sizes(const Scored& scored, bool has_classes, std::span<const uint
   double per_fewest = 0;
   double per_others = 0;
   double most = 0;
+  double events = 0;
   for (const Doubles& truth : scored.truth) {
-    const auto [fewest, others] = std::ranges::minmax({units_where(truth, scored.follow_up, true, cluster_of),
-                                                       units_where(truth, scored.follow_up, false, cluster_of)});
+    events = units_where(truth, scored.follow_up, true, cluster_of);
+    const auto [fewest, others] =
+        std::ranges::minmax({events, units_where(truth, scored.follow_up, false, cluster_of)});
     most = std::max(most, others);
     if (fewest == 0) continue;
     ++labels;
     per_fewest += 1 / fewest;
     per_others += 1 / others;
   }
-  if (labels == 0) return {.fewest = 0, .others = most};
-  return {.fewest = std::round(labels / per_fewest), .others = std::round(labels / per_others)};
+  if (labels == 0) return {.fewest = 0, .others = most, .events = events};
+  return {.fewest = std::round(labels / per_fewest), .others = std::round(labels / per_others), .events = events};
 }
 
 size_t degrees_of_freedom(double events) {
@@ -80,6 +82,8 @@ std::optional<MadeInterval> interval_without_variation(double point, const Suppo
   const Metric* const metric = support.metric;
   if (metric == nullptr || metric->interval == IntervalKind::delong) return std::nullopt;
   if (metric->is_auroc()) return MadeInterval{newcombe(point, support.fewest, support.others, level), "newcombe"};
+  if (metric->range == Range::positive && point == 0)
+    return MadeInterval{with_no_events(support.denominator, level), "exact_poisson"};
   if (!metric->is_share && metric->range != Range::zero_to_one) return std::nullopt;
   // A patient's rows may all be alike, so they count as no more than one trial.
   return MadeInterval{wilson(point, std::min(support.denominator, support.fewest + support.others), level), "wilson"};

@@ -19,6 +19,7 @@ struct Support {
   double denominator = kMissing;   // if the metric has one
   // Measurements that all move by one amount have truly moved by it. Counts that no resample varies are only few.
   bool of_measurements = false;
+  double events = kMissing;  // of a lone label
 };
 
 // With several labels each size is a harmonic mean, since the rarest labels set the variance of an average over them.

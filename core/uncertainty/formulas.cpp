@@ -99,10 +99,12 @@ Interval newcombe(double auroc, double events, double non_events, double level) 
           auroc == 1 ? 1 : solve([&](double c) { return c - reach(c); }, auroc, auroc, 1)};
 }
 
+Interval with_no_events(double expected, double level) { return {0, -std::log((1 - level) / 2) / expected}; }
+
 Interval observed_over_expected(std::span<const double> truth, std::span<const double> risks, double level) {
   const double observed = std::accumulate(truth.begin(), truth.end(), 0.0);
   const double expected = std::accumulate(risks.begin(), risks.end(), 0.0);
-  if (observed == 0) return {0, -std::log((1 - level) / 2) / expected};
+  if (observed == 0) return with_no_events(expected, level);
   double variance = 0;
   for (size_t row = 0; row < truth.size(); ++row) {
     const double pull = (truth[row] / observed) - (risks[row] / expected);

@@ -34,7 +34,10 @@ double effective_trials(std::span<const double> trials, std::span<const uint32_t
 // (Newcombe, Stat Med 2006;25:559, method 5).
 Interval newcombe(double auroc, double events, double non_events, double level);
 
-// For O/E, on the log scale, where the variance is the sum of (y/O - p/E)². With no events it is Poisson's exact one.
+// Poisson's exact interval for an O/E of 0.
+Interval with_no_events(double expected, double level);
+
+// For O/E, on the log scale, where the variance is the sum of (y/O - p/E)², unless there are no events.
 Interval observed_over_expected(std::span<const double> truth, std::span<const double> risks, double level);
 
 // The standard error of an AUROC from Ranks::placements, or of a paired difference from their differences.

@@ -176,6 +176,7 @@ void Resampler::measure_points(Entry& entry) const {
     set_point(statistic, *metric, scored, tally);
     statistic.support = sizes;
     statistic.support.metric = metric;
+    if (metric->rests_on_events) statistic.support.fewest = sizes.events;
     if (metric->denominator != nullptr) statistic.support.denominator = metric->denominator(tally);
     if (statistic.status != kEvaluated || !entry.withheld.empty()) continue;
     if (has_formula(*metric, !cluster_of.empty())) {

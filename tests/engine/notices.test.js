@@ -122,6 +122,26 @@ const CASES = {
     /"lost" is taken as a competing event/,
     (on) => run(followed(100), { input: { ...BY_TEN, class_labels: [0, 1, on ? "lost" : "died"] } }),
   ],
+  scores_followed_briefly: [
+    /to whom prediction gives 0\.\d+ to 0\.\d+, none was followed to the horizon.*\n.*whom prediction flags, none/,
+    (on) =>
+      run(
+        followed(300, undefined, ({ x, time }) => on && x > -0.3 && time > 2 && { time: 2, target: 0 }),
+        { input: BY_TEN, evaluation: { threshold: 0.6 } },
+      ),
+  ],
+  horizon_not_confirmed: [
+    /Not every receipt gives a unit for its horizon of 10/,
+    async (on) => {
+      const receipts = [];
+      for (const n of [400, 700]) {
+        const input = { ...BY_TEN, time_unit: onlyIf(!on || n === 400, "days") };
+        await study.proposeRelease((await runRows(study, followed(n), { input, release: POLICY })).study);
+        receipts.push({ name: `site ${n}`, text: (await study.recordRelease(null)).receipt });
+      }
+      return (await study.aggregate(receipts, { assume_disjoint_sites: true })).notices;
+    },
+  ],
   few_at_horizon: [
     /Only \d+ of the 300 patients in cohort.csv were followed to the horizon of 21 with no event/,
     (on) => run(followed(300), { input: { ...BY_TEN, horizon: on ? "21" : "10" } }),

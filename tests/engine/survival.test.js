@@ -95,6 +95,12 @@ test("what would have to be guessed is refused, with the way out", async () => {
     [/Give follow-up one way/, dated(), { ...DATES, time_column: "time" }],
     [/A horizon .* needs each patient's follow-up/, undefined, { time_column: undefined }],
     [/A survival task needs/, undefined, { time_column: undefined, horizon: undefined, task_type: "survival" }],
+    [/"time" cannot be both the follow-up and a model's scores/, undefined, { prediction_column: "time" }],
+    [
+      /left to judge the model, none was followed to the horizon/,
+      ({ time }) => ({ split: time < 8 ? "test" : "train" }),
+      { split_column: "split" },
+    ],
     [/makes the task survival, but the task .* is binary/, undefined, { task_type: "binary" }],
     [/"0", "1", "2", and it is unclear which is the event/, atThird({ target: 2 })],
     [/unclear which is the event/, ({ target }) => ({ censored: 1 - target }), { target_column: "censored" }],
@@ -146,6 +152,75 @@ test("a subgroup whose follow-up ends early has a reason in place of its numbers
     Object.values(models[0].slices.ward).map(({ metrics }) => metrics.oe_ratio.status),
     ["follow_up_ends_early", "evaluated"],
   );
+});
+
+test("a table that lists only the events leaves follow-up to the cohort's own column", async () => {
+  const files = {
+    "events.csv": table(
+      ROWS.flatMap(({ time, target }, i) => (target ? [{ sample_id: `now${i}`, time, days: time, target }] : [])),
+    ),
+  };
+  const input = { outcomes_path: "events.csv", absent_outcome: 0 };
+  assert.deepEqual(estimates(await run(ROWS, { files, input })), estimates(await run(ROWS)));
+  assert.match(
+    await refusalOf(run(ROWS, { files, input: { ...input, time_column: "days" } })),
+    /"days" is only in events.csv/,
+  );
+});
+
+test("a group of scores that no one was followed in has no point, and is not quoted", async () => {
+  const rows = followed(
+    2000,
+    () => 0.2,
+    ({ x, time }) => x > 0.5 && time > 1 && { time: 1, target: 0 },
+  );
+  const { models, findings } = await run(rows, { uncertainty: { resamples: 50 } });
+  assert.equal(models[0].risk_curves[0].calibration_groups.length, 9);
+  assert.deepEqual(findings.find(({ subject }) => subject === "calibration_slope").risks, []);
+});
+
+test("with no events, O/E has Poisson's interval over the time followed, and the risks are found too high", async () => {
+  const rows = changed(() => ({ target: 0 }));
+  const { models, findings } = await run(rows, { uncertainty: { resamples: 50 } });
+  const due = rows.reduce((sum, { prediction, time }) => sum + prediction * Math.min(1, time / 10), 0);
+  assertNear(models[0].metrics.oe_ratio.upper, -Math.log(0.025) / due, 1e-9);
+  assert.ok(findings.some(({ code }) => code === "risks_too_high"));
+});
+
+test("the C index of many events keeps its percentiles, though hardly anyone is event-free", async () => {
+  const rows = changed(({ time }, i) => (i === 0 ? { time: 11 } : { time: Math.min(time, 9 + i / 1000), target: 1 }));
+  assert.equal(
+    (await run(rows, { uncertainty: { resamples: 50 } })).models[0].metrics.c_index.method,
+    "percentile_bootstrap",
+  );
+});
+
+test("the membership audit does not take shorter follow-up for a leak", async () => {
+  const isTest = (i) => i % 2 === 1;
+  const rows = followed(6000, undefined, ({ time }, i) => ({
+    split: isTest(i) ? "test" : "train",
+    ...(isTest(i) && i % 8 !== 1 && time > 1 && { time: 1, target: 0 }),
+  }));
+  const { member_advantage, by_chance } = (await run(rows, { input: { split_column: "split" } })).models[0]
+    .membership_audit;
+  assert.ok(member_advantage < by_chance && by_chance < 0.12, `${member_advantage} against ${by_chance}`);
+});
+
+test("patients who left cannot hide a small count that the Brier score would give back", async () => {
+  const some = (n, row) => Array.from({ length: n }, (_, i) => ({ ...row, prediction: row.prediction + i * 1e-6 }));
+  const [high, low] = [0.999, 0.0005];
+  const rows = (wrong) => [
+    ...some(100, { prediction: high, time: 3, target: 1 }),
+    ...some(100, { prediction: low, time: 12, target: 0 }),
+    ...some(13, { prediction: high, time: 1, target: 0 }),
+    ...some(wrong, { prediction: high, time: 12, target: 0 }),
+  ];
+  const release = { schema_version: "release-policy/v1", id: "p", enabled: true, require_privacy_audit: false };
+  for (const wrong of [2, 5]) {
+    await study.proposeRelease((await run(rows(wrong), { evaluation: { threshold: 0.0001 }, release })).study);
+    const { metrics } = JSON.parse((await study.recordRelease(null)).receipt).shareable.evaluation;
+    assert.equal("brier" in metrics, wrong === 5);
+  }
 });
 
 test("a linear predictor in ONNX ranks as its risks do, and two models are compared without DeLong", async () => {

@@ -14,7 +14,7 @@ export const labelOf = (name: string): string => term(name)?.label ?? name;
 
 /** Lowers a label's first letter for use inside a sentence, except in names such as "AUROC" and "Brier score". */
 export const nounOf = (name: string): string =>
-  labelOf(name).replace(/^(?!Brier)[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
+  labelOf(name).replace(/^(?!Brier|Harrell|Uno)[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
 
 const DIRECTIONS: Record<Better, string> = {
   higher: "higher is better",

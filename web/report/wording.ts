@@ -1,5 +1,4 @@
 // Several parts of the report share these words.
-import { outcomes } from "../../build/generated/catalogue.ts";
 import type { Finding, Notice, NoticeCode, OperatingPoint, Report, Shift } from "../../wasm/engine/types.ts";
 import {
   brief,
@@ -50,13 +49,15 @@ export const overScoresWords = (report: Report): string =>
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-export const aboutIfExpected = ({ task }: Report): string => (outcomes[task].may_be_censored ? "about " : "");
+const anyUnknown = (report: Report): boolean => (report.follow_up?.censored_early ?? 0) > 0;
 
-export const seenWithOutcome = (events: number, { task }: Report): string =>
-  `${count(events)} ${outcomes[task].may_be_censored ? "known to have" : "with"} the outcome`;
+export const aboutIfExpected = (report: Report): string => (anyUnknown(report) ? "about " : "");
 
-export const expectedCountsWords = ({ task }: Report): string =>
-  outcomes[task].may_be_censored
+export const seenWithOutcome = (events: number, report: Report): string =>
+  `${count(events)} ${anyUnknown(report) ? "known to have" : "with"} the outcome`;
+
+export const expectedCountsWords = (report: Report): string =>
+  anyUnknown(report)
     ? "Some outcomes are not known, so these are expected counts, from the observed risk among the flagged and among the others."
     : "";
 

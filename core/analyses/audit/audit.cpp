@@ -1,5 +1,7 @@
 #include "analyses/audit/audit.h"
 
+#include <numeric>
+
 #include "metrics/describe.h"
 
 namespace wardcheck {
@@ -11,20 +13,43 @@ RiskLevel level_of(double risk) {
   return risk >= 0.15 - 1e-12 ? RiskLevel::moderate : RiskLevel::low;
 }
 
-MembershipAudit audit_losses(const Doubles& of_members, const Doubles& of_others, RiskLevel max_risk) {
+// With follow-up, each group's known outcomes stand in for its own who left. Otherwise the audit would tell the groups
+// apart by how long they were followed.
+Doubles weights_of(const Scored& group) {
+  return group.follow_up.empty() ? Doubles(group.size(), 1) : censoring_weights(group.follow_up);
+}
+
+// As many rows of equal weight would tell as much.
+double effective_size(const Doubles& weights) {
+  return std::pow(std::reduce(weights.begin(), weights.end()), 2) / weighted_sum(weights, weights);
+}
+
+double weighted_ks_distance(const Doubles& losses, const Doubles& weights, size_t members) {
+  const auto [values, of_row] = distinct_of(losses);
+  Columns below(2, Doubles(values.size()));
+  for (size_t row = 0; row < losses.size(); ++row) below[row < members ? 0 : 1][of_row[row]] += weights[row];
+  for (Doubles& group : below) std::inclusive_scan(group.begin(), group.end(), group.begin());
+  const auto gap = [&](uint32_t i) {
+    return std::abs((below[0][i] / below[0].back()) - (below[1][i] / below[1].back()));
+  };
+  return std::ranges::max(collect(all_rows(values.size()), gap));
+}
+
+MembershipAudit audit_losses(const OutcomeKind& kind, const Scored& members, const Scored& others, RiskLevel max_risk) {
   // The 95th percentile of the Kolmogorov distribution.
   constexpr double kCriticalDistance = 1.358;
-  Doubles losses = of_members;
-  append(losses, of_others);
-  Doubles is_member(of_members.size(), 1);
+  const Columns by_group{weights_of(members), weights_of(others)};
+  const Doubles weights = flattened(by_group);
+  const Doubles losses = flattened({kind.losses(members), kind.losses(others)});
+  Doubles is_member(members.size(), 1);
   is_member.resize(losses.size(), 0);
-  const double auroc = Ranks(is_member, losses).measure<double>(Doubles(losses.size(), 1), false).auroc;
-  MembershipAudit audit{of_members.size(), of_others.size(),
-                        ks_gap(sorted_observed(of_members), sorted_observed(of_others)).distance,
+  const double auroc = Ranks(is_member, losses).measure<double>(weights, false).auroc;
+  MembershipAudit audit{members.size(), others.size(), weighted_ks_distance(losses, weights, members.size()),
                         std::max(auroc, 1 - auroc)};
   audit.risk_level = level_of(std::max(audit.member_advantage, (2 * audit.attack_auc) - 1));
   audit.status = audit.risk_level > max_risk ? AuditStatus::fail : AuditStatus::pass;
-  audit.by_chance = kCriticalDistance * std::sqrt(share(1, audit.n_members) + share(1, audit.n_others));
+  audit.by_chance =
+      kCriticalDistance * std::sqrt((1 / effective_size(by_group[0])) + (1 / effective_size(by_group[1])));
   return audit;
 }
 
@@ -36,8 +61,13 @@ std::optional<MembershipAudit> audit_model(const Study& study, size_t model, Ris
            " has no membership audit, since its scores are not probabilities.");
     return std::nullopt;
   }
-  const MembershipAudit audit =
-      audit_losses(study.current.training_losses[model], study.kind().losses(others), max_risk);
+  const Scored& members = *study.current.training[model];
+  if (ends_early(members.follow_up) || ends_early(others.follow_up)) {
+    notify(notices, AuditNotice::audit_needs_risks, name,
+           " has no membership audit, since no training row was followed to the horizon.");
+    return std::nullopt;
+  }
+  const MembershipAudit audit = audit_losses(study.kind(), members, others, max_risk);
   if (audit.risk_level != RiskLevel::low && level_of(audit.by_chance) >= audit.risk_level) {
     notify(notices, AuditNotice::audit_groups_small, "With ", counted(audit.n_members, "training row"), " and ",
            counted(audit.n_others, "other"), ", chance alone could give ", name, "'s ", name_of(audit.risk_level),
@@ -81,7 +111,7 @@ SettingTable AuditOptions::settings() {
 AnalysisKind audit_analysis() {
   return {.options = option_group<AuditOptions>(),
           .start = [](const Study& study, const Settings& settings, Notices& notices) -> std::unique_ptr<Analysis> {
-            if (study.current.training_losses.empty()) return nullptr;
+            if (study.current.training.empty()) return nullptr;
             return std::make_unique<Audit>(study, settings.get<AuditOptions>(), notices);
           },
           .model_part = part_type<Omittable<AuditPart>>,

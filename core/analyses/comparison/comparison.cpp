@@ -9,6 +9,7 @@ struct ModelPair {
   const Measured* swapped;  // null unless the primary metric gets a permutation test
 };
 
+// DeLong's test is for the AUROC of known outcomes, and not for its namesake with follow-up.
 bool gets_delong(const Study& study, const Metric& metric) {
   return &metric == &risk_metric("auroc") && study.current.cluster_of.empty();
 }

@@ -8,17 +8,47 @@ void note_few_at_horizon(const Cohort& cohort, std::string_view which, const Dur
   constexpr size_t kFewest = 20;
   const size_t reached = cohort.outcome.follow_up.count(Ending::event_free);
   if (reached >= kFewest && 10 * reached >= cohort.size()) return;
-  notify(notices, HorizonNotice::few_at_horizon, "Only ", reached, " of the ", counted(cohort.size(), "patient"),
-         " in ", which, cohort.table->name(), reached == 1 ? " was" : " were", " followed to the horizon of ",
-         horizon.text(),
-         " with no event. The results rest heavily on so few, and their intervals may be too narrow. Use a nearer "
-         "horizon if the model has one.");
+  notify(notices, HorizonNotice::few_at_horizon, reached == 0 ? "None" : concat("Only ", reached), " of the ",
+         counted(cohort.size(), "patient"), " in ", which, cohort.table->name(), reached > 1 ? " were" : " was",
+         " followed to the horizon of ", horizon.text(),
+         " with no event. Results that need the risk by then are unsteady. Use a nearer horizon if the model has one.");
+}
+
+// Reading checked this for all the rows, but some may have been set aside since.
+void require_horizon_reached(const Cohort& cohort, const Duration& horizon) {
+  if (!ends_early(cohort.outcome.follow_up)) return;
+  refuse({Cause::invalid_setting, kHorizonSetting, cohort.table->name()}, "Of the rows of ", cohort.table->name(),
+         " that are left to judge the model, none was followed to the horizon (--horizon) of ", horizon.text(),
+         ". The longest follow-up is ",
+         rounded(horizon.length * std::ranges::max(cohort.outcome.follow_up.times) / cohort.outcome.follow_up.horizon),
+         ".");
+}
+
+void note_brief_follow_up(const Model& model, const Scored& scored, const RiskOverTime& over_time, Notices& notices) {
+  const auto note = [&](const std::string& who, std::string_view effect) {
+    notify(notices, HorizonNotice::scores_followed_briefly, "Of the patients ", who,
+           ", none was followed to the horizon. ", effect);
+  };
+  for (const RiskGroup& group : over_time.groups) {
+    if (std::isnan(group.observed_risk))
+      note(concat("to whom ", model.name, " gives ", rounded(group.lowest), " to ", rounded(group.highest)),
+           "So censoring may well be related to risk, and every result biased.");
+  }
+  if (model.threshold_is_default) return;
+  const Contrast sides = split_at(scored.scores.front(), scored.thresholds.front());
+  for (const Rows* side : {&sides.with, &sides.without}) {
+    if (ends_early(scored.follow_up.of(*side)))
+      note(concat("whom ", model.name, side == &sides.with ? " flags" : " does not flag"),
+           "The measures at the threshold count their events only so far, which may be too few.");
+  }
 }
 
 class FollowUpAnalysis final : public Analysis {
  public:
   FollowUpAnalysis(const Study& study, const FollowUpOptions& options, Notices& notices)
-      : study_(&study), unit_(options.unit()), horizon_(options.read_horizon()) {
+      : study_(&study), notices_(&notices), unit_(options.unit()), horizon_(options.read_horizon()) {
+    require_horizon_reached(study.current, horizon_);
+    if (study.reference) require_horizon_reached(*study.reference, horizon_);
     note_few_at_horizon(study.current, "", horizon_, notices);
     if (study.reference) note_few_at_horizon(*study.reference, "the reference from ", horizon_, notices);
   }
@@ -29,7 +59,10 @@ class FollowUpAnalysis final : public Analysis {
   }
 
   void conclude(size_t model, Conclusions& conclusions) override {
-    conclusions.report.add(RiskOverTimePart{risk_over_time(*study_->current.scored[model], horizon_.length)});
+    const Scored& scored = *study_->current.scored[model];
+    const RiskOverTime over_time = risk_over_time(scored, horizon_.length);
+    note_brief_follow_up(study_->models[model], scored, over_time, *notices_);
+    conclusions.report.add(RiskOverTimePart{over_time});
   }
 
   void conclude(Conclusions& conclusions) override {
@@ -53,6 +86,7 @@ class FollowUpAnalysis final : public Analysis {
   }
 
   const Study* study_;
+  Notices* notices_;
   std::optional<TimeUnit> unit_;
   Duration horizon_;
   Pending<FollowUpSummary> current_;

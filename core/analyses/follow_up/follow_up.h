@@ -6,7 +6,7 @@
 
 namespace wardcheck {
 
-WARDCHECK_ENUM(HorizonNotice, few_at_horizon)
+WARDCHECK_ENUM(HorizonNotice, few_at_horizon, scores_followed_briefly)
 
 struct FollowUpSummary {
   double horizon = 0;  // in the unit of the follow-up

@@ -12,15 +12,14 @@ Tone tone_near_chance(const Estimate& auroc) {
 }
 
 RiskAndRate on_average(const Scored& scored, size_t output) {
-  const RiskSets sets(scored.follow_up);
   return {moments(scored.scores[output]).mean,
-          scored.follow_up.empty() ? moments(scored.truth[output]).mean : sets.risk(Doubles(sets.size(), 1))};
+          scored.follow_up.empty() ? moments(scored.truth[output]).mean : risk_by_horizon(scored.follow_up)};
 }
 
 // The groups with the lowest and the highest risks, which show what a slope means.
 std::vector<RiskAndRate> at_both_ends(const RiskCurves& curves) {
   const std::vector<BandPoint>& groups = curves.calibration_groups;
-  if (groups.size() < 2) return {};
+  if (groups.size() < 2 || curves.lacks_a_group) return {};
   return {{groups.front().x, groups.front().y}, {groups.back().x, groups.back().y}};
 }
 
@@ -28,7 +27,7 @@ std::vector<RiskAndRate> at_both_ends(const RiskCurves& curves) {
 std::optional<RiskAndRate> furthest_group(const RiskCurves& curves) {
   std::optional<RiskAndRate> furthest;
   for (const BandPoint& group : curves.calibration_groups) {
-    if (!(group.x < group.lower || group.x > group.upper)) continue;
+    if (group.lower <= group.x && group.x <= group.upper) continue;
     if (!furthest || std::abs(group.y - group.x) > std::abs(furthest->observed - furthest->given))
       furthest = {group.x, group.y};
   }

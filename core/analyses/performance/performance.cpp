@@ -16,7 +16,8 @@ Flags missing_an_input(const Cohort& cohort, const Model& model) {
 double fewest_patients(const Cohort& cohort, const Rows& rows) {
   size_t fewest = SIZE_MAX;
   for (const Doubles& truth : cohort.outcome.truth) {
-    const Contrast sides = split_at(gather(truth, rows), 1);
+    Contrast sides = split_at(gather(truth, rows), 1);
+    std::erase_if(sides.without, [&](uint32_t i) { return cohort.outcome.follow_up.is_censored(rows[i]); });
     fewest = std::min(
         {fewest, cohort.count_patients(gather(rows, sides.with)), cohort.count_patients(gather(rows, sides.without))});
   }

@@ -112,6 +112,7 @@ class ModelUpdate {
     for (const UpdateMethod method : {UpdateMethod::none, UpdateMethod::intercept, UpdateMethod::logistic}) {
       const auto scored =
           std::make_shared<const Scored>(study_->kind().rescored(*scored_, lone_column(std::move(held_out(method)))));
+      // A Tally is weighted for censoring wherever there is follow-up, so these three hold for it too.
       const auto measure = [&](std::string_view name) { return measure_once(risk_metric(name), *scored); };
       update_.cross_validated.add(name_of(method), {measure("brier"), measure("log_loss"),
                                                     model_->threshold_is_default ? kMissing : measure("net_benefit")});

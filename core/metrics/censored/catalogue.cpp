@@ -10,6 +10,7 @@ struct Rewording {
   std::string_view name;
   std::string_view meaning;
   double (*value)(const Tally&) = nullptr;
+  double (*denominator)(const Tally&) = nullptr;
 };
 
 std::vector<Rewording> rewordings() {
@@ -20,7 +21,8 @@ std::vector<Rewording> rewordings() {
       {"observed_risk", "The share of patients who would have the event by the horizon if none left early.",
        observed_risk},
       {"oe_ratio", "The observed risk by the horizon divided by the mean predicted risk. Above 1, risks are too low.",
-       [](const Tally& t) { return ratio(t.n * observed_risk(t), t.score_sum); }},
+       [](const Tally& t) { return ratio(t.n * observed_risk(t), t.score_sum); },
+       [](const Tally& t) { return t.censored.due; }},
       {"calibration_slope",
        "How the true log cumulative hazard rises with the predicted. Below 1, risks are too extreme; above 1, too "
        "timid."},
@@ -49,6 +51,7 @@ Metric c_index(std::string_view name, std::string_view label, double (*value)(co
           .family = Measures::follow_up,
           .range = Range::zero_to_one,
           .needs = needs::kConcordance,
+          .rests_on_events = true,
           .discloses = Discloses::only_an_average,
           .value = value,
           .denominator = [](const Tally& t) { return t.labels.front().events(); },
@@ -61,12 +64,13 @@ Metric c_index(std::string_view name, std::string_view label, double (*value)(co
 
 std::vector<Metric> metrics_with_follow_up(const std::vector<Metric>& with_known_outcomes) {
   std::vector<Metric> family;
-  for (const auto& [name, meaning, value] : rewordings()) {
+  for (const auto& [name, meaning, value, denominator] : rewordings()) {
     Metric& metric = family.emplace_back(*std::ranges::find(with_known_outcomes, name, &Metric::name));
     metric.family = Measures::follow_up;
     metric.averages = Averages::nothing;
     if (!meaning.empty()) metric.meaning = meaning;
     if (value != nullptr) metric.value = value;
+    if (denominator != nullptr) metric.denominator = denominator;
     // The formulas that count events do not hold, except for the share flagged, which is known for all.
     if (metric.interval == IntervalKind::wald || metric.interval == IntervalKind::none || name == "flag_rate") continue;
     metric.interval = IntervalKind::bootstrap;

@@ -12,6 +12,9 @@ CensoredTallier::CensoredTallier(const Scored& scored, unsigned wanted)
   if ((wanted & needs::kRanks) != 0) ranks_.emplace(scored_.truth.front(), scores);
   if ((wanted & needs::kConcordance) != 0) concordance_.emplace(sets_, scores);
   if ((wanted & needs::kSquaredError) != 0) squared_errors_ = squared_errors(scored_);
+  const FollowUp& follow_up = scored_.follow_up;
+  for (size_t i = 0; (wanted & needs::kScoreSum) != 0 && i < scores.size(); ++i)
+    due_.push_back(scores[i] * (follow_up.is_censored(i) ? follow_up.times[i] / follow_up.horizon : 1));
   if ((wanted & needs::kLogLoss) != 0) losses_ = label_log_losses(scored_);
 }
 
@@ -21,8 +24,12 @@ Tally CensoredTallier::sums_in_order(const Doubles& weights) const {
   Tally tally{.n = std::reduce(weights.begin(), weights.end()),
               .threshold = scored_.thresholds.front(),
               .labels = {{{kMissing, kMissing, kMissing, kMissing}}},
-              .score_sum = weighted_sum(weights, scored_.scores.front()),
+
               .censored = {.ends_early = sets_.ends_early(weights), .flagged = counts.flagged()}};
+  if (!due_.empty()) {
+    tally.score_sum = weighted_sum(weights, scored_.scores.front());
+    tally.censored.due = weighted_sum(weights, due_);
+  }
   if (concordance_) tally.censored.c = concordance_->measure(weights, reweighted);
   if (tally.censored.ends_early) {
     tally.censored.c.uno = kMissing;

@@ -30,6 +30,7 @@ class CensoredTallier {
   std::optional<Concordance> concordance_;
   Doubles squared_errors_;
   Doubles losses_;
+  Doubles due_;
 };
 
 }  // namespace wardcheck

@@ -22,7 +22,7 @@ Confusion expected_counts(const RiskSets& sets, const Doubles& weights, const Fl
 
 CensoredCounts::CensoredCounts(FollowUp by_score)
     : follow_up_(std::move(by_score)), sets_(follow_up_), events_before_(1), others_before_(1) {
-  const Doubles weights = sets_.by_row(sets_.reweighted(Doubles(sets_.size(), 1)));
+  const Doubles weights = censoring_weights(follow_up_);
   for (size_t i = 0; i < weights.size(); ++i) {
     const bool is_event = follow_up_.endings[i] == Ending::event;
     events_before_.push_back(events_before_.back() + (is_event ? weights[i] : 0));
@@ -44,11 +44,11 @@ Confusion CensoredCounts::weighted_from(size_t position) const {
 
 ObservedRisk CensoredCounts::between(size_t begin, size_t end) const {
   const FollowUp group = follow_up_.of(std::span<const uint32_t>(all_rows(end)).subspan(begin));
-  const RiskSets sets(group);
-  const double risk = sets.risk(Doubles(sets.size(), 1));
-  if (ends_early(group)) return {risk, kMissing};
-  if (risk == 0 || risk == 1) return {risk, static_cast<double>(sets.size() - group.count(Ending::censored_early))};
-  return {risk, static_cast<double>(sets.size()) * risk * (1 - risk) / moments(sets.pseudo_values()).variance};
+  if (ends_early(group)) return {};
+  const double risk = risk_by_horizon(group);
+  if (risk == 0 || risk == 1) return {risk, static_cast<double>(end - begin - group.count(Ending::censored_early))};
+  return {risk,
+          static_cast<double>(end - begin) * risk * (1 - risk) / moments(RiskSets(group).pseudo_values()).variance};
 }
 
 }  // namespace wardcheck

@@ -10,10 +10,10 @@ namespace wardcheck {
 // Inform Decis Mak 2008;8:53). Both lists are in order of time.
 Confusion expected_counts(const RiskSets& sets, const Doubles& weights, const Flags& flagged);
 
-// A risk, and how many patients with known outcomes would give it as precisely. That is kMissing if follow-up ends
+// A risk, and how many patients with known outcomes would give it as precisely. The risk is missing if follow-up ends
 // early.
 struct ObservedRisk {
-  double risk = 0;
+  double risk = kMissing;
   double trials = 0;
 };
 

@@ -99,8 +99,7 @@ CalibrationFit fit_follow_up(const CalibrationData& data, const Columns& terms) 
 
 CalibrationFit fit_censored_update(const CalibrationData& data, bool with_slope) {
   if (ends_early(*data.follow_up)) return {{}, kEndsEarly};
-  const RiskSets sets(*data.follow_up);
-  const double observed = sets.risk(Doubles(sets.size(), 1));
+  const double observed = risk_by_horizon(*data.follow_up);
   if (observed == 0 || observed == 1) return {{}, "one_class"};
   const Doubles scaled(data.scaled.begin(), data.scaled.end());
   CalibrationFit line = with_slope ? fit_follow_up({.with_pulls = true, .follow_up = data.follow_up}, {scaled})
@@ -110,6 +109,7 @@ CalibrationFit fit_censored_update(const CalibrationData& data, bool with_slope)
   line.coefficients.front() = shift_for_mean(linear, observed);
 
   // The intercept keeps the sum of the risks at that of the pseudo-values, whatever a patient or the slope does.
+  const RiskSets sets(*data.follow_up);
   Doubles& pulls = line.pulls.front() = sets.by_row(sets.pseudo_values());
   double by_intercept = 0;
   double by_slope = 0;

@@ -81,7 +81,16 @@ Doubles RiskSets::pseudo_values() const {
 }
 
 bool ends_early(const FollowUp& follow_up) {
-  return includes(follow_up.endings, Ending::censored_early) && !includes(follow_up.times, follow_up.horizon);
+  return RiskSets(follow_up).ends_early(Doubles(follow_up.times.size(), 1));
+}
+
+double risk_by_horizon(const FollowUp& follow_up) {
+  return RiskSets(follow_up).risk(Doubles(follow_up.times.size(), 1));
+}
+
+Doubles censoring_weights(const FollowUp& follow_up) {
+  const RiskSets sets(follow_up);
+  return sets.by_row(sets.reweighted(Doubles(sets.size(), 1)));
 }
 
 }  // namespace wardcheck

@@ -49,6 +49,9 @@ class RiskSets {
   size_t before_horizon_ = 0;
 };
 
+// These are for all the rows alike, and in their own order. With no follow-up there are no weights.
 bool ends_early(const FollowUp& follow_up);
+double risk_by_horizon(const FollowUp& follow_up);
+Doubles censoring_weights(const FollowUp& follow_up);
 
 }  // namespace wardcheck

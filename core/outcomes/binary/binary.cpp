@@ -103,8 +103,6 @@ class Binary final : public OneRisk {
     return kMetrics;
   }
 
-  [[nodiscard]] Doubles losses(const Scored& scored) const override { return label_log_losses(scored); }
-
   [[nodiscard]] Figures figures(const Appraisal& appraisal, Notices& notices) const override {
     Figures figures = OneRisk::figures(appraisal, notices);
     if (const Estimate* auroc = appraisal.metrics.find("auroc"); auroc != nullptr && appraisal.independent_rows)

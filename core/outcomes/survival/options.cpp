@@ -5,11 +5,6 @@
 namespace wardcheck {
 namespace {
 
-double days_in(TimeUnit unit) {
-  constexpr double kYear = 365.25;
-  return std::array{1.0, kYear / 12, kYear}.at(static_cast<size_t>(unit));
-}
-
 // "m" might be minutes, so it is not among these.
 const Duration* unit_named(std::string_view word) {
   static const Named<Duration> kUnits{{{"d", {1, TimeUnit::days}},
@@ -26,15 +21,6 @@ const Duration* unit_named(std::string_view word) {
 }
 
 }  // namespace
-
-double Duration::in(std::optional<TimeUnit> other) const {
-  return unit && other && unit != other ? length * days_in(*unit) / days_in(*other) : length;
-}
-
-std::string Duration::text() const {
-  const std::string plural = unit ? " " + name_of(*unit) : "";
-  return concat(length, unit && length == 1 ? plural.substr(0, plural.size() - 1) : plural);
-}
 
 SettingTable FollowUpOptions::settings() {
   return {

@@ -3,20 +3,9 @@
 
 #include "base/settings.h"
 #include "outcomes/outcome.h"
+#include "table/duration.h"
 
 namespace wardcheck {
-
-WARDCHECK_ENUM(TimeUnit, days, months, years)
-
-struct Duration {
-  double length = 0;
-  std::optional<TimeUnit> unit;  // none if the user gave none
-
-  // A year is 365.25 days, and a month a twelfth of that. Without a unit the length stays as it is.
-  [[nodiscard]] double in(std::optional<TimeUnit> other) const;
-  [[nodiscard]] std::string text() const;
-  WARDCHECK_FIELDS(Duration, length, unit)
-};
 
 struct FollowUpOptions {
   std::string time;

@@ -83,15 +83,6 @@ class Survival final : public OneRisk {
     return kMetrics;
   }
 
-  // At a steady hazard, a patient who left halfway has half the log loss of one who stayed.
-  [[nodiscard]] Doubles losses(const Scored& scored) const override {
-    Doubles losses = label_log_losses(scored);
-    for (size_t row = 0; row < losses.size(); ++row) {
-      if (scored.follow_up.is_censored(row)) losses[row] *= scored.follow_up.times[row] / scored.follow_up.horizon;
-    }
-    return losses;
-  }
-
   [[nodiscard]] Contrast contrast(const Outcome& outcome, size_t output, double cutoff) const override {
     Contrast sides = OneRisk::contrast(outcome, output, cutoff);
     std::erase_if(sides.without, [&](uint32_t row) { return outcome.follow_up.endings[row] != Ending::event_free; });

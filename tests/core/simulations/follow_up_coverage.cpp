@@ -8,7 +8,7 @@ namespace wardcheck {
 namespace {
 
 constexpr size_t kPatients = 600;
-constexpr size_t kCohorts = 2000;
+constexpr size_t kCohorts = 4000;
 constexpr double kThreshold = 0.3;
 
 // The horizon is 1. The true log cumulative hazard is -1 + 0.8 x, and the model's is -1.1 + x, so the slope is 0.8.

@@ -107,9 +107,9 @@ function addRecalibration(nodes: Nodes, { old, name, type, signs }: Risks, updat
     return;
   }
   // The other class's log odds are the event's with their sign changed, so it shifts the other way.
-  const shifts = constant(...signs.map((sign) => sign * update.intercept));
+  const shifts = signs.map((sign) => sign * update.intercept);
   const againstOdds = nodes.add("Sub", [logOf(nodes.add("Sub", [one, old])), logOf(old)]);
-  const exponent = nodes.add("Sub", [nodes.add("Mul", [againstOdds, constant(update.slope)]), shifts]);
+  const exponent = nodes.add("Sub", [nodes.add("Mul", [againstOdds, constant(update.slope)]), constant(...shifts)]);
   nodes.add("Div", [one, nodes.add("Add", [one, nodes.add("Exp", [exponent])])], [], name);
 }
 
