@@ -119,7 +119,7 @@ void count_limits(const Cohort& cohort, const std::string& name, const Table* ou
 void find_companions(Cohort& cohort, const CohortSource& source, const CohortOptions& options, Problems& problems) {
   const bool lists_all =
       source.companions.empty() || !includes(cohort.outcome_cells.front().rows, OutcomeCells::kAbsent);
-  for (const auto& [name, setting, what] : source.companions) {
+  for (const auto& [name, setting, what, may_have_gaps] : source.companions) {
     const bool is_listed = source.outcomes != nullptr && source.outcomes->find(name) != nullptr;
     const bool is_joined = is_listed && lists_all && !options.listed_are_events;
     if (is_listed && !is_joined && cohort.table->find(name) == nullptr) {
@@ -130,6 +130,7 @@ void find_companions(Cohort& cohort, const CohortSource& source, const CohortOpt
     const Table& table = is_joined ? *source.outcomes : *cohort.table;
     const OutcomeCells& cells = cohort.companion_cells.emplace_back(
         &table, &table.column(name, setting), is_joined ? cohort.outcome_cells.front().rows : cohort.rows);
+    if (may_have_gaps) continue;
     require_complete(
         cohort, options,
         concat(what, " in column ", in_quotes(cells.column->name()), is_joined ? " of " + table.name() : ""),

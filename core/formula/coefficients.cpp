@@ -94,12 +94,21 @@ struct Heading {
   size_t counts = 0;  // columns of other figures before the value's
 };
 
+// R heads an interval's columns with "lower .95" or "2.5 %", whose numbers are no data.
+bool holds_data(const Strings& cells) {
+  return std::ranges::any_of(all_rows(cells.size()), [&](uint32_t i) {
+    const bool is_level = (i > 0 && includes(Strings{"lower", "upper"}, fold(cells[i - 1]))) ||
+                          (i + 1 < cells.size() && cells[i + 1] == "%");
+    return !number_in(cells[i]).empty() && !cells[i].contains('%') && !is_level;
+  });
+}
+
 Heading find_heading(const Strings& lines, char separator) {
   for (size_t line = 0; line < lines.size(); ++line) {
     const Strings cells = cells_of(lines[line], separator);
-    const auto is_number = [](const std::string& cell) { return !number_in(cell).empty() && !cell.contains('%'); };
+
     // R's "Coefficients:" is only a title.
-    if (cells.empty() || cells.front().ends_with(':') || std::ranges::any_of(cells, is_number)) continue;
+    if (cells.empty() || cells.front().ends_with(':') || holds_data(cells)) continue;
     auto found = std::ranges::find_if(cells, [](const std::string& cell) { return scale_of(cell).has_value(); });
     if (found == cells.end()) continue;
     // Among spaces a heading's words are not its columns, so only the first column of numbers can be told.
@@ -188,7 +197,8 @@ void choose_link(const std::string& preamble, bool has_intercept, PastedFormula&
   if (!has_intercept) {
     pasted.notes.emplace_back(
         "There is no intercept, so the sum only ranks patients. For risks, add the paper's intercept and predict "
-        "logistic(lp), or use its baseline survival, as in 1 - 0.9^exp(lp).");
+        "logistic(lp), or use its baseline survival, as in 1 - 0.9^exp(lp - 4.2), where 4.2 is lp for the patient "
+        "whose survival that is. R gives it for the mean patient.");
   } else if (preamble.contains("P>|t|") || (preamble.contains("Pr(>|t|)") && !preamble.contains("binomial"))) {
     pasted.notes.emplace_back("It is taken as a linear model, which predicts a measurement.");
   } else {

@@ -16,7 +16,9 @@ FormulaText recalibrated(FormulaText old, const Recalibration& update, bool give
   old.define.add(risk, gives_survival ? concat("1 - (", old.predict, ")") : old.predict);
   const std::string inside =
       concat("if(", risk, " == 0, ", kRiskForZero, ", if(", risk, " == 1, 1 - ", kRiskForZero, ", ", risk, "))");
-  old.define.add(scaled, by_odds ? concat("logit(", inside, ")") : concat("ln(-ln(1 - ", inside, "))"));
+  old.define.add(scaled, by_odds
+                             ? concat("logit(", inside, ")")
+                             : concat("ln(-ln(1 - min(max(", risk, ", ", kRiskForZero, "), 1 - ", kRiskForZero, ")))"));
   const std::string line = concat("(", update.intercept, " + ", update.slope, " * ", scaled, ")");
   old.predict =
       concat(by_odds == gives_survival ? "1 - " : "", by_odds ? "logistic" + line : concat("exp(-exp", line, ")"));

@@ -16,13 +16,13 @@ WARDCHECK_ENUM(Link, logit, cloglog)
 
 inline Link link_for(const FollowUp& follow_up) { return follow_up.empty() ? Link::logit : Link::cloglog; }
 
-// Risks of exactly 0 or 1 lie on neither scale, so they are first moved in by this much.
+// Risks of exactly 0 or 1 lie on neither scale, so they are first moved in by this much. A Cox formula comes far nearer
+// to 1 than that, so on its scale all that lie nearer are moved too, and none is passed.
 constexpr double kRiskForZero = 1e-8;
 
 inline double on_scale(Link link, double risk) {
-  if (risk >= 1) return link == Link::logit ? -logit(kRiskForZero) : std::log(-std::log(kRiskForZero));
-  const double inside = risk <= 0 ? kRiskForZero : risk;
-  return link == Link::logit ? logit(inside) : std::log(-std::log1p(-inside));
+  if (link == Link::cloglog) return std::log(-std::log1p(-std::clamp(risk, kRiskForZero, 1 - kRiskForZero)));
+  return risk >= 1 ? -logit(kRiskForZero) : logit(risk <= 0 ? kRiskForZero : risk);
 }
 
 inline Doubles on_scale(Link link, const Doubles& risks) {

@@ -40,6 +40,7 @@ struct Companion {
   std::string name;
   std::string_view setting;
   std::string_view what;  // it holds, for a message
+  bool may_have_gaps = false;
 };
 
 struct OutcomeColumns {

@@ -55,7 +55,8 @@ struct ClassHints {
   Strings given;
   Strings score_columns;  // of a model with a column for each class
   std::vector<Strings> of_models;
-  bool any_order = false;  // there is no model whose outputs must be matched
+  bool any_order = false;              // there is no model whose outputs must be matched
+  const Settings* settings = nullptr;  // for a kind that has some of its own
 };
 
 // What a model says of its own outputs.

@@ -154,7 +154,8 @@ struct SampleCounts {
 struct PublicHorizon {
   double length = 0;
   std::optional<std::string> unit;
-  WARDCHECK_FIELDS(PublicHorizon, length, unit)
+  bool with_competing_events = false;  // the study allowed for them, whether or not any came
+  WARDCHECK_FIELDS(PublicHorizon, length, unit, with_competing_events)
 };
 
 struct PublicEvaluation {

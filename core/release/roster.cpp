@@ -145,6 +145,12 @@ std::vector<Json> admit_receipts(const std::vector<SiteReceipt>& receipts, bool 
     for (size_t other = 0; other + 1 < read.size(); ++other) {
       const std::string both = concat(receipts[other].path, " and ", receipt.path);
       check_pair(both, read[other], read.back(), as_trend);
+      constexpr std::string_view kCompeting = "shareable.evaluation.horizon.with_competing_events";
+      if (at_path(read[other], kCompeting) != at_path(read.back(), kCompeting)) {
+        notify(notices, PoolingNotice::sites_differ,
+               "Only some of these receipts allow for competing events. Where those are censored instead, the observed "
+               "risk is higher.");
+      }
       (as_trend ? check_one_site : check_two_sites)(both, read[other], read.back(), notices);
     }
   }

@@ -153,7 +153,8 @@ PublicEvaluation public_evaluation(const Report& report, const ModelReport& mode
   }
   if (const auto* part = report.parts.find<FollowUpPart>()) {
     const auto [length, unit] = part->follow_up.stated_horizon;
-    evaluation.horizon = PublicHorizon{length, unit ? std::optional(name_of(*unit)) : std::nullopt};
+    evaluation.horizon =
+        PublicHorizon{length, unit ? std::optional(name_of(*unit)) : std::nullopt, report.labels.size() > 2};
   }
   if (report.quality_gate && approval.quality_gate)
     evaluation.quality_gate = gate_of(*report.quality_gate, model, approval);

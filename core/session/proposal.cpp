@@ -60,7 +60,9 @@ Strings propose_outcome(const Table& table, Proposer& proposer) {
   };
   const auto two_valued = [&](const Column& column) { return count_labels(table, column, 2) == 2; };
   Strings found = proposer.take([](const Column& column) {
-    return mentions(column.name(), {" target ", " outcome ", " label ", " y ", " observed ", " actual "});
+    // In "risk_5y" the y is for years.
+    return mentions(column.name(), {" target ", " outcome ", " label ", " observed ", " actual "}) ||
+           (mentions(column.name(), {" y "}) && !duration_in(column.name()));
   });
   if (found.empty()) found = proposer.take(ends_follow_up, 1, true);
   if (found.empty()) {
@@ -96,7 +98,10 @@ bool names_an_id(const Column& column) {
 }
 
 bool holds_scores(const Table& table, const Column& column) {
-  return mentions(column.name(), {" pred ", "predict", " score ", " risk ", " prob ", " probabilit"}) &&
+  const bool is_survival =
+      mentions(column.name(), {" surv"}) && duration_in(column.name()) && count_labels(table, column, 3) > 3;
+  return (is_survival ||
+          mentions(column.name(), {" pred ", "predict", " score ", " risk ", " prob ", " probabilit"})) &&
          table.is_mostly_numeric(column);
 }
 
@@ -296,12 +301,14 @@ void propose_follow_up(const Workspace& workspace, const Settings& settings, Pro
   const Table& table = outcomes == nullptr ? workspace.table(cohort.path) : *outcomes;
   const Column* const status = targets.size() == 1 ? table.find(targets.front()) : nullptr;
   if (status == nullptr) return;
-  const auto [time, start, end, unit] = likely_follow_up(table, *status);
-  for (const auto& [path, column] :
-       {std::pair{"input.time_column", time}, {"input.start_column", start}, {"input.end_column", end}}) {
-    if (column != nullptr) proposal.add(path, column->name());
-  }
-  if (!unit.empty()) proposal.add("input.time_unit", unit);
+  const LikelyFollowUp likely = likely_follow_up(table, *status);
+  for (const auto& [path, value] : settings_for(likely)) proposal.add(path, value);
+  const auto* const scores = proposal.find("input.prediction_column");
+  const auto names_survival = [](const std::string& name) {
+    return mentions(name, {" surv"}) && !mentions(name, {" risk "});
+  };
+  if (!likely.empty() && scores != nullptr && std::ranges::all_of(std::get<Strings>(*scores), names_survival))
+    proposal.add("input.score_is", name_of(ScoreMeaning::survival));
 }
 
 }  // namespace

@@ -74,6 +74,7 @@ TaskHints hints_of(const Draft& draft, const Recipe& recipe, const GivenTask& ta
     if (!contract.classes.empty()) hints.classes.of_models = {contract.classes};
   }
   hints.given = task.kind;
+  hints.classes.settings = &recipe.settings;
   hints.classes.given = recipe.task.class_labels;
   hints.classes.score_columns = recipe.settings.get<ColumnOptions>().class_score_columns;
   return hints;

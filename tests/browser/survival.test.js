@@ -46,6 +46,31 @@ test("follow-up is proposed, its endings are shown before the run, and the numbe
   assert.deepEqual([errors, requests], [[], []]);
 });
 
+test("two values can mean censored, and a choice that is half made cannot be run", async () => {
+  const rows = followed(400, undefined, ({ target }, i) => ({
+    target: (target ? ["CV death", "Other death"] : ["Alive", "Lost"])[i % 2],
+  }));
+  const { page } = await open(browser);
+  await choose(page, [fileOf("cohort.csv", table(rows))]);
+  await page.getByLabel("The model gives the risk by").fill("10");
+  const mean = (value, meaning) =>
+    page
+      .locator(".statuses")
+      .getByLabel(new RegExp(`^${value}`))
+      .selectOption(meaning);
+  for (const [value, meaning] of [
+    ["Lost", "censored"],
+    ["Other death", "competing"],
+    ["Alive", "censored"],
+    ["CV death", "event"],
+  ])
+    await mean(value, meaning);
+  const left = rows.filter(({ target, time }) => time < 10 && !target.endsWith("death")).length;
+  await page.locator(".endings:not(.stale)", { hasText: `Censored early: ${left} (` }).waitFor();
+  await mean("CV death", "competing");
+  await page.locator(".run-bar .problem").waitFor();
+});
+
 test("proposed follow-up can be turned down, and the page then says what that risks", async () => {
   const { page } = await open(browser);
   await choose(page, [fileOf("cohort.csv", table(followed(200)))]);

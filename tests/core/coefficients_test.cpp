@@ -95,6 +95,8 @@ TEST_CASE("What a table does not settle is said, and never guessed in silence", 
   CHECK(ratios.notes.size() == 3);
   for (const char* heading : {"Adjusted HR (95% CI)", "OR 95% CI", "OR, 95% CI", "RR (95% CI)", "Risk ratio"})
     CHECK(sum_of(concat("Sign or symptom\t", heading, "\nage\t1.04 (1.01 to 1.07)")) == "ln(1.04) * age");
+  CHECK(sum_of("  exp(coef) exp(-coef) lower .95 upper .95\nage 1.02 0.98 1 1.04") == "ln(1.02) * age");
+  CHECK(sum_of("  OR 2.5 % 97.5 %\nage 1.02 1 1.04") == "ln(1.02) * age");
   CHECK(sum_of("  coef exp(coef) se(coef) z Pr(>|z|)\nage 0.02 1.02 0.01 2 0.2\n\n"
                "  exp(coef) exp(-coef) lower .95 upper .95\nage 1.02 0.98 1 1.04") == "0.02 * age");
   CHECK(pasted("  Estimate Std. Error t value Pr(>|t|)\n(Intercept) 1 1 1 1\nage 2 1 1 1").formula.predict == "lp");

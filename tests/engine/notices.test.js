@@ -118,7 +118,7 @@ const CASES = {
     /Every patient has an event in cohort.csv, column "target"/,
     (on) => run(followed(100), { input: { ...BY_TEN, where: onlyIf(on, "target=1") } }),
   ],
-  censoring_taken_to_compete: [
+  censoring_taken_for_event: [
     /"lost" is taken as a competing event/,
     (on) => run(followed(100), { input: { ...BY_TEN, class_labels: [0, 1, on ? "lost" : "died"] } }),
   ],
@@ -141,6 +141,36 @@ const CASES = {
       }
       return (await study.aggregate(receipts, { assume_disjoint_sites: true })).notices;
     },
+  ],
+  event_date_ignored: [
+    /taken to end on "seen", but cohort.csv has other dates in "death_date"/,
+    (on) => {
+      const dated = ({ target }) => ({
+        began: "2020-01-01",
+        seen: "2021-01-01",
+        death_date: target ? "2020-06-01" : "",
+      });
+      return run(followed(100, undefined, dated), {
+        input: {
+          start_column: "began",
+          end_column: "seen",
+          horizon: "1y",
+          event_date_column: onlyIf(!on, "death_date"),
+        },
+      });
+    },
+  ],
+  few_events_by_horizon: [
+    /has \d events by the horizon of 0.5/,
+    (on) => run(followed(300), { input: { ...BY_TEN, horizon: on ? "0.5" : "10" } }),
+  ],
+  horizon_unlike_name: [
+    /risk_10yr gives the risk by 10 years, but the horizon .* is 10 months/,
+    (on) =>
+      run(
+        followed(100, undefined, ({ prediction }) => ({ risk_10yr: prediction })),
+        { input: { ...BY_TEN, prediction_column: "risk_10yr", time_unit: on ? "months" : "years" } },
+      ),
   ],
   few_at_horizon: [
     /Only \d+ of the 300 patients in cohort.csv were followed to the horizon of 21 with no event/,

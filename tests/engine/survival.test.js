@@ -60,6 +60,15 @@ test("lengths in any unit, two dates, a second table, the usual words and chance
     [({ time }) => ({ time: time / 365.25 }), { time_unit: "years", horizon: "24mo" }],
     [dated, { time_column: undefined, start_column: "began", end_column: "ended", horizon: "2y" }],
     [dated, { time_column: undefined, start_column: "began", end_column: "ended", time_unit: "years", horizon: "2" }],
+    [
+      ({ time, target }, i) => ({
+        began: dateAfter(i),
+        seen: target ? ["", dateAfter(i)][i % 2] : dateAfter(i + time),
+        died: target ? dateAfter(i + time) : "",
+      }),
+      { time_column: undefined, start_column: "began", end_column: "seen", event_date_column: "died", horizon: "2y" },
+    ],
+    [({ target }, i) => ({ target: target ? "dead" : ["alive", "lost"][i % 2] }), { also_censored: ["Lost"] }],
     [() => ({ target: "" }), { outcomes_path: "outcomes.csv", time_column: "days" }],
     [({ target }) => ({ target: ["Alive", "DEAD"][target] }), {}],
     [({ target }) => ({ target: target + 1 }), { class_labels: [1, 2] }],
@@ -81,7 +90,7 @@ test("what would have to be guessed is refused, with the way out", async () => {
   const DATES = { time_column: undefined, start_column: "began", end_column: "ended" };
   const dated = (cells) => (_, i) => ({ began: "2020-01-01", ended: "2021-01-01", ...(i === 3 && cells) });
   const cases = [
-    [/Give the horizon .* longest follow-up in cohort.csv is 24/, undefined, { horizon: undefined }],
+    [/Give the horizon .* longest follow-up in cohort.csv is 24.99/, undefined, { horizon: undefined }],
     [/nothing says whether column "time" is in days, months or years/, undefined, { horizon: "5y" }],
     [/must be a number above 0/, undefined, { horizon: "6m", time_unit: "days" }],
     [/must be a number above 0/, undefined, { horizon: "0" }],
@@ -100,6 +109,17 @@ test("what would have to be guessed is refused, with the way out", async () => {
       /left to judge the model, none was followed to the horizon/,
       ({ time }) => ({ split: time < 8 ? "test" : "train" }),
       { split_column: "split" },
+    ],
+    [
+      /has "lost", which is none of the classes .* means censored/,
+      atThird({ target: "lost" }),
+      { class_labels: [0, 1] },
+    ],
+    [/"1" cannot both mean censored/, undefined, { class_labels: [0, 1], also_censored: [1] }],
+    [
+      /"now3".* no date in column "ended", nor one of an event/,
+      (_, i) => ({ ...dated({ ended: "" })(_, i), died: "" }),
+      { ...DATES, event_date_column: "died" },
     ],
     [/makes the task survival, but the task .* is binary/, undefined, { task_type: "binary" }],
     [/"0", "1", "2", and it is unclear which is the event/, atThird({ target: 2 })],
@@ -140,6 +160,26 @@ test("follow-up is proposed from its usual names, and not from an input that has
     "survival_prob",
   ])
     assert.equal((await proposed(name))["input.time_column"], undefined, name);
+});
+
+test("a column named for five years is proposed as scores, and never as the outcome", async () => {
+  await study.setFile(
+    "r.csv",
+    new Blob([
+      table(ROWS.map(({ time, target, prediction }) => ({ time, status: target + 1, surv_5y: 1 - prediction }))),
+    ]),
+  );
+  assert.deepEqual(await study.propose({ input: { path: "r.csv" } }), {
+    "input.prediction_column": ["surv_5y"],
+    "input.target_column": ["status"],
+    "input.time_column": "time",
+    "input.score_is": "survival",
+  });
+});
+
+test("risks that crowd against 1 do not run backwards", async () => {
+  const { models } = await run(ROWS, withFormula("1 - 0.8^exp(x + 6)"));
+  assert.ok(models[0].metrics.calibration_slope.estimate > 0);
 });
 
 test("a subgroup whose follow-up ends early has a reason in place of its numbers", async () => {
@@ -314,7 +354,11 @@ test("a release names its horizon and holds no count or curve of follow-up, and 
     await release("south", 900, "--horizon 1y"),
     await release("east", 700, "--horizon 6"),
   ];
-  assert.deepEqual(place.json(north).shareable.evaluation.horizon, { length: 12, unit: "months" });
+  assert.deepEqual(place.json(north).shareable.evaluation.horizon, {
+    length: 12,
+    unit: "months",
+    with_competing_events: false,
+  });
   assert.doesNotMatch(place.text(north), /censored|event_free|observed_risk|at_risk/);
   assert.match(place.text("north/evaluation_receipt.shareable.md"), /by 12 months/);
   await place.wardcheck(0, `aggregate ${north} ${south} --assume-disjoint-sites --out pooled.json`);

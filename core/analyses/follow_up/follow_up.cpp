@@ -1,5 +1,7 @@
 #include "analyses/follow_up/follow_up.h"
 
+#include "analyses/suspicions.h"
+
 namespace wardcheck {
 namespace {
 
@@ -12,6 +14,24 @@ void note_few_at_horizon(const Cohort& cohort, std::string_view which, const Dur
          counted(cohort.size(), "patient"), " in ", which, cohort.table->name(), reached > 1 ? " were" : " was",
          " followed to the horizon of ", horizon.text(),
          " with no event. Results that need the risk by then are unsteady. Use a nearer horizon if the model has one.");
+}
+
+void note_doubts(const Setup& study, const Cohort& cohort, const Duration& horizon, Notices& notices) {
+  note_few_at_horizon(cohort, "", horizon, notices);
+  if (const size_t events = cohort.outcome.follow_up.count(Ending::event); static_cast<double>(events) < kFewEvents) {
+    notify(notices, HorizonNotice::few_events_by_horizon, cohort.table->name(), " has ", counted(events, "event"),
+           " by the horizon of ", horizon.text(), ". Under ", kFewEvents,
+           " are too few to judge a model by. Check the horizon (--horizon) and its unit.");
+  }
+  // A month may be meant as 30 days, and a year as 365.
+  constexpr double kSame = 0.03;
+  for (const Model& model : study.models) {
+    const auto named = duration_in(model.name);
+    if (!named || !horizon.unit || std::abs((named->in(horizon.unit) / horizon.length) - 1) < kSame) continue;
+    notify(notices, HorizonNotice::horizon_unlike_name, "By its name, ", model.name, " gives the risk by ",
+           named->text(), ", but the horizon (--horizon) is ", horizon.text(),
+           ". A risk can be judged too high or too low only at its own horizon.");
+  }
 }
 
 // Reading checked this for all the rows, but some may have been set aside since.
@@ -49,7 +69,7 @@ class FollowUpAnalysis final : public Analysis {
       : study_(&study), notices_(&notices), unit_(options.unit()), horizon_(options.read_horizon()) {
     require_horizon_reached(study.current, horizon_);
     if (study.reference) require_horizon_reached(*study.reference, horizon_);
-    note_few_at_horizon(study.current, "", horizon_, notices);
+    note_doubts(study, study.current, horizon_, notices);
     if (study.reference) note_few_at_horizon(*study.reference, "the reference from ", horizon_, notices);
   }
 
@@ -99,7 +119,7 @@ AnalysisKind follow_up_analysis() {
   return {.foresee =
               [](const Draft& draft, const Settings& settings, Notices& notices) {
                 if (draft.kind().may_be_censored)
-                  note_few_at_horizon(draft.current, "", settings.get<FollowUpOptions>().read_horizon(), notices);
+                  note_doubts(draft, draft.current, settings.get<FollowUpOptions>().read_horizon(), notices);
               },
           .start = [](const Study& study, const Settings& settings, Notices& notices) -> std::unique_ptr<Analysis> {
             if (!study.kind().may_be_censored) return nullptr;

@@ -6,7 +6,7 @@
 
 namespace wardcheck {
 
-WARDCHECK_ENUM(HorizonNotice, few_at_horizon, scores_followed_briefly)
+WARDCHECK_ENUM(HorizonNotice, few_at_horizon, scores_followed_briefly, few_events_by_horizon, horizon_unlike_name)
 
 struct FollowUpSummary {
   double horizon = 0;  // in the unit of the follow-up

@@ -19,12 +19,14 @@ std::string sql_of(const Recalibration& update, const OldScores& old) {
   const std::string& for_event = old.are_survival ? rest : score;
   const std::string& against = old.are_survival ? score : rest;
   const std::string line = concat(sql_number(update.intercept), " + ", sql_number(update.slope), " * LN(");
-  const std::string between = update.link == Link::logit
-                                  ? concat("1.0 / (1.0 + EXP(-(", line, for_event, " / ", against, "))))")
-                                  : concat("1.0 - EXP(-EXP(", line, "-LN(", against, " / ", scale, "))))");
-  return concat("CASE\n  WHEN ", score, " = 0 THEN ", sql_number(update(old.are_survival ? 1 : 0)), "\n  WHEN ", score,
-                " = ", old.scale, " THEN ", sql_number(update(old.are_survival ? 0 : 1)), "\n  ELSE ", between,
-                "\nEND");
+  const bool by_odds = update.link == Link::logit;
+  const std::string between = by_odds ? concat("1.0 / (1.0 + EXP(-(", line, for_event, " / ", against, "))))")
+                                      : concat("1.0 - EXP(-EXP(", line, "-LN(", against, " / ", scale, "))))");
+  const double edge = old.scale * kRiskForZero;
+  return concat("CASE\n  WHEN ", score, by_odds ? " = 0" : " <= " + sql_number(edge), " THEN ",
+                sql_number(update(old.are_survival ? 1 : 0)), "\n  WHEN ", score,
+                by_odds ? concat(" = ", old.scale) : " >= " + sql_number(old.scale - edge), " THEN ",
+                sql_number(update(old.are_survival ? 0 : 1)), "\n  ELSE ", between, "\nEND");
 }
 
 }  // namespace

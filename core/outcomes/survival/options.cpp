@@ -22,6 +22,19 @@ const Duration* unit_named(std::string_view word) {
 
 }  // namespace
 
+std::optional<Duration> duration_in(std::string_view name) {
+  const std::string folded = fold(name);
+  for (auto digits = folded.begin(); (digits = std::find_if(digits, folded.end(), is_digit)) != folded.end();) {
+    const auto rest = std::find_if(digits, folded.end(), [](char c) { return !is_digit(c) && c != '.'; });
+    const auto word = rest != folded.end() && !is_letter(*rest) && !is_digit(*rest) ? rest + 1 : rest;
+    const double number = plain_number({digits, rest});
+    const Duration* const each = unit_named({word, std::find_if_not(word, folded.end(), is_letter)});
+    if (each != nullptr && number > 0) return Duration{number * each->length, each->unit};
+    digits = rest;
+  }
+  return std::nullopt;
+}
+
 SettingTable FollowUpOptions::settings() {
   return {
       {"input.time_column", "--time <column>", &FollowUpOptions::time, "Follow-up column",
@@ -30,6 +43,10 @@ SettingTable FollowUpOptions::settings() {
        "A column of dates, in place of a length of follow-up."},
       {"input.end_column", "--end-column <column>", &FollowUpOptions::end, "Follow-up ends",
        "The date of the event, or of the last contact."},
+      {"input.event_date_column", "--event-date-column <column>", &FollowUpOptions::event_date, "Date of the event",
+       "Only if it has a column of its own. Where that is filled, follow-up ends on it."},
+      {kAlsoCensoredSetting, "--also-censored <value>", &FollowUpOptions::also_censored, "Also means censored",
+       "Another value of the outcome column that only ends follow-up, such as Lost."},
       {"input.time_unit", "--time-unit <unit>", &FollowUpOptions::time_unit, "Follow-up is in",
        "With a unit, the horizon may be in another."},
       {kHorizonSetting, "--horizon <length>", &FollowUpOptions::horizon, "Horizon",
@@ -39,18 +56,28 @@ SettingTable FollowUpOptions::settings() {
 }
 
 std::vector<Companion> FollowUpOptions::columns() const {
-  if (!time.empty() && !(start + end).empty()) {
+  if (!time.empty() && !(start + end + event_date).empty()) {
     refuse({Cause::invalid_setting, "input.time_column", "", {{"input.time_column", ""}}},
            "Give follow-up one way: as its length (--time), or as two dates (--start-column, --end-column).");
   }
-  if (start.empty() != end.empty() || (!start.empty() && fold(start) == fold(end))) {
+  if (start.empty() != end.empty() || (end.empty() && !event_date.empty()) ||
+      (!start.empty() && fold(start) == fold(end))) {
     refuse({Cause::invalid_setting, start.empty() ? "input.start_column" : "input.end_column"},
            "Follow-up needs one column for the date of its start (--start-column), and another for its end "
            "(--end-column).");
   }
   if (!time.empty()) return {{time, "input.time_column", "follow-up"}};
-  if (!end.empty())
-    return {{start, "input.start_column", "start of follow-up"}, {end, "input.end_column", "end of follow-up"}};
+  if (!end.empty()) {
+    const bool has_two_ends = !event_date.empty();
+    std::vector<Companion> dates{{start, "input.start_column", "start of follow-up"},
+                                 {end, "input.end_column", "end of follow-up", has_two_ends}};
+    if (has_two_ends) dates.push_back({event_date, "input.event_date_column", "date of the event", true});
+    return dates;
+  }
+  if (!also_censored.empty()) {
+    refuse({Cause::invalid_setting, kAlsoCensoredSetting, "", {{std::string(kAlsoCensoredSetting), ""}}},
+           "A value that means censored (--also-censored) needs each patient's follow-up (--time).");
+  }
   if (!horizon.empty() || time_unit) {
     const std::string setting(horizon.empty() ? "input.time_unit" : kHorizonSetting);
     refuse({Cause::invalid_setting, "input.time_column", "", {{setting, ""}}},

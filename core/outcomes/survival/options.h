@@ -11,12 +11,14 @@ struct FollowUpOptions {
   std::string time;
   std::string start;
   std::string end;
+  std::string event_date;
   std::string horizon;
   std::optional<TimeUnit> time_unit;
+  Strings also_censored;
 
   static SettingTable settings();
 
-  // The length of follow-up, or its start and its end. Refuses settings that do not go together.
+  // The length of follow-up, or its start, its end and any date of the event. Refuses settings that do not go together.
   [[nodiscard]] std::vector<Companion> columns() const;
   // Of the follow-up: as it was given, or days between two dates.
   [[nodiscard]] std::optional<TimeUnit> unit() const { return time_unit || end.empty() ? time_unit : TimeUnit::days; }
@@ -24,6 +26,10 @@ struct FollowUpOptions {
   [[nodiscard]] Duration read_horizon() const;
 };
 
+// The first length of time in a name such as "risk_5y".
+std::optional<Duration> duration_in(std::string_view name);
+
+constexpr std::string_view kAlsoCensoredSetting = "input.also_censored";
 constexpr std::string_view kHorizonSetting = "input.horizon";
 
 }  // namespace wardcheck

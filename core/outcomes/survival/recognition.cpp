@@ -29,12 +29,25 @@ bool names_follow_up(const Column& column, const Column& status) {
          mentions(name, {" surviv", " os ", " pfs ", " dfs ", " rfs ", " efs ", " event ", " to death ", " at risk "});
 }
 
+// Numbers that never pass 1 are more likely chances of survival.
 bool holds_lengths(const Table& table, const Column& column) {
-  return table.is_numeric(column) && table.distinct_labels(column, 2).size() > 2;
+  return table.is_numeric(column) &&
+         std::ranges::any_of(table.numbers(column).values, [](double value) { return value > 1; }) &&
+         table.distinct_labels(column, 2).size() > 2;
 }
 
 bool holds_dates(const Table& table, const Column& column) {
   return !table.is_numeric(column) && std::ranges::any_of(table.distinct_labels(column, 2), looks_like_date);
+}
+
+const Column* likely_event_date(const Table& table, const Column& status, const Column& end) {
+  const auto found = std::ranges::find_if(table.columns(), [&](const Column& column) {
+    const bool is_named =
+        mentions(column.name(), {" death", " died ", " dod ", " event ", " relapse", " recurr", " progress"}) ||
+        words_of(column.name()).contains(words_of(status.name()));
+    return &column != &end && &column != &status && is_named && column.flaw().empty() && holds_dates(table, column);
+  });
+  return found == table.columns().end() ? nullptr : &*found;
 }
 
 }  // namespace
@@ -69,7 +82,32 @@ LikelyFollowUp likely_follow_up(const Table& table, const Column& status) {
       dated({" start", " entry ", " entered ", " index ", " baseline ", " enrol", " diagnos", " randomi", " surgery "});
   const Column* end = dated({" follow", " last ", " censor", " exit "});
   if (end == nullptr && names_a_status(status)) end = dated({" end ", " ended ", " left ", " stop"});
-  return start == nullptr || end == nullptr || start == end ? LikelyFollowUp{} : LikelyFollowUp{nullptr, start, end};
+  return start == nullptr || end == nullptr || start == end
+             ? LikelyFollowUp{}
+             : LikelyFollowUp{nullptr, start, end, likely_event_date(table, status, *end)};
+}
+
+Named<std::string> settings_for(const LikelyFollowUp& likely) {
+  Named<std::string> values;
+  for (const auto& [path, column] : {std::pair{"input.time_column", likely.time},
+                                     {"input.start_column", likely.start},
+                                     {"input.end_column", likely.end},
+                                     {"input.event_date_column", likely.event_date}}) {
+    if (column != nullptr) values.add(path, column->name());
+  }
+  if (!likely.unit.empty()) values.add("input.time_unit", likely.unit);
+  return values;
+}
+
+void note_unused_event_date(const OutcomeCells& end, const OutcomeCells& status, Notices& notices) {
+  const Column* const own = likely_event_date(*end.table, *status.column, *end.column);
+  const auto differs = [&](uint32_t row) {
+    return row < own->size() && looks_like_date(own->text(row)) && own->text(row) != end.column->text(row);
+  };
+  if (own == nullptr || std::ranges::none_of(end.rows, differs)) return;
+  notify(notices, FollowUpNotice::event_date_ignored, "Follow-up is taken to end on ", in_quotes(end.column->name()),
+         ", but ", end.table->name(), " has other dates in ", in_quotes(own->name()),
+         ". If those are when the event came, say so (--event-date-column).");
 }
 
 void note_unused_follow_up(const OutcomeCells& status, Notices& notices) {

@@ -40,8 +40,9 @@ class Survival final : public OneRisk {
           {Cause::invalid_setting, "input.time_column"},
           "A survival task needs each patient's follow-up (--time), or its two dates (--start-column, --end-column).");
     }
-    return hints.given.empty() ? guess_statuses(outcome.columns.front())
-                               : checked_labels(hints.given, hints.given.size() >= 2, "two or more");
+    return hints.given.empty()
+               ? guess_statuses(outcome.columns.front(), hints.settings->get<FollowUpOptions>().also_censored)
+               : checked_labels(hints.given, hints.given.size() >= 2, "two or more");
   }
 
   [[nodiscard]] Outcome read(const OutcomeColumns& outcome, const Strings& labels, const Settings& settings,

@@ -101,7 +101,9 @@ function addRecalibration(nodes: Nodes, { old, name, type, signs }: Risks, updat
       const signed = nodes.add("Mul", [values, constant(...signs)]);
       return nodes.add("Sub", [constant(...signs.map((sign) => (1 + sign) / 2)), signed], [], output);
     };
-    const logHazard = logOf(nodes.add("Neg", [logOf(turned(old))]));
+    const clippedLog = (value: string): string =>
+      nodes.add("Log", [nodes.add("Max", [value, constant(update.risk_for_zero)])]);
+    const logHazard = clippedLog(nodes.add("Neg", [clippedLog(turned(old))]));
     const line = nodes.add("Add", [nodes.add("Mul", [logHazard, constant(update.slope)]), constant(update.intercept)]);
     turned(nodes.add("Exp", [nodes.add("Neg", [nodes.add("Exp", [line])])]), name);
     return;

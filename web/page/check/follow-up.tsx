@@ -1,15 +1,16 @@
 // The part of the form for patients who were followed for different lengths of time.
 import type { JSX } from "preact";
-import { settingAt } from "../../../wasm/engine/settings.ts";
+import { listAt, settingAt } from "../../../wasm/engine/settings.ts";
 import type { Level, StudySettings } from "../../../wasm/engine/types.ts";
 import { count, percent } from "../../report/format.ts";
 import { capitalised } from "../../report/wording.ts";
 import type { Desk } from "./desk.ts";
+import { STATUS_SETTINGS, Statuses, statusesOf } from "./statuses.tsx";
 import { Folded, StudyField, StudyFields } from "./study-field.tsx";
 
 const LENGTH = ["input.time_column", "input.time_unit"];
-const DATES = ["input.start_column", "input.end_column"];
-export const FOLLOW_UP = [...LENGTH, ...DATES, "input.horizon"];
+const DATES = ["input.start_column", "input.end_column", "input.event_date_column"];
+export const FOLLOW_UP = [...LENGTH, ...DATES, "input.horizon", "input.also_censored"];
 /** With follow-up these are asked here, and not among the rare settings. */
 export const ASKED_WITH_FOLLOW_UP = ["input.class_labels", "input.score_is"];
 
@@ -49,8 +50,10 @@ function Endings({ classes, isStale }: { classes: Level[]; isStale?: boolean }):
 export function FollowUp({ desk }: { desk: Desk }): JSX.Element {
   const { settings, preview, isStale } = desk.state;
   const byDates = hasAny(settings, DATES) && !settings.input?.time_column;
+  const statuses = statusesOf(desk);
   const clear = (): void => {
     for (const path of [...FOLLOW_UP, "input.task_type"]) desk.set(path, undefined);
+    if (listAt(settings, "input.class_labels").length !== 2) desk.set("input.class_labels", undefined);
   };
   return (
     <>
@@ -63,14 +66,10 @@ export function FollowUp({ desk }: { desk: Desk }): JSX.Element {
           label="The model gives the risk by"
           help="Its horizon, such as 90 days, 18 months or 5 years."
         />
-        <StudyField
-          desk={desk}
-          path="input.class_labels"
-          label="How follow-up can end"
-          help="Not needed for 0 and 1. In order: censored, the event, then any competing events, such as death from other causes."
-        />
+        {!statuses && <StudyFields desk={desk} paths={STATUS_SETTINGS} />}
         <StudyField desk={desk} path="input.score_is" />
       </div>
+      {statuses && <Statuses key={statuses.join()} desk={desk} values={statuses} />}
       {preview.outline && <Endings classes={preview.outline.classes} isStale={isStale} />}
       <p class="muted">
         Is every patient's outcome known, as with death in hospital?{" "}

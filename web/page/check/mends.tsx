@@ -13,8 +13,9 @@ function wordsFor({ setting, value }: Mend, desk: Desk): string {
   if (value === true) return label;
   if (!value) return `Clear “${label}”`;
   if (setting === "input.class_labels" && Array.isArray(value)) {
-    const [, event, rival] = value;
-    return `The event is “${event}”${rival === undefined ? "" : `, and “${rival}” competes`}`;
+    const [, event, ...rivals] = value;
+    if (listAt(desk.settings, setting).length === value.length - 1) return `“${value.at(-1)}” competes with the event`;
+    return `The event is “${event}”${rivals.length > 0 ? `, and “${rivals.join("”, “")}” competes` : ""}`;
   }
   const items = [value].flat().filter((item) => !listAt(desk.settings, setting).includes(item));
   const more = items.length > MOST_ITEMS_NAMED ? ` and ${items.length - MOST_ITEMS_NAMED} more` : "";

@@ -30,7 +30,7 @@ function optionsFor({ path, flags }: Setting, { state: { preview, files } }: Des
   if (path === "input.sheet" && preview.tables.cohort) return preview.tables.cohort.sheets;
   if (path === "input.outcomes_sheet") return (preview.tables.outcomes ?? preview.tables.cohort)?.sheets;
   if (path === "input.event_time") return columnsOf("outcomes") ?? columnsOf("cohort");
-  if (["input.time_column", "input.start_column", "input.end_column"].includes(path))
+  if (["input.time_column", "input.start_column", "input.end_column", "input.event_date_column"].includes(path))
     return [...new Set([...(columnsOf("outcomes") ?? []), ...(columnsOf("cohort") ?? [])])];
   if (path === "input.outcomes_id_column") return columnsOf("outcomes");
   if (path === "input.task_type") return describe(path).choices.filter((choice) => choice !== "classification");

@@ -7,6 +7,7 @@ import type { OpenStudy } from "../../../wasm/engine/study.ts";
 import type { Patient, PatientOrder, Report } from "../../../wasm/engine/types.ts";
 import { SweepCharts } from "../../report/analyses/stress/charts.tsx";
 import { count, decimal, exact } from "../../report/format.ts";
+import { OUTCOME_VIEWS } from "../../report/outcomes/index.ts";
 import { Part } from "../../report/parts/findings.tsx";
 import { modelColour, Scroller, Swatch } from "../../report/parts/table.tsx";
 import { capitalised, stayOf } from "../../report/wording.ts";
@@ -190,7 +191,9 @@ export function Patients({ study, report }: Shown): JSX.Element {
             </tbody>
           </table>
         </Scroller>
-        <p class="footnote">{flagRule(report, view.output)}</p>
+        <p class="footnote">
+          {flagRule(report, view.output)} {OUTCOME_VIEWS[report.task].patientsNote?.(report)}
+        </p>
       </div>
       <div class="buttons">
         <button type="button" disabled={view.offset === 0} onClick={() => change({ offset: view.offset - PAGE })}>

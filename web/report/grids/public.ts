@@ -1,6 +1,6 @@
 // These tables read only the public receipt, so they cannot show anything that was not released.
 
-import type { PublicEvaluation, PublicMetrics } from "../../../wasm/engine/types.ts";
+import type { Aggregate, PublicEvaluation, PublicMetrics } from "../../../wasm/engine/types.ts";
 import { distributionsGrid } from "../analyses/drift/grids.ts";
 import { horizonWords } from "../analyses/follow-up/words.ts";
 import { brief, count, exact, metricValue, statusWords } from "../format.ts";
@@ -79,6 +79,6 @@ export const NOT_PROVED =
   "A valid receipt shows that its content has not changed since it was hashed, and a trusted signature shows whose key signed it. Neither proves that the model was run, that the data are true or independent, or that the study is sound.";
 
 /** Says what a release's numbers hold for, as in ", by 5 years, at a threshold of 0.2". */
-export function conditionWords({ threshold, horizon }: Pick<PublicEvaluation, "threshold" | "horizon">): string {
+export function conditionWords({ threshold, horizon }: PublicEvaluation | Aggregate): string {
   return `${horizon ? `, by ${horizonWords(horizon)}` : ""}${threshold === null ? "" : `, at a threshold of ${exact(threshold)}`}`;
 }

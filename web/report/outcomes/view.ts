@@ -24,6 +24,10 @@ export interface OutcomeView {
   assumption?: string;
   /** These follow the charts that every kind has. */
   ownBlocks?(report: Report): Block[];
+  /** These say how the outcome differs from the reference's, before the charts of what changed. */
+  outcomeChange?(report: Report): Block[];
+  /** This goes under the list of patients. */
+  patientsNote?(report: Report): string;
   /** These three go into the methods paragraph. */
   measured?(report: Report): string[];
   calibrationFit?(report: Report): string;

@@ -4,6 +4,7 @@ import type { DriftFinding, ModelReport, Report, Subgrouping } from "../../../..
 import { type Block, charts, figures, forests, layout, part, tables, when } from "../../blocks.ts";
 import { counted, listed } from "../../format.ts";
 import { primaryAndCalibration } from "../../metrics.ts";
+import { OUTCOME_VIEWS } from "../../outcomes/index.ts";
 import { NEUTRAL } from "../../parts/chart.tsx";
 import { modelColour } from "../../parts/table.tsx";
 import { capitalised, personOf, unitOf } from "../../wording.ts";
@@ -87,7 +88,11 @@ function blocks(report: Report): Block[] {
     ...when(!hasGroupForest, figures(<ChangeForest report={report} />)),
     ...subgroups.map((groups) => byGroup(report, groups)),
     part("The whole cohort", [charts(thenAndNow), ...tables(...models.map((model) => changesGrid(report, model)))]),
-    part("Have the patients changed?", [charts(overlays), ...tables(distributionsGrid({ distributions }))]),
+    part("Have the patients changed?", [
+      ...(OUTCOME_VIEWS[report.task].outcomeChange?.(report) ?? []),
+      charts(overlays),
+      ...tables(distributionsGrid({ distributions })),
+    ]),
     { kind: "footnote", text: CAVEATS },
   ];
 }

@@ -45,9 +45,14 @@ export function RiskOverTimeChart({ report, index }: { report: Report; index: nu
   const groups = groupsOf(model);
   const times = model.risk_over_time?.times ?? [];
   const shade = (position: number): string =>
-    `color-mix(in oklab, ${modelColour(index)} ${100 - (60 * position) / Math.max(1, groups.length - 1)}%, var(--paper))`;
+    `color-mix(in oklab, ${modelColour(index)} ${100 - (50 * position) / Math.max(1, groups.length - 1)}%, var(--paper))`;
   const series = groups.flatMap((group, i) => [
-    { name: `${rankWords(i, groups.length)}: ${rangeWords(group, model)}`, colour: shade(i), points: group.observed },
+    {
+      name: `${rankWords(i, groups.length)}: ${rangeWords(group, model)}`,
+      colour: shade(i),
+      as: i % 2 ? ("dashed" as const) : ("line" as const),
+      points: group.observed,
+    },
     { colour: shade(i), as: "dots" as const, points: model.probabilities ? [{ x: length, y: group.mean_score }] : [] },
   ]);
   return (

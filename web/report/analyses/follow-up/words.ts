@@ -24,14 +24,14 @@ export function endingsGrid(report: Report): Grid {
     label,
     ...cohorts.map((one) => ({ text: count(one[key]), note: percent(one[key] / all(one)) })),
   ];
-  const [none, event, ...rivals] = report.labels;
+  const [, event, ...rivals] = report.labels;
   return {
     caption: `How follow-up had ended ${byHorizon(report)}`,
     head: ["Ending", ...["This cohort", "The reference"].slice(0, cohorts.length)],
     rows: [
       row(`The event (${event})`, "events"),
       ...(rivals.length > 0 ? [row(`A competing event (${rivals.join(", ")})`, "competing")] : []),
-      row(`Censored earlier (${none}), so not known`, "censored_early"),
+      row("Censored earlier, so not known", "censored_early"),
       row("Event-free at the horizon", "event_free"),
       [
         "Observed risk, allowing for censoring",
