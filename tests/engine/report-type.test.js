@@ -27,7 +27,7 @@ function typeCheck(code, items) {
 }
 
 test("the reports cover every task and every optional part", () => {
-  assert.equal(new Set(reports.map(({ task }) => task)).size, 4);
+  assert.equal(new Set(reports.map(({ task }) => task)).size, 5);
   for (const part of ["reference_cohort", "quality_gate", "release"])
     assert.ok(
       reports.some((report) => report[part]),
