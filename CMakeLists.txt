@@ -47,7 +47,7 @@ foreach(folder ${folders})
   target_sources(core PRIVATE ${source})
   # These folders spend their time on JSON and messages, and none on rows, so optimising them for speed only slows the
   # build and grows the page.
-  if(EMSCRIPTEN AND folder MATCHES "^(analyses/(follow_up|parity|update)|models/formula|outcomes/survival|release|report|session|study)$")
+  if(EMSCRIPTEN AND folder MATCHES "^(analyses/(equity|follow_up|operating_points|parity|update)|models/formula|outcomes/survival|release|report|session|study)$")
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -Oz)
   elseif(NOT EMSCRIPTEN AND folder MATCHES "^(pasteur|release|report|session|study)$")
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -O0)

@@ -48,7 +48,7 @@ class Parts {
   std::deque<Entry> parts_;
 };
 
-WARDCHECK_ENUM(Question, trust, working, good, update, alerts, holds, compare, changed)
+WARDCHECK_ENUM(Question, trust, working, good, update, alerts, equity, holds, compare, changed)
 WARDCHECK_ENUM(Tone, good, bad, unsure, plain)
 
 // A value of any analysis's enum of findings.

@@ -13,8 +13,8 @@ namespace wardcheck {
 // With fewer events or non-events than this, a group is not judged on a metric that needs them.
 constexpr double kFewEvents = 20;
 
-// The chance that a family speaks when nothing is wrong, shared among the models. There are five families, and a report
-// may hold a false warning at most one time in ten.
+// The chance that a family speaks when nothing is wrong, shared among the models. A report may hold a false warning at
+// most one time in ten. Five families take a full share. Equity, which must also clear its band, takes next to none.
 constexpr double kFamilyErrorRate = 0.02;
 
 enum class Course : uint8_t {

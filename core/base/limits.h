@@ -20,6 +20,7 @@ constexpr size_t kPeriods = 600;
 constexpr double kMonitoredValues = 1e6;
 constexpr size_t kClasses = 200;
 constexpr size_t kModels = 20;
+constexpr size_t kTabledThresholds = 100;
 constexpr size_t kFormulaCharacters = 50'000;
 constexpr int kFormulaDepth = 64;
 constexpr size_t kFormulaEntries = 500;

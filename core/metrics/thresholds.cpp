@@ -18,10 +18,15 @@ Workload workload_of(const Confusion& counts) {
   while (base < kLargestBase && (is_lost(counts.events(), kEventsWorthShowing) || is_lost(counts.tp, 1) ||
                                  is_lost(counts.fn, 1) || is_lost(counts.fp, 1)))
     base *= 10;
-  return {base, scaled(counts.flagged()), scaled(counts.tp), scaled(counts.fn)};
+  return workload_for(counts, base);
 }
 
 }  // namespace
+
+Workload workload_for(const Confusion& counts, double base) {
+  const auto scaled = [&](double count) { return std::round(base * count / counts.total()); };
+  return {base, scaled(counts.flagged()), scaled(counts.tp), scaled(counts.fn)};
+}
 
 Thresholds::Thresholds(const Scored& scored, size_t output)
     : events_before_(scored.size() + 1), probabilities_(scored.probabilities) {
@@ -106,6 +111,15 @@ double Thresholds::for_sensitivity(double sensitivity) const {
     (reaches(scores_[middle]) ? low : high) = middle;
   }
   return shortest_flagging(scores_[low]);
+}
+
+double Thresholds::for_capacity(double capacity) const {
+  // 0.29 of 100 comes to just under 29.
+  const size_t most = whole(std::floor((capacity * static_cast<double>(scores_.size())) + 1e-7));
+  if (most >= scores_.size()) return shortest_flagging(scores_.front());
+  const double highest_unflagged = scores_[scores_.size() - most - 1];
+  const auto lowest_flagged = std::ranges::upper_bound(scores_, highest_unflagged);
+  return lowest_flagged == scores_.end() ? std::floor(highest_unflagged) + 1 : shortest_flagging(*lowest_flagged);
 }
 
 double Thresholds::for_flag_rate(double rate) const {

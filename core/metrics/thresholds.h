@@ -15,6 +15,9 @@ struct Workload {
   WARDCHECK_FIELDS(Workload, base, flagged, found, missed)
 };
 
+// The decisions among `base` patients like these.
+Workload workload_for(const Confusion& counts, double base);
+
 struct OperatingPoint {
   double threshold = 0;
   Confusion counts;
@@ -43,12 +46,15 @@ class Thresholds {
 
   [[nodiscard]] OperatingPoint at(double threshold) const;
 
-  // These two give the shortest decimal that flags the patients meant, so that it gives the same counts when it is
+  // These three give the shortest decimal that flags the patients meant, so that it gives the same counts when it is
   // typed. The one that flags the fewest patients and reaches this sensitivity.
   [[nodiscard]] double for_sensitivity(double sensitivity) const;
 
   // The one whose flag rate is nearest; ties in the scores may keep it from being equal.
   [[nodiscard]] double for_flag_rate(double rate) const;
+  // The one that flags the most patients without passing this share. It is above every score if too many tie at the
+  // top.
+  [[nodiscard]] double for_capacity(double capacity) const;
 
   // Ascending.
   [[nodiscard]] const Doubles& scores() const { return scores_; }

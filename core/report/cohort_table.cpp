@@ -5,11 +5,23 @@
 
 #include "cohort/labels.h"
 #include "metrics/describe.h"
+#include "table/date.h"
 
 namespace wardcheck {
 namespace {
 
 constexpr size_t kMostLevels = 20;
+
+std::optional<DateRange> dates_of(const Cohort& cohort) {
+  if (!cohort.days.empty()) {
+    const auto [first, last] = std::ranges::minmax(cohort.days);
+    return DateRange{day_text(first), day_text(last)};
+  }
+  if (cohort.timeline.empty()) return std::nullopt;
+  const auto [first, last] = std::ranges::minmax(cohort.timeline.times);
+  const auto day_at = [](Time time) { return day_text(static_cast<Day>(std::floor(time / kDay))); };
+  return DateRange{day_at(first), day_at(last)};
+}
 
 ColumnSummary summarise_numbers(std::string name, const Doubles& values) {
   const Doubles sorted = sorted_observed(values);
@@ -24,6 +36,7 @@ CohortTable count_cohort(const Cohort& cohort) {
   CohortTable table{.file = cohort.table->name(), .n = cohort.size(), .exclusions = cohort.exclusions};
   if (!cohort.cluster_of.empty()) table.clusters = static_cast<double>(cohort.cluster_names.size());
   table.timeline = summarise(cohort.timeline);
+  table.dates = dates_of(cohort);
   const Outcome& outcome = cohort.outcome;
   table.classes = outcome.kind->count_classes(outcome);
   if (table.classes.empty()) table.columns.push_back(summarise_numbers(outcome.labels.front(), outcome.truth.front()));

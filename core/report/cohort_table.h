@@ -20,6 +20,12 @@ struct ColumnSummary {
   WARDCHECK_FIELDS(ColumnSummary, name, missing, mean, sd, lower_quartile, median, upper_quartile, categories, levels)
 };
 
+struct DateRange {
+  std::string first;
+  std::string last;
+  WARDCHECK_FIELDS(DateRange, first, last)
+};
+
 struct CohortTable {
   std::string file;
   size_t n = 0;
@@ -28,7 +34,8 @@ struct CohortTable {
   std::vector<Level> classes;
   std::vector<ColumnSummary> columns;
   Omittable<TimelineSummary> timeline;
-  WARDCHECK_FIELDS(CohortTable, file, n, clusters, exclusions, classes, columns, timeline)
+  Omittable<DateRange> dates;  // if the rows have dates
+  WARDCHECK_FIELDS(CohortTable, file, n, clusters, exclusions, classes, columns, timeline, dates)
 };
 
 // With the outcome, and no other column yet.

@@ -9,7 +9,7 @@
 namespace wardcheck {
 namespace {
 
-using Scope = QualityRule::Scope;
+using Scope = RuleScope;
 using Rules = std::vector<QualityRule>;
 
 template <typename... Parts>
@@ -70,19 +70,36 @@ void read_slice_rules(Rules& rules, const Json& slices) {
 }
 
 GateRule judge(const QualityRule& rule, const Estimate* evidence) {
-  GateRule result{rule.path, "",         GateStatus::investigate,         rule.metric,
-                  kMissing,  rule.limit, "this study does not measure it"};
+  GateRule result{.rule = rule.path,
+                  .status = GateStatus::investigate,
+                  .metric = rule.metric,
+                  .bound = rule.limit,
+                  .note = "this study does not measure it",
+                  .scope = rule.scope,
+                  .bound_is = rule.bound,
+                  .column = rule.column,
+                  .label = rule.label,
+                  .reason = "not_measured"};
   if (evidence == nullptr) return result;
   result.value = evidence->estimate;
   if (rule.bound.contains("_ci_")) result.value = rule.bound.ends_with("lower") ? evidence->lower : evidence->upper;
   if (std::isnan(result.value)) {
-    result.note = evidence->exists() ? "no interval: " + evidence->interval_status : evidence->status;
+    result.reason = evidence->exists() ? evidence->interval_status : evidence->status;
+    result.note = concat(evidence->exists() ? "no interval: " : "", result.reason);
     return result;
   }
   result.status = (rule.bound.starts_with("min") ? result.value >= rule.limit : result.value <= rule.limit)
                       ? GateStatus::pass
                       : GateStatus::fail;
-  result.note = "";
+  result.note = result.reason = "";
+  return result;
+}
+
+GateRule judge_slice(const QualityRule& rule, const Slice& slice) {
+  const Estimate too_small = no_estimate(slice.status);
+  GateRule result = judge(rule, slice.status == kEvaluated ? slice.metrics.find(rule.metric) : &too_small);
+  result.few_events = slice.few_events && !std::isnan(result.value);
+  if (result.few_events) result.note = "too few events to judge";
   return result;
 }
 
@@ -95,7 +112,9 @@ GateRule judge_worst_slice(const QualityRule& rule, const Performance& model) {
   for (const auto& [column, slices] : model.slices) {
     for (const auto& [label, slice] : slices) {
       if (slice.status != kEvaluated) continue;
-      GateRule one = judge(rule, slice.metrics.find(rule.metric));
+      GateRule one = judge_slice(rule, slice);
+      one.column = column;
+      one.label = label;
       one.note = concat(column, " = ", label, one.note.empty() ? "" : ": ", one.note);
       if (!worst || badness(one) > badness(*worst)) worst = std::move(one);
     }
@@ -129,7 +148,7 @@ GateRule judge_model(const QualityRule& rule, const Report& report, const ModelR
     case Scope::worst_slice:
       return judge_worst_slice(rule, performance);
     case Scope::critical_slice:
-      return judge(rule, slice == nullptr ? nullptr : slice->metrics.find(rule.metric));
+      return slice == nullptr ? judge(rule, nullptr) : judge_slice(rule, *slice);
     case Scope::degradation:
       return judge(rule, drift == nullptr ? nullptr : drift->changes.overall.find(rule.metric));
     case Scope::alarms:

@@ -16,6 +16,8 @@ struct GateOptions {
 
 WARDCHECK_ENUM(GateStatus, pass, investigate, fail)
 
+WARDCHECK_ENUM(RuleScope, cohort_size, metric, worst_slice, critical_slice, degradation, stress, alarms)
+
 struct GateRule {
   std::string rule;  // its path in the policy
   std::string model;
@@ -24,7 +26,15 @@ struct GateRule {
   double value = kMissing;
   double bound = 0;
   std::string note;
-  WARDCHECK_FIELDS(GateRule, rule, model, status, metric, value, bound, note)
+  RuleScope scope{};
+  std::string bound_is;  // min, max, min_ci_lower, max_ci_upper or max_ci_lower
+  // The subgroup that was judged, if any, and whether it has so few events that its value is mostly noise.
+  std::string column;
+  std::string label;
+  bool few_events = false;
+  std::string reason;  // why there is no value, as a status
+  WARDCHECK_FIELDS(GateRule, rule, model, status, metric, value, bound, note, scope, bound_is, column, label,
+                   few_events, reason)
 };
 
 struct QualityGate {
@@ -34,12 +44,10 @@ struct QualityGate {
 };
 
 struct QualityRule {
-  enum class Scope : uint8_t { cohort_size, metric, worst_slice, critical_slice, degradation, stress, alarms };
-
   std::string path;
-  Scope scope = Scope::metric;
+  RuleScope scope = RuleScope::metric;
   std::string metric;
-  std::string bound;  // min, max, min_ci_lower, max_ci_upper or max_ci_lower
+  std::string bound;
   double limit = kMissing;
   std::string column;
   std::string label;

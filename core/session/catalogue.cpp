@@ -7,6 +7,7 @@
 #include "release/pooling.h"
 #include "session/analyses.h"
 #include "session/settings.h"
+#include "study/capacity.h"
 #include "study/finish.h"
 #include "teaching/lesson.h"
 
@@ -69,6 +70,7 @@ Named<std::string> limits_in_words() {
        {"A formula, or a derived column", concat(kFormulaCharacters, " characters, nested ", kFormulaDepth, " deep")},
        {"A formula's definitions, fill values or examples", concat(kFormulaEntries)},
        {"Models in a study", concat(kModels)},
+       {"Thresholds in a table", concat(kTabledThresholds)},
        {"Classes or labels", concat(kClasses)},
        {"Groups in a subgroup column", concat(kGroups)},
        {"Periods monitored", concat(kPeriods)},
@@ -113,7 +115,7 @@ Catalogue catalogue() {
        {declaration_of(TableNotice{}), declaration_of(TimeNotice{}), declaration_of(FilterNotice{}),
         declaration_of(CohortNotice{}), declaration_of(OutcomeNotice{}), declaration_of(ScoreNotice{}),
         declaration_of(ModelNotice{}), declaration_of(FormulaNotice{}), declaration_of(StudyNotice{}),
-        declaration_of(PasteurNotice{}), declaration_of(PoolingNotice{})})
+        declaration_of(CapacityNotice{}), declaration_of(PasteurNotice{}), declaration_of(PoolingNotice{})})
     schema.widen("NoticeCode", notices);
   for (const OutcomeKind* kind : outcome_kinds()) {
     all.outcomes.add(kind->name, facts_of(*kind));

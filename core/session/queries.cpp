@@ -1,9 +1,5 @@
 #include "session/queries.h"
 
-#include <ranges>
-
-#include "outcomes/classification.h"
-
 namespace wardcheck {
 namespace {
 
@@ -17,78 +13,6 @@ std::optional<size_t> checked_output(const Study& study, double asked) {
   if (std::isnan(asked)) return std::nullopt;
   return checked_index(asked, "output", study.current.outcome.truth.size());
 }
-
-// With several outputs, the largest move of any, with its sign.
-double move_between(const Scored& from, const Scored& to, size_t row) {
-  double largest = 0;
-  for (size_t output = 0; output < from.labels(); ++output) {
-    const double move = to.scores[output][row] - from.scores[output][row];
-    if (std::abs(move) > std::abs(largest)) largest = move;
-  }
-  return largest;
-}
-
-double highest_score(const Scored& scored, size_t row) {
-  return std::ranges::max(scored.scores | std::views::transform([&](const Doubles& scores) { return scores[row]; }));
-}
-
-class PatientList {
- public:
-  PatientList(const Study& study, size_t model, std::optional<size_t> output, const StressedScores& stressed)
-      : study_(&study), variances_(output ? stressed.jitter.variances_of(*output) : stressed.jitter.variances()) {
-    const auto view = [&](const SharedScored& scored) {
-      return output && scored->labels() > 1 ? std::make_shared<const Scored>(label_view(*scored, *output)) : scored;
-    };
-    models_ = collect(study.current.scored, view);
-    clean_ = models_[model];
-    for (const auto* name : {"blackout", "total_blackout"}) {
-      if (const SharedScored* found = stressed.versions.find(name)) blackout_ = view(*found);
-    }
-  }
-
-  [[nodiscard]] double value(PatientOrder key, size_t row) const {
-    if (key == PatientOrder::blackout) return blackout_ == nullptr ? kMissing : move_between(*clean_, *blackout_, row);
-    if (key == PatientOrder::jitter) return variances_.empty() ? kMissing : std::sqrt(variances_[row]);
-    if (key == PatientOrder::score) return highest_score(*clean_, row);
-    if (key != PatientOrder::disagreement) return static_cast<double>(row);
-    double widest = 0;
-    for (const SharedScored& other : models_) widest = std::max(widest, std::abs(move_between(*clean_, *other, row)));
-    return widest;
-  }
-
-  [[nodiscard]] bool models_disagree(size_t row) const {
-    return std::ranges::any_of(
-        models_, [&](const SharedScored& other) { return !same_decision(clean_->flagged, row, other->flagged, row); });
-  }
-
-  [[nodiscard]] Patient describe(size_t row) const {
-    const Outcome& outcome = study_->current.outcome;
-    Patient patient{row,
-                    study_->current.id(row),
-                    outcome.kind->describe(outcome, row),
-                    models_disagree(row),
-                    {},
-                    value(PatientOrder::blackout, row),
-                    value(PatientOrder::jitter, row),
-                    value(PatientOrder::disagreement, row)};
-    for (const SharedScored& scored : models_) {
-      const char* const flag = scored->flagged.front()[row] == 1 ? "flagged" : "";
-      patient.models.push_back({highest_score(*scored, row),
-                                scored->labels() > 1 ? labels_held(outcome.labels, scored->flagged, row) : flag});
-    }
-    patient.blackout_flips = blackout_ != nullptr && !same_decision(clean_->flagged, row, blackout_->flagged, row);
-    if (const Timeline& timeline = study_->current.timeline; !timeline.empty())
-      patient.scored_at = time_text(timeline.times[row]);
-    return patient;
-  }
-
- private:
-  const Study* study_;
-  std::vector<SharedScored> models_;
-  SharedScored clean_;
-  SharedScored blackout_;
-  Doubles variances_;
-};
 
 }  // namespace
 
@@ -120,35 +44,50 @@ ThresholdAnswer Queries::threshold(const ThresholdRequest& request) {
     equal.back().net_benefit_treat_all = point.net_benefit_treat_all;
   }
   ThresholdAnswer answer{point, equal};
+  if (request.volume > 0) answer.for_volume = workload_for(point.counts, request.volume);
   if (const auto* kept = run_->kept.find<std::shared_ptr<const KeptAlerts>>())
     answer.alerts = (*kept)->at(model, point.threshold);
   return answer;
 }
 
-PatientsAnswer Queries::patients(const PatientsRequest& request) const {
+PatientList Queries::list_for(const PatientsRequest& request) const {
   const Study& study = *run_->study;
   const size_t model = checked_index(request.model, "model", study.models.size());
-  const PatientList list(study, model, checked_output(study, request.output),
-                         run_->kept.at<KeptStress>()->scores(model));
-  const PatientOrder sort = request.sort;
-  const double direction = request.ascending ? 1 : -1;
-  std::vector<std::pair<double, uint32_t>> order;
-  size_t disagreeing = 0;
-  for (uint32_t row = 0; row < study.current.size(); ++row) {
-    const bool disagree = list.models_disagree(row);
-    disagreeing += disagree ? 1 : 0;
-    const double value = list.value(sort, row);
-    if (disagree || !request.disagreeing)
-      order.emplace_back(std::fmin(direction * (sort == PatientOrder::blackout ? std::abs(value) : value), HUGE_VAL),
-                         row);
+  const StressedScores& tested = run_->kept.at<KeptStress>()->scores(model);
+  SharedScored stressed;
+  if (!request.missing.empty()) {
+    if (request.missing != blacked_out_)
+      refuse({Cause::invalid_request}, "The patients have not been scored without ", in_quotes(request.missing), ".");
+    stressed = without_input_[model];
+  } else if (const SharedScored* found = tested.versions.find(request.stress)) {
+    stressed = *found;
   }
-  const auto clamped = [&](double count) { return whole(std::clamp(count, 0.0, static_cast<double>(order.size()))); };
-  const double offset = std::fmax(request.offset, 0);
-  const size_t end = clamped(offset + std::fmin(request.limit, 1000));
-  std::ranges::partial_sort(order, order.begin() + static_cast<std::ptrdiff_t>(end));
-  std::vector<Patient> patients;
-  for (size_t i = clamped(offset); i < end; ++i) patients.push_back(list.describe(order[i].second));
-  return {order.size(), disagreeing, patients};
+  if (stressed == nullptr && !(request.missing + request.stress).empty())
+    refuse({Cause::invalid_request}, study.models[model].name, " has no scores under that stress.");
+  return {study, model, checked_output(study, request.output), tested, stressed};
+}
+
+PatientsAnswer Queries::patients(const PatientsRequest& request) const { return list_for(request).page(request); }
+
+Sheet Queries::patients_sheet(const PatientsRequest& request) const { return list_for(request).sheet(request); }
+
+void Queries::schedule_blackout(const std::string& input, Steps& steps) {
+  if (input.empty() || input == blacked_out_) return;
+  const Study& study = *run_->study;
+  if (!includes(study.input_columns(), input))
+    refuse({Cause::invalid_request}, "No model takes ", in_quotes(input), ".");
+  const auto keep = [this, &study, input](ScoresByModel scores) {
+    without_input_.assign(scores.size(), nullptr);
+    for (size_t model = 0; model < scores.size(); ++model) {
+      if (scores[model].empty() || are_withheld(scores[model])) continue;
+      without_input_[model] =
+          std::make_shared<Scored>(study.kind().rescored(*study.current.scored[model], std::move(scores[model])));
+    }
+    blacked_out_ = input;
+  };
+  const Pass pass{blacked_out(select_patients(study.current, all_rows(study.current.size())), {input}).variant, keep};
+  steps.stage("Scoring the patients", 1,
+              [this, &study, pass] { return score_passes(study.models, {pass}, run_->notices); });
 }
 
 std::vector<FlipperPath> Queries::paths(const ModelRequest& request) const {

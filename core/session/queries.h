@@ -3,6 +3,7 @@
 
 #include "analyses/alerts/alerts.h"
 #include "analyses/stress/stress.h"
+#include "session/patients.h"
 #include "session/run.h"
 
 namespace wardcheck {
@@ -12,62 +13,23 @@ struct ModelRequest {
   WARDCHECK_FIELDS(ModelRequest, model)
 };
 
-// One of the last three is given. With none, the threshold flags a tenth of the patients.
+// A threshold, a sensitivity or a flag rate is given. With none, the threshold flags a tenth of the patients.
 struct ThresholdRequest {
   double model = 0;
   double output = 0;
   double threshold = kMissing;
   double sensitivity = kMissing;
   double flag_rate = kMissing;
-  WARDCHECK_FIELDS(ThresholdRequest, model, output, threshold, sensitivity, flag_rate)
+  double volume = kMissing;  // a number of patients, to give the workload for
+  WARDCHECK_FIELDS(ThresholdRequest, model, output, threshold, sensitivity, flag_rate, volume)
 };
 
 struct ThresholdAnswer {
   OperatingPoint point;
   std::vector<OperatingPoint> at_equal_flag_rate;  // by model
   Omittable<Alerts> alerts;
-  WARDCHECK_FIELDS(ThresholdAnswer, point, at_equal_flag_rate, alerts)
-};
-
-WARDCHECK_ENUM(PatientOrder, id, score, blackout, jitter, disagreement)
-
-struct PatientsRequest {
-  double model = 0;
-  PatientOrder sort = PatientOrder::id;
-  bool ascending = false;
-  bool disagreeing = false;  // only the patients on whom the models disagree
-  double offset = 0;
-  double limit = 1000;
-  double output = kMissing;  // with several, every number is of this one; if none is given, of whichever is largest
-  WARDCHECK_FIELDS(PatientsRequest, model, sort, ascending, disagreeing, offset, limit, output)
-};
-
-struct PatientScore {
-  double score = 0;
-  std::string decision;
-  WARDCHECK_FIELDS(PatientScore, score, decision)
-};
-
-struct Patient {
-  size_t position = 0;
-  std::string id;
-  std::string outcome;
-  bool disagree = false;
-  std::vector<PatientScore> models;
-  double blackout = kMissing;
-  double jitter = kMissing;
-  double disagreement = 0;
-  bool blackout_flips = false;
-  Omittable<std::string> scored_at;
-  WARDCHECK_FIELDS(Patient, position, id, outcome, disagree, models, blackout, jitter, disagreement, blackout_flips,
-                   scored_at)
-};
-
-struct PatientsAnswer {
-  size_t total = 0;
-  size_t disagreeing = 0;
-  std::vector<Patient> patients;
-  WARDCHECK_FIELDS(PatientsAnswer, total, disagreeing, patients)
+  Omittable<Workload> for_volume;
+  WARDCHECK_FIELDS(ThresholdAnswer, point, at_equal_flag_rate, alerts, for_volume)
 };
 
 struct FlipperPath {
@@ -76,6 +38,11 @@ struct FlipperPath {
   bool flips = false;
   std::vector<Point> points;
   WARDCHECK_FIELDS(FlipperPath, from, to, flips, points)
+};
+
+struct InputRequest {
+  std::string input;
+  WARDCHECK_FIELDS(InputRequest, input)
 };
 
 struct SweepRequest {
@@ -91,6 +58,10 @@ class Queries {
 
   ThresholdAnswer threshold(const ThresholdRequest& request);
   [[nodiscard]] PatientsAnswer patients(const PatientsRequest& request) const;
+  // All that the request lists, whatever its offset and limit.
+  [[nodiscard]] Sheet patients_sheet(const PatientsRequest& request) const;
+  // Scores every patient without one input, so that the requests that follow can name it as `missing`.
+  void schedule_blackout(const std::string& input, Steps& steps);
   // Some of the flipper paths.
   [[nodiscard]] std::vector<FlipperPath> paths(const ModelRequest& request) const;
   // One patient's sweep, for each model.
@@ -98,9 +69,13 @@ class Queries {
 
  private:
   const Thresholds& thresholds(size_t model, size_t output);
+  [[nodiscard]] PatientList list_for(const PatientsRequest& request) const;
 
   Run* run_;
   std::map<std::pair<size_t, size_t>, Thresholds> sorted_;
+  // Only the last input that was asked for is kept. A model that cannot do without it has no scores.
+  std::string blacked_out_;
+  std::vector<SharedScored> without_input_;
 };
 
 }  // namespace wardcheck

@@ -20,8 +20,9 @@ void check_memory(const Draft& draft, size_t groups, const Cost& cost) {
   // Follow-up needs a second copy of the scores, in order of time.
   const double copies = draft.kind().may_be_censored ? 2 : 1;
   bytes += rows * outputs * copies * ((models * (30 + cost.bytes_per_score)) + 150);
-  const double series =
-      1 + outputs + cost.resampled_series + static_cast<double>(draft.intervals.include_slices ? groups : 0);
+  // Equity resamples a few of the metrics in every subgroup, whatever is asked.
+  const double per_group = draft.intervals.include_slices ? 1.25 : 0.25;
+  const double series = 1 + outputs + cost.resampled_series + (per_group * static_cast<double>(groups));
   // With clusters, the two cohorts may also be resampled jointly.
   const double cohorts = draft.reference ? 2 + (draft.current.cluster_of.empty() ? 0 : 2) : 1;
   if (draft.intervals.enabled)

@@ -118,6 +118,18 @@ Commands study_commands() {
       command(
           "patients", +[](Session& session,
                           const PatientsRequest& request) { return session.results().queries.patients(request); }),
+      long_command(
+          "black_out",
+          +[](Session& session, const InputRequest& request, Nothing& /*answer*/) {
+            session.results().queries.schedule_blackout(request.input, session.steps);
+          }),
+      long_command(
+          "patient_list",
+          +[](Session& session, const PatientsRequest& request, Nothing& /*answer*/) {
+            session.steps.then("Listing the patients", 1, [&session, request] {
+              session.outbox.push_back(session.results().queries.patients_sheet(request));
+            });
+          }),
       command(
           "paths",
           +[](Session& session, const ModelRequest& request) { return session.results().queries.paths(request); }),

@@ -2,6 +2,7 @@
 
 #include "models/columns/columns.h"
 #include "models/scorers.h"
+#include "study/capacity.h"
 
 namespace wardcheck {
 namespace {
@@ -157,11 +158,21 @@ SettingTable EvaluationOptions::settings() {
   return {
       {"evaluation.threshold", "--threshold --flip-threshold <number>", &EvaluationOptions::threshold,
        "Decision threshold", "A patient at or above it is flagged. Default: 0.5; none for regression."},
+      {"evaluation.capacity", "--capacity <share>", &EvaluationOptions::capacity, "Or a capacity",
+       "The share of patients that can be acted on; 0.1 means 10%. Each model gets the threshold that fills it.",
+       kShare},
       {"evaluation.primary_metric", "--primary-metric <name>", &EvaluationOptions::primary_metric, "Primary metric",
        "What verdicts and rankings go by. Default: AUROC, or RMSE for regression."},
       {"evaluation.metrics", "--metric <name>", &EvaluationOptions::metrics, "Only these metrics",
        "Default: all that the task has."},
   };
+}
+
+void EvaluationOptions::check(const Settings& /*settings*/) const {
+  if (!threshold || !capacity) return;
+  refuse(
+      {Cause::invalid_setting, "evaluation.capacity", "", {{"evaluation.threshold", ""}, {"evaluation.capacity", ""}}},
+      "A capacity (--capacity) chooses the threshold (--threshold), so give only one of them.");
 }
 
 Recipe::Recipe(Workspace workspace, const Settings& given, bool needs_model)
@@ -238,6 +249,8 @@ Draft make_draft(Recipe recipe, Notices& notices) {
   }
   fit_models(draft, recipe, notices, problems);
   problems.raise_if_any();
+  draft.capacity = recipe.settings.get<EvaluationOptions>().capacity;
+  await_capacity(draft);
   return draft;
 }
 

@@ -7,10 +7,11 @@ namespace wardcheck {
 
 struct EvaluationOptions {
   std::optional<double> threshold;
+  std::optional<double> capacity;
   std::string primary_metric;
   Strings metrics;
-
   static SettingTable settings();
+  void check(const Settings& settings) const;
 };
 
 // All that makes a draft. It starts out as the settings say, and an adapter for another tool's files may then change

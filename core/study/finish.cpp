@@ -6,6 +6,7 @@
 #include "models/score_columns.h"
 #include "models/scoring.h"
 #include "outcomes/classes.h"
+#include "study/capacity.h"
 
 namespace wardcheck {
 namespace {
@@ -191,6 +192,7 @@ void schedule_finish(Draft draft, Steps& steps, Notices& notices,
       }
       cohort->watched = watched;
     }
+    fill_capacity(*study, notices);
     done(study);
   });
 }

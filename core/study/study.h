@@ -16,6 +16,7 @@ struct Setup {
   Metrics metrics;
   const Metric* primary = nullptr;
   std::optional<double> threshold;  // a model may have its own instead
+  std::optional<double> capacity;   // the share of patients to flag, in place of a threshold
   IntervalOptions intervals;
   SubgroupOptions subgroups;
 

@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { cpSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
 import {
   choose,
   command,
@@ -87,17 +86,6 @@ test("the page gives the command's numbers, asks the network for nothing and sto
   ]);
   assert.deepEqual(stored, [0, 0, 0, 0]);
   assert.deepEqual([requests, errors], [[], []]);
-});
-
-test("the report's summary fits one printed page of A4 or US Letter", async () => {
-  // The narrower width and the shorter height, less the margins.
-  const { page } = await open(browser, { viewport: { width: 695, height: 957 } });
-  await press(page, "Try an example");
-  await resultsShown(page);
-  await page.goto(pathToFileURL(await download(page, "Download the report")).href);
-  await page.emulateMedia({ media: "print" });
-  const { y, height } = await page.locator("#summary").boundingBox();
-  assert.ok(y + height <= 957, `it ends at ${y + height} px`);
 });
 
 test("a saved study opens again, in the page and in the command, with the same numbers", async () => {

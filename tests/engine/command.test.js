@@ -14,7 +14,7 @@ const numbersOf = ({ models, comparisons, exclusions, inputs }) => ({ models, co
 const readParquet = (path) => parquetReadObjects({ file: new Uint8Array(readFileSync(path)).buffer });
 
 describe("a study", { concurrency: 2 }, () => {
-  test("prints a summary, gives notices on standard error, and writes five files", async () => {
+  test("prints a summary, gives notices on standard error, and writes six files", async () => {
     const place = workplace({ "scores.csv": `${SCORES}f,,0.5\n` });
     const { stdout, stderr } = await place.wardcheck(0, "evaluate scores.csv --exclude-incomplete");
     assert.match(stdout, /^AUROC \(higher is better\) +0\.833/m);
@@ -25,6 +25,7 @@ describe("a study", { concurrency: 2 }, () => {
       "evaluation.json",
       "evaluation.md",
       "evaluation.yaml",
+      "evaluation_brief.html",
       "evaluation_receipt.json",
     ]);
     assertNear(place.json(REPORT).models[0].metrics.auroc.estimate, 5 / 6, 1e-15);

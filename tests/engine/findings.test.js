@@ -76,7 +76,34 @@ function monthly({ n = 400, change = () => ({}), until = "2024-02-29", last = "2
 }
 
 const AUTO = { update: { method: "auto" } };
+/** Two sites of the same patients, of whom the south's have their log odds moved by `shift`, in truth and in score. */
+const twoSites = (n, shift) => [
+  [
+    ...site("north", expit, n + 2),
+    ...patients(
+      n,
+      (x) => expit(x + shift),
+      ({ x }) => ({ site: "south", prediction: expit(x + shift) }),
+    ),
+  ],
+  { ...BY_SITE, ...at(0.5) },
+];
+
+/** The counts are of true positives, false positives, false negatives and true negatives. */
+const decided = (name, counts) =>
+  counts.flatMap((n, cell) =>
+    Array(n).fill({ site: name, target: 1 - (cell % 2), prediction: cell < 2 ? 0.95 : 0.05 }),
+  );
+
 const STUDIES = {
+  likeSites: twoSites(6000, 0),
+  smallLikeSites: twoSites(100, 0),
+  sickerSouth: twoSites(6000, 1.5),
+  // Each site has a sensitivity of 90% and a specificity of 98%, and only their event rates differ.
+  onlyFlagRateBeyondBand: [
+    [...decided("north", [1800, 40, 200, 1960]), ...decided("south", [270, 54, 30, 2646])],
+    { ...BY_SITE, ...at(0.5, { equity_band: 1 }) },
+  ],
   keptAsItIs: [cohort(), AUTO],
   updated: [cohort(lower), { ...AUTO, ...at(0.3) }],
   updatedOnFew: [patients(200, halved), AUTO],
@@ -181,6 +208,10 @@ const STUDIES = {
 
 // The study that raises it, the near miss, and the finding's question, tone, subject and detail.
 const CASES = {
+  groups_similar: ["likeSites", "smallLikeSites", "equity", "good", "site", "south"],
+  groups_unclear: ["smallLikeSites", "likeSites", "equity", "unsure", "site", "south"],
+  groups_differ: ["sickerSouth", "likeSites", "equity", "bad", "site", "south"],
+  groups_flagged_unlike: ["onlyFlagRateBeyondBand", "sickerSouth", "equity", "plain", "site", "south"],
   gate_pass: ["calibrated", "useless", "trust", "good"],
   gate_fail: ["useless", "calibrated", "trust", "bad"],
   gate_investigate: ["noEvents", "useless", "trust", "bad"],

@@ -110,6 +110,22 @@ const smoking = (label) =>
   );
 
 const CASES = {
+  threshold_from_capacity: [
+    /at most 25% of this cohort/,
+    (on) => given({ evaluation: { capacity: onlyIf(on, 0.25) } }),
+  ],
+  capacity_unfilled: [
+    /flags 0% where the capacity is 25%/,
+    (on) => changed(({ x }) => (on ? { prediction: x > 0 ? 0.8 : 0.2 } : {}), { evaluation: { capacity: 0.25 } }),
+  ],
+  reference_group_unused: [
+    /was not used/,
+    (on) =>
+      changed(split, {
+        input: { slice_columns: "split" },
+        evaluation: { reference_groups: "split=test", threshold: onlyIf(!on, 0.3) },
+      }),
+  ],
   follow_up_ignored: [
     /seems to have follow-up in column "time", but "target" is taken as a yes or no/,
     (on) => run(followed(100), { input: onlyIf(!on, BY_TEN) }),

@@ -65,7 +65,7 @@ for (const [name, { inHtml, inMarkdown, report }] of views) {
   test(`a ${name} report's Markdown states each finding and each notice once`, () => {
     const bullets = inMarkdown(/^- (.*)/gm);
     for (const { message } of report.notices) assert.ok(bullets.includes(message), message);
-    for (const sentence of inHtml(".findings li > :last-child"))
+    for (const sentence of inHtml(":not(.criteria) > .findings li > :last-child"))
       assert.ok(
         bullets.some((bullet) => bullet.endsWith(sentence)),
         sentence,

@@ -59,22 +59,21 @@ test("of 45 wards the worst is drawn first, and the rest are counted", async () 
   assert.match(texts(".forest tbody th")[0], /^w54/);
 });
 
-test("eight models have eight colours, and the summary leaves out no model's first concern", async () => {
+test("eight models have eight colours, and the brief leaves out no model's first concern", async () => {
   const names = [..."abcdefgh"];
   const rows = patients(600, expit, ({ x }) =>
     Object.fromEntries(names.map((name, i) => [`m${name}`, expit(3 * x - 2 - i / 10)])),
   );
   const { document, texts } = await reportOn(rows, names.map((name) => `--prediction-column m${name}`).join(" "));
   assert.deepEqual(
-    texts("#summary .whose").slice(0, 8),
+    texts("#brief .whose").slice(0, 8),
     names.map((name) => `m${name}`),
   );
   assert.equal(
-    new Set([...document.querySelectorAll("#summary .whose .swatch")].map((swatch) => swatch.getAttribute("style")))
-      .size,
+    new Set([...document.querySelectorAll("#brief .whose .swatch")].map((swatch) => swatch.getAttribute("style"))).size,
     8,
   );
-  assert.match(texts("#summary .more")[0], /more findings, including \d+ concern/);
+  assert.match(texts("#brief .footnote").join(" "), /more findings on this, including \d+ concern/);
 });
 
 test("a drift table uses the file's column names, and a change in a share is in points", async () => {

@@ -7,6 +7,7 @@ const FAMILIES = {
   "drift in subgroups": ({ code }) => /^(hidden_)?group_/.test(code),
   drift: ({ question }) => question === "changed",
   inputs: ({ question }) => question === "holds",
+  equity: ({ question }) => question === "equity",
   calibration: () => true,
 };
 const familyOf = (finding) => Object.keys(FAMILIES).find((name) => FAMILIES[name](finding));
@@ -34,15 +35,36 @@ const FOUND = [0.8, 1];
 export const DESIGNS = {
   "1,200 patients in 40 overlapping subgroups, against a like reference": {
     study: (draws) => [cohort(draws, 1200, 10, 4), { ...sliced(10), ...against(cohort(draws, 1200, 10, 4)) }],
-    bounds: { calibration: FAMILY, subgroups: FAMILY, drift: FAMILY, "drift in subgroups": FAMILY, any: ANY },
+    bounds: {
+      calibration: FAMILY,
+      subgroups: FAMILY,
+      drift: FAMILY,
+      "drift in subgroups": FAMILY,
+      equity: FAMILY,
+      any: ANY,
+    },
   },
   "4,000 patients on 40 wards, against a like reference": {
     study: (draws) => [cohort(draws, 4000, 1, 40), { ...sliced(1), ...against(cohort(draws, 4000, 1, 40)) }],
-    bounds: { calibration: FAMILY, subgroups: FAMILY, drift: FAMILY, "drift in subgroups": FAMILY, any: ANY },
+    bounds: {
+      calibration: FAMILY,
+      subgroups: FAMILY,
+      drift: FAMILY,
+      "drift in subgroups": FAMILY,
+      equity: FAMILY,
+      any: ANY,
+    },
   },
   "150 patients in 2 subgroups, against a like reference": {
     study: (draws) => [cohort(draws, 150, 1, 2), { ...sliced(1), ...against(cohort(draws, 150, 1, 2)) }],
-    bounds: { calibration: FAMILY, subgroups: FAMILY, drift: FAMILY, "drift in subgroups": FAMILY, any: ANY },
+    bounds: {
+      calibration: FAMILY,
+      subgroups: FAMILY,
+      drift: FAMILY,
+      "drift in subgroups": FAMILY,
+      equity: FAMILY,
+      any: ANY,
+    },
   },
   "600 patients, and a model with 12 inputs that say nothing": {
     study: (draws) => [

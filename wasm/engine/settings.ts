@@ -61,7 +61,7 @@ export function withOneThreshold(study: StudySettings, threshold: number): Study
   const own = ["model_defaults", ...(study.models ?? []).map((_, i) => `models.${i}`)].map(
     (model) => `${model}.threshold`,
   );
-  const cleared = [...own, "evaluation.column_thresholds"]
+  const cleared = [...own, "evaluation.column_thresholds", "evaluation.capacity"]
     .filter((path) => settingAt(study, path) !== undefined)
     .reduce((changed, path) => withSetting(changed, path, undefined), study);
   return withSetting(cleared, "evaluation.threshold", threshold);

@@ -50,6 +50,8 @@ export class Study {
   readonly #files: Files;
   readonly #loader: Loader;
   #previous: Promise<unknown> = Promise.resolve();
+  /** A run has one receipt, so that the hash on its brief is that of the file. */
+  #receiptId = "";
 
   private constructor(core: Core, platform: Platform, files: Files, options: LoaderOptions) {
     this.#core = core;
@@ -196,6 +198,7 @@ export class Study {
       this.#core.ask("forget_results");
       const study = await this.#loader.load(settings, work.part(0, READING_SHARE));
       await this.#perform("run", { study }, work.part(READING_SHARE, 1 - READING_SHARE));
+      this.#receiptId = crypto.randomUUID();
       this.#core.ask("stamp", { version, now: new Date().toISOString() });
       return this.#core.ask("report");
     });
@@ -218,13 +221,31 @@ export class Study {
     return this.#inTurn(options, (work) => this.#perform("sweep", { position, feature, output }, work));
   }
 
+  /** A page of the last run's patients. If the request names an input as `missing`, they are first scored without it. */
+  patients(request: Queries["patients"]["request"], options: WorkOptions = {}): Promise<Queries["patients"]["answer"]> {
+    return this.#inTurn(options, async (work) => {
+      await this.#perform("black_out", { input: request.missing }, work);
+      return this.#core.ask("patients", request);
+    });
+  }
+
+  /** Every page of that list, as CSV. */
+  patientList(request: Queries["patients"]["request"], options: WorkOptions = {}): Promise<Blob> {
+    return this.#inTurn(options, async (work) => {
+      const writer = new CsvWriter();
+      await this.#perform("black_out", { input: request.missing }, work);
+      await this.#perform("patient_list", request, work, writer);
+      return writer.finish().get("patients") as Blob;
+    });
+  }
+
   /** A file about the last run. */
   export(kind: ExportKind, options: WorkOptions = {}): Promise<Blob> {
     return this.#inTurn(options, async (work) => {
       const json = (text: string): Blob => new Blob([text], { type: "application/json" });
       if (kind === "report") return json(`${this.#core.ask("report_text")}\n`);
       if (kind === "receipt")
-        return json(await seal(this.#core, this.#core.ask("local_receipt", { id: crypto.randomUUID() })));
+        return json(await seal(this.#core, this.#core.ask("local_receipt", { id: this.#receiptId })));
       const writer = kind === "predictions.csv" ? new CsvWriter() : new ParquetFiles();
       await this.#perform("predictions", {}, work, writer);
       return writer.finish().get("predictions") as Blob;

@@ -4,7 +4,7 @@ import { parseHTML } from "linkedom";
 import { type ExportKind, type OpenStudy, Refusal, type Report, type StudySettings } from "../../wasm/engine/node.ts";
 import { mapPaths, studyYaml } from "../../wasm/engine/settings.ts";
 import { mayBeUpdated, UPDATE_BY_COMMAND } from "../report/analyses/update/offer.ts";
-import { reportHtml } from "../report/html.tsx";
+import { briefHtml, hashOf, reportHtml } from "../report/html.tsx";
 import { publicMarkdown, reportMarkdown } from "../report/markdown.ts";
 import { releaseThroughLedger } from "./ledger.ts";
 import { identity, inputsOf, realFolder, refuseToOverwrite } from "./output.ts";
@@ -45,7 +45,7 @@ export function exitCodeOf(report: Report): number {
 
 interface Places {
   ledger: string;
-  report: Record<"json" | "html" | "markdown" | "receipt" | "study", string>;
+  report: Record<"json" | "html" | "brief" | "markdown" | "receipt" | "study", string>;
   release: Record<"markdown" | "json", string>;
 }
 
@@ -59,6 +59,7 @@ function placesFor({
     report: {
       json: at("evaluation.json"),
       html: at("evaluation.html"),
+      brief: at("evaluation_brief.html"),
       markdown: at("evaluation.md"),
       receipt: at("evaluation_receipt.json"),
       study: at("evaluation.yaml"),
@@ -133,9 +134,12 @@ export async function writeReport(
     const text = await (await study.export("report")).text();
     const report: Report = JSON.parse(text);
     await files.write(local.json, text);
-    await files.write(local.html, reportHtml(report, drawingDocument()));
-    await files.write(local.markdown, reportMarkdown(report));
-    await files.write(local.receipt, await study.export("receipt"));
+    const ownReceipt = await (await study.export("receipt")).text();
+    const hash = hashOf(ownReceipt);
+    await files.write(local.html, reportHtml(report, hash, drawingDocument()));
+    await files.write(local.brief, briefHtml(report, hash, drawingDocument()));
+    await files.write(local.markdown, reportMarkdown(report, hash));
+    await files.write(local.receipt, ownReceipt);
     if (!isItsOwnStudy)
       await files.write(local.study, await studyFile(await study.complete(settings), folder, local.study));
     for (const [path, content] of others) await files.write(path, content);
@@ -162,6 +166,7 @@ export async function runAndWrite(
   say(summaryOf(report));
   const places = placesFor(destinations);
   say(`\nThe report is ${places.report.html}`);
+  say(`The two-page brief is ${places.report.brief}`);
   if (report.release?.decision === "allow") say(`The file to share is ${places.release.json}`);
   if (report.models.some(({ update }) => update?.handover))
     say(`Each updated model is beside it, with ".updated" in its name.`);

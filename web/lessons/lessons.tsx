@@ -99,6 +99,13 @@ function Neighbour({ id, rel }: { id: LessonId | undefined; rel: "prev" | "next"
 
 function LessonPage({ study, id }: { study: OpenStudy; id: LessonId }): JSX.Element {
   const lesson: Lesson<LessonId> = LESSONS[id] as Lesson<LessonId>;
+  useEffect(() => {
+    const before = document.title;
+    document.title = `${lesson.title} · Wardcheck`;
+    return () => {
+      document.title = before;
+    };
+  }, [lesson]);
   const [choices, setChoices] = useState<Choices>({});
   const { asked, result, failure } = useAnswer(study, id, choices) ?? {};
   const controls = result?.controls ?? [];

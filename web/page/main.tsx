@@ -1,10 +1,12 @@
 import { type ComponentChildren, options, render } from "preact";
+import briefStyles from "../report/brief.css";
 import { visible } from "../report/format.ts";
 import reportStyles from "../report/report.css";
 import { App } from "./app.tsx";
 import { Desk } from "./check/desk.ts";
 import editorStyles from "./formula/editor.css";
 import pageStyles from "./page.css";
+import glanceStyles from "./results/glance.css";
 import { bakedStudy, keepForOffline, startEngine } from "./this-page.ts";
 
 function spelt(children: ComponentChildren): ComponentChildren {
@@ -22,7 +24,7 @@ history.scrollRestoration = "manual";
 const desk = new Desk(startEngine(), bakedStudy());
 render(
   <>
-    <style>{reportStyles + pageStyles + editorStyles}</style>
+    <style>{reportStyles + briefStyles + pageStyles + editorStyles + glanceStyles}</style>
     <App desk={desk} />
   </>,
   document.getElementById("app") as HTMLElement,

@@ -118,6 +118,9 @@ const STATUSES: ByName<string> = {
   thresholds_differ: "the thresholds differ",
   no_variation: "every resample gave the same value",
   disabled: "intervals are off",
+  zero_in_reference: "it is 0 in the reference group",
+  too_few_counts: "too few to give an interval",
+  not_measured: "this study does not measure it",
   new_slice: "new since the reference",
   missing_slice: "only in the reference",
 };

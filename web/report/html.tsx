@@ -1,15 +1,19 @@
 // The downloaded report is one HTML file, which holds no script and no patient's row.
 
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { renderToString } from "preact-render-to-string";
 import type { Aggregate, Report } from "../../wasm/engine/types.ts";
+import type { Block } from "./blocks.ts";
+import briefStyles from "./brief.css";
 import { visible } from "./format.ts";
 import { Blocks } from "./parts/blocks.tsx";
 import { DrawingDocument } from "./parts/chart.tsx";
+import { OnPaper } from "./parts/table.tsx";
 import styles from "./report.css";
-import { sectionsOf } from "./sections/index.ts";
+import { briefOf } from "./sections/brief.ts";
+import { wholeReport } from "./sections/index.ts";
 import { isTrend, Pooled } from "./sections/pooled.tsx";
-import { cohortLine, LOCAL_ONLY, titleOf } from "./wording.ts";
+import { LOCAL_ONLY, titleOf } from "./wording.ts";
 
 function page(title: string, document: Document, body: ComponentChildren): string {
   const html = (
@@ -19,12 +23,14 @@ function page(title: string, document: Document, body: ComponentChildren): strin
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />
         <title>{title}</title>
-        <style dangerouslySetInnerHTML={{ __html: styles }} />
+        <style dangerouslySetInnerHTML={{ __html: styles + briefStyles }} />
       </head>
       <body>
         <main class="report">
           <h1>{title}</h1>
-          <DrawingDocument.Provider value={document}>{body}</DrawingDocument.Provider>
+          <DrawingDocument.Provider value={document}>
+            <OnPaper.Provider value={true}>{body}</OnPaper.Provider>
+          </DrawingDocument.Provider>
         </main>
       </body>
     </html>
@@ -32,18 +38,43 @@ function page(title: string, document: Document, body: ComponentChildren): strin
   return `<!doctype html>\n${visible(renderToString(html))}\n`;
 }
 
-export function reportHtml(report: Report, document: Document): string {
-  const sections = sectionsOf(report);
+function Dateline({ report }: { report: Report }): JSX.Element {
+  return (
+    <p class="footnote dateline">
+      {report.created_at.slice(0, 10)}. {LOCAL_ONLY}
+    </p>
+  );
+}
+
+function SectionView({
+  id,
+  title,
+  blocks,
+  report,
+}: {
+  id: string;
+  title: string;
+  blocks: Block[];
+  report: Report;
+}): JSX.Element {
+  return (
+    <section id={id} aria-labelledby={`${id}-title`}>
+      <h2 id={`${id}-title`}>{title}</h2>
+      <Blocks blocks={blocks} report={report} />
+    </section>
+  );
+}
+
+/** Reads the hash that a brief quotes from the text of its run's receipt. */
+export const hashOf = (receipt: string): string => JSON.parse(receipt).integrity.payload_sha256;
+
+export function reportHtml(report: Report, receipt: string, document: Document): string {
+  const sections = wholeReport(report, receipt);
   return page(
     titleOf(report),
     document,
     <>
-      <p class="lede">
-        {cohortLine(report)}.{" "}
-        <small>
-          {report.created_at.slice(0, 10)}. {LOCAL_ONLY}
-        </small>
-      </p>
+      <Dateline report={report} />
       <nav class="contents" aria-label="Contents">
         {sections.map(({ id, title }) => (
           <a key={id} href={`#${id}`}>
@@ -51,12 +82,21 @@ export function reportHtml(report: Report, document: Document): string {
           </a>
         ))}
       </nav>
-      {sections.map(({ id, title, blocks }) => (
-        <section key={id} id={id} aria-labelledby={`${id}-title`}>
-          <h2 id={`${id}-title`}>{title}</h2>
-          <Blocks blocks={blocks(report)} report={report} />
-        </section>
+      {sections.map((section) => (
+        <SectionView key={section.id} {...section} report={report} />
       ))}
+    </>,
+  );
+}
+
+export function briefHtml(report: Report, receipt: string, document: Document): string {
+  const brief = briefOf(receipt);
+  return page(
+    titleOf(report),
+    document,
+    <>
+      <Dateline report={report} />
+      <SectionView {...brief} blocks={brief.blocks(report)} report={report} />
     </>,
   );
 }

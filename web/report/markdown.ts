@@ -1,12 +1,12 @@
-import type { Finding, Notice, PublicReceipt, Report } from "../../wasm/engine/types.ts";
+import type { PublicReceipt, Report } from "../../wasm/engine/types.ts";
 import type { Block } from "./blocks.ts";
 import { namedSentence } from "./findings.ts";
 import { visible } from "./format.ts";
 import { directionOf, type Term } from "./glossary.ts";
 import { type Cell, type Grid, rich } from "./grids/grid.ts";
 import { NOT_PROVED, publicGrids } from "./grids/public.ts";
-import { sectionsOf } from "./sections/index.ts";
-import { cohortLine, LOCAL_ONLY, titleOf } from "./wording.ts";
+import { wholeReport } from "./sections/index.ts";
+import { LOCAL_ONLY, titleOf } from "./wording.ts";
 
 const ENTITIES: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;" };
 
@@ -44,12 +44,7 @@ const document = (blocks: string[]): string => `${blocks.filter(Boolean).join("\
 const definition = ({ name, label, meaning, caveat }: Term): string =>
   `${label} (${directionOf(name)}): ${meaning} ${caveat}`.trim();
 
-export function reportMarkdown(report: Report): string {
-  // Markdown is read from top to bottom, so the later sections skip what the summary has said.
-  const said = new Set<Finding | Notice>();
-  const unsaid = <T extends Finding | Notice>(items: T[]): T[] =>
-    items.filter((one) => !said.has(one) && said.add(one));
-  const findings = (all: Finding[]): string => bullets(unsaid(all).map((one) => namedSentence(one, report)));
+export function reportMarkdown(report: Report, receipt: string): string {
   const writeAll = (blocks: Block[], depth: number): string[] => blocks.flatMap((block) => write(block, depth));
 
   function write(block: Block, depth: number): string[] {
@@ -62,17 +57,15 @@ export function reportMarkdown(report: Report): string {
         // Unlike a fence, an indent cannot be ended by anything in the text.
         return [visible(block.text).replace(/^/gm, "    ")];
       case "findings":
-        return [findings(block.findings)];
-      case "answer":
-        return headed(depth, block.title, [
-          findings(block.findings),
-          block.more ? `${block.more.text}.` : "",
-          ...writeAll(block.blocks, depth),
-        ]);
-      case "notices": {
-        const notices = block.bearsRepeating ? block.notices : unsaid(block.notices);
-        return headed(depth, block.title, [bullets(notices.map(({ message }) => message))]);
-      }
+        return [bullets(block.findings.map((one) => namedSentence(one, report)))];
+      case "marked":
+        return block.lines.map(({ text }) => asText(text));
+      case "glance":
+        return block.rows.flatMap(({ question, behind }) => headed(depth, question, writeAll(behind, depth + 1)));
+      case "blanks":
+        return block.labels.map((label) => `${label}:`);
+      case "notices":
+        return headed(depth, block.title, [bullets(block.notices.map(({ message }) => message))]);
       case "definitions":
         return [bullets(block.terms.map(definition))];
       case "table":
@@ -90,8 +83,8 @@ export function reportMarkdown(report: Report): string {
 
   return document([
     `# ${asText(titleOf(report))}`,
-    `${asText(cohortLine(report))}. ${LOCAL_ONLY}`,
-    ...sectionsOf(report).flatMap(({ title, blocks }) => headed(2, title, writeAll(blocks(report), 3))),
+    LOCAL_ONLY,
+    ...wholeReport(report, receipt).flatMap(({ title, blocks }) => headed(2, title, writeAll(blocks, 3))),
   ]);
 }
 

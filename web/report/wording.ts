@@ -121,14 +121,17 @@ const ROUTINE = new Set<NoticeCode>([
   "category_respelt",
   "highest_is_no_risk",
   "held_in_range",
+  "threshold_from_capacity",
 ]);
 
 /** The sentence about alerts repeats these, so other warnings come first. */
-export const isRepeated = ({ code }: Notice): boolean =>
-  code === "events_without_stay" || code === "events_before_scores";
+const isRepeated = ({ code }: Notice): boolean => code === "events_without_stay" || code === "events_before_scores";
 
 /** A warning says that a result could be wrong. Other notices only record what was done. */
 export const isWarning = ({ code }: Notice): boolean => !ROUTINE.has(code);
+
+export const warningsOf = ({ notices }: Report): Notice[] =>
+  notices.filter(isWarning).toSorted((a, b) => Number(isRepeated(a)) - Number(isRepeated(b)));
 
 export function cohortLine(report: Report): string {
   const { cohort, task } = report;
@@ -147,5 +150,8 @@ export const titleOf = ({ study, models }: Report): string =>
 
 export const levelOf = ({ study }: Report): string => `${brief(100 * (study.uncertainty?.confidence_level ?? 0.95))}%`;
 
-export const NOT_SHOWN =
+const NOT_SHOWN =
   "These numbers describe this cohort and the stresses that were declared. They do not show how a model does at another site or time, that its outcome was recorded fairly, or that using it helps patients.";
+
+export const limitsWords = (report: Report): string =>
+  [OUTCOME_VIEWS[report.task].assumption, NOT_SHOWN].filter(Boolean).join(" ");

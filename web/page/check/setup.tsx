@@ -10,6 +10,7 @@ import { Notices } from "../../report/parts/findings.tsx";
 import { isWarning } from "../../report/wording.ts";
 import { Dialog } from "../dialogs.tsx";
 import { useStore } from "../parts/hooks.ts";
+import { Criteria } from "./criteria.tsx";
 import type { Desk } from "./desk.ts";
 import { FileList } from "./file-list.tsx";
 import { ASKED_WITH_FOLLOW_UP, FOLLOW_UP, FollowUp, hasFollowUp } from "./follow-up.tsx";
@@ -45,6 +46,7 @@ const ASKED = [
 const DRIFT = ["diagnostics.numeric_metadata", "diagnostics.categorical_metadata", "diagnostics.independent_cohorts"];
 const AUDIT = ["input.split_column", "privacy.max_risk"];
 const SUBGROUPS = ["input.slice_groups", "input.min_slice_size", "input.metadata_columns"];
+const DECIDING = ["capacity", "threshold_table", "reference_groups", "equity_band"].map((key) => `evaluation.${key}`);
 const SET_BY_FILES = [
   "input.path",
   "input.compare_path",
@@ -68,6 +70,7 @@ const PLACED = [
   ...DRIFT,
   ...AUDIT,
   ...SUBGROUPS,
+  ...DECIDING,
   ...SET_BY_FILES,
   "input.derive",
   "uncertainty.method",
@@ -233,6 +236,8 @@ function Questions({ desk }: { desk: Desk }): JSX.Element {
         </>
       )}
       <Folded desk={desk} title="Title and description" paths={restOf("project", "about")} />
+      <Criteria desk={desk} />
+      <Folded desk={desk} title="Capacity, other thresholds and equity" paths={DECIDING} />
       <Folded desk={desk} title="Metrics and comparisons" paths={restOf("evaluation")} />
       <Folded desk={desk} title="Update a miscalibrated model" paths={restOf("update")} />
       <Folded desk={desk} title="Subgroups and the cohort table" paths={SUBGROUPS} />
@@ -242,7 +247,7 @@ function Questions({ desk }: { desk: Desk }): JSX.Element {
       {monitors && <Folded desk={desk} title="What raises an alarm" paths={restOf("monitor")} />}
       <Folded desk={desk} title="Settings for all models" paths={SHARED_BY_MODELS} />
       <Folded desk={desk} title="Membership audit" paths={AUDIT} />
-      <Folded desk={desk} title="Quality gate" paths={["quality_gate"]} />
+
       {desk.state.problems.some(({ setting }) => setting.startsWith("privacy")) && (
         <Folded desk={desk} title="Sharing" paths={restOf("privacy")} />
       )}

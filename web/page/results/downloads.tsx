@@ -3,7 +3,7 @@ import { outcomes } from "../../../build/generated/catalogue.ts";
 import { baseName } from "../../../wasm/engine/files.ts";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
 import type { Report } from "../../../wasm/engine/types.ts";
-import { reportHtml } from "../../report/html.tsx";
+import { briefHtml, hashOf, reportHtml } from "../../report/html.tsx";
 import { reportMarkdown } from "../../report/markdown.ts";
 import { Part } from "../../report/parts/findings.tsx";
 import type { Desk } from "../check/desk.ts";
@@ -16,15 +16,17 @@ async function currentReport(study: OpenStudy): Promise<Report> {
   return JSON.parse(await (await study.export("report")).text());
 }
 
-export function ReportDownload({ study }: { study: OpenStudy }): JSX.Element {
+export const receiptHash = async (study: OpenStudy): Promise<string> =>
+  hashOf(await (await study.export("receipt")).text());
+
+export function ReportDownloads({ study }: { study: OpenStudy }): JSX.Element {
+  const writtenBy = (write: typeof reportHtml) => async () =>
+    write(await currentReport(study), await receiptHash(study), document);
   return (
-    <Download
-      primary
-      label="Download the report"
-      name="evaluation.html"
-      holds="local"
-      make={async () => reportHtml(await currentReport(study), document)}
-    />
+    <>
+      <Download label="Two-page brief" name="evaluation_brief.html" holds="local" make={writtenBy(briefHtml)} />
+      <Download primary label="Download the report" name="evaluation.html" holds="local" make={writtenBy(reportHtml)} />
+    </>
   );
 }
 
@@ -43,7 +45,7 @@ export function Downloads({ desk, report }: { desk: Desk; report: Report }): JSX
             label="Report as Markdown"
             name="evaluation.md"
             holds="local"
-            make={async () => reportMarkdown(await currentReport(study))}
+            make={async () => reportMarkdown(await currentReport(study), await receiptHash(study))}
           />
           <Download label="Report as JSON" name="evaluation.json" holds="local" make={() => study.export("report")} />
           <Download label="Receipt" name="evaluation_receipt.json" holds="local" make={() => study.export("receipt")} />

@@ -4,15 +4,17 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { outcomes } from "../../../build/generated/catalogue.ts";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
-import type { Patient, PatientOrder, Report } from "../../../wasm/engine/types.ts";
+import type { Crossing, Patient, PatientOrder, Report } from "../../../wasm/engine/types.ts";
 import { SweepCharts } from "../../report/analyses/stress/charts.tsx";
 import { count, decimal, exact } from "../../report/format.ts";
 import { OUTCOME_VIEWS } from "../../report/outcomes/index.ts";
 import { Part } from "../../report/parts/findings.tsx";
 import { modelColour, Scroller, Swatch } from "../../report/parts/table.tsx";
 import { capitalised, stayOf } from "../../report/wording.ts";
+import { Download } from "../parts/download.tsx";
 import { useAnswer } from "../parts/hooks.ts";
 import { Problem } from "../parts/problem.tsx";
+import { CrossingPicker, type StressChoice, stressesOf } from "./patient-filters.tsx";
 import { namesOf, Picker } from "./picker.tsx";
 
 const PAGE = 15;
@@ -46,7 +48,7 @@ function OnePatient({ study, report, patient, output }: Shown & { patient: Patie
   );
 }
 
-function movesOf(report: Report, model: number): [Exclude<PatientOrder, "id" | "score">, string][] {
+function movesOf(report: Report, model: number): [Exclude<PatientOrder, "id" | "score" | "stress">, string][] {
   const ran = (name: string): boolean => (report.models[model]?.stress[name]?.status ?? "not_run") !== "not_run";
   const moves: [boolean, ReturnType<typeof movesOf>[number]][] = [
     [ran("resiliency"), ["blackout", `Move without ${report.stressed.feature || "the input"}`]],
@@ -78,12 +80,23 @@ export function Patients({ study, report }: Shown): JSX.Element {
     sort: (movesOf(report, 0)[0]?.[0] ?? "score") as PatientOrder,
     ascending: false,
     disagreeing: false,
+    search: "",
+    stress: 0,
+    crossing: "any" as Crossing,
     offset: 0,
   });
   const [chosen, setChosen] = useState<Patient>();
-  const { value, problem } = useAnswer(() => study.query("patients", { ...view, limit: PAGE }), [report, view]);
-  const change = (changed: Partial<typeof view>): void => setView({ ...view, offset: 0, ...changed });
-  const moves = movesOf(report, view.model);
+  const stresses = stressesOf(report, view.model);
+  const { name: stressName, stress, missing } = stresses[view.stress] as StressChoice;
+  const request = { ...view, stress, missing };
+  const { value, problem } = useAnswer(() => study.patients({ ...request, limit: PAGE }), [report, view]);
+  const change = (changed: Partial<typeof view>): void => {
+    // Another model may not have the same stresses.
+    const names = namesOf(stressesOf(report, changed.model ?? view.model));
+    const next = { ...view, offset: 0, stress: Math.max(0, names.indexOf(stressName)), ...changed };
+    setView(next.stress > 0 ? next : { ...next, crossing: "any", sort: next.sort === "stress" ? "score" : next.sort });
+  };
+  const moves = view.stress > 0 ? [] : movesOf(report, view.model);
   const canSweep = inputsOf(report).length > 0;
   const total = value?.total ?? 0;
 
@@ -116,6 +129,15 @@ export function Patients({ study, report }: Shown): JSX.Element {
           " To list those whose score moves most, choose an input to stress in the study."}
       </p>
       <div class="controls">
+        <label class="inline">
+          Find an ID
+          <input
+            type="search"
+            autocomplete="off"
+            value={view.search}
+            onInput={({ currentTarget }) => change({ search: currentTarget.value })}
+          />
+        </label>
         <Picker
           label="Label"
           names={outcomes[report.task].has_several_outputs ? report.labels : []}
@@ -128,6 +150,20 @@ export function Patients({ study, report }: Shown): JSX.Element {
           at={view.model}
           onPick={(model) => change({ model })}
         />
+        <Picker
+          label="Stress"
+          names={namesOf(stresses)}
+          at={view.stress}
+          onPick={(at) => change({ stress: at, sort: "stress", ascending: false })}
+        />
+        {view.stress > 0 && (
+          <CrossingPicker
+            report={report}
+            answer={value}
+            crossing={view.crossing}
+            onPick={(crossing) => change({ crossing })}
+          />
+        )}
         {report.models.length > 1 && (
           <label class="inline">
             <input
@@ -159,6 +195,7 @@ export function Patients({ study, report }: Shown): JSX.Element {
                   ),
                 )}
                 {moves.map(([sort, label]) => heading(sort, label))}
+                {view.stress > 0 && heading("stress", `${report.models[view.model]?.name}, with ${stressName}`)}
               </tr>
             </thead>
             <tbody>
@@ -175,11 +212,13 @@ export function Patients({ study, report }: Shown): JSX.Element {
                   </th>
                   {patient.scored_at && <td>{patient.scored_at}</td>}
                   <td>{patient.outcome}</td>
-                  {patient.models.map(({ score, decision }, i) => (
-                    <td key={i}>
-                      <small>{decision}</small> {decimal(score)}
-                    </td>
-                  ))}
+                  {[...patient.models, ...(view.stress > 0 && patient.stressed ? [patient.stressed] : [])].map(
+                    ({ score, decision }, i) => (
+                      <td key={i}>
+                        <small>{decision}</small> {decimal(score)}
+                      </td>
+                    ),
+                  )}
                   {moves.map(([sort]) => (
                     <td key={sort}>
                       {sort === "blackout" && patient.blackout_flips && <small class="tone-bad">decision flips</small>}{" "}
@@ -211,6 +250,13 @@ export function Patients({ study, report }: Shown): JSX.Element {
             ? `${count(view.offset + 1)} to ${count(Math.min(total, view.offset + PAGE))} of ${count(total)}`
             : "None"}
         </span>
+        <Download
+          label="Download this list"
+          name="patients.csv"
+          holds="patients"
+          disabled={total === 0}
+          make={() => study.patientList(request)}
+        />
       </div>
       {chosen && <OnePatient study={study} report={report} patient={chosen} output={view.output} />}
     </>

@@ -18,7 +18,7 @@ export function Picker({
       {label}
       <select value={at} onChange={({ currentTarget }) => onPick(Number(currentTarget.value))}>
         {names.map((name, i) => (
-          <option key={name} value={i}>
+          <option key={i} value={i}>
             {name}
           </option>
         ))}

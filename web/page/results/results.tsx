@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
+import type { OpenStudy } from "../../../wasm/engine/study.ts";
 import type { Report } from "../../../wasm/engine/types.ts";
 import type { Section } from "../../report/blocks.ts";
 import { reportHtml } from "../../report/html.tsx";
@@ -7,9 +8,10 @@ import { Blocks } from "../../report/parts/blocks.tsx";
 import { sectionsOf } from "../../report/sections/index.ts";
 import { cohortLine, titleOf } from "../../report/wording.ts";
 import type { Desk, Run } from "../check/desk.ts";
+import { useAnswer } from "../parts/hooks.ts";
 import { Share } from "../share/share.tsx";
 import { AnySeries } from "./any-series.tsx";
-import { Downloads, ReportDownload } from "./downloads.tsx";
+import { Downloads, ReportDownloads, receiptHash } from "./downloads.tsx";
 import { FlipperPaths } from "./flipper-paths.tsx";
 import { Patients } from "./patients.tsx";
 import { ThresholdExplorer } from "./threshold-explorer.tsx";
@@ -43,25 +45,27 @@ function TabView({ desk, run: { report }, tab }: { desk: Desk; run: Run; tab: st
 }
 
 /** Makes the browser print the whole report, and not just the tab that is open. */
-function useWholeReportInPrint(report: Report): void {
+function useWholeReportInPrint(study: OpenStudy, report: Report, tab: string): void {
+  // Printing cannot wait for the hash, and sharing changes it, so it is asked for again with every tab.
+  const { value: hash = "not yet known" } = useAnswer(() => receiptHash(study), [report, tab]);
   useEffect(() => {
     const sheet = Object.assign(document.createElement("div"), { className: "printed report" });
     const watching = new AbortController();
     const fill = (): void => {
-      const whole = new DOMParser().parseFromString(reportHtml(report, document), "text/html");
+      const whole = new DOMParser().parseFromString(reportHtml(report, hash, document), "text/html");
       sheet.replaceChildren(...(whole.querySelector("main")?.childNodes ?? []));
       document.getElementById("app")?.append(sheet);
     };
     addEventListener("beforeprint", fill, watching);
     addEventListener("afterprint", () => sheet.remove(), watching);
     return () => watching.abort();
-  }, [report]);
+  }, [report, hash]);
 }
 
 export function Results({ desk, run, tab }: { desk: Desk; run: Run; tab: string }): JSX.Element {
   const { report } = run;
   const tabs = tabsOf(report);
-  useWholeReportInPrint(report);
+  useWholeReportInPrint(desk.study, report, tab);
   return (
     <div class="results">
       <div class="heading">
@@ -73,7 +77,7 @@ export function Results({ desk, run, tab }: { desk: Desk; run: Run; tab: string 
           <a class="button" href="#check">
             Change the study
           </a>
-          <ReportDownload study={desk.study} />
+          <ReportDownloads study={desk.study} />
         </div>
       </div>
       <nav class="tabs" aria-label="Results">

@@ -1,7 +1,14 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { outcomes } from "../../../build/generated/catalogue.ts";
-import type { Alerts, ModelReport, OperatingPoint, Queries, Report } from "../../../wasm/engine/types.ts";
+import type {
+  Alerts,
+  ModelReport,
+  OperatingPoint,
+  Queries,
+  Report,
+  ThresholdAnswer,
+} from "../../../wasm/engine/types.ts";
 import { AlertCharts } from "../../report/analyses/alerts/charts.tsx";
 import { alertsOf, withThreshold } from "../../report/analyses/alerts/view.tsx";
 import { alertWords } from "../../report/analyses/alerts/words.ts";
@@ -49,9 +56,9 @@ function gridOf(report: Report, points: OperatingPoint[]): Grid {
   };
 }
 
-function Workload({ point, unit }: { point: OperatingPoint; unit: string }): JSX.Element {
+function Workload({ answer: { point, for_volume }, unit }: { answer: ThresholdAnswer; unit: string }): JSX.Element {
   const { tp, fp, fn, tn } = point.counts;
-  const { base, flagged, found, missed } = point.workload;
+  const { base, flagged, found, missed } = for_volume ?? point.workload;
   const parts = [
     ["found", "Flagged, with the event", tp],
     ["alarm", "Flagged, without it", fp],
@@ -109,11 +116,12 @@ export function ThresholdExplorer({
   const [model, setModel] = useState(0);
   const [output, setOutput] = useState(0);
   const [asked, setAsked] = useState<{ wanted: Wanted; typed: string }>();
+  const [volume, setVolume] = useState<number>();
   const { thresholds, threshold_is_default, probabilities, risk_curves } = report.models[model] as ModelReport;
   const wanted = asked?.wanted ?? { threshold: threshold_is_default ? undefined : (thresholds[output] ?? undefined) };
   const { value, problem } = useAnswer(
-    () => desk.study.query("threshold", { model, output, ...wanted }),
-    [report, model, output, asked],
+    () => desk.study.query("threshold", { model, output, volume, ...wanted }),
+    [report, model, output, asked, volume],
   );
   const scores = risk_curves[output]?.events;
   const [min, max] = probabilities || !scores ? [0, 1] : [scores.low, scores.high];
@@ -153,6 +161,19 @@ export function ThresholdExplorer({
         {box("Threshold", "threshold", 1)}
         {of === "scores" && box("or sensitivity, %", "sensitivity", 100)}
         {box(of === "alerts" ? `or ${unitOf(report)}s flagged, %` : "or flagged, %", "flag_rate", 100)}
+        {of === "scores" && (
+          <label class="inline">
+            Workload for this many {unitOf(report)}s
+            <input
+              type="number"
+              min={1}
+              max={1e9}
+              onInput={({ currentTarget: input }) =>
+                setVolume(input.value && input.validity.valid ? input.valueAsNumber : undefined)
+              }
+            />
+          </label>
+        )}
       </div>
       <input
         type="range"
@@ -165,7 +186,7 @@ export function ThresholdExplorer({
         }
       />
       <Problem message={problem} />
-      {value && of === "scores" && <Workload point={value.point} unit={unitOf(report)} />}
+      {value && of === "scores" && <Workload answer={value} unit={unitOf(report)} />}
       {value?.alerts && (
         <p class="reading" role={of === "alerts" ? "status" : undefined}>
           {alertWords(value.alerts)}

@@ -4,6 +4,7 @@ import { alerts } from "./alerts/view.tsx";
 import { audit } from "./audit/view.ts";
 import { comparison } from "./comparison/view.tsx";
 import { drift } from "./drift/view.tsx";
+import { equity } from "./equity/view.ts";
 import { monitor } from "./monitor/view.tsx";
 import { parity } from "./parity/view.ts";
 import { performance } from "./performance/view.tsx";
@@ -33,6 +34,7 @@ export const ANALYSES: Joined<Record<FindingCode, Sentence>> = joined([], {})
   .and(performance)
   .and(update)
   .and(alerts)
+  .and(equity)
   .and(stress)
   .and(comparison)
   .and(subgroups)

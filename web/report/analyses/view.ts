@@ -1,11 +1,12 @@
 import type { Finding, ModelReport, Question, Report } from "../../../wasm/engine/types.ts";
 import type { Block, Section } from "../blocks.ts";
 import type { Grid } from "../grids/grid.ts";
+import type { Topic } from "../topics.ts";
 
 export type Sentence = (finding: Finding, model: ModelReport, report: Report) => string;
 
 export interface FindingFacts {
-  /** The summary has room for only some findings. Those with no priority are ranked by their tone. */
+  /** The brief has room for only some findings. Those with no priority are ranked by their tone. */
   priority?: "leading" | "high" | "low";
   /** The sentence is about the cohort, or names its models itself, so no model's name goes before it. */
   standsAlone?: true;
@@ -15,6 +16,8 @@ export interface FindingFacts {
 export interface AnalysisView<Code extends string = never> {
   sentences: Record<Code, Sentence>;
   facts?: Partial<Record<Code, FindingFacts>>;
+  /** A finding belongs to the topic that names its code, or else to the first. */
+  topics?: Topic<Code>[];
   /** The section opens with the findings on the question that is its `id`, and its blocks follow them. */
   section?: Section & { id: Question; applies(report: Report): boolean };
   /** These follow the findings on a question, which may be another analysis's, and say what to do next. */

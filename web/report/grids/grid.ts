@@ -2,6 +2,7 @@
 import type { Estimate, Value } from "../../../wasm/engine/types.ts";
 import { NO_VALUE, word } from "../format.ts";
 import { directionOf, labelOf } from "../glossary.ts";
+import type { GaugeProps } from "../parts/gauge.tsx";
 
 export interface RichCell {
   text: string;
@@ -13,6 +14,10 @@ export interface RichCell {
   model?: number;
   muted?: boolean;
   tone?: string;
+  /** HTML draws this above the text. */
+  gauge?: GaugeProps;
+  /** A narrow screen keeps it in view while the rest of the row scrolls. */
+  isVerdict?: true;
 }
 
 export type Cell = string | RichCell;
@@ -61,4 +66,5 @@ export const verdictCell = (verdict: string): RichCell => ({
   text: verdict,
   tone: TONES[verdict],
   muted: verdict === "inconclusive",
+  isVerdict: true,
 });

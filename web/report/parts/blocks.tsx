@@ -2,7 +2,8 @@ import type { ComponentChildren, JSX } from "preact";
 import type { Report } from "../../../wasm/engine/types.ts";
 import type { Block, SlotName } from "../blocks.ts";
 import { Definitions } from "./definitions.tsx";
-import { Findings, Notices, Part } from "./findings.tsx";
+import { Findings, MarkedList, Notices, Part } from "./findings.tsx";
+import { Glance } from "./glance.tsx";
 import { Table } from "./table.tsx";
 
 interface Props {
@@ -21,20 +22,17 @@ function BlockView({ block, report, slots }: Props & { block: Block }): JSX.Elem
       return <pre class="code">{block.text}</pre>;
     case "findings":
       return <Findings report={report} findings={block.findings} />;
-    case "answer":
+    case "marked":
+      return <MarkedList lines={block.lines} />;
+    case "glance":
+      return <Glance rows={block.rows} report={report} draw={(blocks) => <Blocks {...{ blocks, report, slots }} />} />;
+    case "blanks":
       return (
-        <div class="answer">
-          <h3>{block.title}</h3>
-          <div>
-            <Findings report={report} findings={block.findings} />
-            {block.more && (
-              <a class="more" href={`#${block.more.section}`}>
-                {block.more.text}
-              </a>
-            )}
-            {inner}
-          </div>
-        </div>
+        <ul class="blanks">
+          {block.labels.map((label) => (
+            <li key={label}>{label}</li>
+          ))}
+        </ul>
       );
     case "notices":
       return <Notices title={block.title} notices={block.notices} />;

@@ -1,29 +1,40 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Finding, Notice, Report } from "../../../wasm/engine/types.ts";
+import type { Finding, Notice, Report, Tone } from "../../../wasm/engine/types.ts";
+import type { Marked } from "../blocks.ts";
 import { needsName, sentence } from "../findings.ts";
 import { withoutFlags } from "../format.ts";
 import { modelColour, Swatch } from "./table.tsx";
 
-const SIGNS: Record<Finding["tone"], [sign: string, meaning: string]> = {
+const SIGNS: Record<Tone, [sign: string, meaning: string]> = {
   good: ["✓", "Good"],
   bad: ["!", "Concern"],
   unsure: ["?", "Uncertain"],
   plain: ["•", "Note"],
 };
 
-function FindingList({ report, findings }: { report: Report; findings: Finding[] }): JSX.Element {
+export function Sign({ tone }: { tone: Tone }): JSX.Element {
+  return (
+    <span class={`sign tone-${tone}`} role="img" aria-label={SIGNS[tone][1]}>
+      {SIGNS[tone][0]}
+    </span>
+  );
+}
+
+export function MarkedList({ lines }: { lines: Marked[] }): JSX.Element {
   return (
     <ul class="findings">
-      {findings.map((finding, i) => (
+      {lines.map(({ tone, text }, i) => (
         <li key={i}>
-          <span class={`sign tone-${finding.tone}`} role="img" aria-label={SIGNS[finding.tone][1]}>
-            {SIGNS[finding.tone][0]}
-          </span>
-          <span>{sentence(finding, report)}</span>
+          <Sign tone={tone} />
+          <span>{text}</span>
         </li>
       ))}
     </ul>
   );
+}
+
+function FindingList({ report, findings }: { report: Report; findings: Finding[] }): JSX.Element {
+  return <MarkedList lines={findings.map((finding) => ({ tone: finding.tone, text: sentence(finding, report) }))} />;
 }
 
 /** Shows each model's findings side by side, and then those that belong to no single model. */

@@ -1,6 +1,12 @@
-import type { ComponentChildren, JSX } from "preact";
+import { type ComponentChildren, createContext, type JSX } from "preact";
+import { useContext } from "preact/hooks";
 import { DEFINITION_PREFIX } from "../glossary.ts";
 import { type Cell, type Grid, rich } from "../grids/grid.ts";
+import { wrapped } from "../grids/wrap.ts";
+import { Gauge } from "./gauge.tsx";
+
+/** This is true in a document that is meant to be printed. */
+export const OnPaper = createContext(false);
 
 /** Each model keeps its colour in every chart. */
 export const modelColour = (index: number): string => `var(--series-${index})`;
@@ -18,10 +24,11 @@ export function Term({ name, children }: { name: string; children: ComponentChil
 }
 
 export function CellContent({ cell }: { cell: Cell }): JSX.Element {
-  const { text, note, term, model, muted, tone } = rich(cell);
+  const { text, note, term, model, muted, tone, gauge } = rich(cell);
   return (
     <>
       <span class={muted ? "muted" : tone && `tone-${tone}`}>
+        {gauge && <Gauge {...gauge} />}
         {model !== undefined && <Swatch colour={modelColour(model)} />}
         {term ? <Term name={term}>{text}</Term> : text}
       </span>
@@ -45,40 +52,50 @@ export function Scroller({ label, children }: { label: string; children: Compone
   );
 }
 
-export function Table({ grid }: { grid: Grid }): JSX.Element | null {
-  const { caption, head, rows, footnote, wordy } = grid;
-  if (rows.length === 0) return null;
-  const shape = head.length > 4 ? "wide" : "narrow";
+function Stretch({ grid: { caption, head, rows }, position }: { grid: Grid; position: number }): JSX.Element {
   return (
-    <div class={`grid ${wordy ? "wordy" : shape}${rows.length > 16 ? " long" : ""}`}>
-      <Scroller label={caption}>
-        <table>
-          <caption>{caption}</caption>
-          <thead>
-            <tr>
-              {head.map((cell, i) => (
-                <th key={i} scope="col">
+    <Scroller label={position === 0 ? caption : `${caption}, part ${position + 1}`}>
+      <table>
+        {position === 0 && <caption>{caption}</caption>}
+        <thead>
+          <tr>
+            {head.map((cell, i) => (
+              <th key={i} scope="col">
+                <CellContent cell={cell} />
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(([heading = "", ...cells], row) => (
+            <tr key={row}>
+              <th scope="row">
+                <CellContent cell={heading} />
+              </th>
+              {cells.map((cell, i) => (
+                <td key={i} class={rich(cell).isVerdict && "verdict"}>
                   <CellContent cell={cell} />
-                </th>
+                </td>
               ))}
             </tr>
-          </thead>
-          <tbody>
-            {rows.map(([heading = "", ...cells], row) => (
-              <tr key={row}>
-                <th scope="row">
-                  <CellContent cell={heading} />
-                </th>
-                {cells.map((cell, i) => (
-                  <td key={i}>
-                    <CellContent cell={cell} />
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </Scroller>
+          ))}
+        </tbody>
+      </table>
+    </Scroller>
+  );
+}
+
+export function Table({ grid }: { grid: Grid }): JSX.Element | null {
+  const onPaper = useContext(OnPaper);
+  const { head, rows, footnote, wordy } = grid;
+  if (rows.length === 0) return null;
+  const stretches = onPaper ? wrapped(grid) : [grid];
+  const shape = head.length > 4 || stretches.length > 1 ? "wide" : "narrow";
+  return (
+    <div class={`grid ${wordy ? "wordy" : shape}${rows.length * stretches.length > 16 ? " long" : ""}`}>
+      {stretches.map((stretch, i) => (
+        <Stretch key={i} grid={stretch} position={i} />
+      ))}
       {footnote && <p class="footnote">{footnote}</p>}
     </div>
   );

@@ -2,6 +2,7 @@ import type { NoticeCode, Report } from "../../../wasm/engine/types.ts";
 import { ANALYSES, offersOn } from "../analyses/index.ts";
 import { type Block, type Section, when } from "../blocks.ts";
 import { findingsOn } from "../findings.ts";
+import { briefOf } from "./brief.ts";
 import { METHODS } from "./methods.ts";
 import { SUMMARY } from "./summary.ts";
 
@@ -20,8 +21,7 @@ function doubtsAbout(report: Report, { id }: Section): Block[] {
   });
 }
 
-/** Lists the sections that this report has something to say in. */
-export function sectionsOf(report: Report): Section[] {
+function detailsOf(report: Report): Section[] {
   const analyses = ANALYSES.views.flatMap(({ section }): Section[] => {
     if (!section?.applies(report)) return [];
     const findings = findingsOn(report, section.id);
@@ -37,5 +37,28 @@ export function sectionsOf(report: Report): Section[] {
       },
     ];
   });
-  return [SUMMARY, ...analyses, METHODS];
+  return [...analyses, METHODS];
+}
+
+/** Lists the page's sections: those that this report has something to say in. */
+export const sectionsOf = (report: Report): Section[] => [SUMMARY, ...detailsOf(report)];
+
+/** A download is read from top to bottom, so it begins with the brief and leaves out what that has said. */
+export function wholeReport(report: Report, receipt: string): { id: string; title: string; blocks: Block[] }[] {
+  const said = new Set<unknown>();
+  const isNew = (thing: unknown): boolean => !said.has(thing) && Boolean(said.add(thing));
+  const once = (block: Block): Block[] => {
+    if (block.kind === "findings") return [{ ...block, findings: block.findings.filter(isNew) }];
+    if (block.kind === "notices" && !block.bearsRepeating) return [{ ...block, notices: block.notices.filter(isNew) }];
+    if (block.kind === "marked") return [{ ...block, lines: block.lines.filter(({ text }) => isNew(text)) }];
+    if (block.kind === "paragraph" && block.label) return when(isNew(block.label + block.text), block);
+    if (block.kind === "slot") return when(block.name !== "offer to update" || isNew(block.name), block);
+    if (block.kind === "figures") return when(!block.isInBrief, block);
+    return ["blocks" in block ? { ...block, blocks: block.blocks.flatMap(once) } : block];
+  };
+  return [briefOf(receipt), ...detailsOf(report)].map(({ id, title, blocks }) => ({
+    id,
+    title,
+    blocks: blocks(report).flatMap(once),
+  }));
 }

@@ -1,7 +1,8 @@
 import { scorers } from "../../../build/generated/catalogue.ts";
 import type { Report } from "../../../wasm/engine/types.ts";
 import { ANALYSES } from "../analyses/index.ts";
-import { type Block, paragraph, part, type Section, tables, when } from "../blocks.ts";
+import { criteriaLines } from "../analyses/study/criteria.ts";
+import { type Block, layout, paragraph, part, type Section, tables, when } from "../blocks.ts";
 import { findingsOn } from "../findings.ts";
 import { count, listed, withoutFlags } from "../format.ts";
 import { type Term, term } from "../glossary.ts";
@@ -25,6 +26,7 @@ function termsOf({ models, task }: Report): Term[] {
     [
       model.metrics,
       ...Object.values(model.per_label ?? {}),
+      ...Object.values(model.equity ?? {}).map(({ reference_values }) => reference_values),
       ...(scorers[model.source].can_be_stressed ? [model.stress] : []),
     ].flatMap((estimates) => Object.keys(estimates)),
   );
@@ -38,6 +40,7 @@ function blocks(report: Report): Block[] {
   const decision = release && `Release: ${release.decision.replace("_", " ")}. ${withoutFlags(release.explanation)}`;
   const checks = part("Checks", [
     { kind: "findings", findings },
+    ...when(report.quality_gate, layout("criteria", [{ kind: "marked", lines: criteriaLines(report) }])),
     ...(decision ? [paragraph(decision)] : []),
     ...tables(...ANALYSES.views.flatMap((view) => view.checks?.(report) ?? []), withheldGrid({ release })),
   ]);

@@ -2,12 +2,12 @@
 
 import type { AlertFinding, Report } from "../../../../wasm/engine/types.ts";
 import { type Block, charts, figures, paragraph, part, tables, when } from "../../blocks.ts";
-import { counted } from "../../format.ts";
+import { count, counted, duration } from "../../format.ts";
 import { stayOf } from "../../wording.ts";
 import { type AnalysisView, LEADING } from "../view.ts";
 import { AlertCharts } from "./charts.tsx";
 import { eventsGrid, scoresGrid, WindowDiagram } from "./window.tsx";
-import { alertsGrid, alertWords, type NamedAlerts, snoozeWords } from "./words.ts";
+import { AS_A_SHARE, alertsGrid, alertWords, type NamedAlerts, snoozeWords } from "./words.ts";
 
 export const alertsOf = ({ models }: Report): NamedAlerts[] =>
   models.flatMap(({ name, alerts }, model) => (alerts ? [{ name, model, alerts }] : []));
@@ -55,6 +55,25 @@ export const alerts: AnalysisView<AlertFinding> = {
     alerts_caught: (_, model, report) => (model.alerts ? alertWords(model.alerts, uncountedWords(report)) : ""),
   },
   facts: { alerts_caught: LEADING },
+  topics: [
+    {
+      question: "Would alerts come in time?",
+      inBrief: "workload",
+      gists: {
+        alerts_caught: (_, { alerts: own }) => {
+          const lead = own?.lead_hours.median ?? null;
+          return `${count(own?.events_caught ?? 0)} of ${count(own?.events ?? 0)} caught${lead === null ? "" : `, a median of ${duration(lead)} ahead`}`;
+        },
+      },
+      reading: ({ value: estimate }) => ({
+        label: "Events caught",
+        metric: AS_A_SHARE,
+        estimate,
+        target: 1,
+        reach: [0],
+      }),
+    },
+  ],
   section: {
     id: "alerts",
     title: "Would its alerts come in time?",

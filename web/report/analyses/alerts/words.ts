@@ -4,7 +4,7 @@ import { type Cell, estimateCell, type Grid, modelCells } from "../../grids/grid
 import { capitalised } from "../../wording.ts";
 
 /** The share of events caught is written as a sensitivity is. */
-const AS_A_SHARE = "sensitivity";
+export const AS_A_SHARE = "sensitivity";
 
 export interface NamedAlerts {
   name: string;

@@ -31,6 +31,15 @@ export const audit: AnalysisView<AuditFinding> = {
     membership_risk: (_, { membership_audit: audit }) =>
       `The risk of telling who was in its training set is ${audit?.risk_level}, so the privacy gate ${audit?.status === "pass" ? "passed" : "failed"}.`,
   },
+  topics: [
+    {
+      question: "Does it give patients away?",
+      inBrief: "limits",
+      gists: {
+        membership_risk: (_, { membership_audit: audit }) => `The risk is ${audit?.risk_level}, by one simple test`,
+      },
+    },
+  ],
   facts: { membership_risk: LEADING },
   checks: (report) => [auditGrid(report)],
 };

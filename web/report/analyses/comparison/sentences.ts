@@ -1,6 +1,7 @@
 import type { ComparisonFinding, Finding, Report } from "../../../../wasm/engine/types.ts";
-import { exact, listed, marginWords, withInterval } from "../../format.ts";
+import { exact, isRatio, listed, marginWords, withInterval } from "../../format.ts";
 import { nounOf, term } from "../../glossary.ts";
+import { type Topic, valueReading } from "../../topics.ts";
 import { doubtWords, isNegative, unsigned } from "../../wording.ts";
 import type { Sentence } from "../view.ts";
 
@@ -53,4 +54,27 @@ export const sentences: Record<ComparisonFinding, Sentence> = {
       report.models.map(({ name }) => name),
     )}`;
   },
+};
+
+export const topic: Topic<ComparisonFinding> = {
+  question: "Which is better?",
+  inBrief: "performance",
+  isJoint: true,
+  gists: {
+    leads_several: ({ model, judged = [] }) =>
+      judged.length > 0 ? `${model} leads, but not clearly` : `${model} leads`,
+    a_better: (f) => `${f.model}, on ${nounOf(f.subject)}`,
+    b_better: (f) => `${f.detail}, on ${nounOf(f.subject)}`,
+    inconclusive: (f) => `Neither is shown to be, on ${nounOf(f.subject)}`,
+  },
+  reading: (f, model, report) =>
+    f.code === "leads_several"
+      ? valueReading(f, model, report)
+      : {
+          label: `Lead of ${f.model}`,
+          metric: f.subject,
+          estimate: f.value,
+          signed: true,
+          target: isRatio(f.subject) ? 1 : 0,
+        },
 };

@@ -9,7 +9,7 @@ import { modelColour } from "../../parts/table.tsx";
 import { unitOf } from "../../wording.ts";
 import { type AnalysisView, STANDS_ALONE } from "../view.ts";
 import { comparisonGrid } from "./grids.ts";
-import { sentences } from "./sentences.ts";
+import { sentences, topic } from "./sentences.ts";
 
 function sideBySide(report: Report, among: "metrics" | "stress", metric: string, under = ""): JSX.Element {
   const rows = report.models.map((model, i) => ({
@@ -87,6 +87,7 @@ export const comparison: AnalysisView<ComparisonFinding> = {
     noninferior: STANDS_ALONE,
     not_shown_noninferior: STANDS_ALONE,
   },
+  topics: [topic],
   section: { id: "compare", title: "Which model is better?", short: "Which is better?", applies, blocks },
   methods,
 };

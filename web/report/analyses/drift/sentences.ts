@@ -1,6 +1,7 @@
 import type { DriftFinding, Finding, ModelReport } from "../../../../wasm/engine/types.ts";
 import { listed, marginWords, metricValue, own, percent, statusWords } from "../../format.ts";
 import { nounOf } from "../../glossary.ts";
+import { shiftReading, type Topic } from "../../topics.ts";
 import { doubtWords, moreWords, shiftOf, shiftWords, unitOf, unjudgedWords } from "../../wording.ts";
 import type { Sentence } from "../view.ts";
 
@@ -57,4 +58,22 @@ export const sentences: Record<DriftFinding, Sentence> = {
     );
     return `The reference has no patients where ${f.subject} is ${listed(labels.length > 3 ? [...labels.slice(0, 3), `${labels.length - 3} more`] : labels)}.`;
   },
+};
+
+export const topic: Topic<DriftFinding> = {
+  question: "Has it changed?",
+  inBrief: "beyond",
+  gists: {
+    drift_worse: "Worse than before",
+    hidden_group_worse: (f) => `Worse where ${f.subject} is ${f.detail}`,
+    group_worse: (f) => `Worse where ${f.subject} is ${f.detail}`,
+    drift_moved: "Changed",
+    drift_better: "Better than before",
+    group_moved: (f) => `Changed where ${f.subject} is ${f.detail}`,
+    drift_unclear: "It may have",
+    drift_inconclusive: "Not shown to have changed",
+    drift_without_interval: "No interval to judge by",
+    missing_share_changed: (f) => `The share missing ${f.subject} has changed`,
+  },
+  reading: (f) => shiftReading(f),
 };

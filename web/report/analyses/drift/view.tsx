@@ -13,7 +13,7 @@ import { OverTime } from "../subgroups/charts.tsx";
 import { type AnalysisView, LEADING, STANDS_ALONE } from "../view.ts";
 import { CaseMixChart, ChangeForest, GroupShares, OverlayChart } from "./charts.tsx";
 import { caseMixGrid, changesGrid, distributionsGrid, sliceChangesGrid } from "./grids.ts";
-import { sentences } from "./sentences.ts";
+import { sentences, topic } from "./sentences.ts";
 
 const CAVEATS =
   "A change does not show what caused it. A steady total can hide a worse subgroup, and a harder case mix can worsen " +
@@ -122,6 +122,7 @@ export const drift: AnalysisView<DriftFinding> = {
     new_groups: STANDS_ALONE,
     missing_share_changed: STANDS_ALONE,
   },
+  topics: [topic],
   section: { id: "changed", title: "Has it changed?", short: "Changed?", applies, blocks },
   methods,
 };

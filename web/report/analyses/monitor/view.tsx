@@ -126,6 +126,21 @@ export const monitor: AnalysisView<MonitorFinding> = {
     groups_gone: STANDS_ALONE,
     baseline_too_small: STANDS_ALONE,
   },
+  topics: [
+    {
+      question: "Is it still working?",
+      inBrief: "beyond",
+      gists: {
+        monitor_alarm: about(
+          ({ episodes }) =>
+            `${counted(episodes.length, "alarm")}, ${count(episodes.filter(({ stands }) => stands).length)} still standing`,
+        ),
+        periods_empty: about((own) => `No rows in ${periodWords(own, "empty")}`),
+        nothing_monitored: "Not yet judged",
+        monitor_quiet: "No alarm",
+      },
+    },
+  ],
   section: {
     id: "working",
     title: "Is it still working?",

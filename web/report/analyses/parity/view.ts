@@ -10,5 +10,12 @@ export const parity: AnalysisView<ParityFinding> = {
     parity_mismatch: (_, { parity }, report) =>
       `Its scores differ from column ${parity?.column} for ${counted(parity?.beyond_tolerance ?? 0, unitOf(report))}. Do not use these results until you know why.`,
   },
+  topics: [
+    {
+      question: "Is the export faithful?",
+      inBrief: "checks",
+      gists: { parity_mismatch: "No: do not use these results", parity_match: "Matches the original" },
+    },
+  ],
   facts: { parity_match: LEADING, parity_mismatch: LEADING },
 };

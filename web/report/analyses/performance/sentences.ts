@@ -18,7 +18,8 @@ import type { Sentence } from "../view.ts";
 
 const value = (f: Finding): string => withInterval(f.subject, f.value);
 const stated = (f: Finding): string => `${nounOf(f.subject)} ${value(f)}`;
-const alternative = (f: Finding): string => (f.detail === "treat_all" ? "treating everyone" : "treating no one");
+export const timesIn100 = (f: Finding): number => Math.floor(100 * (f.value.estimate ?? 0) + 0.499);
+export const alternative = (f: Finding): string => (f.detail === "treat_all" ? "treating everyone" : "treating no one");
 const gain = (f: Finding): string => `a difference in net benefit of ${withInterval("", f.value, true)}`;
 
 const hadIt = (rate: number, report: Report): string =>
@@ -64,8 +65,7 @@ function inSubgroup(f: Finding, report: Report): string {
 export const sentences: Record<PerformanceFinding, Sentence> = {
   no_primary_metric: (f) => `There is no ${nounOf(f.subject)}: ${statusWords(f.value.status)}.`,
   primary_metric: (f, model, report) => {
-    if (f.subject === "auroc")
-      return `${Math.floor(100 * (f.value.estimate ?? 0) + 0.499)} times in 100, ${pairRanked(report)}: ${stated(f)}.`;
+    if (f.subject === "auroc") return `${timesIn100(f)} times in 100, ${pairRanked(report)}: ${stated(f)}.`;
     return `Its ${nounOf(f.subject)} is ${value(f)}${model.metrics.r2 && f.subject !== "r2" ? `, and R² is ${withInterval("r2", model.metrics.r2)}` : ""}.`;
   },
   not_shown_above_chance: (f, _, report) =>

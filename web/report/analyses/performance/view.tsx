@@ -1,8 +1,9 @@
 import { outcomes } from "../../../../build/generated/catalogue.ts";
 import type { PerformanceFinding, Report } from "../../../../wasm/engine/types.ts";
-import { type Block, charts, figures, part, tables, when } from "../../blocks.ts";
+import { type Block, briefFigures, figures, layout, part, tables, when } from "../../blocks.ts";
 import { OUTCOME_VIEWS } from "../../outcomes/index.ts";
 import { worstOfWords } from "../../wording.ts";
+import { operatingPointsPart } from "../operating-points/view.ts";
 import { subgroupPart } from "../subgroups/view.tsx";
 import { type AnalysisView, LEADING, STANDS_ALONE } from "../view.ts";
 import {
@@ -17,6 +18,7 @@ import {
 import { allMetricGrids, confusionGrid, perLabelGrid, sampleSizeGrid } from "./grids.ts";
 import { methods } from "./methods.ts";
 import { sentences } from "./sentences.ts";
+import { topics } from "./topics.ts";
 
 const MOST_LABELS_DRAWN = 6;
 const LABEL_SCORES = ["auroc", "average_precision", "oe_ratio", "calibration_intercept", "calibration_slope", "brier"];
@@ -27,17 +29,24 @@ function outputCharts(report: Report, output: number): Block {
   const of = outcomes[report.task].has_several_outputs ? report.labels[output] : undefined;
   const thresholdOf = (model: number): number | null | undefined =>
     report.models[model]?.threshold_is_default ? null : report.models[model]?.thresholds[output];
-  return charts(
+  const leading = (
     <>
       <RocChart lines={lines} of={of} />
       <CalibrationChart lines={lines} of={of} />
       <DecisionChart lines={lines} of={of} threshold={thresholdOf(0)} />
-      <PrecisionChart lines={lines} of={of} />
-      {lines.map((line, model) => (
-        <RiskChart key={line.name} line={line} of={of} threshold={thresholdOf(model)} />
-      ))}
-    </>,
+    </>
   );
+  return layout("charts", [
+    of === undefined ? briefFigures(leading) : figures(leading),
+    figures(
+      <>
+        <PrecisionChart lines={lines} of={of} />
+        {lines.map((line, model) => (
+          <RiskChart key={line.name} line={line} of={of} threshold={thresholdOf(model)} />
+        ))}
+      </>,
+    ),
+  ]);
 }
 
 /** Draws every label if there is room, and otherwise those that some model does worst on. */
@@ -71,9 +80,10 @@ function blocks(report: Report): Block[] {
   return [
     ...tables(...byLabel),
     ...labelCharts(report),
-    ...when(models[0]?.value_curves, charts(<ValueCharts report={report} />)),
+    ...when(models[0]?.value_curves, layout("charts", [briefFigures(<ValueCharts report={report} />)])),
     ...(OUTCOME_VIEWS[report.task].ownBlocks?.(report) ?? []),
     ...when(predicts_risks, { kind: "slot", name: "threshold explorer" }),
+    ...operatingPointsPart(report),
     part("The numbers", tables(...allMetricGrids(report))),
     ...report.subgroups.map((groups) => subgroupPart(report, groups)),
     ...when(hasSampleSize, part("Is the cohort large enough?", tables(sampleSizeGrid(report)))),
@@ -92,6 +102,7 @@ export const performance: AnalysisView<PerformanceFinding> = {
     average_near_target: { priority: "low" },
     subgroups_not_judged: STANDS_ALONE,
   },
+  topics,
   section: { id: "good", title: "How good is it here?", short: "How good?", applies: () => true, blocks },
   methods,
 };

@@ -1,5 +1,6 @@
 import type { Finding, ModelReport, Report, StressFinding } from "../../../../wasm/engine/types.ts";
 import { count, counted, own, percent, someOf, withInterval } from "../../format.ts";
+import { shiftReading, type Topic } from "../../topics.ts";
 import {
   doubtWords,
   moreWords,
@@ -67,4 +68,26 @@ export const sentences: Record<StressFinding, Sentence> = {
   decision_flip_rate: (f, _, report) =>
     `${noisy(f)}, the decision is unsteady for ${percent(f.value.estimate)} of ${sampleOf(f, report) || `${unitOf(report)}s`}.`,
   jitter_stability: (f) => `${noisy(f)}, its jitter stability is ${withInterval("", f.value)}, where 1 is no movement.`,
+};
+
+function under({ subject, detail }: Finding): string {
+  if (detail === "blackout") return "under the blackout";
+  return detail === "unit_mix_up" ? `with ${subject} in the wrong unit` : `without ${subject}`;
+}
+
+export const topic: Topic<StressFinding> = {
+  question: "Does it hold up?",
+  inBrief: "beyond",
+  gists: {
+    stress_worse: (f) => `Worse ${under(f)}`,
+    stress_shifts_scores: (f, _, report) => `Its ${scoresNoun(report)} shift ${under(f)}`,
+    stress_shifts_flags: (f) => `Its flags change ${under(f)}`,
+    no_score_if_missing: (f) => `No score without ${f.subject}`,
+    stress_slight: (f) => `Little changed ${under(f)}`,
+    stress_inconclusive: (f) => `Not shown worse ${under(f)}`,
+    stress_better: (f) => `Better ${under(f)}`,
+    decision_flip_rate: ({ value }) => `Noise unsettles ${percent(value.estimate)} of decisions`,
+    jitter_stability: ({ value }) => `Stability under noise: ${withInterval("", value)}`,
+  },
+  reading: (f) => shiftReading(f),
 };

@@ -16,7 +16,7 @@ import {
   SweepCharts,
 } from "./charts.tsx";
 import { effectsGrid, scanGrid, stressGrid } from "./grids.ts";
-import { sentences } from "./sentences.ts";
+import { sentences, topic } from "./sentences.ts";
 
 function blocks(report: Report): Block[] {
   const { models, stressed } = report;
@@ -90,6 +90,7 @@ const applies = ({ models }: Report): boolean =>
 
 export const stress: AnalysisView<StressFinding> = {
   sentences,
+  topics: [topic],
   section: { id: "holds", title: "Does it hold up?", short: "Holds up?", applies, blocks },
   methods,
 };

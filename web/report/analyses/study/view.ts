@@ -2,11 +2,13 @@
 
 import { listAt } from "../../../../wasm/engine/settings.ts";
 import type { Report, StudyFinding } from "../../../../wasm/engine/types.ts";
+import { layout } from "../../blocks.ts";
 import { count, exact, listed, metricValue } from "../../format.ts";
 import { nounOf } from "../../glossary.ts";
 import { type Grid, verdictCell } from "../../grids/grid.ts";
 import { windowWords } from "../alerts/window.tsx";
 import { type AnalysisView, LEADING } from "../view.ts";
+import { criteriaGist, criteriaLines } from "./criteria.ts";
 
 function gateGrid({ quality_gate: gate }: Report): Grid {
   return {
@@ -80,6 +82,21 @@ export const study: AnalysisView<StudyFinding> = {
       `The primary metric, ${nounOf(f.subject)}, depends on a decision threshold. Set one to get findings.`,
   },
   facts: { gate_pass: LEADING, gate_fail: LEADING, gate_investigate: LEADING, primary_needs_threshold: LEADING },
+  topics: [
+    {
+      question: "Are your criteria met?",
+      inBrief: "nowhere",
+      gists: {},
+      otherwise: criteriaGist,
+      blocks: (report) => [layout("criteria", [{ kind: "marked", lines: criteriaLines(report) }])],
+    },
+    {
+      question: "Can it be judged?",
+      inBrief: "checks",
+      isJoint: true,
+      gists: { primary_needs_threshold: "Not without a threshold" },
+    },
+  ],
   methods: (report) => [derivedWords(report), ...methods(report)],
   checks: (report) => [gateGrid(report)],
 };

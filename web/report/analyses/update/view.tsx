@@ -67,6 +67,21 @@ const offers = (report: Report, question: Question): Block[] =>
 export const update: AnalysisView<UpdateFinding> = {
   sentences,
   facts: { update_made: LEADING, update_not_needed: LEADING, update_impossible: LEADING },
+  topics: [
+    {
+      question: "Would an update help?",
+      inBrief: "performance",
+      gists: {
+        update_gain: ({ tone }) => (tone === "good" ? "It improves the risks" : "Not shown to improve the risks"),
+        update_not_needed: "Not shown to be needed",
+        update_impossible: "It cannot be updated",
+      },
+      reading: ({ code, value: estimate }) =>
+        code === "update_gain"
+          ? { label: "Change in Brier score", metric: "brier", estimate, signed: true, target: 0 }
+          : undefined,
+    },
+  ],
   section: {
     id: "update",
     title: "Would an update help?",

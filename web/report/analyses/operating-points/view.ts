@@ -1,0 +1,36 @@
+// The table of thresholds has no section or findings of its own: it is a part of performance.
+import type { ModelReport, Report } from "../../../../wasm/engine/types.ts";
+import { type Block, part, tables, when } from "../../blocks.ts";
+import { count, decimal, exact, metricValue } from "../../format.ts";
+import { type Grid, termCell } from "../../grids/grid.ts";
+import { expectedCountsWords, overScoresWords, unitOf } from "../../wording.ts";
+
+const MEASURES = ["flag_rate", "sensitivity", "specificity", "ppv", "net_benefit"] as const;
+
+function pointsGrid({ name, operating_points: points = [] }: ModelReport, report: Report): Grid {
+  return {
+    caption: `${name}: at each threshold, among the ${count(report.n_samples)} ${unitOf(report)}s`,
+    head: ["Threshold", "Flagged", "Found", "Missed", "Flagged for each found", ...MEASURES.map(termCell)],
+    rows: points.map((point) => [
+      exact(point.threshold),
+      count(point.counts.tp + point.counts.fp),
+      count(point.counts.tp),
+      count(point.counts.fn),
+      decimal(point.flagged_per_event_found),
+      ...MEASURES.map((measure) => metricValue(measure, point[measure])),
+    ]),
+    footnote: [
+      "Each net benefit weighs a false alarm by its own threshold, so the rows cannot be ranked by it.",
+      expectedCountsWords(report),
+      overScoresWords(report),
+    ]
+      .filter(Boolean)
+      .join(" "),
+  };
+}
+
+export const operatingPointsPart = (report: Report): Block[] =>
+  when(
+    report.models.some((model) => model.operating_points),
+    part("A choice of thresholds", tables(...report.models.map((model) => pointsGrid(model, report)))),
+  );

@@ -1,0 +1,166 @@
+// Two printed pages that a committee can sign. It recommends nothing.
+import { listAt } from "../../../wasm/engine/settings.ts";
+import type { Finding, ModelReport, Report } from "../../../wasm/engine/types.ts";
+import { offersOn } from "../analyses/index.ts";
+import { criteriaLines } from "../analyses/study/criteria.ts";
+import { answersOf } from "../answers.ts";
+import { type Block, charts, layout, paragraph, part, type Section, tables, when } from "../blocks.ts";
+import { count, counted, someOf } from "../format.ts";
+import { estimateCell, type Grid, termCell } from "../grids/grid.ts";
+import { keyMetrics, onDefaultThreshold } from "../metrics.ts";
+import { OUTCOME_VIEWS } from "../outcomes/index.ts";
+import type { Topic } from "../topics.ts";
+import { capitalised, cohortLine, levelOf, limitsWords, overScoresWords, warningsOf } from "../wording.ts";
+import { fitting, linesOfAll, mostImportant } from "./room.ts";
+
+/** These are lines of text. The title, headings, charts and blanks take the rest of the two pages. */
+const ROOM = { all: 58, criteria: 9, warnings: 6, tableRow: 1.9 };
+const MOST_MODELS = 6;
+const MOST_MEASURES = 5;
+const LONGEST_OWN_WORDS = 320;
+const BLANKS = ["Decision", "Conditions", "Owner", "Review date", "Signed", "Signed, second"];
+
+const clipped = (text: string): string =>
+  text.length > LONGEST_OWN_WORDS ? `${[...text].slice(0, LONGEST_OWN_WORDS).join("")}… (in full in the report)` : text;
+
+function aboutEntries(report: Report): { label: string; text: string }[] {
+  const { models, study, cohort } = report;
+  const source = ["input.target_column", "input.event_time"].flatMap((path) => listAt(study, path));
+  const entries = {
+    [models.length > 1 ? "Models" : "Model"]: someOf(
+      models.map(({ name }) => name),
+      MOST_MODELS,
+    ),
+    "Intended use": study.about?.intended_use ?? "Not stated.",
+    Outcome: study.about?.outcome ?? `Not described${source.length > 0 ? `; it was read from ${someOf(source)}` : ""}.`,
+    Setting: study.about?.setting,
+    Patients: `${capitalised(cohortLine(report))}.${cohort.dates ? ` From ${cohort.dates.first} to ${cohort.dates.last}.` : ""}`,
+  };
+  return Object.entries(entries).flatMap(([label, text]) => (text ? { label, text: clipped(text) } : []));
+}
+
+/** One model's numbers are all in its sentences. Several need a table, which has those with most concerns first. */
+function modelsGrid(report: Report): Grid {
+  const { models, findings } = report;
+  const concerns = ({ name }: ModelReport): number =>
+    findings.filter(({ model, tone, question }) => model === name && tone === "bad" && question !== "compare").length;
+  const shown =
+    models.length > MOST_MODELS ? models.toSorted((a, b) => concerns(b) - concerns(a)).slice(0, MOST_MODELS) : models;
+  const names = keyMetrics(report).slice(0, MOST_MEASURES);
+  const left = models.length - shown.length;
+  return {
+    caption: "Side by side",
+    head: ["Model", ...names.map(termCell)],
+    rows: (models.length > 1 ? shown : []).map((model) => [
+      { text: model.name, model: models.indexOf(model) },
+      ...names.map((name) => estimateCell(name, model.metrics[name])),
+    ]),
+    footnote:
+      left > 0 ? `These have the most concerns. The full report has ${counted(left, "more model")}.` : undefined,
+  };
+}
+
+function leftOutWords(left: Finding[]): string {
+  const concerns = left.filter(({ tone }) => tone === "bad").length;
+  return `The full report has ${counted(left.length, "more finding")} on this${concerns > 0 ? `, including ${counted(concerns, "concern")}` : ", and no more concerns"}.`;
+}
+
+function notAskedWords(report: Report): string {
+  const { subgroups, reference_cohort: reference, models, findings } = report;
+  const untried = [
+    onDefaultThreshold(report) && "workload or benefit, since no decision threshold was set",
+    subgroups.length === 0 && "subgroups",
+    !findings.some(({ question }) => question === "holds") && "missing or noisy inputs",
+    !reference && !models.some(({ monitor }) => monitor) && "change over time",
+  ].filter(Boolean);
+  return untried.length > 0 ? `This study did not look at: ${untried.join("; ")}.` : "";
+}
+
+function blocks(report: Report, receipt: string): Block[] {
+  const about = aboutEntries(report);
+  const allCriteria = criteriaLines(report);
+  const criteria = fitting(allCriteria, ({ text }) => text, ROOM.criteria);
+  const allWarnings = warningsOf(report);
+  const warnings = fitting(allWarnings, ({ message }) => message, ROOM.warnings);
+  const intervals = report.study.uncertainty?.enabled
+    ? `Ranges in brackets are ${levelOf(report)} intervals.`
+    : "There are no intervals, so any difference may be chance.";
+  const capacity = report.notices
+    .filter(({ code }) => code === "threshold_from_capacity")
+    .map(({ message }) => message);
+  const limits = [notAskedWords(report), limitsWords(report), overScoresWords(report), ...capacity, intervals]
+    .filter(Boolean)
+    .join(" ");
+  const table = modelsGrid(report);
+  const taken =
+    linesOfAll([...about, ...criteria].map(({ text }) => text)) +
+    linesOfAll([limits, ...warnings.map(({ message }) => message)]) +
+    (table.rows.length > 0 ? ROOM.tableRow * (table.rows.length + 2) : 0);
+
+  const answers = answersOf(report).filter(({ topic }) => topic.inBrief !== "nowhere");
+  const shown = mostImportant(
+    answers.flatMap(({ findings }) => findings),
+    report,
+    ROOM.all - taken,
+  );
+  const on = (place: Topic["inBrief"]): Block[] => {
+    const all = answers.flatMap(({ topic, findings }) => (topic.inBrief === place ? findings : []));
+    const findings = all.filter((one) => shown.includes(one));
+    const left = all.filter((one) => !shown.includes(one));
+    if (place === "beyond") findings.sort((a, b) => Number(b.tone === "bad") - Number(a.tone === "bad"));
+    return [
+      ...when(findings.length > 0, { kind: "findings", findings }),
+      ...when(left.length > 0, { kind: "footnote", text: leftOutWords(left) }),
+    ];
+  };
+  const titled = (title: string, inner: Block[]): Block[] => when(inner.length > 0, part(title, inner));
+  const unlisted = allCriteria.slice(criteria.length);
+  const unmet = unlisted.filter(({ tone }) => tone !== "good").length;
+  const moreWarnings = allWarnings.length - warnings.length;
+
+  return [
+    layout("brief", [
+      layout(
+        "about",
+        about.map((entry) => ({ kind: "paragraph", ...entry })),
+      ),
+      ...on("checks"),
+      ...titled("The committee's criteria", [
+        ...when(criteria.length > 0, layout("criteria", [{ kind: "marked", lines: criteria }])),
+        ...when(unlisted.length > 0, {
+          kind: "footnote",
+          text: `The full report has ${count(unlisted.length)} more, of which ${count(unlisted.length - unmet)} are met.`,
+        }),
+      ]),
+      part("How good it is here", [
+        ...on("performance"),
+        ...offersOn(report, "good"),
+        ...tables(table),
+        charts(OUTCOME_VIEWS[report.task].summaryCharts(report)),
+      ]),
+      ...titled("Workload", on("workload")),
+      ...titled("Across groups, stresses and time", on("beyond")),
+      part("What this does not show", [
+        paragraph(limits),
+        ...on("limits"),
+        {
+          kind: "notices",
+          title: moreWarnings > 0 ? `Doubts (${moreWarnings} more in the full report)` : "Doubts",
+          notices: warnings,
+        },
+      ]),
+      part("The decision", [
+        { kind: "blanks", labels: BLANKS },
+        { kind: "footnote", text: `Wardcheck recommends nothing. The receipt's SHA-256 is ${receipt}.` },
+      ]),
+    ]),
+  ];
+}
+
+/** `receipt` is the hash that ties the signed paper to the run. */
+export const briefOf = (receipt: string): Section => ({
+  id: "brief",
+  title: "Brief for the committee",
+  short: "Brief",
+  blocks: (report) => blocks(report, receipt),
+});

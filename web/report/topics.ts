@@ -1,0 +1,63 @@
+// A topic is one of a committee's questions. It is a row of the Summary, and has a place in the brief.
+import type { Estimate, Finding, ModelReport, Report, Tone } from "../../wasm/engine/types.ts";
+import type { Block } from "./blocks.ts";
+import { isRatio } from "./format.ts";
+import { labelOf, nounOf, targetOf, term } from "./glossary.ts";
+
+/** One number, to be drawn against its target. */
+export interface Reading {
+  label: string;
+  /** It is written as this metric is. */
+  metric: string;
+  estimate: Estimate;
+  signed?: boolean;
+  target?: number;
+  /** The axis holds these too. */
+  reach?: number[];
+}
+
+export interface Gist {
+  tone: Tone;
+  words: string;
+  reading?: Reading;
+}
+
+type OfFinding<T> = (finding: Finding, model: ModelReport, report: Report) => T;
+
+export interface Topic<Code extends string = string> {
+  question: string | ((report: Report) => string);
+  inBrief: "checks" | "performance" | "workload" | "beyond" | "limits" | "nowhere";
+  /**
+   * A model's answer is the few words for its first concern here, or else for the first of these codes that it has. A
+   * code with null belongs here too, but never gives the answer.
+   */
+  gists: Partial<Record<Code, string | OfFinding<string> | null>>;
+  reading?: OfFinding<Reading | undefined>;
+  /** This answers for a model that has no such finding. */
+  otherwise?(model: ModelReport, report: Report): Gist | undefined;
+  /** One answer is given for all the models. */
+  isJoint?: true;
+  /** These follow the sentences. */
+  blocks?(report: Report): Block[];
+  /** The offers on its findings' question stand beside it. */
+  hasOffers?: true;
+}
+
+/** The target is the metric's ideal value if it has one, or else the committee's criterion, or else chance. */
+export function metricReading(metric: string, estimate: Estimate, report: Report): Reading {
+  const criterion = report.quality_gate?.rules.find((rule) => rule.scope === "metric" && rule.metric === metric)?.bound;
+  const chance = metric.includes("auroc") ? 0.5 : undefined;
+  const reach = chance ? [chance, 1] : term(metric)?.is_share ? [0, 1] : [];
+  return { label: labelOf(metric), metric, estimate, target: targetOf(metric) ?? criterion ?? chance, reach };
+}
+
+export const valueReading: OfFinding<Reading> = ({ subject, value }, _, report) =>
+  metricReading(subject, value, report);
+
+export function shiftReading({ shift }: Finding, noun = "Change"): Reading | undefined {
+  if (!shift) return undefined;
+  const { metric, change: estimate } = shift;
+  return isRatio(metric)
+    ? { label: `Factor on ${nounOf(metric)}`, metric: "", estimate, target: 1 }
+    : { label: `${noun} in ${nounOf(metric)}`, metric, estimate, signed: true, target: 0 };
+}
