@@ -1,8 +1,8 @@
 // A topic is one of a committee's questions. It is a row of the Summary, and has a place in the brief.
 import type { Estimate, Finding, ModelReport, Report, Tone } from "../../wasm/engine/types.ts";
 import type { Block } from "./blocks.ts";
-import { isRatio } from "./format.ts";
-import { labelOf, nounOf, targetOf, term } from "./glossary.ts";
+import { inReadingUnits, isRatio, isShare } from "./format.ts";
+import { labelOf, nounOf, targetOf } from "./glossary.ts";
 
 /** One number, to be drawn against its target. */
 export interface Reading {
@@ -43,11 +43,15 @@ export interface Topic<Code extends string = string> {
   hasOffers?: true;
 }
 
+/** An axis that only just held its interval would make a narrow one look wide. */
+export const ABOUT_ONE = [0.5, 1.5];
+const CHANGES_THAT_MATTER = 3;
+
 /** The target is the metric's ideal value if it has one, or else the committee's criterion, or else chance. */
 export function metricReading(metric: string, estimate: Estimate, report: Report): Reading {
   const criterion = report.quality_gate?.rules.find((rule) => rule.scope === "metric" && rule.metric === metric)?.bound;
   const chance = metric.includes("auroc") ? 0.5 : undefined;
-  const reach = chance ? [chance, 1] : term(metric)?.is_share ? [0, 1] : [];
+  const reach = chance ? [chance, 1] : isShare(metric) ? [0, 1] : targetOf(metric) === 1 ? ABOUT_ONE : [];
   return { label: labelOf(metric), metric, estimate, target: targetOf(metric) ?? criterion ?? chance, reach };
 }
 
@@ -56,8 +60,9 @@ export const valueReading: OfFinding<Reading> = ({ subject, value }, _, report) 
 
 export function shiftReading({ shift }: Finding, noun = "Change"): Reading | undefined {
   if (!shift) return undefined;
-  const { metric, change: estimate } = shift;
+  const { metric, change: estimate, least } = shift;
+  const reach = [-1, 1].map((side) => inReadingUnits(metric, side * CHANGES_THAT_MATTER * (least ?? 0)));
   return isRatio(metric)
-    ? { label: `Factor on ${nounOf(metric)}`, metric: "", estimate, target: 1 }
-    : { label: `${noun} in ${nounOf(metric)}`, metric, estimate, signed: true, target: 0 };
+    ? { label: `${labelOf(metric)} ×`, metric: "", estimate, target: 1, reach: ABOUT_ONE }
+    : { label: `${noun} in ${nounOf(metric)}`, metric, estimate, signed: true, target: 0, reach };
 }

@@ -1,6 +1,6 @@
 #include "metrics/censored/concordance.h"
 
-#include <numeric>
+#include <array>
 #include <ranges>
 
 #include "metrics/describe.h"
@@ -18,35 +18,45 @@ struct Pairs {
   }
 };
 
-// The patients that an event is compared with, by score. Each level sums the one below in sixteens, which touches far
-// less memory than a binary tree would.
+// The patients that an event is compared with, by score, under one weighting or several. Each level sums the one below
+// in sixteens, which touches far less memory than a binary tree would.
+template <size_t Weightings>
 class Rivals {
  public:
+  using Weights = std::array<double, Weightings>;
+
   explicit Rivals(size_t slots) {
     for (; slots > 0; slots /= kWidth) levels_.emplace_back(slots + 1);
   }
 
-  void add(uint32_t slot, double weight) {
-    total_ += weight;
-    for (Doubles& level : levels_) {
-      level[slot] += weight;
+  void add(uint32_t slot, const Weights& weights) {
+    add_to(total_, weights);
+    for (std::vector<Weights>& level : levels_) {
+      add_to(level[slot], weights);
       slot /= kWidth;
     }
   }
 
-  [[nodiscard]] Pairs against(uint32_t slot) const {
-    double won = levels_.front()[slot] / 2;
-    for (const Doubles& level : levels_) {
-      won = std::accumulate(&level[slot - (slot % kWidth)], &level[slot], won);
+  [[nodiscard]] std::array<Pairs, Weightings> against(uint32_t slot) const {
+    const Weights tied = levels_.front()[slot];
+    Weights below{};
+    for (const std::vector<Weights>& level : levels_) {
+      for (uint32_t lower = slot - (slot % kWidth); lower < slot; ++lower) add_to(below, level[lower]);
       slot /= kWidth;
     }
-    return {won, total_};
+    std::array<Pairs, Weightings> pairs;
+    for (size_t i = 0; i < Weightings; ++i) pairs[i] = {below[i] + (tied[i] / 2), total_[i]};
+    return pairs;
   }
 
  private:
+  static void add_to(Weights& sums, const Weights& more) {
+    for (size_t i = 0; i < Weightings; ++i) sums[i] += more[i];
+  }
+
   static constexpr uint32_t kWidth = 16;
-  Columns levels_;
-  double total_ = 0;
+  std::vector<std::vector<Weights>> levels_;
+  Weights total_{};
 };
 
 }  // namespace
@@ -70,30 +80,28 @@ Concordance::Concordance(const RiskSets& sets, const Doubles& scores) : sets_(&s
 CIndices Concordance::measure(const Doubles& weights, const Doubles& reweighted) const {
   Pairs harrell;
   Pairs uno;
-  Rivals later(slots_);
+  Rivals<1> later(slots_);
   size_t added_from = weights.size();
   for (const auto& [begin, end] : sets_->event_times() | std::views::reverse) {
-    for (; added_from > end; --added_from) later.add(slot_of_[added_from - 1], weights[added_from - 1]);
+    for (; added_from > end; --added_from) later.add(slot_of_[added_from - 1], {weights[added_from - 1]});
     for (uint32_t i = begin; i < end; ++i) {
       if (weights[i] == 0) continue;
-      const Pairs own = later.against(slot_of_[i]);
+      const auto [own] = later.against(slot_of_[i]);
       harrell.add(weights[i], own);
       uno.add(reweighted[i] * reweighted[i] / weights[i], own);
     }
   }
   if (!competing_.empty()) {
-    Rivals earlier(slots_);
-    Rivals earlier_reweighted(slots_);
+    Rivals<2> earlier(slots_);
     auto next = competing_.begin();
     for (const auto& [begin, end] : sets_->event_times()) {
-      for (; next != competing_.end() && *next < begin; ++next) {
-        earlier.add(slot_of_[*next], weights[*next]);
-        earlier_reweighted.add(slot_of_[*next], reweighted[*next]);
-      }
+      for (; next != competing_.end() && *next < begin; ++next)
+        earlier.add(slot_of_[*next], {weights[*next], reweighted[*next]});
       for (uint32_t i = begin; i < end; ++i) {
         if (weights[i] == 0) continue;
-        harrell.add(weights[i], earlier.against(slot_of_[i]));
-        uno.add(reweighted[i], earlier_reweighted.against(slot_of_[i]));
+        const auto [plain, for_censoring] = earlier.against(slot_of_[i]);
+        harrell.add(weights[i], plain);
+        uno.add(reweighted[i], for_censoring);
       }
     }
   }

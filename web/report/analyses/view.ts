@@ -7,7 +7,7 @@ export type Sentence = (finding: Finding, model: ModelReport, report: Report) =>
 
 export interface FindingFacts {
   /** The brief has room for only some findings. Those with no priority are ranked by their tone. */
-  priority?: "leading" | "high" | "low";
+  priority?: "leading";
   /** The sentence is about the cohort, or names its models itself, so no model's name goes before it. */
   standsAlone?: true;
 }

@@ -1,7 +1,7 @@
 // Two printed pages that a committee can sign. It recommends nothing.
 import { listAt } from "../../../wasm/engine/settings.ts";
 import type { Finding, ModelReport, Report } from "../../../wasm/engine/types.ts";
-import { offersOn } from "../analyses/index.ts";
+
 import { criteriaLines } from "../analyses/study/criteria.ts";
 import { answersOf } from "../answers.ts";
 import { type Block, charts, layout, paragraph, part, type Section, tables, when } from "../blocks.ts";
@@ -18,7 +18,7 @@ const ROOM = { all: 58, criteria: 9, warnings: 6, tableRow: 1.9 };
 const MOST_MODELS = 6;
 const MOST_MEASURES = 5;
 const LONGEST_OWN_WORDS = 320;
-const BLANKS = ["Decision", "Conditions", "Owner", "Review date", "Signed", "Signed, second"];
+const BLANKS = ["Decision", "Conditions", "Owner", "Review date", "Signed, for the committee", "Signed, the owner"];
 
 const clipped = (text: string): string =>
   text.length > LONGEST_OWN_WORDS ? `${[...text].slice(0, LONGEST_OWN_WORDS).join("")}… (in full in the report)` : text;
@@ -88,7 +88,14 @@ function blocks(report: Report, receipt: string): Block[] {
   const capacity = report.notices
     .filter(({ code }) => code === "threshold_from_capacity")
     .map(({ message }) => message);
-  const limits = [notAskedWords(report), limitsWords(report), overScoresWords(report), ...capacity, intervals]
+  const limits = [
+    report.quality_gate ? "" : "No criteria were set.",
+    notAskedWords(report),
+    limitsWords(report),
+    overScoresWords(report),
+    ...capacity,
+    intervals,
+  ]
     .filter(Boolean)
     .join(" ");
   const table = modelsGrid(report);
@@ -134,7 +141,7 @@ function blocks(report: Report, receipt: string): Block[] {
       ]),
       part("How good it is here", [
         ...on("performance"),
-        ...offersOn(report, "good"),
+
         ...tables(table),
         charts(OUTCOME_VIEWS[report.task].summaryCharts(report)),
       ]),

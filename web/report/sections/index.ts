@@ -52,9 +52,9 @@ export function wholeReport(report: Report, receipt: string): { id: string; titl
     if (block.kind === "notices" && !block.bearsRepeating) return [{ ...block, notices: block.notices.filter(isNew) }];
     if (block.kind === "marked") return [{ ...block, lines: block.lines.filter(({ text }) => isNew(text)) }];
     if (block.kind === "paragraph" && block.label) return when(isNew(block.label + block.text), block);
-    if (block.kind === "slot") return when(block.name !== "offer to update" || isNew(block.name), block);
+
     if (block.kind === "figures") return when(!block.isInBrief, block);
-    return ["blocks" in block ? { ...block, blocks: block.blocks.flatMap(once) } : block];
+    return ["blocks" in block && block.blocks ? { ...block, blocks: block.blocks.flatMap(once) } : block];
   };
   return [briefOf(receipt), ...detailsOf(report)].map(({ id, title, blocks }) => ({
     id,

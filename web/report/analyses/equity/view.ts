@@ -1,9 +1,10 @@
 // Shows each subgroup as a ratio to a reference group.
 import type { Equity, EquityFinding, Finding, GroupRatio, ModelReport, Report } from "../../../../wasm/engine/types.ts";
-import { type Block, paragraph, part, tables } from "../../blocks.ts";
+import { type Block, part, tables } from "../../blocks.ts";
 import { brief, count, counted, metricValue, own, percent, statusWords, withInterval, word } from "../../format.ts";
 import { labelOf, nounOf } from "../../glossary.ts";
 import type { Cell, Grid } from "../../grids/grid.ts";
+import { ABOUT_ONE } from "../../topics.ts";
 import { overScoresWords, shiftOf, unitOf } from "../../wording.ts";
 import { type AnalysisView, LEADING, type Sentence } from "../view.ts";
 
@@ -27,7 +28,7 @@ const differs: Sentence = (f, model) => {
   const equity = equityOf(f, model);
   const [rate, other] = [f.detail, equity.reference].map((label) => percent(own(equity.event_rates, label)));
   const more = f.more ? ` ${counted(f.more, "more group")} differ${f.more === 1 ? "s" : ""} too.` : "";
-  return `Where ${f.subject} is ${f.detail}, ${against(f, model)}, which is outside ${bandWords(equity)}. Their event rates are ${rate} and ${other}, and groups whose rates differ cannot be equal on every measure.${more}`;
+  return `Where ${f.subject} is ${f.detail}, its ${against(f, model)}, which is outside ${bandWords(equity)}. Their event rates are ${rate} and ${other}, and groups whose rates differ cannot be equal on every measure.${more}`;
 };
 
 function ratioCell(ratio: GroupRatio | undefined, { band }: Equity, isDrawn: boolean): Cell {
@@ -91,7 +92,7 @@ function blocks(report: Report): Block[] {
     });
     return all.length > 0 ? part(`By ${column}`, tables(...all)) : [];
   });
-  return [paragraph(`${CANNOT_ALL_BE_EQUAL} ${overScoresWords(report)}`.trim()), ...byColumn];
+  return [...byColumn, { kind: "footnote", text: `${CANNOT_ALL_BE_EQUAL} ${overScoresWords(report)}`.trim() }];
 }
 
 const applies = ({ models }: Report): boolean => models.some((model) => model.equity);
@@ -101,14 +102,14 @@ export const equity: AnalysisView<EquityFinding> = {
     groups_differ: differs,
     groups_flagged_unlike: differs,
     groups_unclear: (f, model) =>
-      `No group is shown to differ from its reference, once their number is allowed for, but ${counted((f.more ?? 0) + 1, "group")} could lie outside ${bandWords(equityOf(f, model))}. Where ${f.subject} is ${f.detail}, ${against(f, model)}.`,
+      `No group is shown to differ from its reference, once their number is allowed for, but ${counted((f.more ?? 0) + 1, "group")} could lie outside ${bandWords(equityOf(f, model))}. Where ${f.subject} is ${f.detail}, its ${against(f, model)}.`,
     groups_similar: (f, model) =>
       `Every group is similar to its reference: each ratio's interval lies within ${bandWords(equityOf(f, model))}.`,
   },
   facts: { groups_flagged_unlike: LEADING, groups_unclear: LEADING, groups_similar: LEADING },
   topics: [
     {
-      question: "Are groups treated alike?",
+      question: "Is it even-handed?",
       inBrief: "beyond",
       gists: {
         groups_differ: (f) => `Not where ${f.subject} is ${f.detail}`,
@@ -116,7 +117,13 @@ export const equity: AnalysisView<EquityFinding> = {
         groups_unclear: "Cannot tell",
         groups_similar: "All are similar",
       },
-      reading: (f) => ({ label: `Ratio of ${nounOf(shiftOf(f).metric)}`, metric: "", estimate: f.value, target: 1 }),
+      reading: (f) => ({
+        label: `Ratio of ${nounOf(shiftOf(f).metric)}`,
+        metric: "",
+        estimate: f.value,
+        target: 1,
+        reach: ABOUT_ONE,
+      }),
     },
   ],
   section: { id: "equity", title: "Does it treat groups alike?", short: "Equity", applies, blocks },

@@ -27,9 +27,7 @@ const hadIt = (rate: number, report: Report): string =>
 const givenAndHad = ({ given, observed }: RiskAndRate, report: Report): string =>
   `${unitOf(report) === "score" ? "scores of" : `${unitOf(report)}s given`} ${percent(given)} on average ${hadIt(observed, report)}`;
 
-/** With several models, the summary may have no room for the sentence that names the threshold. */
-const atIts = ({ thresholds }: ModelReport, { models }: Report): string =>
-  models.length > 1 ? `At a threshold of ${exact(thresholds[0])}` : "At that threshold";
+const atIts = ({ thresholds }: ModelReport): string => `At a threshold of ${exact(thresholds[0])}`;
 
 function fault({ subject, value: { estimate } }: Finding): string {
   const [below, above] =
@@ -89,7 +87,7 @@ export const sentences: Record<PerformanceFinding, Sentence> = {
     at ? `At a threshold of ${exact(at.threshold)}, ${workloadWords(at, report)}.` : "",
   net_benefit_better: (f, model, report) =>
     `${atIts(model, report)} it does better than ${alternative(f)}: ${gain(f)}.`,
-  net_benefit_worse: (f, model, report) => `${atIts(model, report)} it does worse than ${alternative(f)}: ${gain(f)}.`,
+  net_benefit_worse: (f, model) => `${atIts(model)} it does worse than ${alternative(f)}: ${gain(f)}.`,
   net_benefit_inconclusive: (f, model, report) =>
     `${atIts(model, report)} it is not shown to beat ${alternative(f)}: ${gain(f)}.`,
   subgroup_worse: (f, _, report) => `It does worse where ${inSubgroup(f, report)}`,

@@ -63,14 +63,14 @@ export const topics: Topic<PerformanceFinding>[] = [
       net_benefit_better: (f) => `Better than ${alternative(f)}`,
       net_benefit_inconclusive: (f) => `Not shown to beat ${alternative(f)}`,
     },
-    reading: ({ value: estimate }) => ({ label: "Gain in net benefit", metric: "", estimate, signed: true, target: 0 }),
+    reading: ({ value: estimate }) => ({ label: "Net benefit gain", metric: "", estimate, signed: true, target: 0 }),
   },
   {
     question: "What is the workload?",
     inBrief: "workload",
     gists: {
       at_threshold: (_, { at_threshold: at }) =>
-        `At ${exact(at?.threshold)}${at?.sensitivity === null ? "" : `, with a sensitivity of ${percent(at?.sensitivity)}`}`,
+        `At a threshold of ${exact(at?.threshold)}${at?.sensitivity === null ? "" : `, finds ${percent(at?.sensitivity)}`}`,
     },
     reading: (_, { metrics }, report) => {
       const reading = metrics.flag_rate && metricReading("flag_rate", metrics.flag_rate, report);
@@ -89,7 +89,7 @@ export const topics: Topic<PerformanceFinding>[] = [
     otherwise: noWorseSubgroup,
   },
   {
-    question: "Are there enough patients?",
+    question: "Enough patients?",
     inBrief: "limits",
     gists: {
       cohort_too_small: (f, { sample_size: size }, report) =>
