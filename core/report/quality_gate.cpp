@@ -92,6 +92,7 @@ GateRule judge(const QualityRule& rule, const Estimate* evidence) {
                       ? GateStatus::pass
                       : GateStatus::fail;
   result.note = result.reason = "";
+  result.is_close = !rule.bound.contains("_ci_") && evidence->lower < rule.limit && rule.limit < evidence->upper;
   return result;
 }
 
@@ -109,16 +110,19 @@ GateRule judge_worst_slice(const QualityRule& rule, const Performance& model) {
     return std::tuple{one.status, std::fmax(rule.bound == "min" ? -one.value : one.value, -HUGE_VAL)};
   };
   std::optional<GateRule> worst;
+  size_t failing = 0;
   for (const auto& [column, slices] : model.slices) {
     for (const auto& [label, slice] : slices) {
       if (slice.status != kEvaluated) continue;
       GateRule one = judge_slice(rule, slice);
+      failing += one.status == GateStatus::fail ? 1 : 0;
       one.column = column;
       one.label = label;
       one.note = concat(column, " = ", label, one.note.empty() ? "" : ": ", one.note);
       if (!worst || badness(one) > badness(*worst)) worst = std::move(one);
     }
   }
+  if (worst && failing > 1) worst->more_failing = failing - 1;
   return worst.value_or(judge(rule, nullptr));
 }
 

@@ -32,9 +32,11 @@ struct GateRule {
   std::string column;
   std::string label;
   bool few_events = false;
-  std::string reason;  // why there is no value, as a status
+  size_t more_failing = 0;  // subgroups, besides that one
+  bool is_close = false;    // the bound lies within the value's interval
+  std::string reason;       // why there is no value, as a status
   WARDCHECK_FIELDS(GateRule, rule, model, status, metric, value, bound, note, scope, bound_is, column, label,
-                   few_events, reason)
+                   few_events, more_failing, is_close, reason)
 };
 
 struct QualityGate {

@@ -106,7 +106,7 @@ test("the whole job can be done by keyboard", async () => {
   await page.keyboard.type("0.2");
   await tabTo(/^Run$/);
   await page.keyboard.press("Enter");
-  await page.getByText("At a threshold of 0.2").waitFor();
+  await page.getByText("At a threshold of 0.2, finds").waitFor();
   await tabTo(/^Download the report/);
   const [saved] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("Enter")]);
   assert.equal(saved.suggestedFilename(), "evaluation.html");

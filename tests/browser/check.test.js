@@ -243,7 +243,7 @@ test("the explorer counts patients at a threshold, and the list sorts them", asy
   await showTab(page, "Patients");
   await page.getByText("1 to 8 of 8").waitFor();
   assert.deepEqual(await page.locator("tbody th").allTextContents(), [..."acbgdefh"]);
-  await press(page, "Patient");
+  await press(page, /^Patient/);
   await page.locator("tbody tr:nth-child(2) th", { hasText: "b" }).waitFor();
 });
 

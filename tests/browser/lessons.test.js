@@ -3,7 +3,7 @@ import { after, test } from "node:test";
 import { axeViolations, launch, open, overflowOf, pageUrl } from "./support.js";
 
 const IDS =
-  "auc calibration net-benefit missing-lab noise walking r2 case-mix bootstrap small-cells after-onset crying-wolf".split(
+  "auc calibration net-benefit missing-lab noise walking r2 case-mix bootstrap small-cells after-onset crying-wolf censoring".split(
     " ",
   );
 const browser = await launch();
@@ -39,6 +39,7 @@ test("the index leads through all the lessons by keyboard, and each control move
   for (const [place, id] of IDS.entries()) {
     await page.getByText(`Lesson ${place + 1} of ${IDS.length}`).waitFor();
     await sentence(page);
+    assert.equal(await page.title(), `${await page.locator("h1").textContent()} · Wardcheck`);
     for (const slider of [0, 1]) {
       await page.keyboard.press("Tab");
       assert.ok(

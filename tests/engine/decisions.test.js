@@ -117,6 +117,25 @@ test("ratios to the largest group are those of a hand calculation", async () => 
   assert.equal((await equityOf(rows, {}, {})).groups.a.flag_rate.verdict, "inconclusive");
 });
 
+test("a group that is scored too low is named for its missed events, and not for its few false alarms", async () => {
+  const rows = [...group("low", 40, 10, 160, 790), ...group("usual", 400, 500, 200, 1900)];
+  const settings = { input: { slice_columns: "ward" }, evaluation: { threshold: 0.5 }, ...INTERVALS };
+  const { shift } = (await runRows(study, rows, settings)).findings.find(({ code }) => code === "groups_differ");
+  assert.deepEqual([shift.metric, shift.to], ["sensitivity", 0.2]);
+});
+
+test("a rule for every subgroup counts those that fail it besides the worst", async () => {
+  const rows = [...group("a", 10, 5, 30, 40), ...group("b", 16, 5, 24, 40), ...group("c", 30, 5, 10, 40)];
+  const quality_gate = { schema_version: "quality-policy/v1", slices: { worst_sensitivity_min: 0.5 } };
+  const report = await runRows(study, rows, {
+    input: { slice_columns: "ward" },
+    evaluation: { threshold: 0.5 },
+    quality_gate,
+  });
+  const [{ label, value, more_failing }] = report.quality_gate.rules;
+  assert.deepEqual([label, value, more_failing], ["a", 0.25, 1]);
+});
+
 test("three events that are all flagged are not shown to be like the reference's, or unlike them", async () => {
   for (const found of [950, 700]) {
     const { groups } = await equityOf([...group("a", 3, 10, 0, 40), ...group("b", found, 400, 1000 - found, 2600)]);
@@ -228,7 +247,7 @@ test("the brief words each criterion, quotes the receipt, and is not repeated by
   const lines = (document, selector) => [...document.querySelectorAll(selector)].map((node) => node.textContent);
   assert.deepEqual(lines(brief, ".criteria li > :last-child"), [
     "Flags at most 25% of patients: not met, 46.0%.",
-    "Sensitivity is at least 75.37%: not met, 75.36946%.",
+    "Sensitivity is at least 75.37%: not met, 75.36946%, but its interval crosses the bound.",
     "Resiliency is at least 0.9: cannot be judged, not run.",
     "At least 1,000 patients: met, 1,000.",
     "Sensitivity is at least 90% where ward is a: met, 100.0%, but that group has too few events to judge.",

@@ -1,6 +1,6 @@
 // Shows the index of lessons, and the frame around each lesson.
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { OpenStudy } from "../../wasm/engine/study.ts";
 import type { Control, LessonId, LessonResult } from "../../wasm/engine/types.ts";
 import { censoring } from "./censoring.tsx";
@@ -99,7 +99,7 @@ function Neighbour({ id, rel }: { id: LessonId | undefined; rel: "prev" | "next"
 
 function LessonPage({ study, id }: { study: OpenStudy; id: LessonId }): JSX.Element {
   const lesson: Lesson<LessonId> = LESSONS[id] as Lesson<LessonId>;
-  useEffect(() => {
+  useLayoutEffect(() => {
     const before = document.title;
     document.title = `${lesson.title} · Wardcheck`;
     return () => {

@@ -106,7 +106,7 @@ export const worstOfWords = (shown: number, all: number): string =>
 export function unjudgedWords(f: Finding, report: Report): string {
   const why =
     f.detail === "disabled"
-      ? "intervals for subgroups are off"
+      ? "the study did not ask for “Intervals for subgroups”"
       : `${f.more === 1 ? "it has" : "they have"} too few ${OUTCOME_VIEWS[report.task].evidence}`;
   return `${counted(f.more ?? 0, "subgroup")}, since ${why}`;
 }

@@ -31,9 +31,9 @@ struct Band {
 struct Equity {
   std::string reference;
   Band band;
-  Named<double> reference_values;   // by measure
-  Named<Named<GroupRatio>> groups;  // by label, then measure; the reference is not among them
-  Named<double> event_rates;        // by label
+  Named<std::optional<double>> reference_values;  // by measure
+  Named<Named<GroupRatio>> groups;                // by label, then measure; the reference is not among them
+  Named<std::optional<double>> event_rates;       // by label
   Strings worst_first;
   WARDCHECK_FIELDS(Equity, reference, band, reference_values, groups, event_rates, worst_first)
 };

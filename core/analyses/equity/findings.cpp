@@ -30,10 +30,11 @@ std::vector<Compared> judge_ratios(const Study& study, const Named<Equity>& colu
         // Scores that only rank have no O/E, in any group.
         if (ratio.status == "not_a_probability") continue;
         ratios.push_back(&ratio);
-        const double* const from = equity.reference_values.find(measure);
+        const auto* const from = equity.reference_values.find(measure);
         family.push_back({.subject = column,
                           .detail = label,
-                          .shift = {measure, from == nullptr ? kMissing : *from, ratio.value, ratio, equity.band.upper},
+                          .shift = {measure, from == nullptr ? kMissing : from->value_or(kMissing), ratio.value, ratio,
+                                    equity.band.upper},
                           .p = p_of(study, ratio),
                           .stands_out = ratio.verdict == Likeness::differs,
                           .matters = true});
@@ -47,12 +48,6 @@ std::vector<Compared> judge_ratios(const Study& study, const Named<Equity>& colu
   return all;
 }
 
-size_t count_groups(const std::vector<Compared>& all) {
-  std::set<std::pair<std::string_view, std::string_view>> groups;
-  for (const Compared& one : all) groups.emplace(one.suspicion.subject, one.suspicion.detail);
-  return groups.size();
-}
-
 }  // namespace
 
 std::pair<Likeness, double> order_of(const GroupRatio& ratio) {
@@ -63,13 +58,15 @@ std::pair<Likeness, double> order_of(const GroupRatio& ratio) {
 
 void find_in_equity(const Study& study, const Named<Equity>& columns, Conclusions& conclusions) {
   const std::vector<Compared> all = judge_ratios(study, columns);
-  const auto say_worst = [&](EquityFinding code, Tone tone, const auto& counts) {
-    std::vector<Compared> found = all;
-    std::erase_if(found, std::not_fn(counts));
-    if (found.empty()) return false;
-    const Compared& worst = found.front();
-    conclusions.find(worst.suspicion.finding(Question::equity, code, tone, *worst.ratio)).more =
-        count_groups(found) - 1;
+  // It names the worst of those that `lead`, and counts the other groups among those that `count`.
+  const auto say_worst = [&](EquityFinding code, Tone tone, const auto& lead, const auto& count) {
+    const auto worst = std::ranges::find_if(all, lead);
+    if (worst == all.end()) return false;
+    std::set<std::pair<std::string_view, std::string_view>> groups;
+    for (const Compared& one : all) {
+      if (count(one)) groups.emplace(one.suspicion.subject, one.suspicion.detail);
+    }
+    conclusions.find(worst->suspicion.finding(Question::equity, code, tone, *worst->ratio)).more = groups.size() - 1;
     return true;
   };
   const auto is_shown = [](const Compared& one) { return one.suspicion.is_shown(); };
@@ -78,10 +75,15 @@ void find_in_equity(const Study& study, const Named<Equity>& columns, Conclusion
     return is_shown(one) && one.suspicion.shift.metric != "flag_rate";
   };
   const auto is_open = [](const Compared& one) { return one.ratio->verdict != Likeness::similar; };
-  if (say_worst(EquityFinding::groups_differ, Tone::bad, is_concern)) return;
-  if (say_worst(EquityFinding::groups_flagged_unlike, Tone::plain, is_shown)) return;
-  if (say_worst(EquityFinding::groups_unclear, Tone::unsure, is_open)) return;
-  say_worst(EquityFinding::groups_similar, Tone::good, std::not_fn(is_open));
+  // A model that scores a group too low also raises fewer false alarms there, which would read as a favour.
+  const auto misses_events = [&](const Compared& one) {
+    return is_shown(one) && one.suspicion.shift.metric == "sensitivity" && one.ratio->estimate < 1;
+  };
+  if (say_worst(EquityFinding::groups_differ, Tone::bad, misses_events, is_concern)) return;
+  if (say_worst(EquityFinding::groups_differ, Tone::bad, is_concern, is_concern)) return;
+  if (say_worst(EquityFinding::groups_flagged_unlike, Tone::plain, is_shown, is_shown)) return;
+  if (say_worst(EquityFinding::groups_unclear, Tone::unsure, is_open, is_open)) return;
+  say_worst(EquityFinding::groups_similar, Tone::good, std::not_fn(is_open), std::not_fn(is_open));
 }
 
 }  // namespace wardcheck

@@ -46,6 +46,13 @@ function criteriaFor({ state: { settings, preview } }: Desk): Criterion[] {
     of("ppv", "min", decides),
     of("flag_rate", "max", decides),
     bound(primary, side, `slices.worst_${primary}_${side}`, isSet("input.slice_columns"), " in every subgroup"),
+    bound(
+      "sensitivity",
+      "min",
+      "slices.worst_sensitivity_min",
+      decides && has("sensitivity") && isSet("input.slice_columns"),
+      " in every subgroup",
+    ),
     bound("resiliency", "min", "stress.resiliency.min", modelsOf(settings).length > 0 && isSet("stress.feature")),
     plain(
       `degradation.${primary}.max`,

@@ -2,10 +2,12 @@
 import { listAt } from "../../../wasm/engine/settings.ts";
 import type { Finding, ModelReport, Report } from "../../../wasm/engine/types.ts";
 
+import { CANNOT_ALL_BE_EQUAL } from "../analyses/equity/view.ts";
 import { criteriaLines } from "../analyses/study/criteria.ts";
 import { answersOf } from "../answers.ts";
 import { type Block, charts, layout, paragraph, part, type Section, tables, when } from "../blocks.ts";
 import { count, counted, someOf } from "../format.ts";
+import { labelOf, term } from "../glossary.ts";
 import { estimateCell, type Grid, termCell } from "../grids/grid.ts";
 import { keyMetrics, onDefaultThreshold } from "../metrics.ts";
 import { OUTCOME_VIEWS } from "../outcomes/index.ts";
@@ -16,8 +18,10 @@ import { fitting, linesOfAll, mostImportant } from "./room.ts";
 /** These are lines of text. The title, headings, charts and blanks take the rest of the two pages. */
 const ROOM = { all: 58, criteria: 9, warnings: 6, tableRow: 1.9 };
 const MOST_MODELS = 6;
-const MOST_MEASURES = 5;
+const MOST_MEASURES = 6;
 const LONGEST_OWN_WORDS = 320;
+/** The sentences explain the other measures themselves. */
+const EXPLAINED = ["oe_ratio", "net_benefit"];
 const BLANKS = ["Decision", "Conditions", "Owner", "Review date", "Signed, for the committee", "Signed, the owner"];
 
 const clipped = (text: string): string =>
@@ -34,6 +38,7 @@ function aboutEntries(report: Report): { label: string; text: string }[] {
     "Intended use": study.about?.intended_use ?? "Not stated.",
     Outcome: study.about?.outcome ?? `Not described${source.length > 0 ? `; it was read from ${someOf(source)}` : ""}.`,
     Setting: study.about?.setting,
+    Subgroups: someOf(report.subgroups.map(({ column }) => column)),
     Patients: `${capitalised(cohortLine(report))}.${cohort.dates ? ` From ${cohort.dates.first} to ${cohort.dates.last}.` : ""}`,
   };
   return Object.entries(entries).flatMap(([label, text]) => (text ? { label, text: clipped(text) } : []));
@@ -46,7 +51,10 @@ function modelsGrid(report: Report): Grid {
     findings.filter(({ model, tone, question }) => model === name && tone === "bad" && question !== "compare").length;
   const shown =
     models.length > MOST_MODELS ? models.toSorted((a, b) => concerns(b) - concerns(a)).slice(0, MOST_MODELS) : models;
-  const names = keyMetrics(report).slice(0, MOST_MEASURES);
+  // A sensitivity means little without the share that is flagged to reach it.
+  const names = keyMetrics(report)
+    .map((name) => (name === "ppv" ? "flag_rate" : name))
+    .slice(0, MOST_MEASURES);
   const left = models.length - shown.length;
   return {
     caption: "Side by side",
@@ -62,7 +70,7 @@ function modelsGrid(report: Report): Grid {
 
 function leftOutWords(left: Finding[]): string {
   const concerns = left.filter(({ tone }) => tone === "bad").length;
-  return `The full report has ${counted(left.length, "more finding")} on this${concerns > 0 ? `, including ${counted(concerns, "concern")}` : ", and no more concerns"}.`;
+  return `The full report has ${counted(left.length, "more finding")} on this${concerns > 0 ? `, including ${counted(concerns, "concern")}` : ""}.`;
 }
 
 function notAskedWords(report: Report): string {
@@ -92,6 +100,7 @@ function blocks(report: Report, receipt: string): Block[] {
     report.quality_gate ? "" : "No criteria were set.",
     notAskedWords(report),
     limitsWords(report),
+    report.models.some((model) => model.equity) ? CANNOT_ALL_BE_EQUAL : "",
     overScoresWords(report),
     ...capacity,
     intervals,
@@ -99,9 +108,13 @@ function blocks(report: Report, receipt: string): Block[] {
     .filter(Boolean)
     .join(" ");
   const table = modelsGrid(report);
+  const terms = keyMetrics(report)
+    .filter((name) => EXPLAINED.includes(name))
+    .map((name) => `${labelOf(name)}: ${term(name, report.task)?.meaning}`)
+    .join(" ");
   const taken =
     linesOfAll([...about, ...criteria].map(({ text }) => text)) +
-    linesOfAll([limits, ...warnings.map(({ message }) => message)]) +
+    linesOfAll([limits, terms, ...warnings.map(({ message }) => message)]) +
     (table.rows.length > 0 ? ROOM.tableRow * (table.rows.length + 2) : 0);
 
   const answers = answersOf(report).filter(({ topic }) => topic.inBrief !== "nowhere");
@@ -144,8 +157,15 @@ function blocks(report: Report, receipt: string): Block[] {
 
         ...tables(table),
         charts(OUTCOME_VIEWS[report.task].summaryCharts(report)),
+        ...when(terms, { kind: "footnote", text: terms }),
       ]),
-      ...titled("Workload", on("workload")),
+      ...titled("Workload", [
+        ...on("workload"),
+        ...when(report.models[0]?.operating_points, {
+          kind: "footnote",
+          text: "The full report has a table of other thresholds.",
+        }),
+      ]),
       ...titled("Across groups, stresses and time", on("beyond")),
       part("What this does not show", [
         paragraph(limits),

@@ -3,7 +3,7 @@ import type { Finding, Report } from "../../../wasm/engine/types.ts";
 import { factsOf, sentence } from "../findings.ts";
 
 /** A little less than a printed line of A4 holds. */
-const CHARACTERS_IN_A_LINE = 118;
+const CHARACTERS_IN_A_LINE = 106;
 const RANKS = { check: 0, bad: 1, leading: 2, unsure: 3, good: 3, plain: 4 };
 
 export const linesOf = (text: string): number => Math.ceil(text.length / CHARACTERS_IN_A_LINE);

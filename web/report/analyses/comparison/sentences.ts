@@ -61,15 +61,15 @@ export const topic: Topic<ComparisonFinding> = {
   inBrief: "performance",
   isJoint: true,
   gists: {
-    leads_several: ({ model, judged = [] }) =>
-      judged.length > 0 ? `${model} leads, but not clearly` : `${model} leads`,
-    a_better: (f) => `${f.model}, on ${nounOf(f.subject)}`,
-    b_better: (f) => `${f.detail}, on ${nounOf(f.subject)}`,
+    leads_several: ({ model, subject, judged = [] }) =>
+      `Judged by ${nounOf(subject)} alone, ${judged.length > 0 ? "none is clearly best" : model}`,
+    a_better: (f) => `Judged by ${nounOf(f.subject)} alone, ${f.model}`,
+    b_better: (f) => `Judged by ${nounOf(f.subject)} alone, ${f.detail}`,
     inconclusive: (f) => `Neither is shown to be, on ${nounOf(f.subject)}`,
   },
   reading: (f, model, report) =>
     f.code === "leads_several"
-      ? valueReading(f, model, report)
+      ? { ...valueReading(f, model, report), label: `The best is ${f.model}, at` }
       : {
           label: `Lead of ${f.model}`,
           metric: f.subject,

@@ -5,11 +5,11 @@ import { brief, count, counted, metricValue, own, percent, statusWords, withInte
 import { labelOf, nounOf } from "../../glossary.ts";
 import type { Cell, Grid } from "../../grids/grid.ts";
 import { ABOUT_ONE } from "../../topics.ts";
-import { overScoresWords, shiftOf, unitOf } from "../../wording.ts";
+import { doubtWords, overScoresWords, shiftOf, unitOf } from "../../wording.ts";
 import { type AnalysisView, LEADING, type Sentence } from "../view.ts";
 
 const MOST_GROUPS_DRAWN = 40;
-const CANNOT_ALL_BE_EQUAL =
+export const CANNOT_ALL_BE_EQUAL =
   "Groups with different event rates cannot be equal on every measure: if the risks are right in both, the one at higher risk has more flags and more false positives.";
 
 /** The core gives equity for the column that each of these findings names. */
@@ -24,11 +24,18 @@ function against(f: Finding, model: ModelReport): string {
   return `${nounOf(metric)} is ${metricValue(metric, to)}, against ${metricValue(metric, from)} where it is ${reference}, a ratio of ${withInterval("", f.value)}`;
 }
 
-const differs: Sentence = (f, model) => {
+function evidenceWords(f: Finding, model: ModelReport): string {
   const equity = equityOf(f, model);
+  const [events, others] = [f.detail, equity.reference].map((label) =>
+    count(own(own(model.slices, f.subject), label)?.events ?? null),
+  );
   const [rate, other] = [f.detail, equity.reference].map((label) => percent(own(equity.event_rates, label)));
+  return `The two have ${events} and ${others} with the outcome, at rates of ${rate} and ${other}.`;
+}
+
+const differs: Sentence = (f, model) => {
   const more = f.more ? ` ${counted(f.more, "more group")} differ${f.more === 1 ? "s" : ""} too.` : "";
-  return `Where ${f.subject} is ${f.detail}, its ${against(f, model)}, which is outside ${bandWords(equity)}. Their event rates are ${rate} and ${other}, and groups whose rates differ cannot be equal on every measure.${more}`;
+  return `Where ${f.subject} is ${f.detail}, its ${against(f, model)}, which is outside ${bandWords(equityOf(f, model))}. ${evidenceWords(f, model)}${more}`;
 };
 
 function ratioCell(ratio: GroupRatio | undefined, { band }: Equity, isDrawn: boolean): Cell {
@@ -102,7 +109,7 @@ export const equity: AnalysisView<EquityFinding> = {
     groups_differ: differs,
     groups_flagged_unlike: differs,
     groups_unclear: (f, model) =>
-      `No group is shown to differ from its reference, once their number is allowed for, but ${counted((f.more ?? 0) + 1, "group")} could lie outside ${bandWords(equityOf(f, model))}. Where ${f.subject} is ${f.detail}, its ${against(f, model)}.`,
+      `It is unclear whether ${counted((f.more ?? 0) + 1, "group")} ${f.more ? "lie" : "lies"} within ${bandWords(equityOf(f, model))} of the reference. Where ${f.subject} is ${f.detail}, its ${against(f, model)}.${doubtWords(f)} ${evidenceWords(f, model)}`,
     groups_similar: (f, model) =>
       `Every group is similar to its reference: each ratio's interval lies within ${bandWords(equityOf(f, model))}.`,
   },

@@ -27,6 +27,8 @@ const RESULTS: Record<GateStatus, { words: string; tone: Tone }> = {
 };
 const WORST_FIRST = Object.keys(RESULTS) as GateStatus[];
 
+const isShaky = (rule: GateRule): boolean => rule.few_events || rule.is_close;
+
 function demandOf({ scope, metric, bound, bound_is: kind }: GateRule, report: Report): string {
   if (scope === "cohort_size")
     return `at least ${counted(bound, report.cohort.timeline ? stayOf(report) : unitOf(report))}`;
@@ -63,8 +65,12 @@ function valueWords({ scope, metric, value, bound }: GateRule): string {
 function reasonOf(rule: GateRule, report: Report): string {
   const where = rule.scope === "worst_slice" && rule.column ? ` where ${rule.column} is ${rule.label}` : "";
   if (rule.value === null) return `${statusWords(rule.reason)}${where}`;
-  const doubt = rule.few_events ? `, but that group has too few ${OUTCOME_VIEWS[report.task].evidence} to judge` : "";
-  return `${valueWords(rule)}${where}${doubt}`;
+  const others = rule.more_failing > 0 ? `, and it is not met in ${counted(rule.more_failing, "other subgroup")}` : "";
+  const close = rule.is_close ? ", but its interval crosses the bound" : "";
+  const doubt = rule.few_events
+    ? `, but that group has too few ${OUTCOME_VIEWS[report.task].evidence} to judge`
+    : close;
+  return `${valueWords(rule)}${where}${doubt}${others}`;
 }
 
 /** There is a line for each criterion, with those that some model does not meet first. */
@@ -80,9 +86,13 @@ export function criteriaLines(report: Report): Marked[] {
       return `${RESULTS[status].words} ${status === "investigate" ? "for" : "by"} ${models}`;
     });
     const [worst = "pass"] = statuses;
-    const isShaky = worst === "pass" && rules.some((rule) => rule.few_events);
+
     const text = `${criterionOf(rules[0] as GateRule, report)}: ${results.join("; ")}.`;
-    return { rank: WORST_FIRST.indexOf(worst), tone: isShaky ? "unsure" : RESULTS[worst].tone, text };
+    return {
+      rank: WORST_FIRST.indexOf(worst),
+      tone: worst === "pass" && rules.some(isShaky) ? "unsure" : RESULTS[worst].tone,
+      text,
+    };
   });
   return lines.toSorted((a, b) => a.rank - b.rank);
 }
@@ -92,7 +102,7 @@ export function criteriaGist({ name }: ModelReport, { quality_gate: gate }: Repo
   const worst = WORST_FIRST.find((status) => rules.some((rule) => rule.status === status));
   if (!worst) return undefined;
   const words = `${count(rules.filter(({ status }) => status === worst).length)} of ${count(rules.length)} ${RESULTS[worst].words}`;
-  return worst === "pass" && rules.some((rule) => rule.few_events)
-    ? { tone: "unsure", words: `${words}, on too few events` }
+  return worst === "pass" && rules.some(isShaky)
+    ? { tone: "unsure", words: `${words}, but not surely` }
     : { tone: RESULTS[worst].tone, words };
 }
