@@ -37,15 +37,15 @@ class Rivals {
     }
   }
 
-  [[nodiscard]] std::array<Pairs, Weightings> against(uint32_t slot) const {
-    const Weights tied = levels_.front()[slot];
+  [[nodiscard]] std::array<Pairs, Weightings> against(uint32_t slot, bool has_ties) const {
+    const Weights own = levels_.front()[slot];
     Weights below{};
     for (const std::vector<Weights>& level : levels_) {
       for (uint32_t lower = slot - (slot % kWidth); lower < slot; ++lower) add_to(below, level[lower]);
       slot /= kWidth;
     }
     std::array<Pairs, Weightings> pairs;
-    for (size_t i = 0; i < Weightings; ++i) pairs[i] = {below[i] + (tied[i] / 2), total_[i]};
+    for (size_t i = 0; i < Weightings; ++i) pairs[i] = {below[i] + (own[i] * (has_ties ? 0.5 : 1)), total_[i]};
     return pairs;
   }
 
@@ -61,15 +61,22 @@ class Rivals {
 
 }  // namespace
 
-Concordance::Concordance(const RiskSets& sets, const Doubles& scores) : sets_(&sets), slot_of_(scores.size()) {
+Concordance::Concordance(const RiskSets& sets, const Doubles& scores)
+    : sets_(&sets), slot_of_(scores.size()), has_ties_(scores.size()) {
   const Rows order = ascending_order(scores);
   uint32_t gap = 0;
   for (size_t begin = 0, end = 0; begin < order.size(); begin = end) {
     while (end < order.size() && scores[order[end]] == scores[order[begin]]) ++end;
     const auto tied = std::span(order).subspan(begin, end - begin);
     const bool has_event = std::ranges::any_of(tied, [&](uint32_t i) { return sets.endings()[i] == Ending::event; });
-    for (const uint32_t i : tied) slot_of_[i] = has_event ? gap + 1 : gap;
-    if (has_event) gap += 2;
+    // An event that ties with no one shares the slot of those just below it, which halves the memory that is searched.
+    const bool needs_own_slot = has_event && tied.size() > 1;
+    if (needs_own_slot) ++gap;
+    for (const uint32_t i : tied) {
+      slot_of_[i] = gap;
+      has_ties_[i] = needs_own_slot ? 1 : 0;
+    }
+    if (has_event) ++gap;
   }
   slots_ = gap + 1;
   for (uint32_t i = 0; i < sets.size(); ++i) {
@@ -86,7 +93,7 @@ CIndices Concordance::measure(const Doubles& weights, const Doubles& reweighted)
     for (; added_from > end; --added_from) later.add(slot_of_[added_from - 1], {weights[added_from - 1]});
     for (uint32_t i = begin; i < end; ++i) {
       if (weights[i] == 0) continue;
-      const auto [own] = later.against(slot_of_[i]);
+      const auto [own] = later.against(slot_of_[i], has_ties_[i] == 1);
       harrell.add(weights[i], own);
       uno.add(reweighted[i] * reweighted[i] / weights[i], own);
     }
@@ -99,7 +106,7 @@ CIndices Concordance::measure(const Doubles& weights, const Doubles& reweighted)
         earlier.add(slot_of_[*next], {weights[*next], reweighted[*next]});
       for (uint32_t i = begin; i < end; ++i) {
         if (weights[i] == 0) continue;
-        const auto [plain, for_censoring] = earlier.against(slot_of_[i]);
+        const auto [plain, for_censoring] = earlier.against(slot_of_[i], has_ties_[i] == 1);
         harrell.add(weights[i], plain);
         uno.add(reweighted[i], for_censoring);
       }

@@ -24,8 +24,9 @@ class Concordance {
 
  private:
   const RiskSets* sets_;
-  // Only an event's score is ever compared with. So each of those has a slot, as does each gap between two of them.
+  // Only an event's score is ever compared with, so all the scores between two of those share a slot.
   Rows slot_of_;
+  Flags has_ties_;
   size_t slots_ = 0;
   Rows competing_;
 };
