@@ -30,41 +30,28 @@ const against = (reference) => ({ reference, diagnostics: { independent_cohorts:
 const FAMILY = [0, 0.05];
 const ANY = [0, 0.1];
 const FOUND = [0.8, 1];
+const NOTHING_WRONG = {
+  calibration: FAMILY,
+  subgroups: FAMILY,
+  drift: FAMILY,
+  "drift in subgroups": FAMILY,
+  equity: FAMILY,
+  any: ANY,
+};
 
 // Each study is its rows and its settings.
 export const DESIGNS = {
   "1,200 patients in 40 overlapping subgroups, against a like reference": {
     study: (draws) => [cohort(draws, 1200, 10, 4), { ...sliced(10), ...against(cohort(draws, 1200, 10, 4)) }],
-    bounds: {
-      calibration: FAMILY,
-      subgroups: FAMILY,
-      drift: FAMILY,
-      "drift in subgroups": FAMILY,
-      equity: FAMILY,
-      any: ANY,
-    },
+    bounds: NOTHING_WRONG,
   },
   "4,000 patients on 40 wards, against a like reference": {
     study: (draws) => [cohort(draws, 4000, 1, 40), { ...sliced(1), ...against(cohort(draws, 4000, 1, 40)) }],
-    bounds: {
-      calibration: FAMILY,
-      subgroups: FAMILY,
-      drift: FAMILY,
-      "drift in subgroups": FAMILY,
-      equity: FAMILY,
-      any: ANY,
-    },
+    bounds: NOTHING_WRONG,
   },
   "150 patients in 2 subgroups, against a like reference": {
     study: (draws) => [cohort(draws, 150, 1, 2), { ...sliced(1), ...against(cohort(draws, 150, 1, 2)) }],
-    bounds: {
-      calibration: FAMILY,
-      subgroups: FAMILY,
-      drift: FAMILY,
-      "drift in subgroups": FAMILY,
-      equity: FAMILY,
-      any: ANY,
-    },
+    bounds: NOTHING_WRONG,
   },
   "600 patients, and a model with 12 inputs that say nothing": {
     study: (draws) => [
