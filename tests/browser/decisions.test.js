@@ -75,6 +75,7 @@ test("the 18 who lose their flag are listed and saved", async () => {
 test("criteria are set in a form, in percent, and equity has a tab", async () => {
   const { page } = await open(browser);
   await choose(page, fileOf("c.csv", table(patients(400, expit, (_, i) => ({ ward: i % 3 ? "north" : "south" })))));
+  await page.locator(".outline").waitFor();
   await page.getByLabel("Decision threshold").fill("0.5");
   await page.getByLabel("Subgroups", { exact: true }).selectOption("ward");
   await page.getByText("The committee's criteria").click();
