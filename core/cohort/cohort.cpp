@@ -48,7 +48,7 @@ void Cohort::keep(const Rows& positions, const std::string& reason, std::optiona
   rows = gather(rows, positions);
   for (OutcomeCells& cells : outcome_cells) cells.rows = gather(cells.rows, positions);
   for (OutcomeCells& cells : companion_cells) cells.rows = gather(cells.rows, positions);
-  outcome.truth = gather_rows(outcome.truth, positions);
+  outcome.truth = outcome.truth.of(positions);
   outcome.follow_up = outcome.follow_up.of(positions);
   if (!cluster_of.empty()) renumber_clusters(*this, positions);
   if (!days.empty()) days = gather(days, positions);

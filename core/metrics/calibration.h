@@ -1,4 +1,4 @@
-// Calibration of risks p against outcomes y, on L = logit p. With follow-up, see censored/fits.h.
+// Calibration of risks p against outcomes y, on L = link(p). The rows' Estimator gives the link and makes the fits.
 //
 // The intercept and slope are Cox's (Biometrika 1958;45:562), and the gaps are those of Austin and Steyerberg (Stat Med
 // 2019;38:4051).
@@ -20,19 +20,16 @@ struct Coefficient {
 };
 
 struct CalibrationData {
-  std::span<const double> y;
+  const Scored* scored;
   std::span<const double> scaled;  // the risks, on the scale of their link
   std::span<const double> weights;
   bool with_pulls = false;
-  const FollowUp* follow_up = nullptr;
-
-  [[nodiscard]] bool has_follow_up() const { return follow_up != nullptr && !follow_up->empty(); }
 };
 
-// a in logit P(y) = a + L.
+// a in link(P(y)) = a + L.
 Coefficient calibration_intercept(const CalibrationData& data);
 
-// b in logit P(y) = a + b L.
+// b in link(P(y)) = a + b L.
 Coefficient calibration_slope(const CalibrationData& data);
 
 // Of both coefficients, or of the intercept alone. The status is as a Coefficient's.
@@ -40,7 +37,17 @@ struct CalibrationFit : Fit {
   std::string_view status;
   Columns pulls;  // by coefficient, if asked for
 };
-CalibrationFit fit_calibration(const CalibrationData& data, bool with_slope);
+
+// Rows with one risk are fitted as one, since a long log has far fewer distinct risks than rows.
+struct RiskLevels {
+  Doubles scaled;  // in order of risk
+  Doubles sizes;
+  Doubles rates;
+  Rows of_row;
+};
+
+// There is a term for each coefficient, the intercept's among them.
+Doubles fitted_risks(Link link, const Fit& fit, const Columns& terms);
 
 // Percentiles of |p - smooth curve at p|.
 struct CalibrationGaps {
@@ -51,8 +58,7 @@ struct CalibrationGaps {
   std::string_view status = "not_run";
 };
 
-// A fit on a restricted cubic spline of L, with knots at Harrell's quantiles: 5, or 3 under 100 events or with
-// follow-up.
+// A fit on a restricted cubic spline of L, with 3 or 5 knots at Harrell's quantiles.
 class SmoothCalibration {
  public:
   // With clusters, which are numbered from 0 without a gap, standard errors are sandwich errors.

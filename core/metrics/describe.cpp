@@ -7,6 +7,8 @@
 #include <numeric>
 #include <optional>
 
+#include "base/lanes.h"
+
 namespace wardcheck {
 namespace {
 
@@ -180,6 +182,20 @@ KsGap ks_gap(std::span<const double> sorted_a, std::span<const double> sorted_b)
     if (distance > largest.distance) largest = {distance, value};
   }
   return largest;
+}
+
+bool all_within(std::span<const double> values, double low, double high) {
+  // Going on to the end has no branch, so it is far quicker than stopping at the first that is outside.
+  auto inside = Doubles2{} == 0;
+  size_t row = 0;
+  for (; row + 8 <= values.size(); row += 8) {
+    for (size_t pair = 0; pair < 8; pair += 2) {
+      const auto both = load<Doubles2>(&values[row + pair]);
+      inside &= (both >= low) & (both <= high);
+    }
+  }
+  const auto is_inside = [=](double value) { return value >= low && value <= high; };
+  return inside[0] != 0 && inside[1] != 0 && std::ranges::all_of(values.subspan(row), is_inside);
 }
 
 }  // namespace wardcheck

@@ -8,6 +8,9 @@
 
 namespace wardcheck {
 
+// False if any is missing.
+bool all_within(std::span<const double> values, double low, double high);
+
 struct Moments {
   size_t n = 0;
   double mean = kMissing;

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/names.h"
-#include "metrics/follow_up.h"
+#include "base/types.h"
 
 namespace wardcheck {
 
@@ -13,8 +13,6 @@ inline double logit(double p) { return std::log(p / (1 - p)); }
 
 // The second is log(-log(1 - p)): the log of the cumulative hazard, on which a Cox model is a straight line.
 WARDCHECK_ENUM(Link, logit, cloglog)
-
-inline Link link_for(const FollowUp& follow_up) { return follow_up.empty() ? Link::logit : Link::cloglog; }
 
 // Risks of exactly 0 or 1 lie on neither scale, so they are first moved in by this much. A Cox formula comes far nearer
 // to 1 than that, so on its scale all that lie nearer are moved too, and none is passed.

@@ -1,7 +1,7 @@
 // Each metric, declared once. The bootstrap, slices, drift, gates and views all pick it up from here.
 #pragma once
 
-#include "metrics/tally.h"
+#include "metrics/estimator.h"
 
 namespace wardcheck {
 

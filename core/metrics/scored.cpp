@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "metrics/estimator.h"
+
 namespace wardcheck {
 
 namespace {
@@ -15,6 +17,8 @@ double clipped_risk(double score) {
 
 }  // namespace
 
+const Estimator& Scored::estimator() const { return estimator_for(follow_up); }
+
 Flags events_in(std::span<const double> truth) {
   Flags events(truth.size());
   std::ranges::transform(truth, events.begin(), [](double value) { return value == 1; });
@@ -25,7 +29,7 @@ std::vector<Flags> flag_by_threshold(const Columns& scores, std::span<const doub
   std::vector<Flags> flagged(scores.size(), Flags(scores.front().size()));
   for (size_t label = 0; label < scores.size(); ++label)
     std::ranges::transform(scores[label], flagged[label].begin(),
-                           [&](double score) { return score >= thresholds[label]; });
+                           [threshold = thresholds[label]](double score) { return score >= threshold; });
   return flagged;
 }
 
@@ -39,12 +43,8 @@ std::vector<Flags> flag_top_class(const Columns& scores) {
 }
 
 Scored subset(const Scored& scored, std::span<const uint32_t> rows) {
-  return {gather_rows(scored.truth, rows),
-          gather_rows(scored.scores, rows),
-          gather_rows(scored.flagged, rows),
-          scored.thresholds,
-          scored.probabilities,
-          scored.follow_up.of(rows)};
+  return {scored.truth.of(rows), gather_rows(scored.scores, rows), gather_rows(scored.flagged, rows), scored.thresholds,
+          scored.probabilities,  scored.follow_up.of(rows)};
 }
 
 Scored label_view(const Scored& scored, size_t label) {
@@ -54,12 +54,14 @@ Scored label_view(const Scored& scored, size_t label) {
 
 Scored concatenate(const Scored& first, const Scored& second) {
   Scored both = first;
+  Columns truth = first.truth;
   both.probabilities = first.probabilities && second.probabilities;
   for (size_t label = 0; label < both.labels(); ++label) {
-    append(both.truth[label], second.truth[label]);
+    append(truth[label], second.truth[label]);
     append(both.scores[label], second.scores[label]);
     append(both.flagged[label], second.flagged[label]);
   }
+  both.truth = std::move(truth);
   append(both.follow_up.times, second.follow_up.times);
   append(both.follow_up.endings, second.follow_up.endings);
   return both;

@@ -4,14 +4,17 @@
 #include <span>
 
 #include "metrics/follow_up.h"
+#include "metrics/shared_columns.h"
 
 namespace wardcheck {
+
+class Estimator;
 
 using Flags = std::vector<uint8_t>;
 
 // There is a column for each of the model's outputs. The truth of a class or a label is 0 or 1.
 struct Scored {
-  Columns truth;
+  SharedColumns truth;
   Columns scores;
   std::vector<Flags> flagged;
   Doubles thresholds;         // kMissing where none applies
@@ -20,6 +23,7 @@ struct Scored {
 
   [[nodiscard]] size_t size() const { return scores.front().size(); }
   [[nodiscard]] size_t labels() const { return scores.size(); }
+  [[nodiscard]] const Estimator& estimator() const;
 };
 
 Flags events_in(std::span<const double> truth);

@@ -9,6 +9,7 @@
 #include "metrics/confusion.h"
 #include "metrics/ranks.h"
 #include "metrics/scored.h"
+#include "metrics/weighted_sum.h"
 
 namespace wardcheck {
 
@@ -61,11 +62,16 @@ struct Tally {
   } censored;
 };
 
-// The sum of weight times value.
-double weighted_sum(std::span<const uint8_t> weights, std::span<const double> values);
-double weighted_sum(std::span<const double> weights, std::span<const double> values);
+// Makes a Tally's sums, though not its fits, under any weights of the rows.
+class Sums {
+ public:
+  virtual ~Sums() = default;
 
-class CensoredTallier;
+  [[nodiscard]] virtual Tally under(std::span<const uint8_t> counts) const = 0;
+  [[nodiscard]] virtual Tally under(std::span<const double> weights) const = 0;
+  // Of the first output. Null unless they were wanted, and AUROC counts every pair of rows alike.
+  [[nodiscard]] virtual const Ranks* ranks() const = 0;
+};
 
 // Sorts and fits once, so that each set of weights then costs one pass over the rows. `scored` must outlive it.
 class Tallier {
@@ -88,32 +94,18 @@ class Tallier {
   [[nodiscard]] Tally resampled(std::span<const uint8_t> counts, const Coefficient& intercept,
                                 const Coefficient& slope) const;
 
-  [[nodiscard]] const Ranks& ranks() const { return ranks_.front(); }
+  [[nodiscard]] const Ranks& ranks() const { return *sums_->ranks(); }
   [[nodiscard]] const Coefficient& intercept() const { return intercept_; }
   [[nodiscard]] const Coefficient& slope() const { return slope_; }
 
  private:
-  template <typename Weight>
-  Tally sums(std::span<const Weight> weights) const;
-  template <typename Weight>
-  void add_spread(std::span<const Weight> weights, Tally& tally) const;
-  void prepare_sums();
   [[nodiscard]] CalibrationData calibration_data(std::span<const double> weights, bool with_pulls) const;
   [[nodiscard]] bool wants(unsigned part) const { return (wanted_ & part) == part; }
 
   const Scored* scored_;
   unsigned wanted_;
-  std::vector<Flags> events_;
-  std::vector<Ranks> ranks_;
-  std::optional<Ranks> micro_ranks_;
-  Doubles losses_;
-  Doubles squared_errors_;
+  std::shared_ptr<const Sums> sums_;
   Doubles scaled_;
-  std::shared_ptr<const CensoredTallier> censored_;  // with follow-up, this makes the sums
-  // Taken about the unweighted means, so that the sums of squares do not lose their digits.
-  struct Centred {
-    Doubles truth, score, truth_squared, score_squared, product, error;
-  } centred_;
   Coefficient intercept_;
   Coefficient slope_;
 };

@@ -3,18 +3,24 @@
 #include <algorithm>
 
 #include "metrics/describe.h"
+#include "metrics/estimator.h"
 #include "metrics/metric.h"
 
 namespace wardcheck {
 
 namespace {
 
+double whole_among(double base, double count, const Confusion& counts) {
+  return std::round(base * count / counts.total());
+}
+
 Workload workload_of(const Confusion& counts) {
   constexpr double kLargestBase = 1e7;
   constexpr double kEventsWorthShowing = 10;
   double base = 1000;
-  const auto scaled = [&](double count) { return std::round(base * count / counts.total()); };
-  const auto is_lost = [&](double count, double least) { return count > 0 && scaled(count) < least; };
+  const auto is_lost = [&](double count, double least) {
+    return count > 0 && whole_among(base, count, counts) < least;
+  };
   while (base < kLargestBase && (is_lost(counts.events(), kEventsWorthShowing) || is_lost(counts.tp, 1) ||
                                  is_lost(counts.fn, 1) || is_lost(counts.fp, 1)))
     base *= 10;
@@ -24,47 +30,27 @@ Workload workload_of(const Confusion& counts) {
 }  // namespace
 
 Workload workload_for(const Confusion& counts, double base) {
-  const auto scaled = [&](double count) { return std::round(base * count / counts.total()); };
-  return {base, scaled(counts.flagged()), scaled(counts.tp), scaled(counts.fn)};
+  return {base, whole_among(base, counts.flagged(), counts), whole_among(base, counts.tp, counts),
+          whole_among(base, counts.fn, counts)};
 }
 
-Thresholds::Thresholds(const Scored& scored, size_t output)
-    : events_before_(scored.size() + 1), probabilities_(scored.probabilities) {
+Thresholds::Thresholds(const Scored& scored, size_t output) : probabilities_(scored.probabilities) {
   const Doubles& scores = scored.scores[output];
   const Rows order = ascending_order(scores);
-  if (!scored.follow_up.empty()) censored_.emplace(scored.follow_up.of(order));
   scores_ = gather(scores, order);
-  const Flags is_event = gather(events_in(scored.truth[output]), order);
-  for (size_t i = 0; i < order.size(); ++i) events_before_[i + 1] = events_before_[i] + is_event[i];
+  counts_ = scored.estimator().counts(scored, output, order);
 }
 
 size_t Thresholds::first_at_least(double threshold) const {
   return std::ranges::lower_bound(scores_, threshold) - scores_.begin();
 }
 
-Confusion Thresholds::decisions_from(size_t position) const {
-  return censored_ ? censored_->expected_from(position) : counts_from(position);
-}
-
-ObservedRisk Thresholds::risk_between(size_t begin, size_t end) const {
-  if (censored_) return censored_->between(begin, end);
-  return {share(events_before_[end] - events_before_[begin], end - begin), static_cast<double>(end - begin)};
-}
-
-Confusion Thresholds::counts_from(size_t position) const {
-  if (censored_) return censored_->weighted_from(position);
-  const double missed = events_before_[position];
-  const double found = events_before_.back() - missed;
-  return {found, static_cast<double>(scores_.size() - position) - found, missed,
-          static_cast<double>(position) - missed};
-}
-
 OperatingPoint Thresholds::at(double threshold) const {
   constexpr double kNear = 1e-6;
-  const Confusion counts = decisions_from(first_at_least(threshold));
+  const Confusion counts = counts_->expected_from(first_at_least(threshold));
   const Tally tally{.n = counts.total(), .threshold = probabilities_ ? threshold : kMissing, .labels = {{counts, {}}}};
   const auto metric = [&](std::string_view name) { return risk_metric(name).value(tally); };
-  const auto per_thousand = [&](double count) { return std::round(1000 * count / tally.n); };
+  const Workload per_thousand = workload_for(counts, 1000);
   return {
       .threshold = threshold,
       .counts = counts,
@@ -76,9 +62,9 @@ OperatingPoint Thresholds::at(double threshold) const {
       .flagged_per_event_found = ratio(counts.flagged(), counts.tp),
       .net_benefit = metric("net_benefit"),
       .net_benefit_treat_all = net_benefit(counts_from(0), tally.threshold),
-      .flagged_per_thousand = per_thousand(counts.flagged()),
-      .found_per_thousand = per_thousand(counts.tp),
-      .missed_per_thousand = per_thousand(counts.fn),
+      .flagged_per_thousand = per_thousand.flagged,
+      .found_per_thousand = per_thousand.found,
+      .missed_per_thousand = per_thousand.missed,
       .workload = workload_of(counts),
       .near_threshold = first_at_least(std::nextafter(threshold + kNear, HUGE_VAL)) - first_at_least(threshold - kNear),
   };
@@ -101,7 +87,7 @@ double Thresholds::shortest_flagging(double score) const {
 
 double Thresholds::for_sensitivity(double sensitivity) const {
   const auto reaches = [&](double score) {
-    const Confusion counts = decisions_from(first_at_least(score));
+    const Confusion counts = counts_->expected_from(first_at_least(score));
     return counts.tp >= (std::clamp(sensitivity, 0.0, 1.0) * counts.events()) - 1e-9;
   };
   // Expected counts may rise a little as the threshold does. The search still ends on one that reaches it.

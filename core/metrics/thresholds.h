@@ -1,7 +1,6 @@
 // What every possible threshold would do, from one sort. Flagged means score >= threshold.
 #pragma once
 
-#include "metrics/censored/counts.h"
 #include "metrics/tally.h"
 
 namespace wardcheck {
@@ -40,6 +39,24 @@ struct OperatingPoint {
                    found_per_thousand, missed_per_thousand, workload, near_threshold)
 };
 
+// A risk, and how many patients with known outcomes would give it as precisely. The risk is missing if follow-up ends
+// early.
+struct ObservedRisk {
+  double risk = kMissing;
+  double trials = 0;
+};
+
+// The outcomes of patients in order of score, where those from some position on are flagged.
+class CountsByScore {
+ public:
+  virtual ~CountsByScore() = default;
+
+  [[nodiscard]] virtual Confusion expected_from(size_t position) const = 0;
+  // Under the weights that AUROC has. Where some outcomes are unknown, this is far quicker and a little different.
+  [[nodiscard]] virtual Confusion weighted_from(size_t position) const = 0;
+  [[nodiscard]] virtual ObservedRisk between(size_t begin, size_t end) const = 0;
+};
+
 class Thresholds {
  public:
   explicit Thresholds(const Scored& scored, size_t output = 0);
@@ -59,20 +76,18 @@ class Thresholds {
   // Ascending.
   [[nodiscard]] const Doubles& scores() const { return scores_; }
 
-  // When the rows from this position of `scores` on are flagged. With follow-up, these are weighted as AUROC is, where
-  // `at` gives expected counts.
-  [[nodiscard]] Confusion counts_from(size_t position) const;
+  // When the rows from this position of `scores` on are flagged. These are weighted as AUROC is, where `at` gives
+  // expected counts.
+  [[nodiscard]] Confusion counts_from(size_t position) const { return counts_->weighted_from(position); }
   // Of the rows between two positions.
-  [[nodiscard]] ObservedRisk risk_between(size_t begin, size_t end) const;
+  [[nodiscard]] ObservedRisk risk_between(size_t begin, size_t end) const { return counts_->between(begin, end); }
 
  private:
-  [[nodiscard]] Confusion decisions_from(size_t position) const;
   [[nodiscard]] size_t first_at_least(double threshold) const;
   [[nodiscard]] double shortest_flagging(double score) const;
 
   Doubles scores_;
-  Rows events_before_;
-  std::optional<CensoredCounts> censored_;
+  std::shared_ptr<const CountsByScore> counts_;
   bool probabilities_;
 };
 

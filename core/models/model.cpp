@@ -92,10 +92,7 @@ void fit_model(Model& model, const Cohorts& cohorts, const Outcome& outcome, Lab
     }
   }
   const OutcomeKind& declared = model.contract.kind == nullptr ? kind : *model.contract.kind;
-  // An outcome of two classes can be taken as binary or as multiclass, whichever the contract says. A model
-  // that was fitted to an event by some time can be checked with follow-up.
-  const bool two_classes = outcome.labels.size() == 2 && kind.has_strata && declared.has_strata;
-  if (&declared != &kind && !two_classes && !(kind.may_be_censored && declared.gives_one_risk())) {
+  if (!kind.takes_model_for(declared, outcome.labels)) {
     refuse({Cause::mismatch, "input.task_type"}, model.name, " is a ", declared.name, " model, but the task is ",
            kind.name, ". Change the task (--task) or the model.");
   }

@@ -1,20 +1,11 @@
 #include "models/score_columns.h"
 
+#include "metrics/describe.h"
+
 namespace wardcheck {
 
-namespace {
-
-// Counting has no branch, so it is far quicker than stopping at the first score that is outside.
-bool lie_from_0_to_1(const Doubles& scores) {
-  size_t outside = 0;
-  for (const double score : scores) outside += static_cast<size_t>(score < 0) + static_cast<size_t>(score > 1);
-  return outside == 0;
-}
-
-}  // namespace
-
 bool settle_as_risks(Doubles& scores) {
-  if (lie_from_0_to_1(scores)) return true;
+  if (all_within(scores, 0, 1)) return true;
   if (!std::ranges::all_of(scores, [](double score) { return clamp_probability(score); })) return false;
   std::ranges::for_each(scores, clamp_probability);
   return true;
@@ -39,7 +30,7 @@ Columns read_score_columns(const Model& model, const Strings& names, const Varia
              ", column ", in_quotes(name),
              " has % signs, so 12% is read as 0.12 already. Leave out the division (--score-scale).");
     }
-    if (scale > 1 && std::ranges::all_of(scores, [](double score) { return score >= 0 && score <= 1; })) {
+    if (scale > 1 && all_within(scores, 0, 1)) {
       notify(notices, ScoreNotice::scores_already_fractions, "Column ", in_quotes(name), " is divided by ", scale,
              " (--score-scale), though all its scores are from 0 to 1. A spreadsheet shows 0.12 as 12%: check that "
              "they need it.");
@@ -75,6 +66,6 @@ Columns read_score_columns(const Model& model, const Strings& names, const Varia
   return collect(model.layout(read.size()).positions, [&](uint32_t position) { return std::move(read[position]); });
 }
 
-bool are_probabilities(const Columns& scores) { return lie_from_0_to_1(scores.front()); }
+bool are_probabilities(const Columns& scores) { return all_within(scores.front(), 0, 1); }
 
 }  // namespace wardcheck

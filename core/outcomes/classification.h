@@ -39,7 +39,7 @@ class SeveralRisks : public Classification {
 
 // The labels that hold for a row, in words.
 template <typename Values>
-std::string labels_held(const Strings& labels, const std::vector<Values>& columns, size_t row) {
+std::string labels_held(const Strings& labels, const Values& columns, size_t row) {
   Strings held;
   for (size_t output = 0; output < columns.size(); ++output) {
     if (columns[output][row] == 1) held.push_back(labels[output]);

@@ -118,7 +118,7 @@ RiskCurves risk_curves(const Scored& binary, const Thresholds& thresholds, std::
   const SmoothCalibration smooth(binary, cluster_of);
   curves.calibration_status = smooth.status();
   if (smooth.status() != kEvaluated) return curves;
-  curves.calibration = calibration_curve(smooth, thresholds, link_for(binary.follow_up), level);
+  curves.calibration = calibration_curve(smooth, thresholds, binary.estimator().link, level);
   if (smooth.bending_terms() > 0) curves.p_straight = chi_square_p(smooth.bend(), smooth.bending_terms());
   return curves;
 }

@@ -5,7 +5,6 @@
 #include "outcomes/multiclass/multiclass.h"
 #include "outcomes/multilabel/multilabel.h"
 #include "outcomes/regression/regression.h"
-#include "outcomes/survival/recognition.h"
 #include "outcomes/survival/survival.h"
 #include "table/number.h"
 
@@ -117,7 +116,7 @@ TaskChoice choose_task(const OutcomeColumns& outcome, const TaskHints& hints, No
   }
   if (hints.given == nullptr)
     notify(notices, OutcomeNotice::task_inferred, "The task is taken to be ", kind.name, ", from ", choice.source, ".");
-  if (&kind == &binary_kind()) note_unused_follow_up(outcome.columns.front(), notices);
+  for (const OutcomeKind* other : outcome_kinds()) other->note_overlooked(kind, outcome.columns.front(), notices);
   choice.labels = kind.choose_labels(outcome, hints.classes, notices);
   return choice;
 }

@@ -5,20 +5,17 @@
 namespace wardcheck {
 namespace {
 
-void note_oddities(const Appraisal& appraisal, Notices& notices) {
+void note_oddities(const Appraisal& appraisal, const OneRisk::Advice& advice, Notices& notices) {
   const Estimate* const auroc = appraisal.metrics.find("auroc");
   if (auroc != nullptr && auroc->status == "one_class") {
     notify(notices, OutcomeNotice::one_class, "Every patient of ", appraisal.file, " has the same outcome",
-           appraisal.scored.follow_up.empty() ? "" : " by the horizon, or left before it", ", so there is no AUROC. ",
+           advice.on_one_class, ", so there is no AUROC. ",
            "Check the outcome column (--target) and any filter, or use a cohort with both outcomes.");
   }
   if (auroc != nullptr && auroc->estimate < 0.5) {
     notify(notices, OutcomeNotice::auroc_below_chance, appraisal.model,
            " has an AUROC below 0.5: it scores patients with the outcome lower. ",
-           "Check which class is positive (--class-labels)",
-           appraisal.scored.follow_up.empty()
-               ? "."
-               : ", and whether the scores are risks or chances of survival (--score-is).");
+           "Check which class is positive (--class-labels)", advice.on_reversed_scores, ".");
   }
   const Doubles& scores = appraisal.scored.scores.front();
   if (moments(scores).constant())
@@ -67,7 +64,7 @@ std::optional<AnswerLayout> OneRisk::layout(const OutputMap& outputs, size_t wid
 }
 
 Figures OneRisk::figures(const Appraisal& appraisal, Notices& notices) const {
-  note_oddities(appraisal, notices);
+  note_oddities(appraisal, advice(), notices);
   const Scored& scored = appraisal.scored;
   const Thresholds thresholds(scored);
   Figures figures{.at_threshold = thresholds.at(scored.thresholds.front()),

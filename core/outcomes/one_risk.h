@@ -10,6 +10,13 @@ class OneRisk : public Classification {
  public:
   using Classification::Classification;
 
+  // What a kind adds to two notices.
+  struct Advice {
+    std::string_view on_one_class;
+    std::string_view on_reversed_scores;
+  };
+  [[nodiscard]] virtual Advice advice() const { return {}; }
+
   [[nodiscard]] Strings output_names(const Strings& labels) const override { return {labels[1]}; }
   [[nodiscard]] OutputMap match_outputs(const DeclaredOutputs& declared, const Strings& labels, LabelOrder order,
                                         Notices& notices) const override;

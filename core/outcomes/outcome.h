@@ -6,6 +6,7 @@
 
 #include "base/notice.h"
 #include "metrics/follow_up.h"
+#include "metrics/shared_columns.h"
 #include "table/table.h"
 
 namespace wardcheck {
@@ -51,8 +52,8 @@ struct OutcomeColumns {
 
 struct Outcome {
   const OutcomeKind* kind = nullptr;
-  Strings labels;  // the classes, or the names of the outcome's columns
-  Columns truth;   // a column for each output of a model
+  Strings labels;       // the classes, or the names of the outcome's columns
+  SharedColumns truth;  // a column for each output of a model
   FollowUp follow_up;
 };
 

@@ -16,6 +16,11 @@ Contrast split_at(const Doubles& values, double cutoff) {
   return sides;
 }
 
+// An outcome of two classes can be taken as binary or as multiclass, whichever the contract says.
+bool OutcomeKind::takes_model_for(const OutcomeKind& declared, const Strings& labels) const {
+  return &declared == this || (labels.size() == 2 && has_strata && declared.has_strata);
+}
+
 bool OutcomeKind::makes_decisions(const Scored& scored) const {
   return !decides_by_threshold || !std::isnan(scored.thresholds.front());
 }
@@ -24,7 +29,7 @@ std::vector<Flags> OutcomeKind::decide(const Columns& scores, std::span<const do
   return decides_by_threshold ? flag_by_threshold(scores, thresholds) : flag_top_class(scores);
 }
 
-Scored OutcomeKind::scored(Columns truth, Columns scores, Doubles thresholds, bool probabilities,
+Scored OutcomeKind::scored(SharedColumns truth, Columns scores, Doubles thresholds, bool probabilities,
                            FollowUp follow_up) const {
   auto flagged = decide(scores, thresholds);
   return {std::move(truth),      std::move(scores), std::move(flagged),

@@ -29,7 +29,6 @@ struct Traits {
   Answer predicts_risks;        // scores are chances, where otherwise they are in the outcome's units
   Answer has_several_outputs;   // a model gives a score for each class or label
   Answer decides_by_threshold;  // where otherwise the decision is the class with the top score
-  Answer may_be_censored;       // some patients' outcomes are only partly known
   Answer takes_any_output;  // a model file's output outside 0 to 1 ranks, where otherwise it is a fault in the export
   Declaration notices;
 };
@@ -132,6 +131,8 @@ struct CountTable {
   Doubles blur;
 };
 
+WARDCHECK_ENUM(Use, monitoring, bundle)
+
 // Sorts the rows by whether their value is at least `cutoff`.
 Contrast split_at(const Doubles& values, double cutoff);
 
@@ -145,6 +146,18 @@ class OutcomeKind : public Traits {
   // Its own settings, and the further columns that they name. Naming any makes it the study's task. Most have none.
   [[nodiscard]] virtual OptionGroup options() const { return {}; }
   [[nodiscard]] virtual std::vector<Companion> companions(const Settings& /*settings*/) const { return {}; }
+
+  // Guessing those settings, for the user to confirm: whether a column looks like its outcome, and then their values.
+  [[nodiscard]] virtual bool recognises(const Table& /*table*/, const Column& /*outcome*/) const { return false; }
+  [[nodiscard]] virtual Named<std::string> propose(const Table& /*table*/, const Column& /*outcome*/,
+                                                   const Settings& /*settings*/) const {
+    return {};
+  }
+  // For a study of another kind: warns if the table seems to hold this one.
+  virtual void note_overlooked(const OutcomeKind& /*chosen*/, const OutcomeCells& /*outcome*/,
+                               Notices& /*notices*/) const {}
+  // Why it cannot be put to this use, and what to do instead. It is empty if it can.
+  [[nodiscard]] virtual std::string_view objection_to(Use /*use*/) const { return {}; }
 
   // Reading the outcome. Both refuse what they would have to guess.
   [[nodiscard]] virtual Strings choose_labels(const OutcomeColumns& outcome, const ClassHints& hints,
@@ -161,6 +174,7 @@ class OutcomeKind : public Traits {
   [[nodiscard]] virtual std::string describe(const Outcome& outcome, size_t row) const = 0;
 
   // Reading a model's answer. The layout is absent if a row of `width` scores cannot be an answer for this kind.
+  [[nodiscard]] virtual bool takes_model_for(const OutcomeKind& declared, const Strings& labels) const;
   [[nodiscard]] virtual OutputMap match_outputs(const DeclaredOutputs& declared, const Strings& labels,
                                                 LabelOrder order, Notices& notices) const = 0;
   [[nodiscard]] virtual std::optional<AnswerLayout> layout(const OutputMap& outputs, size_t width) const = 0;
@@ -181,7 +195,7 @@ class OutcomeKind : public Traits {
   [[nodiscard]] Rows strata(const Columns& truth) const { return has_strata ? classes(truth, {}) : Rows{}; }
   [[nodiscard]] bool makes_decisions(const Scored& scored) const;
   [[nodiscard]] std::vector<Flags> decide(const Columns& scores, std::span<const double> thresholds) const;
-  [[nodiscard]] Scored scored(Columns truth, Columns scores, Doubles thresholds, bool probabilities = true,
+  [[nodiscard]] Scored scored(SharedColumns truth, Columns scores, Doubles thresholds, bool probabilities = true,
                               FollowUp follow_up = {}) const;
   // The same patients and thresholds with other scores.
   [[nodiscard]] Scored rescored(const Scored& before, Columns scores) const;

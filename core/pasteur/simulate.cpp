@@ -52,8 +52,8 @@ Simulation schedule_simulation(const Workspace& files, const Settings& settings,
   if (cohort.targets.empty() && has_outcome) cohort.targets.emplace_back(kUsualTarget);
 
   const auto draft = std::make_shared<const Draft>(make_draft(std::move(recipe), notices));
-  if (draft->kind().may_be_censored)
-    refuse({Cause::invalid_setting}, "A bundle has no place for follow-up (--time). Stress the cohort itself instead.");
+  if (const auto objection = draft->kind().objection_to(Use::bundle); !objection.empty())
+    refuse({Cause::invalid_setting}, objection);
   const Strings features = bundle_features(*draft, settings.model_defaults.get<ModelOptions>(), stress.feature);
   const auto plan = std::make_shared<const StressPlan>(plan_stress({*draft, draft->current, stress, notices}));
   if (stress.feature.empty())

@@ -8,7 +8,7 @@ namespace wardcheck {
 namespace {
 
 // With weights w = 1 / (v + tau²) and residuals r about the weighted mean.
-struct Sums {
+struct WeightedSums {
   double w = 0;
   double ww = 0;
   double mean = 0;
@@ -20,8 +20,8 @@ struct Sums {
   [[nodiscard]] bool rising() const { return wwrr > w - (ww / w); }
 };
 
-Sums sums_at(std::span<const double> y, std::span<const double> v, double tau2) {
-  Sums sums;
+WeightedSums sums_at(std::span<const double> y, std::span<const double> v, double tau2) {
+  WeightedSums sums;
   for (size_t i = 0; i < y.size(); ++i) {
     sums.w += 1 / (v[i] + tau2);
     sums.mean += y[i] / (v[i] + tau2);
@@ -62,8 +62,8 @@ RandomEffects random_effects(std::span<const double> estimates, std::span<const 
   const size_t k = estimates.size();
   const auto freedom = static_cast<double>(k - 1);
   const double tau2 = restricted_tau2(estimates, variances);
-  const Sums fitted = sums_at(estimates, variances, tau2);
-  const Sums fixed = sums_at(estimates, variances, 0);
+  const WeightedSums fitted = sums_at(estimates, variances, tau2);
+  const WeightedSums fixed = sums_at(estimates, variances, 0);
   const double typical_variance = freedom / (fixed.w - (fixed.ww / fixed.w));
   const double variance = std::max(fitted.wrr / freedom, 1.0) / fitted.w;
   const auto around_mean = [&](double spread, size_t degrees) {

@@ -45,12 +45,14 @@ Measure measure_of(const Metric& metric) {
 OutcomeFacts facts_of(const OutcomeKind& kind) {
   const auto name = [](const Metric* metric) { return std::string(metric->name); };
   const KindMetrics& metrics = kind.metrics();
+  std::vector uses{Use::monitoring, Use::bundle};
+  std::erase_if(uses, [&](Use use) { return !kind.objection_to(use).empty(); });
   return {kind.predicts_risks,
           kind.has_several_outputs,
           kind.has_column_per_label,
           kind.decides_by_threshold,
           kind.has_strata,
-          kind.may_be_censored,
+          uses,
           collect(metrics.key, name),
           metrics.calibration == nullptr ? std::nullopt : std::optional(name(metrics.calibration))};
 }

@@ -51,11 +51,11 @@ struct OutcomeFacts {
   bool has_column_per_label = false;
   bool decides_by_threshold = false;
   bool has_strata = false;
-  bool may_be_censored = false;
+  std::vector<Use> uses;
   Strings key_metrics;
   std::optional<std::string> calibration_metric;
   WARDCHECK_FIELDS(OutcomeFacts, predicts_risks, has_several_outputs, has_column_per_label, decides_by_threshold,
-                   has_strata, may_be_censored, key_metrics, calibration_metric)
+                   has_strata, uses, key_metrics, calibration_metric)
 };
 
 struct ScorerFacts {

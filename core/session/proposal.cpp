@@ -9,8 +9,6 @@
 #include "models/formula/formula_scorer.h"
 #include "models/onnx/facts.h"
 #include "models/scorers.h"
-#include "outcomes/survival/options.h"
-#include "outcomes/survival/recognition.h"
 #include "pasteur/adapter.h"
 #include "table/date.h"
 #include "table/naming.h"
@@ -55,8 +53,9 @@ class Proposer {
 };
 
 Strings propose_outcome(const Table& table, Proposer& proposer) {
-  const auto ends_follow_up = [&](const Column& column) {
-    return names_a_status(column) && !likely_follow_up(table, column).empty();
+  const auto is_recognised = [&](const Column& column) {
+    return std::ranges::any_of(outcome_kinds(),
+                               [&](const OutcomeKind* kind) { return kind->recognises(table, column); });
   };
   const auto two_valued = [&](const Column& column) { return count_labels(table, column, 2) == 2; };
   Strings found = proposer.take([](const Column& column) {
@@ -64,7 +63,7 @@ Strings propose_outcome(const Table& table, Proposer& proposer) {
     return mentions(column.name(), {" target ", " outcome ", " label ", " observed ", " actual "}) ||
            (mentions(column.name(), {" y "}) && !duration_in(column.name()));
   });
-  if (found.empty()) found = proposer.take(ends_follow_up, 1, true);
+  if (found.empty()) found = proposer.take(is_recognised, 1, true);
   if (found.empty()) {
     found = proposer.take(
         [&](const Column& column) {
@@ -288,21 +287,21 @@ Proposal propose_columns(const Workspace& workspace, const Settings& settings) {
 }
 
 // For the outcome column that the user chose, or else the one that is proposed.
-void propose_follow_up(const Workspace& workspace, const Settings& settings, Proposal& proposal) {
+void propose_companions(const Workspace& workspace, const Settings& settings, const OutcomeKind& kind,
+                        Proposal& proposal) {
   const auto cohort = settings.get<CohortOptions>();
-  const auto own = settings.get<FollowUpOptions>();
-  const OutcomeKind* const kind = kind_named(settings.get<TaskOptions>().task);
-  if (!(own.time + own.start + own.end).empty() || (kind != nullptr && !kind->may_be_censored) ||
-      settings.get<TimeOptions>().is_timed() || settings.get<PeriodOptions>().is_monitored())
+  const OutcomeKind* const chosen = kind_named(settings.get<TaskOptions>().task);
+  if ((chosen != nullptr && chosen != &kind) || settings.get<TimeOptions>().is_timed() ||
+      (settings.get<PeriodOptions>().is_monitored() && !kind.objection_to(Use::monitoring).empty()))
     return;
   const auto* const proposed = proposal.find("input.target_column");
   const Strings& targets = proposed == nullptr ? cohort.targets : std::get<Strings>(*proposed);
   const Table* const outcomes = outcomes_table(workspace, settings);
   const Table& table = outcomes == nullptr ? workspace.table(cohort.path) : *outcomes;
-  const Column* const status = targets.size() == 1 ? table.find(targets.front()) : nullptr;
-  if (status == nullptr) return;
-  const LikelyFollowUp likely = likely_follow_up(table, *status);
-  for (const auto& [path, value] : settings_for(likely)) proposal.add(path, value);
+  const Column* const outcome = targets.size() == 1 ? table.find(targets.front()) : nullptr;
+  if (outcome == nullptr) return;
+  const Named<std::string> likely = kind.propose(table, *outcome, settings);
+  for (const auto& [path, value] : likely) proposal.add(path, value);
   const auto* const scores = proposal.find("input.prediction_column");
   const auto names_survival = [](const std::string& name) {
     return mentions(name, {" surv"}) && !mentions(name, {" risk "});
@@ -315,7 +314,7 @@ void propose_follow_up(const Workspace& workspace, const Settings& settings, Pro
 
 Proposal propose_roles(const Workspace& workspace, const Settings& settings) {
   Proposal proposal = propose_columns(workspace, settings);
-  propose_follow_up(workspace, settings, proposal);
+  for (const OutcomeKind* kind : outcome_kinds()) propose_companions(workspace, settings, *kind, proposal);
   return proposal;
 }
 

@@ -17,8 +17,7 @@ void check_memory(const Draft& draft, size_t groups, const Cost& cost) {
   const auto rows = static_cast<double>(draft.current.size() + (draft.reference ? draft.reference->size() : 0));
   const auto outputs = static_cast<double>(draft.current.outcome.truth.size());
   const auto models = static_cast<double>(draft.models.size());
-  // Follow-up needs a second copy of the scores, in order of time.
-  const double copies = draft.kind().may_be_censored ? 2 : 1;
+  const auto copies = static_cast<double>(estimator_for(draft.current.outcome.follow_up).copies);
   bytes += rows * outputs * copies * ((models * (30 + cost.bytes_per_score)) + 150);
   // Equity resamples a few of the metrics in every subgroup, whatever is asked.
   const double per_group = draft.intervals.include_slices ? 1.25 : 0.25;

@@ -1,13 +1,15 @@
 #include "table/variant.h"
 
 #include <cmath>
-#include <ranges>
 
 namespace wardcheck {
 
 bool Variant::is_whole_table() const {
-  return far_rows.empty() && size() == table->size() &&
-         std::ranges::equal(*rows, std::views::iota(uint32_t{0}, static_cast<uint32_t>(size())));
+  if (!far_rows.empty() || size() != table->size()) return false;
+  uint32_t position = 0;
+  uint32_t differences = 0;
+  for (const uint32_t row : *rows) differences |= row ^ position++;
+  return differences == 0;
 }
 
 void Variant::numbers(const Column& column, size_t begin, std::span<double> values, bool discrete) const {

@@ -23,6 +23,12 @@ void walk(Archive& archive, Value& value) {
   } else if constexpr (std::is_same_v<Plain, Scored>) {
     each(value.truth, value.scores, value.flagged, value.thresholds, value.probabilities, value.follow_up.horizon,
          value.follow_up.times, value.follow_up.endings);
+  } else if constexpr (std::is_same_v<Value, const SharedColumns>) {
+    walk(archive, static_cast<const Columns&>(value));
+  } else if constexpr (std::is_same_v<Value, SharedColumns>) {
+    Columns columns;
+    walk(archive, columns);
+    value = std::move(columns);
   } else {
     size_t size = value.size();
     archive.copy(&size, sizeof size);

@@ -59,8 +59,7 @@ void set_point(Statistic& statistic, const Metric& metric, const Scored& scored,
 Stage stage_of(const Plan& plan, std::vector<Statistic*> outputs, size_t resamples) {
   size_t cells = plan.size;
   for (const Series& series : plan.series) {
-    // Weighing for censoring takes about as long as this many outputs do.
-    const size_t outputs_worth = series.scored.follow_up.empty() ? std::max<size_t>(1, series.scored.labels()) : 8;
+    const size_t outputs_worth = std::max<size_t>(1, series.scored.labels()) * series.scored.estimator().effort;
     cells += 200 + (series.size * outputs_worth * (1 + series.mixes.size()));
   }
   // Even small work is split into many jobs, so that the workers finish together.

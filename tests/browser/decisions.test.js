@@ -38,12 +38,12 @@ async function example() {
 
 test("the answers and the first charts are in view together, and a row opens its sentences", async () => {
   const page = await example();
-  const chart = await page.locator(".charts svg").first().boundingBox();
-  assert.ok(chart.y + 100 <= 900, `the first chart starts at ${chart.y}`);
+  const top = await page.evaluate(() => document.querySelector(".charts svg").getBoundingClientRect().top);
+  assert.ok(top + 100 <= 900, `the first chart starts at ${top}`);
   const sentence = page.getByText(/times in 100/).first();
   assert.equal(await sentence.isVisible(), false);
   await page.getByText("Does it rank well?", { exact: true }).click();
-  assert.equal(await sentence.isVisible(), true);
+  await sentence.waitFor();
   assert.deepEqual(await axeViolations(page), []);
 });
 

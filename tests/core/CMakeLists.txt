@@ -25,7 +25,7 @@ function(add_core_program name source)
 endfunction()
 
 foreach(simulation coverage follow_up_coverage)
-  add_core_program(${simulation} simulations/${simulation}.cpp table metrics metrics/censored uncertainty outcomes outcomes/binary
+  add_core_program(${simulation} simulations/${simulation}.cpp table metrics metrics/counted metrics/censored uncertainty outcomes outcomes/binary
                    outcomes/regression outcomes/multiclass outcomes/multilabel outcomes/survival)
   target_compile_options(${simulation} PRIVATE -O2 -g0 -DNDEBUG -fno-sanitize=all -U_GLIBCXX_ASSERTIONS)
   target_link_options(${simulation} PRIVATE -fno-sanitize=all)

@@ -68,8 +68,8 @@ function SectionView({
 /** Reads the hash that a brief quotes from the text of its run's receipt. */
 export const hashOf = (receipt: string): string => JSON.parse(receipt).integrity.payload_sha256;
 
-export function reportHtml(report: Report, receipt: string, document: Document): string {
-  const sections = wholeReport(report, receipt);
+export function reportHtml(report: Report, hash: string, document: Document): string {
+  const sections = wholeReport(report, hash);
   return page(
     titleOf(report),
     document,
@@ -89,8 +89,8 @@ export function reportHtml(report: Report, receipt: string, document: Document):
   );
 }
 
-export function briefHtml(report: Report, receipt: string, document: Document): string {
-  const brief = briefOf(receipt);
+export function briefHtml(report: Report, hash: string, document: Document): string {
+  const brief = briefOf(hash);
   return page(
     titleOf(report),
     document,

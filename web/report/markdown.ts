@@ -44,7 +44,7 @@ const document = (blocks: string[]): string => `${blocks.filter(Boolean).join("\
 const definition = ({ name, label, meaning, caveat }: Term): string =>
   `${label} (${directionOf(name)}): ${meaning} ${caveat}`.trim();
 
-export function reportMarkdown(report: Report, receipt: string): string {
+export function reportMarkdown(report: Report, hash: string): string {
   const writeAll = (blocks: Block[], depth: number): string[] => blocks.flatMap((block) => write(block, depth));
 
   function write(block: Block, depth: number): string[] {
@@ -84,7 +84,7 @@ export function reportMarkdown(report: Report, receipt: string): string {
   return document([
     `# ${asText(titleOf(report))}`,
     LOCAL_ONLY,
-    ...wholeReport(report, receipt).flatMap(({ title, blocks }) => headed(2, title, writeAll(blocks, 3))),
+    ...wholeReport(report, hash).flatMap(({ title, blocks }) => headed(2, title, writeAll(blocks, 3))),
   ]);
 }
 

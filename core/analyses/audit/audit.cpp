@@ -13,12 +13,6 @@ RiskLevel level_of(double risk) {
   return risk >= 0.15 - 1e-12 ? RiskLevel::moderate : RiskLevel::low;
 }
 
-// With follow-up, each group's known outcomes stand in for its own who left. Otherwise the audit would tell the groups
-// apart by how long they were followed.
-Doubles weights_of(const Scored& group) {
-  return group.follow_up.empty() ? Doubles(group.size(), 1) : censoring_weights(group.follow_up);
-}
-
 // As many rows of equal weight would tell as much.
 double effective_size(const Doubles& weights) {
   return std::pow(std::reduce(weights.begin(), weights.end()), 2) / weighted_sum(weights, weights);
@@ -38,7 +32,8 @@ double weighted_ks_distance(const Doubles& losses, const Doubles& weights, size_
 MembershipAudit audit_losses(const OutcomeKind& kind, const Scored& members, const Scored& others, RiskLevel max_risk) {
   // The 95th percentile of the Kolmogorov distribution.
   constexpr double kCriticalDistance = 1.358;
-  const Columns by_group{weights_of(members), weights_of(others)};
+  // Each group is weighted by itself, or the audit would tell them apart by how long they were followed.
+  const Columns by_group{members.estimator().weights(members), others.estimator().weights(others)};
   const Doubles weights = flattened(by_group);
   const Doubles losses = flattened({kind.losses(members), kind.losses(others)});
   Doubles is_member(members.size(), 1);
@@ -62,7 +57,7 @@ std::optional<MembershipAudit> audit_model(const Study& study, size_t model, Ris
     return std::nullopt;
   }
   const Scored& members = *study.current.training[model];
-  if (ends_early(members.follow_up) || ends_early(others.follow_up)) {
+  if (!members.estimator().can_tell(members) || !others.estimator().can_tell(others)) {
     notify(notices, AuditNotice::audit_needs_risks, name,
            " has no membership audit, since no training row was followed to the horizon.");
     return std::nullopt;

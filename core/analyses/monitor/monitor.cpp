@@ -195,12 +195,8 @@ Cost check_monitor(const Draft& draft, const Settings& settings) {
     }
     return {};
   }
-  if (draft.kind().may_be_censored) {
-    refuse({Cause::invalid_setting, "monitor.by", "", {{"monitor.by", ""}}},
-           "Monitoring (--monitor) needs each period's outcomes to be known, and with follow-up the latest are not. "
-           "Make subgroups by "
-           "year of entry (--slice), or compare with an earlier cohort (--reference).");
-  }
+  if (const auto objection = draft.kind().objection_to(Use::monitoring); !objection.empty())
+    refuse({Cause::invalid_setting, "monitor.by", "", {{"monitor.by", ""}}}, objection);
   const auto [first, last] = std::ranges::minmax(draft.current.days);
   if (const auto end = options.baseline_end(); end ? *end < first : !draft.reference) {
     refuse({Cause::invalid_setting,

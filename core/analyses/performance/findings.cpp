@@ -12,8 +12,7 @@ Tone tone_near_chance(const Estimate& auroc) {
 }
 
 RiskAndRate on_average(const Scored& scored, size_t output) {
-  return {moments(scored.scores[output]).mean,
-          scored.follow_up.empty() ? moments(scored.truth[output]).mean : risk_by_horizon(scored.follow_up)};
+  return {moments(scored.scores[output]).mean, scored.estimator().observed_mean(scored, output)};
 }
 
 // The groups with the lowest and the highest risks, which show what a slope means.

@@ -1,5 +1,6 @@
 #include "analyses/update/closed_test.h"
 
+#include "metrics/estimator.h"
 #include "uncertainty/formulas.h"
 
 namespace wardcheck {
@@ -36,10 +37,11 @@ UpdateMethod UpdateFits::closed_test() const {
 
 UpdateFits fit_updates(const Scored& scored, std::span<const uint32_t> cluster_of) {
   const Doubles& truth = scored.truth.front();
-  const Doubles scaled = on_scale(link_for(scored.follow_up), scored.scores.front());
-  const bool by_wald = !cluster_of.empty() || !scored.follow_up.empty();
-  const CalibrationData data{truth, scaled, {}, by_wald, &scored.follow_up};
-  UpdateFits fits{fit_calibration(data, false), fit_calibration(data, true)};
+  const Estimator& estimator = scored.estimator();
+  const Doubles scaled = on_scale(estimator.link, scored.scores.front());
+  const bool by_wald = !cluster_of.empty() || !estimator.has_likelihood;
+  const CalibrationData data{&scored, scaled, {}, by_wald};
+  UpdateFits fits{estimator.fit_line(data, false), estimator.fit_line(data, true)};
   for (CalibrationFit* fit : {&fits.intercept, &fits.logistic}) {
     if (!fit->pulls.empty()) fit->covariance = sandwich_covariance(std::exchange(fit->pulls, {}), cluster_of);
   }

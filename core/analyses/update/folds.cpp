@@ -1,5 +1,6 @@
 #include "analyses/update/folds.h"
 
+#include "metrics/estimator.h"
 #include "uncertainty/random.h"
 
 namespace wardcheck {
@@ -22,10 +23,9 @@ void predict_fold(const Scored& scored, const Rows& fold_of, uint32_t fold, bool
   Rows others = all_rows(risks.size());
   std::erase_if(others, [&](uint32_t row) { return fold_of[row] == fold; });
   const Scored rest = subset(scored, others);
-  const Link link = link_for(rest.follow_up);
-  const Doubles scaled = on_scale(link, rest.scores.front());
-  const Recalibration update = recalibration_of(
-      fit_calibration({.y = rest.truth.front(), .scaled = scaled, .follow_up = &rest.follow_up}, with_slope), link);
+  const Estimator& estimator = scored.estimator();
+  const Doubles scaled = on_scale(estimator.link, rest.scores.front());
+  const Recalibration update = recalibration_of(estimator.fit_line({&rest, scaled}, with_slope), estimator.link);
   for (size_t row = 0; row < risks.size(); ++row) {
     if (fold_of[row] == fold) updated[row] = update(risks[row]);
   }

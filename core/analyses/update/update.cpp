@@ -80,7 +80,7 @@ class ModelUpdate {
     if (study_->intervals.enabled && !has_few_clusters()) {
       statistic.formula = wald(statistic.point, std::sqrt(fit.covariance[index][index]), study_->intervals.level);
       statistic.formula_method =
-          study_->current.cluster_of.empty() && scored_->follow_up.empty() ? "wald" : "sandwich_wald";
+          study_->current.cluster_of.empty() && scored_->estimator().has_likelihood ? "wald" : "sandwich_wald";
     }
     return study_->estimate(statistic);
   }
@@ -102,7 +102,7 @@ class ModelUpdate {
     update_.method = is_tested_ ? fits.closed_test() : asked_;
     if (update_.method == UpdateMethod::none) return;
     const CalibrationFit& fit = fit_for(update_.method);
-    fitted_ = recalibration_of(fit, link_for(scored_->follow_up));
+    fitted_ = recalibration_of(fit, scored_->estimator().link);
     update_.intercept = coefficient(fit, 0);
     if (update_.method == UpdateMethod::logistic) update_.slope = coefficient(fit, 1);
   }

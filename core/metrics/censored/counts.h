@@ -2,7 +2,7 @@
 #pragma once
 
 #include "metrics/censored/risk_sets.h"
-#include "metrics/confusion.h"
+#include "metrics/thresholds.h"
 
 namespace wardcheck {
 
@@ -10,23 +10,14 @@ namespace wardcheck {
 // Inform Decis Mak 2008;8:53). Both lists are in order of time.
 Confusion expected_counts(const RiskSets& sets, const Doubles& weights, const Flags& flagged);
 
-// A risk, and how many patients with known outcomes would give it as precisely. The risk is missing if follow-up ends
-// early.
-struct ObservedRisk {
-  double risk = kMissing;
-  double trials = 0;
-};
-
-// Of patients in order of score, where those from some position on are flagged.
-class CensoredCounts {
+class CensoredCounts final : public CountsByScore {
  public:
   explicit CensoredCounts(FollowUp by_score);
 
   // This goes through every patient.
-  [[nodiscard]] Confusion expected_from(size_t position) const;
-  // Under the weights that AUROC has, and at once.
-  [[nodiscard]] Confusion weighted_from(size_t position) const;
-  [[nodiscard]] ObservedRisk between(size_t begin, size_t end) const;
+  [[nodiscard]] Confusion expected_from(size_t position) const override;
+  [[nodiscard]] Confusion weighted_from(size_t position) const override;
+  [[nodiscard]] ObservedRisk between(size_t begin, size_t end) const override;
 
  private:
   FollowUp follow_up_;

@@ -79,7 +79,7 @@ double shift_for_mean(const Doubles& linear, double wanted) {
 }  // namespace
 
 CalibrationFit fit_follow_up(const CalibrationData& data, const Columns& terms) {
-  const RiskSets sets(*data.follow_up);
+  const RiskSets sets(data.scored->follow_up);
   const Doubles weights = data.weights.empty() ? Doubles(sets.size(), 1) : gather(data.weights, sets.rows());
   const double risk = sets.risk(weights);
   if (risk == 0) return {{}, "no_events"};
@@ -98,18 +98,18 @@ CalibrationFit fit_follow_up(const CalibrationData& data, const Columns& terms) 
 }
 
 CalibrationFit fit_censored_update(const CalibrationData& data, bool with_slope) {
-  if (ends_early(*data.follow_up)) return {{}, kEndsEarly};
-  const double observed = risk_by_horizon(*data.follow_up);
+  if (ends_early(data.scored->follow_up)) return {{}, kEndsEarly};
+  const double observed = risk_by_horizon(data.scored->follow_up);
   if (observed == 0 || observed == 1) return {{}, "one_class"};
   const Doubles scaled(data.scaled.begin(), data.scaled.end());
-  CalibrationFit line = with_slope ? fit_follow_up({.with_pulls = true, .follow_up = data.follow_up}, {scaled})
+  CalibrationFit line = with_slope ? fit_follow_up({.scored = data.scored, .with_pulls = true}, {scaled})
                                    : CalibrationFit{{true, {0, 1}}, kEvaluated, Columns(2, Doubles(scaled.size()))};
   if (line.status != kEvaluated) return line;
   const Doubles linear = collect(scaled, [slope = line.coefficients.back()](double x) { return slope * x; });
   line.coefficients.front() = shift_for_mean(linear, observed);
 
   // The intercept keeps the sum of the risks at that of the pseudo-values, whatever a patient or the slope does.
-  const RiskSets sets(*data.follow_up);
+  const RiskSets sets(data.scored->follow_up);
   Doubles& pulls = line.pulls.front() = sets.by_row(sets.pseudo_values());
   double by_intercept = 0;
   double by_slope = 0;

@@ -132,6 +132,7 @@ class FormulaScorer final : public Scorer {
   [[nodiscard]] Doubles predict(const Model& model, const Variant& rows, Notices& notices) const {
     Binding binding = bind(model, rows);
     Doubles values = binding.evaluate(rows);
+    if (all_within(values, 0, 1)) return values;
     Rows lost = without_value(values);
     if (!lost.empty() && (rows.alter || !rows.far_rows.empty())) {
       mend_changed_rows(model, binding, rows, values, notices);

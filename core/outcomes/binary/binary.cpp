@@ -41,7 +41,6 @@ constexpr Traits kTraits{.name = "binary",
                          .predicts_risks = true,
                          .has_several_outputs = false,
                          .decides_by_threshold = true,
-                         .may_be_censored = false,
                          .takes_any_output = false};
 
 class Binary final : public OneRisk {

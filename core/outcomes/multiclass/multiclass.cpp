@@ -48,7 +48,6 @@ constexpr Traits kTraits{.name = "multiclass",
                          .predicts_risks = true,
                          .has_several_outputs = true,
                          .decides_by_threshold = false,
-                         .may_be_censored = false,
                          .takes_any_output = false};
 
 class Multiclass final : public SeveralRisks {

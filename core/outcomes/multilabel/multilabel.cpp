@@ -11,7 +11,6 @@ constexpr Traits kTraits{.name = "multilabel",
                          .predicts_risks = true,
                          .has_several_outputs = true,
                          .decides_by_threshold = true,
-                         .may_be_censored = false,
                          .takes_any_output = false};
 
 class Multilabel final : public SeveralRisks {

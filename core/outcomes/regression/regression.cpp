@@ -27,7 +27,6 @@ constexpr Traits kTraits{.name = "regression",
                          .predicts_risks = false,
                          .has_several_outputs = false,
                          .decides_by_threshold = true,
-                         .may_be_censored = false,
                          .takes_any_output = true};
 
 class Regression final : public OutcomeKind {

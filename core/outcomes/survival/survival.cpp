@@ -2,6 +2,7 @@
 
 #include "outcomes/one_risk.h"
 #include "outcomes/survival/reading.h"
+#include "outcomes/survival/recognition.h"
 
 namespace wardcheck {
 namespace {
@@ -19,7 +20,6 @@ constexpr Traits kTraits{.name = "survival",
                          .predicts_risks = true,
                          .has_several_outputs = false,
                          .decides_by_threshold = true,
-                         .may_be_censored = true,
                          .takes_any_output = true,
                          .notices = declaration_of(FollowUpNotice{})};
 
@@ -31,6 +31,38 @@ class Survival final : public OneRisk {
 
   [[nodiscard]] std::vector<Companion> companions(const Settings& settings) const override {
     return settings.get<FollowUpOptions>().columns();
+  }
+
+  [[nodiscard]] bool recognises(const Table& table, const Column& outcome) const override {
+    return names_a_status(outcome) && !likely_follow_up(table, outcome).empty();
+  }
+
+  [[nodiscard]] Named<std::string> propose(const Table& table, const Column& outcome,
+                                           const Settings& settings) const override {
+    const auto own = settings.get<FollowUpOptions>();
+    return (own.time + own.start + own.end).empty() ? settings_for(likely_follow_up(table, outcome))
+                                                    : Named<std::string>{};
+  }
+
+  void note_overlooked(const OutcomeKind& chosen, const OutcomeCells& outcome, Notices& notices) const override {
+    if (&chosen != this && chosen.gives_one_risk()) note_unused_follow_up(outcome, notices);
+  }
+
+  [[nodiscard]] std::string_view objection_to(Use use) const override {
+    return use == Use::bundle
+               ? "A bundle has no place for follow-up (--time). Stress the cohort itself instead."
+               : "Monitoring (--monitor) needs each period's outcomes to be known, and with follow-up the latest are "
+                 "not. Make subgroups by year of entry (--slice), or compare with an earlier cohort (--reference).";
+  }
+
+  // A model that was fitted to an event by some time can be checked with follow-up.
+  [[nodiscard]] bool takes_model_for(const OutcomeKind& declared, const Strings& /*labels*/) const override {
+    return declared.gives_one_risk();
+  }
+
+  [[nodiscard]] Advice advice() const override {
+    return {" by the horizon, or left before it",
+            ", and whether the scores are risks or chances of survival (--score-is)"};
   }
 
   [[nodiscard]] Strings choose_labels(const OutcomeColumns& outcome, const ClassHints& hints,

@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { outcomes } from "../../../build/generated/catalogue.ts";
 import type { ColumnPreview, StudyOutline, TablePreview } from "../../../wasm/engine/types.ts";
 import { count, counted, listed, percent } from "../../report/format.ts";
+import { OUTCOME_VIEWS } from "../../report/outcomes/index.ts";
 import { Table } from "../../report/parts/table.tsx";
 
 const MOST_COLUMNS = 200;
@@ -62,8 +63,7 @@ export function Outline({ outline, isStale }: { outline: StudyOutline; isStale?:
   const { n, task, classes, labels, exclusions, timeline } = outline;
   const unit = timeline?.unit === "stay" ? timeline.id_names : (timeline?.unit ?? "row");
   const stays = timeline?.unit === "score" ? ` of ${counted(timeline.stays, timeline.id_names)}` : "";
-  // With follow-up they have a chart of their own.
-  const counts = (outcomes[task].may_be_censored ? [] : classes)
+  const counts = (OUTCOME_VIEWS[task].drawsClasses ? [] : classes)
     .slice(0, MOST_CLASSES)
     .map((level) => `${count(level.n)} (${percent(level.n / n)}) with “${level.label}”`);
   return (

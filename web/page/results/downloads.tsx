@@ -74,7 +74,7 @@ export function Downloads({ desk, report }: { desk: Desk; report: Report }): JSX
             holds="patients"
             make={() => study.export("predictions.parquet")}
           />
-          {report.stressed.feature && !onBundle && !outcomes[report.task].may_be_censored && (
+          {report.stressed.feature && !onBundle && outcomes[report.task].uses.includes("bundle") && (
             <Download
               label="Perturbed rows, as a bundle"
               name="bundle.zip"

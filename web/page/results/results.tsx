@@ -44,10 +44,21 @@ function TabView({ desk, run: { report }, tab }: { desk: Desk; run: Run; tab: st
   return tab === "share" ? <Share desk={desk} report={report} /> : <Downloads desk={desk} report={report} />;
 }
 
-/** Makes the browser print the whole report, and not just the tab that is open. */
-function useWholeReportInPrint(study: OpenStudy, report: Report, tab: string): void {
-  // Printing cannot wait for the hash, and sharing changes it, so it is asked for again with every tab.
-  const { value: hash = "not yet known" } = useAnswer(() => receiptHash(study), [report, tab]);
+/**
+ * Makes the browser print the whole report, and not just the tab that is open. It is a component of its own so that
+ * the charts are not drawn again when the hash arrives.
+ */
+function WholeReportInPrint({
+  study,
+  report,
+  isSharing,
+}: {
+  study: OpenStudy;
+  report: Report;
+  isSharing: boolean;
+}): null {
+  // Printing cannot wait for the hash, and sharing changes it.
+  const { value: hash = "not yet known" } = useAnswer(() => receiptHash(study), [report, isSharing]);
   useEffect(() => {
     const sheet = Object.assign(document.createElement("div"), { className: "printed report" });
     const watching = new AbortController();
@@ -60,14 +71,15 @@ function useWholeReportInPrint(study: OpenStudy, report: Report, tab: string): v
     addEventListener("afterprint", () => sheet.remove(), watching);
     return () => watching.abort();
   }, [report, hash]);
+  return null;
 }
 
 export function Results({ desk, run, tab }: { desk: Desk; run: Run; tab: string }): JSX.Element {
   const { report } = run;
   const tabs = tabsOf(report);
-  useWholeReportInPrint(desk.study, report, tab);
   return (
     <div class="results">
+      <WholeReportInPrint study={desk.study} report={report} isSharing={tab === "share"} />
       <div class="heading">
         <div>
           <h1>{titleOf(report)}</h1>

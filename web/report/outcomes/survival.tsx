@@ -4,7 +4,7 @@ import { byHorizon, endingsGrid, followUpOf, UNRELATED_CENSORING } from "../anal
 import { figures, layout, paragraph, part, tables } from "../blocks.ts";
 import { count, counted, listed, percent } from "../format.ts";
 import { binary } from "./binary.tsx";
-import type { OutcomeView } from "./view.ts";
+import { type OutcomeView, SANDWICH_TESTS } from "./view.ts";
 
 export const survival: OutcomeView = {
   ...binary,
@@ -67,5 +67,8 @@ export const survival: OutcomeView = {
   },
   calibrationFit: (report) =>
     `the slope of ${followUpOf(report).competing > 0 ? "a least-squares fit to pseudo-values" : "a Cox fit"} on log(−log(1 − risk))`,
+  studentised: "the resampled metrics",
+  updating: { scale: "log(−log(1 − risk))", tests: SANDWICH_TESTS },
+  drawsClasses: true,
   formulaIntervals: "The flag rate has Wilson's interval, and the calibration slope has Wald's.",
 };

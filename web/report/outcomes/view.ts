@@ -32,6 +32,12 @@ export interface OutcomeView {
   measured?(report: Report): string[];
   calibrationFit?(report: Report): string;
   formulaIntervals?: string;
+  /** With few events, these have Student's intervals. */
+  studentised?: string;
+  /** Updates are made on this scale, and compared by these tests. */
+  updating?: { scale: string; tests: string };
+  /** The form draws its classes, so the line about the cohort need not list them. */
+  drawsClasses?: boolean;
 }
 
 export const RISK_WORDS: Pick<OutcomeView, "scores" | "evidence" | "thresholdHelp"> = {
@@ -39,3 +45,5 @@ export const RISK_WORDS: Pick<OutcomeView, "scores" | "evidence" | "thresholdHel
   evidence: "events",
   thresholdHelp: "At what risk would you act? 0.1 means 10%. Until you set one, no finding rests on a threshold.",
 };
+
+export const SANDWICH_TESTS = "Wald tests with sandwich errors";

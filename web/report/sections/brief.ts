@@ -84,7 +84,7 @@ function notAskedWords(report: Report): string {
   return untried.length > 0 ? `This study did not look at: ${untried.join("; ")}.` : "";
 }
 
-function blocks(report: Report, receipt: string): Block[] {
+function blocks(report: Report, hash: string): Block[] {
   const about = aboutEntries(report);
   const allCriteria = criteriaLines(report);
   const criteria = fitting(allCriteria, ({ text }) => text, ROOM.criteria);
@@ -178,16 +178,16 @@ function blocks(report: Report, receipt: string): Block[] {
       ]),
       part("The decision", [
         { kind: "blanks", labels: BLANKS },
-        { kind: "footnote", text: `Wardcheck recommends nothing. The receipt's SHA-256 is ${receipt}.` },
+        { kind: "footnote", text: `Wardcheck recommends nothing. The receipt's SHA-256 is ${hash}.` },
       ]),
     ]),
   ];
 }
 
-/** `receipt` is the hash that ties the signed paper to the run. */
-export const briefOf = (receipt: string): Section => ({
+/** The hash of the receipt ties the signed paper to the run. */
+export const briefOf = (hash: string): Section => ({
   id: "brief",
   title: "Brief for the committee",
   short: "Brief",
-  blocks: (report) => blocks(report, receipt),
+  blocks: (report) => blocks(report, hash),
 });

@@ -44,7 +44,7 @@ function detailsOf(report: Report): Section[] {
 export const sectionsOf = (report: Report): Section[] => [SUMMARY, ...detailsOf(report)];
 
 /** A download is read from top to bottom, so it begins with the brief and leaves out what that has said. */
-export function wholeReport(report: Report, receipt: string): { id: string; title: string; blocks: Block[] }[] {
+export function wholeReport(report: Report, hash: string): { id: string; title: string; blocks: Block[] }[] {
   const said = new Set<unknown>();
   const isNew = (thing: unknown): boolean => !said.has(thing) && Boolean(said.add(thing));
   const once = (block: Block): Block[] => {
@@ -56,7 +56,7 @@ export function wholeReport(report: Report, receipt: string): { id: string; titl
     if (block.kind === "figures") return when(!block.isInBrief, block);
     return ["blocks" in block && block.blocks ? { ...block, blocks: block.blocks.flatMap(once) } : block];
   };
-  return [briefOf(receipt), ...detailsOf(report)].map(({ id, title, blocks }) => ({
+  return [briefOf(hash), ...detailsOf(report)].map(({ id, title, blocks }) => ({
     id,
     title,
     blocks: blocks(report).flatMap(once),

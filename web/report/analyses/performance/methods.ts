@@ -53,7 +53,7 @@ function fewEvents({ models, task }: Report): string {
   );
   return [
     methods.some((method) => method.endsWith("bootstrap_t"))
-      ? `With under 100 events or non-events, ${outcomes[task].may_be_censored ? "the resampled metrics" : "AUROC, average precision, the Brier scores and net benefit"} have Student's intervals from the resamples' standard error, on the logit or log scale where they are bounded.`
+      ? `With under 100 events or non-events, ${OUTCOME_VIEWS[task].studentised ?? "AUROC, average precision, the Brier scores and net benefit"} have Student's intervals from the resamples' standard error, on the logit or log scale where they are bounded.`
       : "",
     methods.includes("newcombe") ? "An AUROC that the resamples cannot vary has Newcombe's score interval." : "",
   ]

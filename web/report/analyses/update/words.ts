@@ -1,7 +1,8 @@
-import { outcomes } from "../../../../build/generated/catalogue.ts";
 import type { Confusion, Handover, ModelReport, Report, Update, UpdateFinding } from "../../../../wasm/engine/types.ts";
 import { brief, count, counted, exact, percent, pValue, statusWords, withInterval } from "../../format.ts";
 import { estimateCell, type Grid, termCell } from "../../grids/grid.ts";
+import { OUTCOME_VIEWS } from "../../outcomes/index.ts";
+import { SANDWICH_TESTS } from "../../outcomes/view.ts";
 import { aboutIfExpected, personOf, unitOf } from "../../wording.ts";
 import type { Sentence } from "../view.ts";
 
@@ -120,14 +121,15 @@ export const testGrid = ({ name }: ModelReport, { test_values }: Handover): Grid
 export function methods(report: Report): string[] {
   const asked = report.study.update?.method;
   if (!asked) return [];
-  const { may_be_censored } = outcomes[report.task];
-  const tests =
-    report.cohort.clusters === null && !may_be_censored ? "likelihood ratio tests" : "Wald tests with sandwich errors";
+  const { scale, tests } = OUTCOME_VIEWS[report.task].updating ?? {
+    scale: "the log odds",
+    tests: report.cohort.clusters === null ? "likelihood ratio tests" : SANDWICH_TESTS,
+  };
   const how =
     asked === "auto"
       ? `by the closed test of Vergouwe and colleagues (2017), with ${tests} at 5%`
       : `with a new intercept${asked === "logistic" ? " and slope" : ""}`;
   return [
-    `Updates were made on ${may_be_censored ? "log(−log(1 − risk))" : "the log odds"} ${how}, and judged by cross-validation in up to ten folds${report.cohort.clusters === null ? "" : ` of whole ${personOf(report)}s`}.`,
+    `Updates were made on ${scale} ${how}, and judged by cross-validation in up to ten folds${report.cohort.clusters === null ? "" : ` of whole ${personOf(report)}s`}.`,
   ];
 }

@@ -1,4 +1,4 @@
-#include "metrics/censored/censored_tally.h"
+#include "metrics/censored/sums.h"
 
 #include <numeric>
 
@@ -6,7 +6,7 @@
 
 namespace wardcheck {
 
-CensoredTallier::CensoredTallier(const Scored& scored, unsigned wanted)
+CensoredSums::CensoredSums(const Scored& scored, unsigned wanted)
     : sets_(scored.follow_up), scored_(subset(scored, sets_.rows())) {
   const Doubles& scores = scored_.scores.front();
   if ((wanted & needs::kRanks) != 0) ranks_.emplace(scored_.truth.front(), scores);
@@ -18,7 +18,7 @@ CensoredTallier::CensoredTallier(const Scored& scored, unsigned wanted)
   if ((wanted & needs::kLogLoss) != 0) losses_ = label_log_losses(scored_);
 }
 
-Tally CensoredTallier::sums_in_order(const Doubles& weights) const {
+Tally CensoredSums::sums_in_order(const Doubles& weights) const {
   const Doubles reweighted = sets_.reweighted(weights);
   const Confusion counts = expected_counts(sets_, weights, scored_.flagged.front());
   Tally tally{.n = std::reduce(weights.begin(), weights.end()),

@@ -3,24 +3,29 @@
 // colleagues, Stat Med 2013;32:5381).
 #pragma once
 
+#include "metrics/censored/risk_sets.h"
 #include "metrics/tally.h"
 
 namespace wardcheck {
 
-class CensoredTallier {
+class CensoredSums final : public Sums {
  public:
-  CensoredTallier(const Scored& scored, unsigned wanted);
-  CensoredTallier(const CensoredTallier&) = delete;
-  CensoredTallier& operator=(const CensoredTallier&) = delete;
+  CensoredSums(const Scored& scored, unsigned wanted);
+  CensoredSums(const CensoredSums&) = delete;
+  CensoredSums& operator=(const CensoredSums&) = delete;
 
+  [[nodiscard]] Tally under(std::span<const uint8_t> counts) const override { return sums_under(counts); }
+  [[nodiscard]] Tally under(std::span<const double> weights) const override { return sums_under(weights); }
+  [[nodiscard]] const Ranks* ranks() const override { return nullptr; }
+
+ private:
   template <typename Weight>
-  [[nodiscard]] Tally sums(std::span<const Weight> by_row) const {
+  [[nodiscard]] Tally sums_under(std::span<const Weight> by_row) const {
     Doubles weights(by_row.size());
     std::ranges::transform(sets_.rows(), weights.begin(), [&](uint32_t row) { return by_row[row]; });
     return sums_in_order(weights);
   }
 
- private:
   [[nodiscard]] Tally sums_in_order(const Doubles& weights) const;
 
   RiskSets sets_;

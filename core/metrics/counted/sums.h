@@ -1,0 +1,36 @@
+// A Tally's sums when every outcome is known.
+#pragma once
+
+#include "metrics/tally.h"
+
+namespace wardcheck {
+
+class CountedSums final : public Sums {
+ public:
+  CountedSums(const Scored& scored, unsigned wanted);
+
+  [[nodiscard]] Tally under(std::span<const uint8_t> counts) const override;
+  [[nodiscard]] Tally under(std::span<const double> weights) const override;
+  [[nodiscard]] const Ranks* ranks() const override { return ranks_.empty() ? nullptr : &ranks_.front(); }
+
+ private:
+  template <typename Weight>
+  Tally sums_under(std::span<const Weight> weights) const;
+  template <typename Weight>
+  void add_spread(std::span<const Weight> weights, Tally& tally) const;
+  [[nodiscard]] bool wants(unsigned part) const { return (wanted_ & part) == part; }
+
+  const Scored* scored_;
+  unsigned wanted_;
+  std::vector<Flags> events_;
+  std::vector<Ranks> ranks_;
+  std::optional<Ranks> micro_ranks_;
+  Doubles losses_;
+  Doubles squared_errors_;
+  // Taken about the unweighted means, so that the sums of squares do not lose their digits.
+  struct Centred {
+    Doubles truth, score, truth_squared, score_squared, product, error;
+  } centred_;
+};
+
+}  // namespace wardcheck
