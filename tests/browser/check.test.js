@@ -257,6 +257,7 @@ test("a run can be cancelled, and the next one finishes", async () => {
   const { page, errors } = await open(browser);
   await choose(page, [path]);
   await outlined(page, "100,000 rows");
+  await page.getByText("Other settings").click();
   await page.locator("summary", { hasText: "Intervals" }).click();
   await field(page, "Resamples").fill("100000");
   await press(page, /^Run$/);

@@ -90,6 +90,21 @@ test("criteria are set in a form, in percent, and equity has a tab", async () =>
   assert.deepEqual(await axeViolations(page), []);
 });
 
+test("the form asks only what the files make relevant, and the rest is one press away", async () => {
+  const { page } = await open(browser);
+  const shown = (...texts) => Promise.all(texts.map((text) => page.getByText(text, { exact: true }).isVisible()));
+  const subjects = ["Monitor by", "A log of scores over time", "Stress tests", "Drift", "Update a miscalibrated model"];
+  await choose(page, fileOf("c.csv", table(patients(200, expit))));
+  await page.locator(".outline:not(.stale)").waitFor();
+  assert.deepEqual(await shown(...subjects), [false, false, false, false, true]);
+  await page.getByText("Other settings").click();
+  assert.deepEqual(await shown(...subjects.slice(1)), [true, true, true, true]);
+  await press(page, "Start again");
+  await choose(page, sample("assay/admissions.csv"));
+  await page.getByText("Monitor by").waitFor();
+  assert.deepEqual(await shown(...subjects), [true, true, false, false, true]);
+});
+
 const NAMES = Array.from({ length: 20 }, (_, i) => `readmission_model_${i}`);
 const busy = patients(1200, expit, ({ x }, i) => ({
   ward: `ward ${i % 7}`,

@@ -27,6 +27,7 @@ test("a drift study entered by hand gives the command's numbers", async () => {
   await page.getByLabel("Yes: no patient appears twice").check();
   await field("Numbers to compare").selectOption("assay_signal");
   await field("Categories to compare").selectOption("instrument");
+  await page.getByText("Other settings").click();
   await page.getByText("Metrics and comparisons").click();
   await field("Primary metric").selectOption("rmse");
   await page.getByText("Drift", { exact: true }).click();

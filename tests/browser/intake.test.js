@@ -90,11 +90,13 @@ inPage(
     await page.getByText("described by metadata.json").waitFor();
     await choose(page, files.slice(4));
     await page.getByText("described by other.json").waitFor();
+    await page.getByText("Other settings").click();
     await page.getByText("Settings for all models").click();
     await page.locator('[id="field-model_defaults.null_fill"]').fill("0");
     const study = await download(page, "Save the study");
     await press(page, "Start again");
     await choose(page, [...files, study]);
+    await page.getByText("Other settings").click();
     await page.getByText("Settings for all models").click();
     await page.locator('[id="field-model_defaults.null_fill"]').fill("-1");
     await run(page);

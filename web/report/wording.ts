@@ -14,7 +14,7 @@ import {
 import { nounOf } from "./glossary.ts";
 import { OUTCOME_VIEWS } from "./outcomes/index.ts";
 
-export const LOCAL_ONLY = "Local aggregates: not approved for release.";
+export const LOCAL_ONLY = "For use inside this hospital: it has not been checked for small counts.";
 
 export const primaryNoun = (report: Report): string => nounOf(report.primary_metric);
 export const scoresNoun = (report: Report): string => OUTCOME_VIEWS[report.task].scores;

@@ -83,18 +83,15 @@ export function StudyFields({ desk, paths }: { desk: Desk; paths: string[] }): J
   );
 }
 
-/** Collapses rare settings. The heading counts those in use, so that none takes effect unnoticed. */
-export function Folded({
-  desk,
-  title,
-  paths,
-  children,
-}: {
+interface FoldProps {
   desk: Desk;
   title: string;
   paths: string[];
   children?: ComponentChildren;
-}): JSX.Element {
+}
+
+/** Collapses rare settings. The heading counts those in use, so that none takes effect unnoticed. */
+export function Fold({ desk, title, paths, children }: FoldProps): JSX.Element {
   const inUse = paths.filter(
     (path) => (settingAt(desk.settings, path) ?? describe(path).initial) !== describe(path).initial,
   ).length;
@@ -104,10 +101,18 @@ export function Folded({
       <summary>
         {title} {inUse > 0 && <small>{inUse} set</small>}
       </summary>
-      <div class="fields">
-        <StudyFields desk={desk} paths={paths} />
-      </div>
       {children}
     </details>
+  );
+}
+
+export function Folded({ children, ...fold }: FoldProps): JSX.Element {
+  return (
+    <Fold {...fold}>
+      <div class="fields">
+        <StudyFields desk={fold.desk} paths={fold.paths} />
+      </div>
+      {children}
+    </Fold>
   );
 }

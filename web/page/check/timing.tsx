@@ -14,6 +14,8 @@ export const TIMING = [...TIME_COLUMNS, ...WINDOW, ...RARE];
 
 export const hasEvents = ({ input }: StudySettings): boolean => Boolean(input?.events_path || input?.event_time);
 
+export const isTimed = (settings: StudySettings): boolean => hasEvents(settings) || Boolean(settings.input?.score_time);
+
 export function Timing({ desk }: { desk: Desk }): JSX.Element {
   const { preview, settings, isStale } = desk.state;
   const window = preview.outline?.timeline?.window;
