@@ -14,6 +14,7 @@ class SharedColumns {
   SharedColumns(std::initializer_list<Doubles> columns) : SharedColumns(Columns(columns)) {}
 
   operator const Columns&() const { return *columns_; }
+  bool operator==(const Columns& other) const { return *columns_ == other; }
   [[nodiscard]] const Doubles& operator[](size_t column) const { return (*columns_)[column]; }
   [[nodiscard]] const Doubles& front() const { return columns_->front(); }
   [[nodiscard]] size_t size() const { return columns_->size(); }

@@ -158,7 +158,7 @@ SettingTable EvaluationOptions::settings() {
   return {
       {"evaluation.threshold", "--threshold --flip-threshold <number>", &EvaluationOptions::threshold,
        "Decision threshold", "A patient at or above it is flagged. Default: 0.5; none for regression."},
-      {"evaluation.capacity", "--capacity <share>", &EvaluationOptions::capacity, "Or a capacity",
+      {"evaluation.capacity", "--capacity <share>", &EvaluationOptions::capacity, "Capacity, in place of a threshold",
        "The share of patients that can be acted on; 0.1 means 10%. Each model gets the threshold that fills it.",
        kShare},
       {"evaluation.primary_metric", "--primary-metric <name>", &EvaluationOptions::primary_metric, "Primary metric",

@@ -1,10 +1,11 @@
-# Sourced by scripts/test and scripts/bench: makes sure that Chromium and Firefox are on PATH.
+# Sourced by scripts/test and scripts/bench: makes sure that Chromium, Firefox and pdftotext are on PATH.
 
 has_any() { type -P "$@" | grep -q .; }
 
 missing=()
 has_any chromium chromium-browser google-chrome || missing+=(chromium fonts-liberation)
 has_any firefox-esr firefox || missing+=(firefox-esr)
+has_any pdftotext || missing+=(poppler-utils)
 
 if [ ${#missing[@]} -gt 0 ]; then
   as_root=()

@@ -1,14 +1,11 @@
-// The Summary, the criteria, the list of patients, and what comes out of the printer.
+// The Summary, the criteria, the form and the list of patients.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
 import { expit, patients, table } from "../engine/made-up.js";
 import {
   axeViolations,
   choose,
-  command,
   download,
   fileOf,
   launch,
@@ -18,16 +15,11 @@ import {
   resultsShown,
   run,
   sample,
-  scratch,
   showTab,
 } from "./support.js";
 
 const browser = await launch();
 after(() => browser.close());
-
-async function pagesOf(page, format) {
-  return (await page.pdf({ format, preferCSSPageSize: false })).toString("latin1").match(/\/Type \/Page\b/g).length;
-}
 
 async function example() {
   const { page } = await open(browser);
@@ -104,90 +96,3 @@ test("the form asks only what the files make relevant, and the rest is one press
   await page.getByText("Monitor by").waitFor();
   assert.deepEqual(await shown(...subjects), [true, true, false, false, true]);
 });
-
-const NAMES = Array.from({ length: 20 }, (_, i) => `readmission_model_${i}`);
-const busy = patients(1200, expit, ({ x }, i) => ({
-  ward: `ward ${i % 7}`,
-  age: x > 1 ? "old" : "young",
-  ...Object.fromEntries(NAMES.map((name, at) => [name, expit((1 + at / 5) * x - 1)])),
-}));
-const GATE = JSON.stringify({
-  schema_version: "quality-policy/v1",
-  metric: Object.fromEntries(
-    ["auroc", "sensitivity", "ppv", "npv", "oe_ratio", "specificity"].map((name) => [
-      name,
-      { min: 0.8, min_ci_lower: 0.7 },
-    ]),
-  ),
-});
-const committee = (models) => [
-  ...[
-    fileOf("busy.csv", table(busy)),
-    "--threshold",
-    "0.3",
-    "--slice",
-    "ward",
-    "--slice",
-    "age",
-    "--include-slice-uncertainty",
-  ],
-  ...NAMES.slice(0, models).flatMap((name) => ["--prediction-column", name]),
-  ...["--intended-use", "--setting", "--outcome-definition"].flatMap((flag) => [
-    flag,
-    "Whom to telephone. ".repeat(40),
-  ]),
-  ...["--quality-policy", fileOf("gate.json", GATE)],
-];
-const STUDIES = {
-  "one model": committee(1),
-  "three models": committee(3),
-  "twenty models": committee(20),
-  "fourteen classes": [
-    fileOf(
-      "classes.csv",
-      table(
-        patients(280, expit, (_, i) => ({
-          target: i % 14,
-          ...Object.fromEntries(NAMES.slice(0, 14).map((name) => [name, 1 / 14])),
-        })),
-      ),
-    ),
-    ...["--task", "multiclass", "--prediction-columns", ...NAMES.slice(0, 14)],
-  ],
-  "a formula that is updated": [
-    sample("paper/cohort.csv"),
-    ...[
-      "--target",
-      "died",
-      "--model",
-      sample("paper/pneumonia.yaml"),
-      "--threshold",
-      "0.2",
-      "--recalibrate",
-      "auto",
-      "--scan",
-    ],
-  ],
-};
-
-for (const [name, words] of Object.entries(STUDIES)) {
-  test(`with ${name}, the brief prints on two pages and the report runs off no edge`, async () => {
-    const folder = scratch();
-    try {
-      command("evaluate", ...words, "--resamples", "60", "--output-dir", folder);
-    } catch (error) {
-      assert.equal(error.status, 1, error.message);
-    }
-    const at = (file) => pathToFileURL(join(folder, file)).href;
-    // This is the width of A4, less the margins.
-    const { page } = await open(browser, { url: at("evaluation_brief.html"), viewport: { width: 695, height: 900 } });
-    assert.deepEqual(await axeViolations(page), []);
-    for (const format of ["A4", "Letter"]) assert.ok((await pagesOf(page, format)) <= 2, format);
-    await page.goto(at("evaluation.html"));
-    await page.emulateMedia({ media: "print" });
-    const tooWide = await page.$$eval("table", (all) =>
-      all.filter((one) => one.getBoundingClientRect().right > 696).map((one) => one.textContent.slice(0, 80)),
-    );
-    assert.deepEqual(tooWide, []);
-  });
-}

@@ -37,16 +37,19 @@ function actionsOn(page) {
   };
 }
 
+export const launchFirefox = () =>
+  puppeteer.launch({
+    browser: "firefox",
+    executablePath: programOnPath("firefox-esr", "firefox"),
+    // Automation turns this off, and a user's Firefox has it on.
+    extraPrefsFirefox: { "security.fileuri.strict_origin_policy": true },
+    timeout: 120_000,
+  });
+
 /** Gives what `task` gives. It is handed a few actions on the page at `url`. */
 export async function inFirefox(t, url, task) {
   for (let visit = 1; ; visit++) {
-    const browser = await puppeteer.launch({
-      browser: "firefox",
-      executablePath: programOnPath("firefox-esr", "firefox"),
-      // Automation turns this off, and a user's Firefox has it on.
-      extraPrefsFirefox: { "security.fileuri.strict_origin_policy": true },
-      timeout: 120_000,
-    });
+    const browser = await launchFirefox();
     try {
       const page = await browser.newPage();
       await page.goto(url, { timeout: 120_000 });

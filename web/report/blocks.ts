@@ -70,3 +70,12 @@ export const layout = (style: Layout, blocks: Block[]): Block => ({ kind: "layou
 export const charts = (drawn: ComponentChildren): Block => layout("charts", [figures(drawn)]);
 export const forests = (drawn: ComponentChildren): Block => layout("forests", [figures(drawn)]);
 export const when = (applies: unknown, ...blocks: Block[]): Block[] => (applies ? blocks : []);
+
+/** A figure may still draw nothing. */
+export function isEmpty(block: Block): boolean {
+  if (block.kind === "findings") return block.findings.length === 0;
+  if (block.kind === "marked") return block.lines.length === 0;
+  if (block.kind === "notices") return block.notices.length === 0;
+  if (block.kind === "table") return block.grid.rows.length === 0;
+  return (block.kind === "slot" || "blocks" in block) && (block.blocks ?? []).every(isEmpty);
+}

@@ -6,7 +6,7 @@ import type { Aggregate, Report } from "../../wasm/engine/types.ts";
 import type { Block } from "./blocks.ts";
 import briefStyles from "./brief.css";
 import { visible } from "./format.ts";
-import { Blocks } from "./parts/blocks.tsx";
+import { Headed } from "./parts/blocks.tsx";
 import { DrawingDocument } from "./parts/chart.tsx";
 import { OnPaper } from "./parts/table.tsx";
 import styles from "./report.css";
@@ -59,8 +59,7 @@ function SectionView({
 }): JSX.Element {
   return (
     <section id={id} aria-labelledby={`${id}-title`}>
-      <h2 id={`${id}-title`}>{title}</h2>
-      <Blocks blocks={blocks} report={report} />
+      <Headed heading={<h2 id={`${id}-title`}>{title}</h2>} blocks={blocks} report={report} />
     </section>
   );
 }

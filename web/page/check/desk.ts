@@ -55,9 +55,10 @@ export interface DeskState extends Holdings {
 
 const TYPING_PAUSE_MS = 350;
 const STARTING: Progress = { label: "Starting", done: 0 };
+export const PAGE_DEFAULTS: StudySettings = { uncertainty: { include_slices: true } };
 const FRESH: DeskState = {
   files: [],
-  settings: { uncertainty: { include_slices: true } },
+  settings: PAGE_DEFAULTS,
   proposed: [],
   preview: { tables: {}, problems: [], event_kinds: [] },
   problems: [],

@@ -7,6 +7,7 @@ import { DRIFT } from "./places.ts";
 
 type Subject = "threshold" | "oneRisk" | "dates" | "monitoring" | "alarms" | "stress" | "drift";
 
+/** A field must not move while it is typed in, so no group is placed by its own text. */
 export function relevanceOf({ state: { settings, preview } }: Desk): Record<Subject, boolean> {
   const isSet = (...paths: string[]): boolean =>
     paths.some((path) => listAt(settings, path).some((value) => value !== "false"));
@@ -14,10 +15,10 @@ export function relevanceOf({ state: { settings, preview } }: Desk): Record<Subj
   const dates = preview.tables.cohort?.columns.some(({ type }) => type === "date") ?? false;
   const alarms = isSet("monitor.by");
   return {
-    threshold: kind.decides_by_threshold || isSet("evaluation.threshold"),
+    threshold: kind.decides_by_threshold,
     oneRisk: kind.predicts_risks && !kind.has_several_outputs,
     dates,
-    monitoring: alarms || (dates && !settings.bundle?.root && !hasFollowUp(settings)),
+    monitoring: dates && !settings.bundle?.root && (alarms || !hasFollowUp(settings)),
     alarms,
     stress: modelsOf(settings).length > 0 || isSet("stress.feature", "stress.scan"),
     drift: isSet("diagnostics.reference_path", "diagnostics.reference_where", ...(alarms ? [] : DRIFT)),

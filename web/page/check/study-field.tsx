@@ -2,11 +2,11 @@
 import type { ComponentChildren, JSX } from "preact";
 import { catalogue } from "../../../build/generated/catalogue.ts";
 import { modelsOf, settingAt } from "../../../wasm/engine/settings.ts";
-import type { Setting } from "../../../wasm/engine/types.ts";
+import type { Setting, StudySettings } from "../../../wasm/engine/types.ts";
 import { Field } from "../parts/field.tsx";
 import { YamlField } from "../parts/yaml-field.tsx";
 import { describe } from "./described.ts";
-import type { Desk } from "./desk.ts";
+import { type Desk, PAGE_DEFAULTS } from "./desk.ts";
 import { Mendable } from "./mends.tsx";
 
 /** A setting for all models does not reach those that have their own, and the user must be told so. */
@@ -92,9 +92,9 @@ interface FoldProps {
 
 /** Collapses rare settings. The heading counts those in use, so that none takes effect unnoticed. */
 export function Fold({ desk, title, paths, children }: FoldProps): JSX.Element {
-  const inUse = paths.filter(
-    (path) => (settingAt(desk.settings, path) ?? describe(path).initial) !== describe(path).initial,
-  ).length;
+  const valueAt = (settings: StudySettings, path: string): unknown =>
+    settingAt(settings, path) ?? describe(path).initial;
+  const inUse = paths.filter((path) => valueAt(desk.settings, path) !== valueAt(PAGE_DEFAULTS, path)).length;
   const refused = desk.state.problems.some(({ setting }) => paths.includes(setting));
   return (
     <details class="folded" ref={(details) => void (refused && details?.setAttribute("open", ""))}>

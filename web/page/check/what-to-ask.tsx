@@ -48,7 +48,7 @@ interface Group {
 
 function groupsOf(desk: Desk): Group[] {
   const { settings, problems } = desk.state;
-  const { threshold, oneRisk, dates, monitoring, alarms, stress, drift } = relevanceOf(desk);
+  const { threshold, oneRisk, dates, monitoring, alarms, stress } = relevanceOf(desk);
   const group = (title: string, paths: string[], isRelevant = false): Group => ({ title, paths, isRelevant });
   // These have a place of their own higher up, whenever they are relevant.
   const unplaced = [
@@ -65,7 +65,7 @@ function groupsOf(desk: Desk): Group[] {
     group("Subgroups and the cohort table", SUBGROUPS),
     group("Intervals", restOf("uncertainty")),
     group("Stress tests", restOf("stress"), stress),
-    group("Drift", restOf("diagnostics"), drift),
+    group("Drift", restOf("diagnostics"), dates || Boolean(settings.diagnostics?.reference_path)),
     group("What raises an alarm", restOf("monitor"), alarms),
     group("Settings for all models", SHARED_BY_MODELS),
     group("Membership audit", AUDIT),

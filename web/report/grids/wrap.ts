@@ -17,23 +17,32 @@ function widthOf(cell: Cell | undefined, isHeading: boolean): number {
   return GAP + Math.max(longestWord(text) + (model === undefined ? 0 : GAP), ofNote, gauge ? GAUGE : 0);
 }
 
-export function wrapped(grid: Grid): Grid[] {
-  if (grid.wordy) return [grid];
-  const [first = 0, ...widths] = grid.head.map((heading, column) =>
-    grid.rows.reduce((widest, row) => Math.max(widest, widthOf(row[column], column === 0)), widthOf(heading, true)),
-  );
+/** Lists the columns of each stretch. The widths are those of the columns after the first. */
+function cut(widths: number[], room: number): number[][] {
   const stretches: number[][] = [];
   let left = 0;
   for (const [i, width] of widths.entries()) {
     if (width > left) {
       stretches.push([0]);
-      left = PAPER - first;
+      left = room;
     }
     stretches.at(-1)?.push(i + 1);
     left -= width;
   }
+  return stretches;
+}
+
+export function wrapped(grid: Grid): Grid[] {
+  if (grid.wordy) return [grid];
+  const [first = 0, ...widths] = grid.head.map((heading, column) =>
+    grid.rows.reduce((widest, row) => Math.max(widest, widthOf(row[column], column === 0)), widthOf(heading, true)),
+  );
+  const fewest = cut(widths, PAPER - first).length;
+  // The narrowest room that needs no more stretches leaves no column by itself.
+  let room = PAPER - first;
+  while (room > 0 && fewest > 1 && fewest < widths.length && cut(widths, room - 1).length === fewest) room--;
   const pick = (row: Cell[], columns: number[]): Cell[] => columns.map((column) => row[column] ?? "");
-  return stretches.map((columns) => ({
+  return cut(widths, room).map((columns) => ({
     ...grid,
     head: pick(grid.head, columns),
     rows: grid.rows.map((row) => pick(row, columns)),

@@ -1,10 +1,11 @@
 import type { ComponentChildren, JSX } from "preact";
+import { useContext } from "preact/hooks";
 import type { Report } from "../../../wasm/engine/types.ts";
-import type { Block, SlotName } from "../blocks.ts";
+import { type Block, isEmpty, type SlotName } from "../blocks.ts";
 import { Definitions } from "./definitions.tsx";
 import { Findings, MarkedList, Notices, Part } from "./findings.tsx";
 import { Glance } from "./glance.tsx";
-import { Table } from "./table.tsx";
+import { OnPaper, Table } from "./table.tsx";
 
 interface Props {
   report: Report;
@@ -12,6 +13,7 @@ interface Props {
 }
 
 function BlockView({ block, report, slots }: Props & { block: Block }): JSX.Element {
+  const onPaper = useContext(OnPaper);
   const inner = "blocks" in block && block.blocks && <Blocks blocks={block.blocks} report={report} slots={slots} />;
   switch (block.kind) {
     case "paragraph":
@@ -45,7 +47,13 @@ function BlockView({ block, report, slots }: Props & { block: Block }): JSX.Elem
     case "slot":
       return <>{slots ? slots[block.name] : inner}</>;
     case "part":
-      return <Part title={block.title}>{inner}</Part>;
+      return onPaper ? (
+        <div class="part">
+          <Headed heading={<h3>{block.title}</h3>} blocks={block.blocks} report={report} />
+        </div>
+      ) : (
+        <Part title={block.title}>{inner}</Part>
+      );
     case "layout":
       return <div class={block.style}>{inner}</div>;
   }
@@ -53,4 +61,35 @@ function BlockView({ block, report, slots }: Props & { block: Block }): JSX.Elem
 
 export function Blocks({ blocks, ...props }: Props & { blocks: Block[] }): JSX.Element[] {
   return blocks.map((block, i) => <BlockView key={i} block={block} {...props} />);
+}
+
+/** Firefox knows no way to keep a heading with what follows it in print, except to put them in one box. */
+export function Headed({
+  heading,
+  blocks,
+  report,
+}: {
+  heading: JSX.Element;
+  blocks: Block[];
+  report: Report;
+}): JSX.Element {
+  const shown = blocks.filter((block) => !isEmpty(block));
+  const kept =
+    1 +
+    Math.max(
+      0,
+      shown.findIndex(({ kind }) => kind !== "paragraph" && kind !== "footnote"),
+    );
+  const [first] = shown;
+  // The brief is one block of two pages, and starts at the top of one.
+  const inBox = first?.kind === "layout" && first.style === "brief" ? 0 : kept;
+  return (
+    <>
+      <div class="together">
+        {heading}
+        <Blocks blocks={shown.slice(0, inBox)} report={report} />
+      </div>
+      <Blocks blocks={shown.slice(inBox)} report={report} />
+    </>
+  );
 }

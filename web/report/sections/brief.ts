@@ -1,27 +1,27 @@
 // Two printed pages that a committee can sign. It recommends nothing.
 import { listAt } from "../../../wasm/engine/settings.ts";
-import type { Finding, ModelReport, Report } from "../../../wasm/engine/types.ts";
-
+import type { Finding, Report } from "../../../wasm/engine/types.ts";
 import { CANNOT_ALL_BE_EQUAL } from "../analyses/equity/view.ts";
 import { criteriaLines } from "../analyses/study/criteria.ts";
 import { answersOf } from "../answers.ts";
 import { type Block, charts, layout, paragraph, part, type Section, tables, when } from "../blocks.ts";
 import { count, counted, someOf } from "../format.ts";
 import { labelOf, term } from "../glossary.ts";
-import { estimateCell, type Grid, termCell } from "../grids/grid.ts";
 import { keyMetrics, onDefaultThreshold } from "../metrics.ts";
 import { OUTCOME_VIEWS } from "../outcomes/index.ts";
 import type { Topic } from "../topics.ts";
 import { capitalised, cohortLine, levelOf, limitsWords, overScoresWords, warningsOf } from "../wording.ts";
-import { fitting, linesOfAll, mostImportant } from "./room.ts";
+import { modelsGrid, spareTables } from "./brief-tables.ts";
+import { fitting, linesOfAll, linesOfFinding, linesOfGrid, mostImportant } from "./room.ts";
 
 /** These are lines of text. The title, headings, charts and blanks take the rest of the two pages. */
-const ROOM = { all: 58, criteria: 9, warnings: 6, tableRow: 1.9 };
-const MOST_MODELS = 6;
-const MOST_MEASURES = 6;
+const ROOM = { all: 58, criteria: 9, warnings: 6 };
+const MOST_NAMES = 6;
 const LONGEST_OWN_WORDS = 320;
 /** The sentences explain the other measures themselves. */
 const EXPLAINED = ["oe_ratio", "net_benefit"];
+const WORKLOAD_IN_TABLE =
+  "The table above gives the share that each model flags, and the share of events that it finds.";
 const BLANKS = ["Decision", "Conditions", "Owner", "Review date", "Signed, for the committee", "Signed, the owner"];
 
 const clipped = (text: string): string =>
@@ -33,7 +33,7 @@ function aboutEntries(report: Report): { label: string; text: string }[] {
   const entries = {
     [models.length > 1 ? "Models" : "Model"]: someOf(
       models.map(({ name }) => name),
-      MOST_MODELS,
+      MOST_NAMES,
     ),
     "Intended use": study.about?.intended_use ?? "Not stated.",
     Outcome: study.about?.outcome ?? `Not described${source.length > 0 ? `; it was read from ${someOf(source)}` : ""}.`,
@@ -44,33 +44,9 @@ function aboutEntries(report: Report): { label: string; text: string }[] {
   return Object.entries(entries).flatMap(([label, text]) => (text ? { label, text: clipped(text) } : []));
 }
 
-/** One model's numbers are all in its sentences. Several need a table, which has those with most concerns first. */
-function modelsGrid(report: Report): Grid {
-  const { models, findings } = report;
-  const concerns = ({ name }: ModelReport): number =>
-    findings.filter(({ model, tone, question }) => model === name && tone === "bad" && question !== "compare").length;
-  const shown =
-    models.length > MOST_MODELS ? models.toSorted((a, b) => concerns(b) - concerns(a)).slice(0, MOST_MODELS) : models;
-  // A sensitivity means little without the share that is flagged to reach it.
-  const names = keyMetrics(report)
-    .map((name) => (name === "ppv" ? "flag_rate" : name))
-    .slice(0, MOST_MEASURES);
-  const left = models.length - shown.length;
-  return {
-    caption: "Side by side",
-    head: ["Model", ...names.map(termCell)],
-    rows: (models.length > 1 ? shown : []).map((model) => [
-      { text: model.name, model: models.indexOf(model) },
-      ...names.map((name) => estimateCell(name, model.metrics[name])),
-    ]),
-    footnote:
-      left > 0 ? `These have the most concerns. The full report has ${counted(left, "more model")}.` : undefined,
-  };
-}
-
 function leftOutWords(left: Finding[]): string {
   const concerns = left.filter(({ tone }) => tone === "bad").length;
-  return `The full report has ${counted(left.length, "more finding")} on this${concerns > 0 ? `, including ${counted(concerns, "concern")}` : ""}.`;
+  return `Left to the full report: ${counted(left.length, "finding")} on this${concerns > 0 ? `, including ${counted(concerns, "concern")}` : ""}.`;
 }
 
 function notAskedWords(report: Report): string {
@@ -115,13 +91,17 @@ function blocks(report: Report, hash: string): Block[] {
   const taken =
     linesOfAll([...about, ...criteria].map(({ text }) => text)) +
     linesOfAll([limits, terms, ...warnings.map(({ message }) => message)]) +
-    (table.rows.length > 0 ? ROOM.tableRow * (table.rows.length + 2) : 0);
+    linesOfGrid(table);
 
   const answers = answersOf(report).filter(({ topic }) => topic.inBrief !== "nowhere");
   const shown = mostImportant(
     answers.flatMap(({ findings }) => findings),
     report,
     ROOM.all - taken,
+  );
+  const spare = spareTables(
+    report,
+    shown.reduce((left, one) => left - linesOfFinding(one, report), ROOM.all - taken),
   );
   const on = (place: Topic["inBrief"]): Block[] => {
     const all = answers.flatMap(({ topic, findings }) => (topic.inBrief === place ? findings : []));
@@ -131,8 +111,12 @@ function blocks(report: Report, hash: string): Block[] {
     return [
       ...when(findings.length > 0, { kind: "findings", findings }),
       ...when(left.length > 0, { kind: "footnote", text: leftOutWords(left) }),
+      ...tables(...(spare.get(place) ?? [])),
     ];
   };
+  const hasTable = table.rows.length > 0;
+  const drawn = charts(OUTCOME_VIEWS[report.task].summaryCharts(report));
+  const isLeftOut = (code: string): boolean => report.findings.some((one) => one.code === code && !shown.includes(one));
   const titled = (title: string, inner: Block[]): Block[] => when(inner.length > 0, part(title, inner));
   const unlisted = allCriteria.slice(criteria.length);
   const unmet = unlisted.filter(({ tone }) => tone !== "good").length;
@@ -153,15 +137,14 @@ function blocks(report: Report, hash: string): Block[] {
         }),
       ]),
       part("How good it is here", [
-        ...on("performance"),
-
-        ...tables(table),
-        charts(OUTCOME_VIEWS[report.task].summaryCharts(report)),
+        // A long table may run over a page's end, which the first thing under a heading may not.
+        ...(hasTable ? [drawn, ...tables(table), ...on("performance")] : [...on("performance"), drawn]),
         ...when(terms, { kind: "footnote", text: terms }),
       ]),
       ...titled("Workload", [
+        ...when(hasTable && isLeftOut("at_threshold"), paragraph(WORKLOAD_IN_TABLE)),
         ...on("workload"),
-        ...when(report.models[0]?.operating_points, {
+        ...when(report.models[0]?.operating_points && !spare.has("workload"), {
           kind: "footnote",
           text: "The full report has a table of other thresholds.",
         }),

@@ -1,6 +1,6 @@
 import type { NoticeCode, Report } from "../../../wasm/engine/types.ts";
 import { ANALYSES, offersOn } from "../analyses/index.ts";
-import { type Block, type Section, when } from "../blocks.ts";
+import { type Block, isEmpty, type Section, when } from "../blocks.ts";
 import { findingsOn } from "../findings.ts";
 import { briefOf } from "./brief.ts";
 import { METHODS } from "./methods.ts";
@@ -52,9 +52,11 @@ export function wholeReport(report: Report, hash: string): { id: string; title: 
     if (block.kind === "notices" && !block.bearsRepeating) return [{ ...block, notices: block.notices.filter(isNew) }];
     if (block.kind === "marked") return [{ ...block, lines: block.lines.filter(({ text }) => isNew(text)) }];
     if (block.kind === "paragraph" && block.label) return when(isNew(block.label + block.text), block);
-
+    if (block.kind === "table") return when(isNew(JSON.stringify(block.grid)), block);
     if (block.kind === "figures") return when(!block.isInBrief, block);
-    return ["blocks" in block && block.blocks ? { ...block, blocks: block.blocks.flatMap(once) } : block];
+    if (!("blocks" in block && block.blocks)) return [block];
+    const rest = { ...block, blocks: block.blocks.flatMap(once) };
+    return when(!isEmpty(rest), rest);
   };
   return [briefOf(hash), ...detailsOf(report)].map(({ id, title, blocks }) => ({
     id,

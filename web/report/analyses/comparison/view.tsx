@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { ComparisonFinding, Report } from "../../../../wasm/engine/types.ts";
-import { type Block, figures, forests, part, tables } from "../../blocks.ts";
-import { listed, marginWords, percent } from "../../format.ts";
+import { type Block, figures, forests, paragraph, part, tables, when } from "../../blocks.ts";
+import { count, listed, marginWords, percent } from "../../format.ts";
 import { nounOf } from "../../glossary.ts";
 import { keyMetrics } from "../../metrics.ts";
 import { differenceAxis, estimateMark, Forest, metricForest } from "../../parts/forest.tsx";
@@ -11,12 +11,31 @@ import { type AnalysisView, STANDS_ALONE } from "../view.ts";
 import { comparisonGrid } from "./grids.ts";
 import { sentences, topic } from "./sentences.ts";
 
+const MOST_PAIRS = 10;
+
 function sideBySide(report: Report, among: "metrics" | "stress", metric: string, under = ""): JSX.Element {
   const rows = report.models.map((model, i) => ({
     label: model.name,
     marks: [estimateMark(metric, model[among][metric], modelColour(i))],
   }));
   return metricForest(metric, "Model", rows, under);
+}
+
+/** Twenty models make 190 pairs, each of half a page. So with many, each is set against the first alone. */
+function everyDifference(report: Report): Block {
+  const { comparisons, models } = report;
+  const first = models[0]?.name;
+  const shown = comparisons.filter(({ a, b }) => comparisons.length <= MOST_PAIRS || a === first || b === first);
+  const left = comparisons.length - shown.length;
+  return part(left > 0 ? `Every difference from ${first}` : "Every difference", [
+    ...when(
+      left > 0,
+      paragraph(
+        `The other ${count(left)} pairs are in the report's JSON. To set the models against another, list that one first.`,
+      ),
+    ),
+    ...tables(...shown.map((pair) => comparisonGrid(report, pair))),
+  ]);
 }
 
 function blocks(report: Report): Block[] {
@@ -59,7 +78,7 @@ function blocks(report: Report): Block[] {
         ...Object.entries(stresses).map(([name, under]) => sideBySide(report, "stress", name, onBundle ? "" : under)),
       ]),
     ]),
-    part("Every difference", tables(...report.comparisons.map((pair) => comparisonGrid(report, pair)))),
+    everyDifference(report),
   ];
 }
 

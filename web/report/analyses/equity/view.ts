@@ -9,6 +9,8 @@ import { doubtWords, overScoresWords, shiftOf, unitOf } from "../../wording.ts";
 import { type AnalysisView, LEADING, type Sentence } from "../view.ts";
 
 const MOST_GROUPS_DRAWN = 40;
+const MOST_GROUPS_IN_BRIEF = 7;
+const IN_BRIEF = ["flag_rate", "sensitivity", "false_positive_rate", "ppv", "oe_ratio"];
 export const CANNOT_ALL_BE_EQUAL =
   "Groups with different event rates cannot be equal on every measure: if the risks are right in both, the one at higher risk has more flags and more false positives.";
 
@@ -91,6 +93,36 @@ function grids(model: ModelReport, column: string, equity: Equity, report: Repor
   ];
 }
 
+/** A sentence names one group that differs, and this names the others. */
+function differingGroups(model: ModelReport, report: Report): Grid[] {
+  const differing = Object.entries(model.equity ?? {})
+    .flatMap(([column, equity]) =>
+      equity.worst_first
+        .map((label) => ({ column, equity, label, ratios: own(equity.groups, label) ?? {} }))
+        .filter(({ ratios }) => Object.values(ratios).some(({ verdict }) => verdict === "differs"))
+        .map((group, place) => ({ ...group, place })),
+    )
+    .toSorted((a, b) => a.place - b.place);
+  if (differing.length === 0) return [];
+  const measures = IN_BRIEF.filter((name) => model.probabilities || name !== "oe_ratio");
+  const left = differing.length - MOST_GROUPS_IN_BRIEF;
+  return [
+    {
+      caption: `${report.models.length > 1 ? `${model.name}: groups` : "Groups"} that differ, as ratios to their reference`,
+      head: ["Group", "Event rate", ...measures.map((name) => labelOf(name))],
+      rows: differing.slice(0, MOST_GROUPS_IN_BRIEF).map(({ column, equity, label, ratios }) => [
+        { text: `${column}: ${label}`, note: `against ${equity.reference}` },
+        {
+          text: percent(own(equity.event_rates, label)),
+          note: `against ${percent(own(equity.event_rates, equity.reference))}`,
+        },
+        ...measures.map((name) => ratioCell(ratios[name], equity, false)),
+      ]),
+      footnote: `Each verdict goes by its own interval, with no allowance for the number of groups.${left > 0 ? ` The full report has ${counted(left, "more group")}.` : ""}`,
+    },
+  ];
+}
+
 function blocks(report: Report): Block[] {
   const byColumn = report.subgroups.flatMap(({ column }) => {
     const all = report.models.flatMap((model) => {
@@ -133,6 +165,7 @@ export const equity: AnalysisView<EquityFinding> = {
       }),
     },
   ],
+  briefTables: { place: "beyond", grids: (report) => report.models.flatMap((model) => differingGroups(model, report)) },
   section: { id: "equity", title: "Does it treat groups alike?", short: "Equity", applies, blocks },
   methods: (report) =>
     applies(report)

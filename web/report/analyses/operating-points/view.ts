@@ -29,8 +29,10 @@ function pointsGrid({ name, operating_points: points = [] }: ModelReport, report
   };
 }
 
-export const operatingPointsPart = (report: Report): Block[] =>
-  when(
-    report.models.some((model) => model.operating_points),
-    part("A choice of thresholds", tables(...report.models.map((model) => pointsGrid(model, report)))),
-  );
+export const operatingPointsGrids = (report: Report): Grid[] =>
+  report.models.filter((model) => model.operating_points).map((model) => pointsGrid(model, report));
+
+export function operatingPointsPart(report: Report): Block[] {
+  const grids = operatingPointsGrids(report);
+  return when(grids.length > 0, part("A choice of thresholds", tables(...grids)));
+}

@@ -3,7 +3,7 @@ import type { PerformanceFinding, Report } from "../../../../wasm/engine/types.t
 import { type Block, briefFigures, figures, layout, part, tables, when } from "../../blocks.ts";
 import { OUTCOME_VIEWS } from "../../outcomes/index.ts";
 import { worstOfWords } from "../../wording.ts";
-import { operatingPointsPart } from "../operating-points/view.ts";
+import { operatingPointsGrids, operatingPointsPart } from "../operating-points/view.ts";
 import { subgroupPart } from "../subgroups/view.tsx";
 import { type AnalysisView, LEADING, STANDS_ALONE } from "../view.ts";
 import {
@@ -103,6 +103,7 @@ export const performance: AnalysisView<PerformanceFinding> = {
     subgroups_not_judged: STANDS_ALONE,
   },
   topics,
+  briefTables: { place: "workload", grids: operatingPointsGrids },
   section: { id: "good", title: "How good is it here?", short: "How good?", applies: () => true, blocks },
   methods,
 };
