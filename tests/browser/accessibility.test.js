@@ -21,9 +21,26 @@ const WIDE_LIGHT = {};
 const NARROW_DARK = { viewport: { width: 360, height: 740 }, colorScheme: "dark" };
 const ARRIVES_LATER = { "How good?": "text=Of 1,000 patients, ", Patients: "tbody tr", Share: "text=Build a policy" };
 
+/** It runs in the page. A hash is longer than any word, and must break. */
+function brokenWords() {
+  const broken = [];
+  for (const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT); texts.nextNode(); ) {
+    const text = texts.currentNode;
+    if (text.parentElement.closest("svg, pre, .unseen") || !text.parentElement.checkVisibility()) continue;
+    for (const { 0: word, index } of text.data.matchAll(/\b\p{L}{2,20}\b/gu)) {
+      const range = new Range();
+      range.setStart(text, index);
+      range.setEnd(text, index + word.length);
+      if (range.getClientRects().length > 1) broken.push(word);
+    }
+  }
+  return broken;
+}
+
 async function assertUsable(page, screen) {
   assert.deepEqual(await axeViolations(page), [], screen);
   assert.equal(await overflowOf(page), 0, `${screen} scrolls sideways`);
+  assert.deepEqual(await page.evaluate(brokenWords), [], screen);
 }
 
 async function assertEveryTab(page) {

@@ -181,7 +181,7 @@ export function Forest({
             <tr>
               <td />
               <td class="ends">
-                <div style={{ gridTemplateColumns: `minmax(0, ${place(rule ?? low)}%) minmax(0, 1fr)` }}>
+                <div style={{ "--rule": `${place(rule ?? low)}%` }}>
                   <small>←&nbsp;{ends[0]}</small> <small>{ends[1]}&nbsp;→</small>
                 </div>
               </td>
