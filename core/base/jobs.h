@@ -26,6 +26,7 @@ struct Batch {
   size_t rows = 0;
   size_t fixed_rows = 0;  // how many the model takes at a time, or 0 if any number will do
   std::vector<Tensor> tensors;
+  bool by_trees = false;  // a worker's own core scores it, and answers nothing if it does not understand the graph
 };
 
 // Resamples of the stage's plan, from `first` up to but not including `last`.
@@ -44,6 +45,7 @@ struct Job {
 struct Stage {
   std::vector<Job> jobs;
   std::vector<uint8_t> plan;  // what a worker needs before it can compute Replicates
+  size_t checks = 0;          // so many jobs come first, and are accepted before any other is ordered
 };
 
 }  // namespace wardcheck

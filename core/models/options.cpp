@@ -36,6 +36,8 @@ SettingTable ModelOptions::settings() {
        "Positive output",
        "Which of two outputs is the risk, if names do not say. Default: 1.",
        {0, 1}},
+      {"use_runtime", "--use-runtime", &ModelOptions::use_runtime, "Score with ONNX Runtime alone",
+       "By default, Wardcheck scores trees itself once it has agreed with the runtime on a sample."},
       {"input_name", "--input-name <name>", &ModelOptions::input_name, "Input name", "Only checked against the model."},
   };
 }

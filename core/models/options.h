@@ -15,6 +15,7 @@ struct ModelOptions {
   std::optional<uint32_t> positive_class_index;
   std::optional<double> threshold;
   std::string parity_column;
+  bool use_runtime = false;
 
   static SettingTable settings();
 };

@@ -22,6 +22,8 @@ struct Feed {
   WARDCHECK_FIELDS(Feed, input, type, columns)
 };
 
+WARDCHECK_ENUM(ScoredBy, onnxruntime, wardcheck_trees)
+
 // What a scorer can say of itself before it meets a cohort.
 struct Claims {
   // Whether the task may be taken from this model and its contract. The user cannot see such a model's outputs.
@@ -32,6 +34,7 @@ struct Claims {
   Strings score_columns;                 // the columns of the cohort that hold its scores, which may have no gaps
   std::string sha256;                    // of the model's file
   const FormulaText* formula = nullptr;  // if the whole model can be shown to a reader
+  std::optional<ScoredBy> scored_by;     // if there is a choice
 };
 
 // The cohorts that a model is to score.
@@ -46,6 +49,7 @@ struct Scoring {
   std::vector<Job> jobs;
   // The scores of one of the variants, with a column for each output. It is called once, after the jobs are done.
   std::function<Columns(size_t variant)> take;
+  std::vector<Job> checks;  // these are finished before the jobs are ordered
 };
 
 // What the engine needs to recalibrate an ONNX file.

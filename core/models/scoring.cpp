@@ -21,7 +21,7 @@ size_t passes_together(const std::vector<Model>& models, size_t rows) {
 
 // Adds the jobs of passes that have the same number of rows, and gives what hands out their scores afterwards.
 std::function<void()> plan_together(const std::vector<Model>& models, std::vector<Pass> group, std::vector<Job>& jobs,
-                                    Notices& notices) {
+                                    std::vector<Job>& checks, Notices& notices) {
   const auto passes = std::make_shared<const std::vector<Pass>>(std::move(group));
   std::vector<std::vector<std::function<Columns()>>> takers(passes->size(),
                                                             std::vector<std::function<Columns()>>(models.size()));
@@ -42,6 +42,7 @@ std::function<void()> plan_together(const std::vector<Model>& models, std::vecto
     const Scoring scoring = models[model].scorer->score(
         models[model], collect(asked, [&](uint32_t pass) { return &(*passes)[pass].variant; }), notices);
     append(jobs, scoring.jobs);
+    append(checks, scoring.checks);
     for (size_t i = 0; i < asked.size(); ++i) {
       takers[asked[i]][model] = [take = scoring.take, &own = models[model], i] {
         Columns scores = take(i);
@@ -60,12 +61,13 @@ std::function<void()> plan_together(const std::vector<Model>& models, std::vecto
 
 Stage score_passes(const std::vector<Model>& models, std::vector<Pass> passes, Notices& notices) {
   Stage stage;
+  std::vector<Job> checks;
   for (size_t next = 0; next < passes.size();) {
     const size_t rows = passes[next].variant.size();
     std::vector<Pass> group;
     while (next < passes.size() && passes[next].variant.size() == rows && group.size() < passes_together(models, rows))
       group.push_back(std::move(passes[next++]));
-    const auto hand_out = plan_together(models, std::move(group), stage.jobs, notices);
+    const auto hand_out = plan_together(models, std::move(group), stage.jobs, checks, notices);
     if (stage.jobs.empty()) {
       hand_out();
       continue;
@@ -77,6 +79,8 @@ Stage score_passes(const std::vector<Model>& models, std::vector<Pass> passes, N
       hand_out();
     };
   }
+  stage.jobs.insert(stage.jobs.begin(), checks.begin(), checks.end());
+  stage.checks = checks.size();
   return stage;
 }
 

@@ -45,7 +45,8 @@ ModelReport describe_model(const Model& model, const Scored& scored) {
           .threshold_is_default = model.threshold_is_default,
           .probabilities = scored.probabilities,
           .sha256 = claims.sha256,
-          .formula = claims.formula == nullptr ? std::nullopt : std::optional(*claims.formula)};
+          .formula = claims.formula == nullptr ? std::nullopt : std::optional(*claims.formula),
+          .scored_by = claims.scored_by};
 }
 
 Finding finding_of(GateStatus status) {

@@ -33,8 +33,9 @@ struct ModelReport {
   Parts parts;
   std::string sha256;  // of the model's file, if it has one
   Omittable<FormulaText> formula;
+  Omittable<ScoredBy> scored_by;
   WARDCHECK_FIELDS(ModelReport, name, source, inputs, null_fill, thresholds, threshold_is_default, probabilities,
-                   formula, parts)
+                   formula, scored_by, parts)
 };
 
 struct Subgrouping {

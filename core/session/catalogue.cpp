@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "models/score_columns.h"
 #include "models/scorers.h"
+#include "models/trees/tree_scorer.h"
 #include "pasteur/bundle.h"
 #include "release/pooling.h"
 #include "session/analyses.h"
@@ -116,8 +117,9 @@ Catalogue catalogue() {
   for (const Declaration& notices :
        {declaration_of(TableNotice{}), declaration_of(TimeNotice{}), declaration_of(FilterNotice{}),
         declaration_of(CohortNotice{}), declaration_of(OutcomeNotice{}), declaration_of(ScoreNotice{}),
-        declaration_of(ModelNotice{}), declaration_of(FormulaNotice{}), declaration_of(StudyNotice{}),
-        declaration_of(CapacityNotice{}), declaration_of(PasteurNotice{}), declaration_of(PoolingNotice{})})
+        declaration_of(ModelNotice{}), declaration_of(TreeNotice{}), declaration_of(FormulaNotice{}),
+        declaration_of(StudyNotice{}), declaration_of(CapacityNotice{}), declaration_of(PasteurNotice{}),
+        declaration_of(PoolingNotice{})})
     schema.widen("NoticeCode", notices);
   for (const OutcomeKind* kind : outcome_kinds()) {
     all.outcomes.add(kind->name, facts_of(*kind));

@@ -1,5 +1,8 @@
 // Made-up patients and models whose true behaviour is known, so that a test's answer follows from how they were built.
+import { linearModel } from "./onnx-files.js";
 import { csv, runOn, seeded } from "./plain.js";
+
+export { linearModel };
 
 export const SEED = 1;
 export const expit = (logit) => 1 / (1 + Math.exp(-logit));
@@ -43,33 +46,6 @@ export function runRows(study, rows, { reference, files, ...settings } = {}) {
       diagnostics: { ...(reference && { reference_path: "reference.csv" }), ...settings.diagnostics },
     },
   );
-}
-
-// Field numbers are from onnx.proto.
-const varint = (value) => (value < 128 ? [value] : [(value & 127) | 128, ...varint(value >> 7)]);
-const integer = (tag, value) => [tag << 3, ...varint(value)];
-function message(tag, ...pieces) {
-  const body = pieces.flatMap((piece) => [...Buffer.from(piece)]);
-  return [(tag << 3) | 2, ...varint(body.length), ...body];
-}
-const FLOAT = 1;
-const ONE_COLUMN = message(1, integer(1, FLOAT), message(2, message(1), message(1, integer(1, 1))));
-const column = (tag, name) => message(tag, message(1, name), message(2, ONE_COLUMN));
-const node = (operator, inputs, output) =>
-  message(1, ...inputs.map((input) => message(1, input)), message(2, output), message(4, operator));
-const scalar = (name, value) =>
-  message(5, integer(2, FLOAT), message(8, name), message(9, Float32Array.of(value).buffer));
-
-/** An ONNX model of the weighted sum of its named inputs, passed through the operator `link`. */
-export function linearModel(weights, link = "Sigmoid") {
-  const inputs = Object.entries(weights).flatMap(([name, weight]) => [
-    column(11, name),
-    scalar(`${name} weight`, weight),
-    node("Mul", [name, `${name} weight`], `${name} term`),
-  ]);
-  const terms = Object.keys(weights).map((name) => `${name} term`);
-  const graph = [...inputs, node("Sum", terms, "sum"), node(link, ["sum"], "score"), column(12, "score")];
-  return Buffer.from([...integer(1, 8), ...message(7, message(2, "graph"), ...graph), ...message(8, integer(2, 15))]);
 }
 
 /** What `runRows` needs for a linear model named "model", with these settings of its own. */

@@ -4,7 +4,7 @@
 #include <emscripten/val.h>
 
 #include "base/json.h"
-
+#include "models/trees/ensemble.h"
 #include "session/session.h"
 
 namespace wardcheck {
@@ -55,7 +55,8 @@ val advance(Session& session) {
     val step = object({{"label", val(steps.label())},
                        {"done", val(steps.share_done())},
                        {"share", val(steps.share_current())},
-                       {"jobs", val(stage.jobs.size())}});
+                       {"jobs", val(stage.jobs.size())},
+                       {"checks", val(stage.checks)}});
     if (!stage.plan.empty()) step.set("plan", typed_array(std::exchange(stage.plan, {})));
     return step;
   });
@@ -76,6 +77,7 @@ val tagged(const Batch& batch) {
                  {"output", val(batch.output)},
                  {"rows", val(batch.rows)},
                  {"batch", val(batch.fixed_rows)},
+                 {"byTrees", val(batch.by_trees)},
                  {"tensors", tensors}});
 }
 
@@ -149,6 +151,40 @@ val replicate(Resamples& resamples, size_t first, size_t last) {
   return guarded([&] { return typed_array(resamples.replicator->run(first, last)); });
 }
 
+// A pool worker's own scorer of one model.
+struct Trees {
+  std::optional<Ensemble> ensemble;
+};
+
+// Lists of text are joined by NUL, since a forest has millions of entries.
+GraphNode graph_node(const val& node) {
+  const auto texts = [](const val& joined) {
+    return joined.as<std::string>().empty() ? Strings{} : split(joined.as<std::string>(), '\0');
+  };
+  GraphNode read{
+      .op = node["operator"].as<std::string>(), .inputs = texts(node["inputs"]), .outputs = texts(node["outputs"])};
+  for (const val& attribute : emscripten::vecFromJSArray<val>(node["attributes"])) {
+    const auto name = attribute["name"].as<std::string>();
+    read.numbers.add(name, doubles(attribute["numbers"]));
+    read.texts.add(name, texts(attribute["texts"]));
+    if (attribute["isOther"].as<bool>()) read.others.push_back(name);
+  }
+  return read;
+}
+
+val load_trees(Trees& trees, const val& nodes, const std::string& input, const std::string& output, size_t inputs) {
+  return guarded([&] {
+    trees.ensemble = Ensemble::read(collect(emscripten::vecFromJSArray<val>(nodes), graph_node), input, output, inputs);
+  });
+}
+
+val score_trees(Trees& trees, const val& rows) {
+  return guarded([&] {
+    return typed_array(trees.ensemble ? trees.ensemble->score(emscripten::convertJSArrayToNumberVector<float>(rows))
+                                      : Doubles{});
+  });
+}
+
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(core) {
@@ -167,6 +203,7 @@ EMSCRIPTEN_BINDINGS(core) {
       .constructor()
       .function("loadPlan", load_plan)
       .function("replicate", replicate);
+  emscripten::class_<Trees>("Trees").constructor().function("load", load_trees).function("score", score_trees);
 }
 
 }  // namespace wardcheck

@@ -28,6 +28,8 @@ export interface Step {
   done: number;
   share: number;
   jobs: number;
+  /** So many jobs come first, and must be accepted before another is asked for. */
+  checks: number;
   /** What a worker needs before it can resample. */
   plan?: Uint8Array;
 }
@@ -39,6 +41,7 @@ export interface ScoreJob {
   rows: number;
   /** 0 if the model takes any number of rows. */
   batch: number;
+  byTrees: boolean;
   tensors: { name: string; type: string; width: number; flat: boolean; data: Uint8Array | string[] }[];
 }
 

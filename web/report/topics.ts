@@ -58,11 +58,11 @@ export function metricReading(metric: string, estimate: Estimate, report: Report
 export const valueReading: OfFinding<Reading> = ({ subject, value }, _, report) =>
   metricReading(subject, value, report);
 
-export function shiftReading({ shift }: Finding, noun = "Change"): Reading | undefined {
+export function shiftReading({ shift }: Finding, noun = "Change", asRatio = "multiplied by"): Reading | undefined {
   if (!shift) return undefined;
   const { metric, change: estimate, least } = shift;
   const reach = [-1, 1].map((side) => inReadingUnits(metric, side * CHANGES_THAT_MATTER * (least ?? 0)));
   return isRatio(metric)
-    ? { label: `${labelOf(metric)} ×`, metric: "", estimate, target: 1, reach: ABOUT_ONE }
+    ? { label: `${labelOf(metric)} ${asRatio}`, metric: "", estimate, target: 1, reach: ABOUT_ONE }
     : { label: `${noun} in ${nounOf(metric)}`, metric, estimate, signed: true, target: 0, reach };
 }

@@ -4,6 +4,7 @@
 #include "models/onnx/inputs.h"
 #include "models/onnx/tensors.h"
 #include "models/score_columns.h"
+#include "models/trees/tree_scorer.h"
 #include "outcomes/classes.h"
 #include "outcomes/multilabel/multilabel.h"
 
@@ -68,7 +69,8 @@ class OnnxScorer final : public Scorer {
             .classes = output_->classes,
             .predicts_values =
                 std::ranges::any_of(facts_->operators, [](const auto& name) { return name.ends_with("Regressor"); }),
-            .sha256 = sha256_};
+            .sha256 = sha256_,
+            .scored_by = ScoredBy::onnxruntime};
   }
 
   [[nodiscard]] std::vector<Feed> choose_inputs(const Model& model, const Cohorts& cohorts,
@@ -198,8 +200,10 @@ class OnnxScorer final : public Scorer {
     const size_t width = answer_width_ = answer_width(*work.model, answer.size(), patients * stride);
     Doubles own(patients * width);
     for (size_t i = 0; i < stride; ++i) {
-      for (size_t cell = 0; cell < own.size(); ++cell)
-        own[cell] = answer[((((cell / width) * stride) + i) * width) + (cell % width)];
+      for (size_t row = 0; row < patients; ++row) {
+        for (size_t cell = 0; cell < width; ++cell)
+          own[(row * width) + cell] = answer[(((row * stride) + i) * width) + cell];
+      }
       Columns& scores = work.scores[i];
       if (scores.empty()) scores.assign(work.model->outputs.output_of.size(), Doubles(work.variants[i]->size()));
       read_answer(*work.model, *work.variants[i], begin, own, patients, scores);
@@ -223,11 +227,20 @@ std::vector<Need> onnx_needs(const Settings& settings) {
   return needs;
 }
 
+bool takes_rows_of_floats(const ModelFacts& facts) {
+  const TensorFacts& input = facts.inputs.front();
+  return facts.inputs.size() == 1 && input.type == "float32" && input.shape && input.shape->size() == 2 &&
+         std::isnan(input.shape->front());
+}
+
 std::vector<Model> gather_onnx(const Settings& settings, const Workspace& workspace) {
   std::vector<Model> models;
   for (const auto& [own, setting] : listed_models(settings, ModelFormat::onnx)) {
-    models.push_back(onnx_model(workspace.model(own.path), find_contract(workspace, own), own, setting,
-                                workspace.files.at(own.path).sha256));
+    const ModelFacts& facts = workspace.model(own.path);
+    Model& model = models.emplace_back(
+        onnx_model(facts, find_contract(workspace, own), own, setting, workspace.files.at(own.path).sha256));
+    if (!own.use_runtime && takes_rows_of_floats(facts) && may_be_trees(facts.operators))
+      model.scorer = with_own_trees(model.scorer);
   }
   return models;
 }

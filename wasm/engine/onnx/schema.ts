@@ -3,7 +3,17 @@ export const MODEL = { producer: 2, graph: 7, opset: 8 };
 export const OPSET = { domain: 1, version: 2 };
 export const GRAPH = { node: 1, initializer: 5, input: 11, output: 12, valueInfo: 13 };
 export const NODE = { input: 1, output: 2, operator: 4, attribute: 5 };
-export const ATTRIBUTE = { name: 1, float: 2, integer: 3, tensor: 5, integers: 8, texts: 9, type: 20 };
+export const ATTRIBUTE = {
+  name: 1,
+  float: 2,
+  integer: 3,
+  text: 4,
+  tensor: 5,
+  floats: 7,
+  integers: 8,
+  texts: 9,
+  type: 20,
+};
 export const TENSOR = {
   dims: 1,
   type: 2,

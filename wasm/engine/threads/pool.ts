@@ -17,14 +17,19 @@ export interface Platform {
 
 const MOST_WORKERS = 8;
 const BYTES_FOR_MODEL_COPIES = 300e6;
+/** About as long as the runtime takes to start. Shorter work is left to the one worker that has it. */
+const RUNTIME_STARTS_MS = 300;
 const STUCK_AFTER_MS = 3000;
 // Each worker is sent a second job, so that it stays busy while this thread takes in the answer to the first.
 const JOBS_IN_HAND = 2;
 
+type Loaded = Map<string, { model: RunnableModel; loaded: Promise<unknown> }>;
+
 class Member {
   readonly client: Client;
   runtime: Promise<unknown> | undefined;
-  readonly models = new Map<string, { model: RunnableModel; loaded: Promise<unknown> }>();
+  readonly models: Loaded = new Map();
+  readonly trees: Loaded = new Map();
 
   constructor(thread: Thread) {
     this.client = new Client(thread);
@@ -70,12 +75,16 @@ export class Pool {
     return member.runtime;
   }
 
-  #load(member: Member, path: string): Promise<unknown> {
+  #load(member: Member, path: string, byTrees = false): Promise<unknown> {
     const model = this.#models.get(path) as RunnableModel;
-    let entry = member.models.get(path);
+    const held = byTrees ? member.trees : member.models;
+    let entry = held.get(path);
     if (entry?.model !== model) {
-      entry = { model, loaded: this.#startRuntime(member).then(() => member.call("loadModel", path, model)) };
-      member.models.set(path, entry);
+      const loaded = byTrees
+        ? member.call("loadTrees", this.#platform.core, path, model)
+        : this.#startRuntime(member).then(() => member.call("loadModel", path, model));
+      entry = { model, loaded };
+      held.set(path, entry);
     }
     return entry.loaded;
   }
@@ -96,7 +105,7 @@ export class Pool {
 
   /** Starts the runtime while the tables are still being read. A failure shows when it is needed. */
   warmUp(): void {
-    for (const member of this.startWorkers()) this.#startRuntime(member).catch(() => {});
+    this.#startRuntime(this.startWorkers()[0] as Member).catch(() => {});
   }
 
   /** Refuses a model that the runtime cannot load. */
@@ -113,39 +122,49 @@ export class Pool {
     if (!this.#models.has(path)) return;
     const member = this.#member(0);
     await this.#orReplace(member, this.#load(member, path));
-    for (const other of this.#members.slice(1, this.#scoringSize)) {
-      if (other?.runtime) this.#load(other, path).catch(() => {});
-    }
   }
 
   removeModel(path: string): void {
     this.#models.delete(path);
     for (const member of this.#members) {
-      if (member?.models.delete(path)) member.call("unloadModel", path).catch(() => {});
+      if (member && [member.models, member.trees].filter((held) => held.delete(path)).length > 0)
+        member.call("unloadModel", path).catch(() => {});
     }
   }
 
-  async #run(member: Member, job: ScoreJob | ResampleJob): Promise<Float64Array> {
-    if (job.kind === "resample") return member.call("resample", job);
+  async #run(free: Member, job: ScoreJob | ResampleJob, since: number): Promise<Float64Array> {
+    if (job.kind === "resample") return free.call("resample", job);
+    const isWorthRuntime = free.runtime || performance.now() - since > RUNTIME_STARTS_MS;
+    const member = job.byTrees || isWorthRuntime ? free : this.#member(0);
     const moved = job.tensors.flatMap(({ data }) => (Array.isArray(data) ? [] : [data.buffer as ArrayBuffer]));
     return this.#orReplace(
       member,
-      this.#load(member, job.model).then(() => member.client.call<Float64Array>("score", [job], {}, moved)),
+      this.#load(member, job.model, job.byTrees).then(() =>
+        member.client.call<Float64Array>("score", [job], {}, moved),
+      ),
     );
   }
 
-  async runJobs(core: Core, { jobs, plan, label }: Step, work: Work): Promise<void> {
-    const count = Math.min(plan ? this.#size : this.#scoringSize, Math.ceil(jobs / JOBS_IN_HAND));
-    const members = Array.from({ length: count }, (_, i) => this.#member(i));
+  async runJobs(core: Core, step: Step, work: Work): Promise<void> {
+    const { jobs, checks, plan } = step;
+    // Checks need the runtime, which the first worker has already.
+    if (checks > 0) await this.#share(core, { ...step, jobs: checks }, 0, 1, work.part(0, 0));
+    const workers = Math.min(plan ? this.#size : this.#scoringSize, Math.ceil((jobs - checks) / JOBS_IN_HAND));
+    await this.#share(core, step, checks, workers, work);
+  }
+
+  async #share(core: Core, { jobs, plan, label }: Step, first: number, workers: number, work: Work): Promise<void> {
+    const members = Array.from({ length: workers }, (_, i) => this.#member(i));
     const answers = new Map<number, Float64Array>();
-    let sent = 0;
-    let accepted = 0;
+    const since = performance.now();
+    let sent = first;
+    let accepted = first;
     let stopped = false;
     const lane = async (member: Member, ready: unknown): Promise<void> => {
       await ready;
       while (!stopped && sent < jobs) {
         const index = sent++;
-        answers.set(index, await this.#run(member, core.job(index)));
+        answers.set(index, await this.#run(member, core.job(index), since));
         for (let next = answers.get(accepted); next && !stopped; next = answers.get(accepted)) {
           answers.delete(accepted);
           core.accept(accepted++, next);

@@ -111,7 +111,10 @@ export function Criteria({ desk }: { desk: Desk }): JSX.Element {
   return (
     <details class="folded" ref={(details) => void (refused && details?.setAttribute("open", ""))}>
       <summary>The committee's criteria {settings.quality_gate !== undefined && <small>set</small>}</summary>
-      <p class="muted">Agree on them before you see the results. Leave out any that you do not need.</p>
+      <p class="muted">
+        Agree on them before you see the results. Leave out any that you do not need. More appear once you set a
+        threshold or a capacity, subgroups, or an input to stress.
+      </p>
       <div class="fields">
         {criteria.map((criterion) => (
           <CriterionField key={criterion.path} desk={desk} criterion={criterion} />

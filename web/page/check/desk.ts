@@ -49,6 +49,8 @@ export interface DeskState extends Holdings {
   reading?: boolean;
   running?: boolean;
   run?: Run;
+  /** The user typed this number of patients for the workload. */
+  volume?: string;
   /** This is the release ledger as it was last saved since the page was opened. */
   ledger?: string;
 }
@@ -436,7 +438,9 @@ export class Desk extends Store<DeskState> {
       const { settings } = this;
       const report = await this.study.run(settings, { signal, onProgress: this.#showProgress });
       signal.throwIfAborted();
-      this.update({ run: { report, settings }, running: undefined });
+      // Scores that have been run are no longer a guess, and so stay when a model is added.
+      const proposed = this.state.proposed.filter((path) => path !== "input.prediction_column");
+      this.update({ run: { report, settings }, running: undefined, proposed });
       return true;
     } catch (error) {
       if (signal.aborted || isCancellation(error)) return false;

@@ -1,7 +1,7 @@
 // The brief's tables: that of the models, and those that it adds if there is room.
-import type { ModelReport, Report } from "../../../wasm/engine/types.ts";
+import type { Report } from "../../../wasm/engine/types.ts";
 import { ANALYSES } from "../analyses/index.ts";
-import { count, counted } from "../format.ts";
+import { criteriaMet } from "../analyses/study/criteria.ts";
 import { estimateCell, type Grid, rich, termCell } from "../grids/grid.ts";
 import { wrapped } from "../grids/wrap.ts";
 import { keyMetrics } from "../metrics.ts";
@@ -13,9 +13,7 @@ const MOST_MEASURES = 6;
 
 /** One model's numbers are all in its sentences. Several need a table, in which every one has a row. */
 export function modelsGrid(report: Report): Grid {
-  const { models, findings } = report;
-  const concerns = ({ name }: ModelReport): number =>
-    findings.filter(({ model, tone, question }) => model === name && tone === "bad" && question !== "compare").length;
+  const { models, quality_gate: gate } = report;
   // A sensitivity means little without the share that is flagged to reach it.
   const names = keyMetrics(report)
     .map((name) => (name === "ppv" ? "flag_rate" : name))
@@ -26,17 +24,17 @@ export function modelsGrid(report: Report): Grid {
     caption,
     head: ["Model", ...names.map(termCell)],
     rows: listed.map((model, i) => [
-      { text: model.name, note: counted(concerns(model), "concern"), model: i },
+      { text: model.name, note: gate && `meets ${criteriaMet(model, report)} criteria`, model: i },
       ...names.map((name) => estimateCell(name, model.metrics[name])),
     ]),
   };
   if (models.length <= MOST_MODELS_WITH_INTERVALS && wrapped(full).length === 1) return full;
   return {
     caption,
-    head: ["Model", "Concerns", ...names.map(termCell)],
+    head: ["Model", ...(gate ? ["Criteria met"] : []), ...names.map(termCell)],
     rows: listed.map((model, i) => [
       { text: model.name, model: i },
-      count(concerns(model)),
+      ...(gate ? [criteriaMet(model, report)] : []),
       ...names.map((name) => rich(estimateCell(name, model.metrics[name])).text),
     ]),
     footnote: "Their intervals are in the full report.",

@@ -14,8 +14,8 @@ import { capitalised, cohortLine, levelOf, limitsWords, overScoresWords, warning
 import { modelsGrid, spareTables } from "./brief-tables.ts";
 import { fitting, linesOfAll, linesOfFinding, linesOfGrid, mostImportant } from "./room.ts";
 
-/** These are lines of text. The title, headings, charts and blanks take the rest of the two pages. */
-const ROOM = { all: 58, criteria: 9, warnings: 6 };
+/** These are lines of text. The title, headings, charts and blanks take the rest of the two pages. Spare tables get more, since they can fill the gap at a page's end. */
+const ROOM = { all: 58, criteria: 9, criteriaAndModels: 27, warnings: 6, tables: 8 };
 const MOST_NAMES = 6;
 const LONGEST_OWN_WORDS = 320;
 /** The sentences explain the other measures themselves. */
@@ -62,8 +62,13 @@ function notAskedWords(report: Report): string {
 
 function blocks(report: Report, hash: string): Block[] {
   const about = aboutEntries(report);
+  const table = modelsGrid(report);
   const allCriteria = criteriaLines(report);
-  const criteria = fitting(allCriteria, ({ text }) => text, ROOM.criteria);
+  const criteria = fitting(
+    allCriteria,
+    ({ text }) => text,
+    Math.max(ROOM.criteria, ROOM.criteriaAndModels - linesOfGrid(table)),
+  );
   const allWarnings = warningsOf(report);
   const warnings = fitting(allWarnings, ({ message }) => message, ROOM.warnings);
   const intervals = report.study.uncertainty?.enabled
@@ -83,7 +88,6 @@ function blocks(report: Report, hash: string): Block[] {
   ]
     .filter(Boolean)
     .join(" ");
-  const table = modelsGrid(report);
   const terms = keyMetrics(report)
     .filter((name) => EXPLAINED.includes(name))
     .map((name) => `${labelOf(name)}: ${term(name, report.task)?.meaning}`)
@@ -101,7 +105,7 @@ function blocks(report: Report, hash: string): Block[] {
   );
   const spare = spareTables(
     report,
-    shown.reduce((left, one) => left - linesOfFinding(one, report), ROOM.all - taken),
+    shown.reduce((left, one) => left - linesOfFinding(one, report), ROOM.all + ROOM.tables - taken),
   );
   const on = (place: Topic["inBrief"]): Block[] => {
     const all = answers.flatMap(({ topic, findings }) => (topic.inBrief === place ? findings : []));
@@ -119,7 +123,7 @@ function blocks(report: Report, hash: string): Block[] {
   const isLeftOut = (code: string): boolean => report.findings.some((one) => one.code === code && !shown.includes(one));
   const titled = (title: string, inner: Block[]): Block[] => when(inner.length > 0, part(title, inner));
   const unlisted = allCriteria.slice(criteria.length);
-  const unmet = unlisted.filter(({ tone }) => tone !== "good").length;
+  const met = unlisted.filter(({ isMet }) => isMet).length;
   const moreWarnings = allWarnings.length - warnings.length;
 
   return [
@@ -133,7 +137,7 @@ function blocks(report: Report, hash: string): Block[] {
         ...when(criteria.length > 0, layout("criteria", [{ kind: "marked", lines: criteria }])),
         ...when(unlisted.length > 0, {
           kind: "footnote",
-          text: `The full report has ${count(unlisted.length)} more, of which ${count(unlisted.length - unmet)} are met.`,
+          text: `The full report has ${count(unlisted.length)} more, of which ${count(met)} ${met === 1 ? "is" : "are"} met${hasTable ? " by every model. The table below counts those that each one meets" : ""}.`,
         }),
       ]),
       part("How good it is here", [

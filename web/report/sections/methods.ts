@@ -1,5 +1,5 @@
 import { scorers } from "../../../build/generated/catalogue.ts";
-import type { Report } from "../../../wasm/engine/types.ts";
+import type { Report, ScoredBy } from "../../../wasm/engine/types.ts";
 import { ANALYSES } from "../analyses/index.ts";
 import { criteriaLines } from "../analyses/study/criteria.ts";
 import { type Block, layout, paragraph, part, type Section, tables, when } from "../blocks.ts";
@@ -9,11 +9,26 @@ import { type Term, term } from "../glossary.ts";
 import { cohortGrid, filesGrid, formulaGrid, inputsGrid, withheldGrid } from "../grids/provenance.ts";
 import { cohortLine, overScoresWords } from "../wording.ts";
 
+const SCORED_BY: Record<ScoredBy, string> = {
+  onnxruntime: "ONNX Runtime",
+  wardcheck_trees:
+    "Wardcheck's own reading of the trees, which was compared with ONNX Runtime on a sample before each use",
+};
+
+function scoringWords({ models }: Report): string[] {
+  return Object.entries(SCORED_BY).flatMap(([code, words]) => {
+    const names = models.filter(({ scored_by }) => scored_by === code).map(({ name }) => name);
+    return names.length > 0 ? `The scores of ${listed(names)} came from ${words}.` : [];
+  });
+}
+
 function methodsParagraph(report: Report): string {
   const exclusions = report.exclusions.map(({ reason, n }) => `${count(n)}: ${reason}`);
   const opening = `We evaluated ${listed(report.models.map(({ name }) => name))} on ${cohortLine(report)}${exclusions.length > 0 ? ` (${exclusions.join("; ")})` : ""}.`;
   const analyses = ANALYSES.views.flatMap((view) => view.methods?.(report) ?? []);
-  return [opening, ...analyses, `The analysis used Wardcheck ${report.version}.`].filter(Boolean).join(" ");
+  return [opening, ...scoringWords(report), ...analyses, `The analysis used Wardcheck ${report.version}.`]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function ownWords({ study: { about } }: Report): Block[] {

@@ -157,7 +157,7 @@ export const equity: AnalysisView<EquityFinding> = {
         groups_similar: "All are similar",
       },
       reading: (f) => ({
-        label: `Ratio of ${nounOf(shiftOf(f).metric)}`,
+        label: `${labelOf(shiftOf(f).metric)} over the reference's`,
         metric: "",
         estimate: f.value,
         target: 1,

@@ -7,12 +7,19 @@ import { expectedCountsWords, overScoresWords, unitOf } from "../../wording.ts";
 
 const MEASURES = ["flag_rate", "sensitivity", "specificity", "ppv", "net_benefit"] as const;
 
-function pointsGrid({ name, operating_points: points = [] }: ModelReport, report: Report): Grid {
+function pointsGrid(model: ModelReport, report: Report): Grid {
+  const { name, operating_points: asked = [] } = model;
+  const inUse = model.threshold_is_default ? undefined : model.at_threshold;
+  const points = inUse
+    ? [...asked.filter(({ threshold }) => threshold !== inUse.threshold), inUse].toSorted(
+        (a, b) => a.threshold - b.threshold,
+      )
+    : asked;
   return {
     caption: `${name}: at each threshold, among the ${count(report.n_samples)} ${unitOf(report)}s`,
     head: ["Threshold", "Flagged", "Found", "Missed", "Flagged for each found", ...MEASURES.map(termCell)],
     rows: points.map((point) => [
-      exact(point.threshold),
+      `${exact(point.threshold)}${point === inUse ? ", in use" : ""}`,
       count(point.counts.tp + point.counts.fp),
       count(point.counts.tp),
       count(point.counts.fn),

@@ -2,7 +2,7 @@ import type { Finding, ModelReport, PerformanceFinding, Report } from "../../../
 import { count, exact, percent } from "../../format.ts";
 import { directionOf, nounOf } from "../../glossary.ts";
 import { type Gist, metricReading, shiftReading, type Topic, valueReading } from "../../topics.ts";
-import { capitalised, personOf, scoresNoun } from "../../wording.ts";
+import { capitalised, doubtWords, personOf, scoresNoun } from "../../wording.ts";
 import { alternative, timesIn100 } from "./sentences.ts";
 
 function primaryWords(f: Finding, { metrics }: ModelReport): string {
@@ -51,7 +51,7 @@ export const topics: Topic<PerformanceFinding>[] = [
       curve_is_bent: "Off for some risks",
       label_miscalibrated: ({ detail }) => `Off for “${detail}”`,
       average_near_target: "A little off on average",
-      average_not_shown_off: "Not shown to be off",
+      average_not_shown_off: (f) => (doubtWords(f) ? "Perhaps off, or it may be chance" : "Not shown to be off"),
     },
     reading: (f, model, report) => (f.subject ? valueReading(f, model, report) : undefined),
   },
@@ -85,7 +85,7 @@ export const topics: Topic<PerformanceFinding>[] = [
       subgroup_flags_differ: null,
       subgroups_not_judged: null,
     },
-    reading: (f) => shiftReading(f, "Gap"),
+    reading: (f) => shiftReading(f, "Gap", "over the whole cohort's"),
     otherwise: noWorseSubgroup,
   },
   {

@@ -25,7 +25,8 @@ function situation(f: Finding, model: ModelReport, report: Report, aside = ""): 
   if (f.detail === "blackout") return "Under the bundle's blackout";
   if (f.detail === "unit_mix_up")
     return `With ${f.subject} in the wrong unit for ${counted(model.stress_effects.unit_mix_up?.patients ?? 0, unitOf(report))}`;
-  return `With ${f.subject}${aside} missing for ${sampleOf(f, report) || "everyone"}`;
+  const fill = own(model.formula?.missing, f.subject) ?? model.null_fill;
+  return `With ${f.subject}${aside} missing for ${sampleOf(f, report) || "everyone"}${fill === null ? "" : `, and taken as ${fill}`}`;
 }
 
 function crossings(f: Finding, model: ModelReport, report: Report): string {
@@ -64,7 +65,7 @@ export const sentences: Record<StressFinding, Sentence> = {
   stress_shifts_flags: (f, model, report) =>
     `${situation(f, model, report)}, its ${shiftWords(shiftOf(f), "goes")}.${moreWords(f, "input")}`,
   no_score_if_missing: ({ judged = [] }) =>
-    `It gives no score at all when ${judged.length > 1 ? `any of ${someOf(judged, MOST_INPUTS_NAMED)}` : judged[0]} is missing. To test such a loss, give it a fill value: the one that would be used in practice.`,
+    `It gives no score at all when ${judged.length > 1 ? `any of ${someOf(judged, MOST_INPUTS_NAMED)}` : judged[0]} is missing. To test such a loss, set a fill value among its own settings: the one that would be used in practice.`,
   decision_flip_rate: (f, _, report) =>
     `${noisy(f)}, the decision is unsteady for ${percent(f.value.estimate)} of ${sampleOf(f, report) || `${unitOf(report)}s`}.`,
   jitter_stability: (f) => `${noisy(f)}, its jitter stability is ${withInterval("", f.value)}, where 1 is no movement.`,

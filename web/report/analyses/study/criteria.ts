@@ -46,7 +46,11 @@ function criterionOf(rule: GateRule, report: Report): string {
     worst_slice: " in every subgroup",
     critical_slice: ` where ${rule.column} is ${rule.label}`,
   };
-  const threshold = restsOnDefault(report, rule.metric) ? ", at the default threshold of 0.5" : "";
+  const [shared, ...others] = new Set(report.models.flatMap(({ thresholds }) => thresholds));
+  const isNamed =
+    rule.scope === "metric" && term(rule.metric)?.uses_threshold && others.length === 0 && typeof shared === "number";
+  const chosen = isNamed ? `, at a threshold of ${exact(shared)}` : "";
+  const threshold = restsOnDefault(report, rule.metric) ? ", at the default threshold of 0.5" : chosen;
   return capitalised(`${demandOf(rule, report)}${places[rule.scope] ?? ""}${threshold}`);
 }
 
@@ -74,14 +78,15 @@ function reasonOf(rule: GateRule, report: Report): string {
 }
 
 /** There is a line for each criterion, with those that some model does not meet first. */
-export function criteriaLines(report: Report): Marked[] {
+export function criteriaLines(report: Report): (Marked & { isMet: boolean })[] {
   const all = report.quality_gate?.rules ?? [];
   const lines = [...new Set(all.map(({ rule }) => rule))].map((path) => {
     const rules = all.filter(({ rule }) => rule === path);
     const statuses = WORST_FIRST.filter((status) => rules.some((rule) => rule.status === status));
     const results = statuses.map((status) => {
       const own = rules.filter((rule) => rule.status === status);
-      if (report.models.length === 1) return `${RESULTS[status].words}, ${reasonOf(own[0] as GateRule, report)}`;
+      if (report.models.length === 1)
+        return `${RESULTS[status].words}${own[0]?.few_events && status !== "investigate" ? " on its estimate" : ""}, ${reasonOf(own[0] as GateRule, report)}`;
       const models = someOf(own.map((rule) => `${rule.model} (${reasonOf(rule, report)})`));
       return `${RESULTS[status].words} ${status === "investigate" ? "for" : "by"} ${models}`;
     });
@@ -90,6 +95,7 @@ export function criteriaLines(report: Report): Marked[] {
     const text = `${criterionOf(rules[0] as GateRule, report)}: ${results.join("; ")}.`;
     return {
       rank: WORST_FIRST.indexOf(worst),
+      isMet: worst === "pass",
       tone: worst === "pass" && rules.some(isShaky) ? "unsure" : RESULTS[worst].tone,
       text,
     };
@@ -105,4 +111,9 @@ export function criteriaGist({ name }: ModelReport, { quality_gate: gate }: Repo
   return worst === "pass" && rules.some(isShaky)
     ? { tone: "unsure", words: `${words}, but not surely` }
     : { tone: RESULTS[worst].tone, words };
+}
+
+export function criteriaMet({ name }: ModelReport, { quality_gate: gate }: Report): string {
+  const rules = gate?.rules.filter(({ model }) => model === name) ?? [];
+  return `${count(rules.filter(({ status }) => status === "pass").length)} of ${count(rules.length)}`;
 }
