@@ -16,6 +16,7 @@ import {
   withFormula,
   withModel,
 } from "./made-up.js";
+import { chainModel, treesNode } from "./onnx-files.js";
 import { fixture, open, parseCsv } from "./support.js";
 import { workbook } from "./workbooks.js";
 
@@ -320,6 +321,22 @@ const CASES = {
   outcome_is_input: [
     /"target" is the ID or the outcome/,
     (on) => given(withModel({ x: 1, [on ? "target" : "noise"]: 1 })),
+  ],
+  // With votes and base values for both of two classes, the runtime uses only one of each.
+  trees_disagreed: [
+    /differed from ONNX Runtime's on a sample/,
+    (on) => {
+      const stump = {
+        input: 0,
+        mode: "BRANCH_LEQ",
+        at: 0,
+        yes: { votes: { 0: 0.2, 1: -0.8 } },
+        no: { votes: { 0: -0.7, 1: 0.3 } },
+      };
+      const bases = on && { base_values: { floats: [0.1, 0.3] } };
+      const model = chainModel(1, [treesNode([stump], { classes: 2, post_transform: "SOFTMAX", ...bases })]);
+      return given({ files: { "model.onnx": model }, models: [{ path: "model.onnx", features: ["x"] }] });
+    },
   ],
   nan_reached_trees: [
     /reach model's trees as NaN/,

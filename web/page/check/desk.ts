@@ -50,7 +50,7 @@ export interface DeskState extends Holdings {
   running?: boolean;
   run?: Run;
   /** The user typed this number of patients for the workload. */
-  volume?: string;
+  volume?: number;
   /** This is the release ledger as it was last saved since the page was opened. */
   ledger?: string;
 }

@@ -195,7 +195,11 @@ export function Patients({ study, report }: Shown): JSX.Element {
                   ),
                 )}
                 {moves.map(([sort, label]) => heading(sort, label))}
-                {view.stress > 0 && heading("stress", `${report.models[view.model]?.name}, with ${stressName}`)}
+                {view.stress > 0 &&
+                  heading(
+                    "stress",
+                    `${report.models[view.model]?.name}, with ${stressName} (sorts by how far it moves)`,
+                  )}
               </tr>
             </thead>
             <tbody>

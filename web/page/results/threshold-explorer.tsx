@@ -116,7 +116,7 @@ export function ThresholdExplorer({
   const [model, setModel] = useState(0);
   const [output, setOutput] = useState(0);
   const [asked, setAsked] = useState<{ wanted: Wanted; typed: string }>();
-  const [volume, setVolume] = useState<number>();
+  const { volume } = desk.state;
   const { thresholds, threshold_is_default, probabilities, risk_curves } = report.models[model] as ModelReport;
   const wanted = asked?.wanted ?? { threshold: threshold_is_default ? undefined : (thresholds[output] ?? undefined) };
   const { value, problem } = useAnswer(
@@ -168,8 +168,9 @@ export function ThresholdExplorer({
               type="number"
               min={1}
               max={1e9}
+              defaultValue={volume}
               onInput={({ currentTarget: input }) =>
-                setVolume(input.value && input.validity.valid ? input.valueAsNumber : undefined)
+                desk.update({ volume: input.value && input.validity.valid ? input.valueAsNumber : undefined })
               }
             />
           </label>
