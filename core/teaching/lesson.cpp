@@ -5,9 +5,10 @@
 namespace wardcheck {
 
 std::vector<Lesson> all_lessons() {
-  return {auc_lesson(),     calibration_lesson(), net_benefit_lesson(), missing_lab_lesson(), noise_lesson(),
-          walking_lesson(), r2_lesson(),          case_mix_lesson(),    bootstrap_lesson(),   small_cell_lesson(),
-          onset_lesson(),   crying_wolf_lesson(), censoring_lesson()};
+  return {auc_lesson(),        calibration_lesson(), net_benefit_lesson(), precision_lesson(),
+          f1_lesson(),         mean_error_lesson(),  missing_lab_lesson(), noise_lesson(),
+          walking_lesson(),    r2_lesson(),          case_mix_lesson(),    bootstrap_lesson(),
+          small_cell_lesson(), onset_lesson(),       crying_wolf_lesson(), censoring_lesson()};
 }
 
 LessonResult teach(std::string_view id, const Choices& chosen) {

@@ -8,6 +8,10 @@ Lesson auc_lesson();
 Lesson calibration_lesson();
 Lesson net_benefit_lesson();
 
+Lesson precision_lesson();
+Lesson f1_lesson();
+Lesson mean_error_lesson();
+
 Lesson missing_lab_lesson();
 Lesson noise_lesson();
 Lesson walking_lesson();

@@ -10,8 +10,8 @@ namespace {
 
 // A job of this many cells takes about 50 ms.
 constexpr size_t kCellsPerJob = 8'000'000;
-// A plan of this many is about 35 MB. Each worker holds it, and twice as much again in rankings and fits.
-constexpr size_t kCellsPerPlan = 2'000'000;
+// A plan of this many is about 70 MB. Each worker holds it, and twice as much again in rankings and fits.
+constexpr size_t kCellsPerPlan = 4'000'000;
 
 uint32_t entry_or_zero(const Rows& values, size_t row) { return values.empty() ? 0 : values[row]; }
 

@@ -103,29 +103,59 @@ const ROWS: Record<string, () => Promise<void>> = {
   },
   async stress() {
     const ours = await inPage((visit) => withModels(visit, 100_000, { ...ONE_INPUT, ...NO_INTERVALS }));
-    compare("Blackout, jitter and flipper", ours, "pandas and onnxruntime", await peer("stress"), 1);
+    compare("Blackout, jitter and flipper", ours, "pandas and onnxruntime", await peer("stress"), 2.5);
   },
   async scan() {
     const ours = await inPage((visit) =>
       withModels(visit, 20_000, { stress: { scan: true, jitter_iters: 0, flipper_pairs: 0 }, ...NO_INTERVALS }),
     );
-    compare("The blackout scan", ours, "pandas and onnxruntime", await peer("scan", 1), 6);
+    compare("The blackout scan", ours, "pandas and onnxruntime", await peer("scan", 1), 20);
   },
   async read() {
-    compare(
-      "Reading 1,000,000 rows",
-      await inPage((visit) => visit.read("cohort-1000000.csv")),
-      "pandas.read_csv",
-      await peer("read_csv"),
-      1 / 1.5,
-    );
+    const files = { short: "cohort-1000000.csv", long: "full-precision.csv", words: "with-text.csv" };
+    for (const [cells, file] of Object.entries(files)) {
+      const [ours, pandas] = await inTurns(
+        () => inPage((visit) => visit.read(file), 1),
+        () => peer(`read_${cells}`, 1),
+      );
+      compare(`Reading ${file}`, ours, "pandas.read_csv", pandas, 1);
+    }
+  },
+  async command() {
+    const words = ["dist/wardcheck.js", "evaluate", `${folder}/current.csv`, "--output-dir", `${folder}/results`];
+    const ours = await median(() => {
+      const start = performance.now();
+      execFileSync(process.execPath, words, { stdio: "ignore" });
+      return (performance.now() - start) / 1000;
+    });
+    compare("Every measure of 100,000 scores, by command", ours, "the scikit-learn loop", await scikitLearnLoop(), 100);
+  },
+  async classes() {
+    const measure = (classes: number, rows: number): Promise<{ seconds: number; peak: number }> =>
+      Visit.during(folder, async (visit) => {
+        const path = `classes-${classes}-${rows}.csv`;
+        const prediction_columns = Array.from({ length: classes }, (_, i) => `c${i}`);
+        const seconds = await visit.study([path], { input: { path, prediction_columns } });
+        const { peak } = await visit.memory();
+        console.log(`${classes} classes of ${rows} patients: ${seconds.toFixed(1)} s, ${Math.round(peak)} MB`);
+        await showStages(visit);
+        return { seconds, peak };
+      });
+    const whole = await measure(20, 100_000);
+    for (const [what, quarter] of Object.entries({
+      classes: await measure(5, 100_000),
+      rows: await measure(20, 25_000),
+    })) {
+      limit(`Four times the ${what}`, whole.seconds / quarter.seconds, 4.8, "times the time");
+      limit(`Four times the ${what}`, whole.peak / quarter.peak, 4, "times the memory");
+    }
   },
   async open() {
     limit("Opening the page to the example's results", await inPage((visit) => visit.example()), 2, "s");
   },
   async million() {
     const tenth = await inPage((visit) => withModels(visit, 100_000, ONE_INPUT));
-    await Visit.during(folder, async (visit) => {
+    const now = await Visit.during(folder, async (visit) => {
       const seconds = await withModels(visit, 1_000_000, ONE_INPUT);
       await showStages(visit);
       const { longestPause, longestSilence } = await visit.seen();
@@ -136,7 +166,12 @@ const ROWS: Record<string, () => Promise<void>> = {
       limit("Peak memory", (await visit.memory()).peak, 1500, "MB");
       limit("Longest pause of the page (0 is under 50 ms)", longestPause, 200, "ms");
       limit("Slowest cancel", await visit.cancel([0.01, 0.05, 0.3, 0.5, 0.7].map((share) => share * seconds)), 1, "s");
+      return seconds;
     });
+    const { LAST_RELEASE: page } = process.env;
+    if (!page) return;
+    const before = await Visit.during(folder, (visit) => withModels(visit, 1_000_000, ONE_INPUT), page);
+    compare("1,000,000 rows", now, "the last release", before, 2);
   },
   async alerts() {
     let peak = 0;

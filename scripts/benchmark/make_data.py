@@ -97,6 +97,25 @@ def followed(rows: int, competing_rate: float) -> pd.DataFrame:
     return pd.DataFrame({"time": years.min(axis=1), "status": years.argmin(axis=1), "risk": 1 - 0.7 ** np.exp(0.9 * x)})
 
 
+def write_other_cells(folder: Path, rows: int) -> None:
+    """As pandas writes computed numbers, with 17 digits; and with words and dates in half of the columns."""
+    random = np.random.default_rng(8)
+    table = cohort(rows, 8)
+    table.assign(**{name: random.normal(size=rows) for name in FEATURES}).to_csv(folder / "full-precision.csv", index=False)
+    words = np.array(["Cardiology", "General surgery", "Renal", "Respiratory, acute", "Stroke unit"])
+    texts = {name: words[random.integers(0, len(words), rows)] for name in FEATURES[:9]}
+    admitted = pd.Timestamp("2023-01-01") + pd.to_timedelta(random.integers(0, 1096, rows), unit="D")
+    table.assign(**texts, x9=admitted).to_csv(folder / "with-text.csv", index=False)
+
+
+def of_classes(classes: int, rows: int) -> pd.DataFrame:
+    random = np.random.default_rng(9)
+    truth = random.integers(0, classes, rows)
+    odds = np.exp(random.normal(size=(rows, classes)) + 2 * np.eye(classes)[truth])
+    names = np.array([f"c{i}" for i in range(classes)])
+    return pd.DataFrame((odds / odds.sum(axis=1, keepdims=True)).round(6), columns=names).assign(target=names[truth])
+
+
 def main(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     write_models(folder)
@@ -108,6 +127,9 @@ def main(folder: Path) -> None:
     for rows in (10_000, 100_000, 1_000_000):
         for name, competing_rate in (("followed", 1e-12), ("competing", 0.06)):
             followed(rows, competing_rate).to_csv(folder / f"{name}-{rows}.csv", index=False, float_format="%.8f")
+    for classes, rows in ((20, 100_000), (5, 100_000), (20, 25_000)):
+        of_classes(classes, rows).to_csv(folder / f"classes-{classes}-{rows}.csv", index=False)
+    write_other_cells(folder, 1_000_000)
     months(500_000).to_csv(folder / "months.csv", index=False)
     scores(100_000, 2).to_csv(folder / "current.csv", index=False)
     scores(100_000, 3).to_csv(folder / "reference.csv", index=False)

@@ -158,12 +158,20 @@ def formula(folder: Path) -> Job:
     return job
 
 
-def read_csv(folder: Path) -> Job:
+def read_short(folder: Path) -> Job:
     return lambda: pd.read_csv(folder / "cohort-1000000.csv")
 
 
+def read_long(folder: Path) -> Job:
+    return lambda: pd.read_csv(folder / "full-precision.csv")
+
+
+def read_words(folder: Path) -> Job:
+    return lambda: pd.read_csv(folder / "with-text.csv")
+
+
 if __name__ == "__main__":
-    peers = (scikit_learn_loop, sorted_once, stress, scan, alerts, formula, read_csv)
+    peers = (scikit_learn_loop, sorted_once, stress, scan, alerts, formula, read_short, read_long, read_words)
     prepare = {peer.__name__: peer for peer in peers}[sys.argv[2]]
     prepared = prepare(Path(sys.argv[1]))
     start = time.perf_counter()

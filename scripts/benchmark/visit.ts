@@ -82,7 +82,11 @@ export class Visit {
     this.#folder = folder;
   }
 
-  static async during<T>(folder: string, task: (visit: Visit) => Promise<T>): Promise<T> {
+  static async during<T>(
+    folder: string,
+    task: (visit: Visit) => Promise<T>,
+    built = "dist/wardcheck.html",
+  ): Promise<T> {
     const [executablePath] = execFileSync("bash", ["-c", "type -P chromium chromium-browser google-chrome || true"], {
       encoding: "utf8",
     }).split("\n");
@@ -92,7 +96,7 @@ export class Visit {
       await page.addInitScript(installWatch);
       // The browser is given time to start, so that its start is not timed as the page's.
       await page.waitForTimeout(CHOOSING_MS);
-      await page.goto(pathToFileURL("dist/wardcheck.html").href);
+      await page.goto(pathToFileURL(built).href);
       return await task(new Visit(browser, page, folder));
     } finally {
       await browser.close();

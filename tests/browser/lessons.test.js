@@ -3,7 +3,7 @@ import { after, test } from "node:test";
 import { axeViolations, launch, open, overflowOf, pageUrl } from "./support.js";
 
 const IDS =
-  "auc calibration net-benefit missing-lab noise walking r2 case-mix bootstrap small-cells after-onset crying-wolf censoring".split(
+  "auc calibration net-benefit precision f1 mean-error missing-lab noise walking r2 case-mix bootstrap small-cells after-onset crying-wolf censoring".split(
     " ",
   );
 const browser = await launch();

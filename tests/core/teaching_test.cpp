@@ -94,6 +94,36 @@ TEST_CASE("Net benefit trades false alarms for cases, and wrong risks can do har
   CHECK(lesson_at("net-benefit", 0.06, 0.2).statuses.at("best") == "treat_all");
 }
 
+TEST_CASE("Average precision falls as the outcome gets rarer, and the AUC holds", "[teaching]") {
+  at_every_position("precision", [](double one_in, double gap, const LessonResult& result) {
+    const double precision = result.numbers.at("average_precision");
+    CHECK(std::abs(result.numbers.at("auroc") - (std::erfc(-gap / 2) / 2)) < 0.04);
+    if (gap == 0) CHECK(std::abs((precision * one_in) - 1) < 0.2);
+    if (one_in > 2) CHECK(precision < lesson_at("precision", 2, gap).numbers.at("average_precision"));
+  });
+  CHECK(std::abs(lesson_at("precision", 2, 1.5).numbers.at("average_precision") - 0.85) < 0.03);
+  CHECK(std::abs(lesson_at("precision", 10, 1.5).numbers.at("average_precision") - 0.45) < 0.06);
+}
+
+TEST_CASE("Macro F1 counts the rare class as a third, and weighted F1 by its size", "[teaching]") {
+  at_every_position("f1", [](double found, double rare, const LessonResult& result) {
+    const double common = (1000 - rare) / 2;
+    const double viral = 1.8 * common / ((2 * common) + ((1 - found) * rare));
+    const double own = 2 * found / (1 + found);
+    CHECK(std::abs(result.numbers.at("macro_f1") - ((viral + 0.9 + own) / 3)) < 1e-12);
+    CHECK(std::abs(result.numbers.at("weighted_f1") - (((common * (viral + 0.9)) + (rare * own)) / 1000)) < 1e-12);
+  });
+  CHECK(std::abs(lesson_at("f1", 0, 20).numbers.at("weighted_f1") - 0.87) < 0.005);
+  CHECK(lesson_at("f1", 0, 20).numbers.at("macro_f1") < 0.6);
+}
+
+TEST_CASE("Opposite biases cancel in the mean error, and not in the MAE", "[teaching]") {
+  at_every_position("mean-error", [](double ward, double icu, const LessonResult& result) {
+    CHECK(std::abs(result.numbers.at("mean_error") - ((ward + icu) / 2)) < 1e-12);
+    CHECK(result.numbers.at("mae") > ((std::abs(ward) + std::abs(icu)) / 2) - 1e-12);
+  });
+}
+
 TEST_CASE("Resiliency cannot see the value that fills every gap", "[teaching]") {
   const auto zero = lesson_at("missing-lab", 1, 0).numbers;
   CHECK(zero.at("resiliency") > 0.9);

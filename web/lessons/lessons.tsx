@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { OpenStudy } from "../../wasm/engine/study.ts";
 import type { Control, LessonId, LessonResult } from "../../wasm/engine/types.ts";
+import { f1, meanError, precision } from "./averages.tsx";
 import { censoring } from "./censoring.tsx";
 import { bootstrap, caseMix, smallCells } from "./cohorts.tsx";
 import { cryingWolf } from "./crying-wolf.tsx";
@@ -16,6 +17,9 @@ const LESSONS: { [Id in LessonId]: Lesson<Id> } = {
   auc,
   calibration,
   "net-benefit": netBenefit,
+  precision,
+  f1,
+  "mean-error": meanError,
   "missing-lab": missingLab,
   noise,
   walking,

@@ -144,7 +144,7 @@ export const netBenefit: Lesson<"net-benefit"> = {
   point: "A threshold says how many false alarms one true alarm is worth.",
   introduction:
     "Acting at a risk of 20% means that you accept 4 false alarms to find 1 case. Net benefit is the cases found per patient, less the false alarms at that exchange rate. A model must beat treating everyone, and treating no one.",
-  terms: ["net_benefit", "sensitivity", "specificity", "ppv", "npv", "flag_rate", "accuracy", "f1"],
+  terms: ["net_benefit", "sensitivity", "specificity", "ppv", "npv", "flag_rate"],
   controls: { threshold: THRESHOLD, odds_factor: ODDS_FACTOR },
   sentence: ({ numbers, statuses }, { threshold }) => (
     <>

@@ -1,5 +1,5 @@
 // Lays out the trees of an ONNX node. Its attributes are lists, with an entry for each split or leaf.
-#include <unordered_map>
+#include <map>
 
 #include "models/trees/forest.h"
 
@@ -16,18 +16,22 @@ class Forest::Builder {
         if_true_(column(node, "nodes_truenodeids")),
         if_false_(column(node, "nodes_falsenodeids")),
         missing_is_true_(node.numbers_of("nodes_missing_value_tracks_true")),
+        entry_by_id_(modes_->size(), kNone),
         built_(modes_->size()),
         tree_of_(modes_->size()) {
     understood_if(missing_is_true_.empty() || missing_is_true_.size() == modes_->size());
     const std::span<const double> ids = column(node, "nodes_nodeids");
     for (uint32_t entry = 0; entry < modes_->size(); ++entry) {
-      understood_if(entry_of_.try_emplace(id_of(trees_[entry], ids[entry]), entry).second);
-      if (entry == 0 || trees_[entry] != trees_[entry - 1]) roots_.push_back(entry);
+      if (entry == 0 || trees_[entry] != trees_[entry - 1]) {
+        understood_if(root_of_.try_emplace(trees_[entry], entry).second);
+        roots_.push_back(entry);
+      }
       tree_of_[entry] = roots_.size() - 1;
+      uint32_t& slot = entry_by_id_[position(roots_.back() + ids[entry], modes_->size())];
+      understood_if(std::exchange(slot, entry) == kNone);
       if ((*modes_)[entry] != "LEAF") continue;
       built_[entry] = Built{forest.splits_.emplace_back(INT32_MAX, 0, forest.leaves_++)};
     }
-    understood_if(count_distinct(gather(trees_, roots_)) == roots_.size());
     for (const uint32_t root : roots_) {
       const Built tree = build(root, 0);
       forest.trees_.push_back({.root = static_cast<uint32_t>(forest.splits_.size()), .depth = tree.depth});
@@ -77,6 +81,8 @@ class Forest::Builder {
   }
 
  private:
+  static constexpr uint32_t kNone = UINT32_MAX;
+
   // A split can be copied freely, since the copies share all that lies below it.
   struct Built {
     Split split;
@@ -88,19 +94,17 @@ class Forest::Builder {
     return static_cast<uint32_t>(number);
   }
 
-  static uint64_t id_of(double tree, double id) {
-    return (uint64_t{position(tree, INT32_MAX)} << 32) | position(id, INT32_MAX);
-  }
-
   [[nodiscard]] std::span<const double> column(const GraphNode& node, std::string_view name) const {
     understood_if(node.numbers_of(name).size() == modes_->size());
     return node.numbers_of(name);
   }
 
   [[nodiscard]] uint32_t entry_of(double tree, double id) const {
-    const auto found = entry_of_.find(id_of(tree, id));
-    understood_if(found != entry_of_.end());
-    return found->second;
+    const auto root = root_of_.find(tree);
+    understood_if(root != root_of_.end());
+    const uint32_t entry = entry_by_id_[position(root->second + id, entry_by_id_.size())];
+    understood_if(entry != kNone && trees_[entry] == tree);
+    return entry;
   }
 
   Built split(uint32_t input, int32_t above, bool missing_is_high, const Built& low, const Built& high) {
@@ -148,7 +152,8 @@ class Forest::Builder {
   std::span<const double> if_true_;
   std::span<const double> if_false_;
   std::span<const double> missing_is_true_;
-  std::unordered_map<uint64_t, uint32_t> entry_of_;
+  std::map<double, uint32_t> root_of_;
+  Rows entry_by_id_;  // a tree's IDs count from 0, and start here at its root's entry
   std::vector<std::optional<Built>> built_;
   Rows tree_of_;
   Rows roots_;
