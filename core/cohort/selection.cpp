@@ -170,8 +170,7 @@ void read_days(Cohort& cohort, const CohortOptions& options, Notices& notices, P
   cohort.days = read_dates(*cohort.table, column, cohort.rows, "monitor.by", notices);
   require_complete(
       cohort, options, concat("date in column ", in_quotes(column.name())),
-      [&](uint32_t i) { return cohort.days[i] == 0 || cohort.table->is_listed_missing(column.text(cohort.rows[i])); },
-      problems);
+      [&](uint32_t i) { return cohort.days[i] == 0; }, problems);
   std::ranges::transform(cohort.days, cohort.days.begin(), day_of);
 }
 

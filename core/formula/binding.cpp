@@ -81,7 +81,8 @@ std::string_view Binding::as_tested(const Source& source, std::string_view label
 
 double Binding::value_of_word(const Source& source, std::string_view label) {
   if (label.empty()) return kMissing;
-  if (source.input->type == ValueType::number) return number_or_flag(label);
+  if (source.input->type == ValueType::number)
+    return table_->is_listed_missing(label) ? kMissing : number_or_flag(label);
   if (source.input->type == ValueType::open) {
     const bool is_gap =
         (means_missing(label) || table_->is_listed_missing(label)) && !holds_words(*table_, *source.column);

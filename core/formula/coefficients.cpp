@@ -17,25 +17,27 @@ std::optional<Scale> scale_of(std::string_view heading) {
   const auto is = [&](std::initializer_list<std::string_view> all) {
     return std::ranges::any_of(all, [&](auto one) { return word == one || word.starts_with(concat(one, " (")); });
   };
-  if (starts({"estimate", "coef", "regression coef", "beta", "β", "log odds", "log-odds", "log hazard", "log(or",
-              "log(hr", "ln(or", "ln(hr", "log or", "log hr"}) ||
-      is({"b", "points"}))
+  if (starts({"coef", "regression coef", "beta", "β", "log odds", "log-odds", "log hazard", "log(or", "log(hr", "ln(or",
+              "ln(hr", "log or", "log hr"}) ||
+      is({"b", "points"}) || (starts({"estimate"}) && word.contains("log")))
     return Scale::coefficient;
   // As in "Adjusted HR, 95% CI". In small letters and among other words, "or" is only English.
   std::string spaced(heading);
-  std::ranges::replace_if(spaced, [](char c) { return std::string_view(",;(*[").contains(c); }, ' ');
+  std::ranges::replace_if(spaced, [](char c) { return std::string_view(",;()*[").contains(c); }, ' ');
   const auto names_ratio = [](const std::string& own) {
     return includes(Strings{"OR", "aOR", "AOR", "HR", "aHR", "AHR", "SHR", "RR", "aRR", "IRR"}, own) ||
            fold(own) == "ratio";
   };
-  if (starts({"odds", "hazard", "adjusted odds", "relative risk", "exp("}) || is({"or", "aor", "hr", "ahr"}) ||
-      std::ranges::any_of(split(spaced, ' '), names_ratio))
+  if (starts({"odds", "hazard", "adjusted odds", "estimated odds", "relative risk", "exp("}) ||
+      is({"or", "aor", "hr", "ahr"}) || std::ranges::any_of(split(spaced, ' '), names_ratio))
     return Scale::ratio;
-  return std::nullopt;
+  // "Estimated odds ratio" starts in the same way.
+  return starts({"estimate"}) && word != "estimated" ? std::optional(Scale::coefficient) : std::nullopt;
 }
 
 bool heads_counts(const std::string& word) {
-  return includes(Strings{"n", "no.", "count", "events", "cases", "patients", "mean", "median", "sd", "%"}, fold(word));
+  return includes(Strings{"n", "no.", "count", "events", "cases", "patients", "mean", "median", "sd", "%", "df"},
+                  fold(word));
 }
 
 // The first word of a cell such as "0.035 (0.02 to 0.05)", as an expression writes it. Empty if that is no number.

@@ -94,7 +94,7 @@ Found as_level_of_cohort(std::string_view term, const Table& cohort) {
 }
 
 // The words of a term, without the marks that a paper sets round them.
-Strings words_of(std::string_view term) {
+Strings words_in_term(std::string_view term) {
   std::string text = replaced(term, "–", "-");
   std::ranges::replace_if(text, [](char c) { return c == '(' || c == ')' || c == ','; }, ' ');
   Strings words = split(replaced(text, " to ", "-"), ' ');
@@ -102,10 +102,16 @@ Strings words_of(std::string_view term) {
   return words;
 }
 
+// After "per 1", these say that the step is not one of the column's own units.
+bool scales_otherwise(const std::string& word) {
+  return word == "000" ||
+         includes(Strings{"sd", "standard", "iqr", "log", "ln", "decade", "fold", "doubling"}, fold(word));
+}
+
 // Such as "Age (per 10 years)", "Age 65–74" or "log creatinine". As a name, each would lose its meaning to the column
 // that is chosen for it.
 Found as_phrase(std::string_view term) {
-  const Strings words = words_of(term);
+  const Strings words = words_in_term(term);
   const auto name = [&](size_t begin, size_t end) {
     return written_name(join(std::span(words).subspan(begin, end - begin), " "));
   };
@@ -113,8 +119,10 @@ Found as_phrase(std::string_view term) {
   for (size_t i = 1; i < words.size(); ++i) {
     const Strings ends = split(words[i], '-');
     if (ends.empty() || !is_number(ends.front())) continue;
-    if (i > 1 && fold(words[i - 1]) == "per")
+    if (i > 1 && fold(words[i - 1]) == "per") {
+      if (std::ranges::any_of(std::span(words).subspan(i + 1), scales_otherwise)) return {};
       return ends.front() == "1" ? name(0, i - 1) : concat(name(0, i - 1), " / ", ends.front());
+    }
     if (ends.size() == 2 && is_number(ends.back()))
       return concat("(", ends.front(), " <= ", name(0, i), " <= ", ends.back(), ")");
   }
@@ -158,7 +166,7 @@ std::string doubt_about(std::string_view term, std::string_view expression, cons
                   " includes both ends. If your values have decimals, close the gap to the next band.");
   if (expression.starts_with("log("))
     return concat(in_quotes(term), " is taken as a natural logarithm. If the paper's is to base 10, write log10.");
-  const Strings words = words_of(term);
+  const Strings words = words_in_term(term);
   const auto says_more = [](const std::string& word) {
     return is_digit(word.front()) || includes(Strings{"sd", "log", "ln", "squared", "decade"}, fold(word));
   };

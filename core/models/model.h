@@ -42,6 +42,7 @@ struct Model {
   OutputMap outputs;
   Doubles thresholds;
   bool threshold_is_default = false;
+  std::optional<double> capacity;  // if that chose its threshold
 
   [[nodiscard]] bool can_be_stressed() const { return source->can_be_stressed; }
   // Turns scores as the model gives them into those that are measured, of which a higher one is a higher risk.

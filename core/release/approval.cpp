@@ -128,6 +128,12 @@ Approval approve(const Report& report, const ModelReport& model, const Census& c
   Approver approver(policy, approval);
   Metrics metrics = measured_metrics(report, model);
   std::erase_if(metrics, std::not_fn(&Metric::may_be_released));
+  if (model.capacity) {
+    approval.threshold = false;
+    std::erase(metrics, find_metric(metrics, "net_benefit"));
+    approver.withhold("The threshold, and net benefit, from which it follows",
+                      "A capacity chose it, so it is close to one patient's score.");
+  }
   approval.metrics = approver.safe_metrics(metrics, {&census.current.whole}, "");
 
   std::vector cohorts{&census.current};

@@ -33,6 +33,7 @@ struct Approval {
   bool quality_gate = false;
   std::vector<Withheld> withheld;
   Metrics without_intervals;  // wherever they appear
+  bool threshold = true;
 };
 
 Approval approve(const Report& report, const ModelReport& model, const Census& census, const ReleasePolicy& policy,

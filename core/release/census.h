@@ -18,8 +18,8 @@ struct GroupCounts {
 };
 
 struct FeatureCounts {
-  size_t observed = 0;  // Of the missing; each category; each value of a number that takes ten or fewer; and all but a
-                        // number's commonest.
+  size_t observed = 0;
+  // Of the missing; each category; each value of a number that takes ten or fewer; and all but a number's commonest.
   size_t smallest_cell = kNoCell;
   // The KS distance is a difference of two shares, from which their counts can be solved for. This is the smaller side.
   size_t smallest_behind_ks = kNoCell;

@@ -224,6 +224,7 @@ Aggregate aggregate(const std::vector<SiteReceipt>& receipts, const PoolingOptio
   if (text_at(evaluations.front(), "sample_counts.unit") == name_of(RowUnit::score))
     result.unit = name_of(RowUnit::score);
   result.horizon = horizon_of(evaluations.front());
+  if (const double capacity = number_at(evaluations.front(), "capacity"); capacity > 0) result.capacity = capacity;
   note_doubts(result.pooled, cells, result.notices);
   for (size_t i = 0; i < order.size(); ++i) {
     result.sites[i].confidence_level = cells[i].level;

@@ -71,8 +71,9 @@ struct Aggregate : PooledGroup {
   Notices notices;
   Omittable<std::string> unit;  // what the samples are, if not patients
   Omittable<Duration> horizon;
+  Omittable<double> capacity;
   WARDCHECK_FIELDS(Aggregate, schema_version, task_type, threshold, confidence_level, n_sites, n_samples, sites, pooled,
-                   subgroups, absent_sites, notices, unit, horizon)
+                   subgroups, absent_sites, notices, unit, horizon, capacity)
 };
 
 // The pooled metrics that a view draws, in order.

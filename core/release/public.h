@@ -168,8 +168,9 @@ struct PublicEvaluation {
   Omittable<std::variant<PublicDegradation, WithheldDegradation>> degradation_summary;
   Omittable<PublicGate> quality_gate;
   Omittable<PublicHorizon> horizon;
+  Omittable<double> capacity;
   WARDCHECK_FIELDS(PublicEvaluation, task_type, sample_counts, threshold, metrics, uncertainty, slices,
-                   degradation_summary, quality_gate, horizon)
+                   degradation_summary, quality_gate, horizon, capacity)
 };
 
 struct PublicRun {

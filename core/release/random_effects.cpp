@@ -70,11 +70,7 @@ RandomEffects random_effects(std::span<const double> estimates, std::span<const 
     const double half = student_critical(level, degrees) * std::sqrt(spread);
     return Interval{fitted.mean - half, fitted.mean + half};
   };
-  return {fitted.mean,
-          std::sqrt(variance),
-          around_mean(variance, k - 1),
-          tau2,
-          tau2 / (tau2 + typical_variance),
+  return {fitted.mean, around_mean(variance, k - 1), tau2, tau2 / (tau2 + typical_variance),
           k > 2 ? around_mean(tau2 + variance, k - 2) : Interval{}};
 }
 

@@ -12,7 +12,7 @@ namespace wardcheck {
 
 struct RandomEffects {
   double mean = kMissing;
-  double standard_error = kMissing;
+
   Interval interval;
   double tau2 = kMissing;
   double i2 = kMissing;  // a fraction

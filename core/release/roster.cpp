@@ -42,6 +42,7 @@ void check_pair(const std::string& both, const Json& a, const Json& b, bool as_t
   if (!same(digest) && !at_path(a, digest).is_null() && !at_path(b, digest).is_null()) differs = "model digest";
   if (!same("shareable.benchmark")) differs = "benchmark";
   if (at_path(a, threshold) != at_path(b, threshold)) differs = "threshold";
+  if (!same("shareable.evaluation.capacity")) differs = "capacity";
   if (!have_same_horizon(a, b)) differs = "horizon";
   if (!same("shareable.evaluation.sample_counts.unit"))
     differs = "rows, which are scores in one and patients in the other";

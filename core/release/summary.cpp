@@ -133,9 +133,10 @@ PublicEvaluation public_evaluation(const Report& report, const ModelReport& mode
   PublicEvaluation evaluation{
       .task_type = report.task,
       .sample_counts = count_samples(report.cohort),
-      .threshold = report.kind->gives_one_risk() ? model.thresholds.front() : std::nullopt,
+      .threshold = approval.threshold && report.kind->gives_one_risk() ? model.thresholds.front() : std::nullopt,
       .metrics = values_of(performance.metrics, approval.metrics),
-      .uncertainty = intervals_of(report, performance.metrics, with_intervals(approval, approval.metrics))};
+      .uncertainty = intervals_of(report, performance.metrics, with_intervals(approval, approval.metrics)),
+      .capacity = model.capacity};
   for (const ApprovedPartition& partition : approval.partitions) {
     Named<PublicSlice>& slices = evaluation.slices.add(partition.column);
     for (const auto& label : partition.labels) {

@@ -46,7 +46,8 @@ ModelReport describe_model(const Model& model, const Scored& scored) {
           .probabilities = scored.probabilities,
           .sha256 = claims.sha256,
           .formula = claims.formula == nullptr ? std::nullopt : std::optional(*claims.formula),
-          .scored_by = claims.scored_by};
+          .scored_by = claims.scored_by,
+          .capacity = model.capacity};
 }
 
 Finding finding_of(GateStatus status) {
@@ -102,7 +103,9 @@ void finish_report(const std::vector<QualityRule>& rules, Report& report) {
   // The default threshold is no one's choice, so a primary metric that rests on it supports only the checks.
   if (find_metric(report.kind->metrics().all, report.primary_metric)->uses_threshold &&
       std::ranges::any_of(report.models, &ModelReport::threshold_is_default)) {
-    std::erase_if(findings, [](const Finding& finding) { return finding.question != Question::trust; });
+    std::erase_if(findings, [](const Finding& finding) {
+      return finding.question != Question::trust && finding.question != Question::working;
+    });
     findings.insert(findings.begin(),
                     {Question::trust, StudyFinding::primary_needs_threshold, Tone::unsure, report.primary_metric});
   }

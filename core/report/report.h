@@ -34,8 +34,9 @@ struct ModelReport {
   std::string sha256;  // of the model's file, if it has one
   Omittable<FormulaText> formula;
   Omittable<ScoredBy> scored_by;
+  Omittable<double> capacity;  // if that chose its threshold
   WARDCHECK_FIELDS(ModelReport, name, source, inputs, null_fill, thresholds, threshold_is_default, probabilities,
-                   formula, scored_by, parts)
+                   formula, scored_by, capacity, parts)
 };
 
 struct Subgrouping {

@@ -6,11 +6,11 @@
 #include "base/limits.h"
 #include "cohort/join.h"
 #include "models/columns/columns.h"
-#include "models/formula/formula_scorer.h"
-#include "models/onnx/facts.h"
+
 #include "models/scorers.h"
 #include "pasteur/adapter.h"
 #include "table/date.h"
+#include "table/duration.h"
 #include "table/naming.h"
 #include "table/number.h"
 
@@ -204,11 +204,11 @@ Proposal propose_columns(const Workspace& workspace, const Settings& settings) {
   append(taken, columns.score_columns);
   taken.push_back(cohort.id_column);
   Strings classes;
-  append(taken, formula_scorer().reads(settings, workspace).value_or(Strings{}));
-  for (const auto& [model, setting] : listed_models(settings, ModelFormat::onnx)) {
-    const Contract contract = find_contract(workspace, model);
-    append(taken, contract.feature_order);
-    for (const TensorFacts& input : workspace.model(model.path).inputs) taken.push_back(input.name);
+  for (const ScorerKind* kind : scorer_kinds()) {
+    if (kind->reads != nullptr) append(taken, kind->reads(settings, workspace).value_or(Strings{}));
+  }
+  for (const SettingValues& model : settings.models) {
+    const Contract contract = find_contract(workspace, model.get<ModelOptions>());
     if (contract.kind != nullptr && contract.kind->has_column_per_label) classes = contract.classes;
   }
   Proposal proposal;

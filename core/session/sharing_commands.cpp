@@ -125,7 +125,7 @@ void adopt_release_settings(Run& run, const Settings& sharing) {
     run.settings.given.erase(path);
     if (sharing.given.contains(path)) run.settings.given[path] = sharing.given.at(path);
   }
-  run.report.study = study_format().write(run.settings);
+  run.report.study = study_format().write(with_contracts_named(run.settings, run.study->files));
 }
 
 ReleaseState propose_release(Session& session, const ReleaseRequest& request) {

@@ -52,6 +52,7 @@ void fill_capacity(Study& study, Notices& notices) {
     Model& model = study.models[i];
     if (!std::isnan(model.thresholds.front())) continue;
     model.thresholds = {Thresholds(*study.current.scored[i]).for_capacity(*study.capacity)};
+    model.capacity = study.capacity;
     flag_again(study.current, i, model.thresholds);
     if (study.reference) flag_again(*study.reference, i, model.thresholds);
     note_unfilled(model.name, *study.current.scored[i], *study.capacity, notices);

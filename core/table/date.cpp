@@ -236,6 +236,8 @@ std::vector<Date> read_dates(const Table& table, const Column& column, std::span
   size_t month_only = 0;
   std::optional<size_t> ambiguous;
   for (size_t row = 0; row < column.size(); ++row) {
+    // A stand-in such as 01/01/1900 is no date, and says nothing of the order of day and month.
+    if (table.is_listed_missing(column.text(row))) continue;
     const Date numbered = takes_day_numbers ? from_day_number(table.numbers(column).values[row]) : 0;
     const DateReadings date = numbered != 0 ? DateReadings{numbered, numbered} : read_date(column.text(row));
     day_firsts[row] = date.day_first;

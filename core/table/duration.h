@@ -17,4 +17,10 @@ struct Duration {
   WARDCHECK_FIELDS(Duration, length, unit)
 };
 
+// One of a unit such as "wk" or "years", in small letters. Null for any other word.
+const Duration* unit_named(std::string_view word);
+
+// The first length of time in a name such as "risk_5y".
+std::optional<Duration> duration_in(std::string_view name);
+
 }  // namespace wardcheck

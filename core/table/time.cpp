@@ -122,7 +122,7 @@ Doubles TimeReader::read(const Table& table, const TimeColumns& columns, std::sp
   std::pair<Date, Time> last_day;
   for (size_t i = 0; i < rows.size(); ++i) {
     const std::string_view cell = column.text(rows[i]);
-    if (dates[i] == 0 || table.is_listed_missing(cell)) continue;
+    if (dates[i] == 0) continue;
     const auto describe = [&] { return place_of(rows[i]); };
     if (is_placeholder(dates[i])) {
       refuse({Cause::bad_cell, "input.missing_values", table.name(), {table.taking_as_missing({std::string(cell)})}},

@@ -83,7 +83,8 @@ TEST_CASE("A paper's units, bands and logarithms are kept", "[coefficients]") {
   CHECK(pasted("Age 65 to 74 years\t1").notes.front().contains("includes both ends"));
   CHECK(sum_of("log serum urea\t0.9") == "0.9 * log(`serum urea`)");
   CHECK(pasted("log serum urea\t0.9").notes.front().contains("natural logarithm"));
-  CHECK(pasted("Age (per SD)\t0.9").notes.front().contains("is taken as a plain name"));
+  for (const char* term : {"Age (per SD)", "Age (per 1 SD)", "Platelets (per 1,000)"})
+    CHECK(pasted(concat(term, "\t0.9")).notes.front().contains("is taken as a plain name"));
 }
 
 TEST_CASE("What a table does not settle is said, and never guessed in silence", "[coefficients]") {
@@ -93,9 +94,13 @@ TEST_CASE("What a table does not settle is said, and never guessed in silence", 
   CHECK(ratios.formula.define.at("lp") == "ln(1.04) * age");
   CHECK(ratios.formula.predict == "lp");
   CHECK(ratios.notes.size() == 3);
-  for (const char* heading : {"Adjusted HR (95% CI)", "OR 95% CI", "OR, 95% CI", "RR (95% CI)", "Risk ratio"})
+  for (const char* heading : {"Adjusted HR (95% CI)", "OR 95% CI", "OR, 95% CI", "RR (95% CI)", "Risk ratio",
+                              "Estimated odds ratio", "Estimate (HR)"})
     CHECK(sum_of(concat("Sign or symptom\t", heading, "\nage\t1.04 (1.01 to 1.07)")) == "ln(1.04) * age");
   CHECK(sum_of("  exp(coef) exp(-coef) lower .95 upper .95\nage 1.02 0.98 1 1.04") == "ln(1.02) * age");
+  CHECK(sum_of("Term Estimated HR\nage 1.02") == "ln(1.02) * age");
+  CHECK(sum_of("Term\tEstimate, log OR\nage\t0.02") == "0.02 * age");
+  CHECK(sum_of("Parameter DF Estimate Error\nage 1 0.02 0.01") == "0.02 * age");
   CHECK(sum_of("  OR 2.5 % 97.5 %\nage 1.02 1 1.04") == "ln(1.02) * age");
   CHECK(sum_of("  coef exp(coef) se(coef) z Pr(>|z|)\nage 0.02 1.02 0.01 2 0.2\n\n"
                "  exp(coef) exp(-coef) lower .95 upper .95\nage 1.02 0.98 1 1.04") == "0.02 * age");

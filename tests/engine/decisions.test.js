@@ -38,7 +38,7 @@ test("a capacity's threshold is also the reference's and the stress test's, and 
   assert.deepEqual(filled.models[1].thresholds, [0.3]);
   assertNear(filled.models[0].metrics.flag_rate.estimate, 0.1, 1e-12);
   const typed = await runRows(study, rows, settings({ threshold: filled.models[0].thresholds[0] }));
-  assert.deepEqual(filled.models, typed.models);
+  assert.deepEqual(filled.models, typed.models.with(0, { ...typed.models[0], capacity: 0.1 }));
 });
 
 test("a table of thresholds has the counts of each, in the order given", async () => {
@@ -257,4 +257,30 @@ test("the brief words each criterion, quotes the receipt, and is not repeated by
   assert.equal(whole.querySelector("section").innerHTML.length, brief.querySelector("section").innerHTML.length);
   for (const selector of [".findings li", ".chart figcaption strong"])
     assert.deepEqual([...new Set(lines(whole, selector))], lines(whole, selector));
+});
+
+test("a release names a capacity and not the threshold that it chose, and sites with the same capacity pool", async () => {
+  const place = workplace({
+    "policy.json": { schema_version: "release-policy/v1", id: "p", enabled: true, require_privacy_audit: false },
+  });
+  const release = async (site, n, capacity) => {
+    place.write(`${site}.csv`, table(patients(n)));
+    await place.wardcheck(
+      0,
+      `evaluate ${site}.csv --capacity ${capacity} --resamples 50 --release-policy policy.json --output-dir ${site}`,
+    );
+    return `${site}/evaluation_receipt.shareable.json`;
+  };
+  const [north, south, east] = [
+    await release("north", 500, 0.4),
+    await release("south", 900, 0.4),
+    await release("east", 700, 0.3),
+  ];
+  const { threshold, capacity, metrics } = place.json(north).shareable.evaluation;
+  assert.deepEqual([threshold, capacity, metrics.flag_rate, metrics.net_benefit], [null, 0.4, 0.4, undefined]);
+  assert.match(place.text(north.replace(".json", ".md")), /to flag at most 40%/);
+  await place.wardcheck(0, `aggregate ${north} ${south} --assume-disjoint-sites --out pooled.json`);
+  assert.equal(place.json("pooled.json").capacity, 0.4);
+  const { stderr } = await place.wardcheck(2, `aggregate ${north} ${east} --assume-disjoint-sites --out other.json`);
+  assert.match(stderr, /differ in their capacity/);
 });

@@ -191,3 +191,11 @@ test("a release names a formula by its file's digest, and a baked page carries t
   place.write("study/models/paper.yaml", formulaFile("predict: logistic(x"));
   assert.match((await place.wardcheck(2, "page --study study/study.yaml --out page.html")).stderr, /never closed/);
 });
+
+test("a code that is listed as missing is missing in a column of yes and no too", async () => {
+  const rows = patients(60, expit, (_, i) => ({ smoker: ["yes", "no", "9"][i % 3] }));
+  const paper = withFormula("0.1 + 0.05 * smoker", "missing: {smoker: 0}");
+  await runRows(study, rows, { ...paper, input: { missing_values: ["9"] } });
+  const scores = (await predictionsOf(study)).map((row) => Number(row.paper).toFixed(2));
+  assert.deepEqual([...new Set(scores)].sort(), ["0.10", "0.15"]);
+});

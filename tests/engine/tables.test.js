@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { expit, patients, runRows } from "./made-up.js";
 import {
   assertNear,
   bruteAuroc,
@@ -159,4 +160,13 @@ test("a character that straddles two pieces of a long file stays whole", async (
     const report = await run("long.csv", `id${padding},outcome,risk,band\n${rows.join("")}`, { slice_columns: "band" });
     assert.deepEqual(sizesOf(report.models[0].slices.band), { [label]: 2000 });
   }
+});
+
+test("a date that is listed as missing joins no period, and does not settle the order of day and month", async () => {
+  const rows = (gap) => patients(40, expit, (_, i) => ({ day: i < 10 ? gap : "03/04/2024" }));
+  const input = (gap, more) => ({ input: { slice_columns: ["day:year"], missing_values: [gap], ...more } });
+  const own = await open();
+  const report = await runRows(own, rows("01/01/1900"), input("01/01/1900", { date_order: "day-first" }));
+  assert.deepEqual(report.subgroups[0].labels, ["2024", "(missing)"]);
+  assert.match(await refusalOf(runRows(own, rows("31/12/1899"), input("31/12/1899"))), /is ambiguous/);
 });

@@ -189,3 +189,20 @@ test("an old threshold close to 1 keeps the digits that set it apart from 1", as
   assert.ok(left < 5e-4);
   assertNear((1 - update.same_decisions.threshold) / left, 1, 0.01);
 });
+
+test("two models whose side files have one name are not written over each other", async () => {
+  const { model, settings, side_file } = readJson(fixture("models/corpus.json")).find((entry) => entry.side_file);
+  const copies = ["a", "b"].flatMap((folder) =>
+    [model, side_file].map((name) => [`${folder}/${name}`, MODEL_FILES[name]]),
+  );
+  await runOn(
+    study,
+    { ...MODEL_FILES, ...Object.fromEntries(copies) },
+    {
+      input: { path: "cohort.csv", sample_id_column: "id", target_column: settings.target },
+      models: ["a", "b"].map((name) => ({ name, path: `${name}/${model}`, features: settings.features })),
+      update: { method: "logistic" },
+    },
+  );
+  assert.match(await refusalOf(study.updatedModels()), /weights in a file named network_side_file.onnx.data/);
+});

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parseHTML } from "linkedom";
 import { expit, linearModel, patients, table } from "./made-up.js";
-import { workplace } from "./support.js";
+import { seeded, workplace } from "./support.js";
 
 async function reportOn(rows, flags, files = {}) {
   const place = workplace({ "c.csv": table(rows), ...files });
@@ -131,4 +131,46 @@ test("a large change in O/E is named even when the cohorts cannot be subtracted"
     "r.csv": table(numbered(patients(1000))),
   });
   assert.match(sentences, /O\/E ratio went from 1\.000 to 0\.500\. The two cohorts' own intervals do not overlap/);
+});
+
+test("another input's cost is said when the chosen input is the costliest, and is not called the costliest", async () => {
+  const { random } = seeded(2);
+  const rows = Array.from({ length: 4000 }, () => {
+    const [x, y] = [6 * random() - 3, 6 * random() - 3];
+    return { x, y, target: Number(random() < expit(1.3 * x + y)) };
+  });
+  const flags = "--model m.onnx --null-fill 0 --feature x --scan --jitter-iters 0 --flipper-pairs 0";
+  const { sentences } = await reportOn(rows, flags, { "m.onnx": linearModel({ x: 1.3, y: 1 }) });
+  assert.match(sentences, /With y missing for everyone, and taken as 0, it gets worse/);
+});
+
+test("a missing threshold is laid at the model that lacks one", async () => {
+  const rows = patients(200, expit, ({ prediction }) => ({ half: prediction / 2 }));
+  const study = {
+    input: { path: "c.csv", prediction_column: ["prediction", "half"] },
+    evaluation: { column_thresholds: { prediction: 0.3 } },
+  };
+  const place = workplace({ "c.csv": table(rows), "s.json": study });
+  await place.wardcheck(0, "run s.json --output-dir out");
+  assert.match(place.text("out/evaluation_brief.html"), /since no decision threshold was set for half/);
+});
+
+test("parity is claimed only for the patients who have a value to compare", async () => {
+  const rows = patients(100, expit, ({ prediction }, i) => ({ original: i < 10 ? "" : prediction }));
+  const flags = "--model m.onnx --features x --parity-column original";
+  const { sentences } = await reportOn(rows, flags, { "m.onnx": linearModel({ x: 1 }) });
+  assert.match(sentences, /for all 90 patients that have a value there/);
+});
+
+test("a later period is not blamed for a harder mix of patients", async () => {
+  const dated = (day, truth) => patients(600, truth, (_, i) => ({ sample_id: day + i, day }));
+  const files = { "r.csv": table(dated("2024-03-15", expit)) };
+  const flags = "--reference r.csv --independent-cohorts --slice day:year";
+  const { report } = await reportOn(
+    dated("2025-03-15", () => 0.5),
+    flags,
+    files,
+  );
+  const codes = report.findings.map(({ code }) => code);
+  assert.ok(codes.includes("drift_worse") && !codes.includes("mostly_case_mix"), codes.join());
 });

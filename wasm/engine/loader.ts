@@ -11,7 +11,7 @@ import { readText } from "./readers/text.ts";
 import { readWorkbook } from "./readers/workbook.ts";
 import { problemsOf, Refusal, reading, refuseFile } from "./refusal.ts";
 import { READING_SETTINGS, settingAt } from "./settings.ts";
-import type { Platform, Pool } from "./threads/pool.ts";
+import type { Pool } from "./threads/pool.ts";
 import type { ColumnUse, FileKind, Need, Needs, Refused, StudySettings, TableStart } from "./types.ts";
 import type { Work } from "./work.ts";
 
@@ -41,7 +41,6 @@ const HEAD_BYTES = 64;
 const sheetSetting = ({ role }: Need): string => (role === "outcomes" ? "input.outcomes_sheet" : "input.sheet");
 
 export class Loader {
-  readonly #platform: Platform;
   readonly #options: LoaderOptions;
   /** By key, each workbook's sheets. They are kept when the sheet is refused, so that another can be offered. */
   readonly #workbooks = new Map<string, { name: string; flag: string; sheets: string[] }>();
@@ -51,8 +50,7 @@ export class Loader {
   readonly #loaded = new Map<string, Loaded>();
   readonly #documents = new Set<string>();
 
-  constructor(core: Core, pool: Pool, files: Files, platform: Platform, options: LoaderOptions) {
-    this.#platform = platform;
+  constructor(core: Core, pool: Pool, files: Files, options: LoaderOptions) {
     this.#options = options;
     this.#core = core;
     this.#pool = pool;
@@ -187,7 +185,7 @@ export class Loader {
     this.#forget(key);
     await work.breathe(`Reading ${baseName(path)}`, 0);
     const format = await this.#kindOf(path, file, kind);
-    const digest = this.#platform.digest(file.blob).catch(() => undefined);
+    const digest = this.#pool.digest(file.blob).catch(() => undefined);
     let details: Details = {};
     if (kind === "document" || kind === "formula") {
       const text = decodeDocument(baseName(path), await this.#bytes(path, file.blob));

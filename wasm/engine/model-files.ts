@@ -3,6 +3,7 @@ import { stringify } from "yaml";
 import { beside, type Files, refuseUnreadable } from "./files.ts";
 import { readModel } from "./onnx/graph.ts";
 import { recalibratedModel } from "./onnx/recalibrate.ts";
+import { Refusal } from "./refusal.ts";
 import type { FormulaText, UpdatedFile } from "./types.ts";
 
 export function formulaYaml(formula: FormulaText): string {
@@ -17,9 +18,10 @@ export interface UpdatedModelFiles {
   outdated: string[];
 }
 
-export async function updatedModelFiles(
+async function filesOf(
   { stem, content: { formula, graph } }: UpdatedFile,
   from: Files,
+  sourceOfSideFile: Map<string, string>,
 ): Promise<UpdatedModelFiles> {
   const names = {
     formula: `${stem}.updated.yaml`,
@@ -35,8 +37,19 @@ export async function updatedModelFiles(
     );
     files.set(names.graph, new Blob([recalibratedModel(original, graph) as Uint8Array<ArrayBuffer>]));
     files.set(names.contract, new Blob([`${JSON.stringify(graph.contract, null, 2)}\n`]));
-    for (const side of readModel(original).sideFiles.map((path) => path.replace(/^\.\//, "")))
-      files.set(side, await open(beside(graph.path, side)));
+    for (const side of readModel(original).sideFiles.map((path) => path.replace(/^\.\//, ""))) {
+      const source = beside(graph.path, side);
+      if ((sourceOfSideFile.get(side) ?? source) !== source)
+        throw new Refusal(`Two models keep their weights in a file named ${side}. Update each in a study of its own.`);
+      sourceOfSideFile.set(side, source);
+      files.set(side, await open(source));
+    }
   }
   return { files, outdated: Object.values(names).filter((name) => !files.has(name)) };
+}
+
+/** They all go into one folder, where one model's side file must not replace another's. */
+export function updatedModelFiles(updated: UpdatedFile[], from: Files): Promise<UpdatedModelFiles[]> {
+  const sourceOfSideFile = new Map<string, string>();
+  return Promise.all(updated.map((one) => filesOf(one, from, sourceOfSideFile)));
 }

@@ -57,7 +57,7 @@ export class Study {
     this.#core = core;
     this.#pool = new Pool(platform);
     this.#files = files;
-    this.#loader = new Loader(core, this.#pool, files, platform, options);
+    this.#loader = new Loader(core, this.#pool, files, options);
   }
 
   /** @internal Kept out of the published types, which would then need the compiled core's. */
@@ -254,9 +254,7 @@ export class Study {
 
   /** By model, the files of the last run's updates. Empty if it asked for none. */
   updatedModels(): Promise<UpdatedModelFiles[]> {
-    return this.#inTurn({}, () =>
-      Promise.all(this.#core.ask("updated_models").map((one) => updatedModelFiles(one, this.#files))),
-    );
+    return this.#inTurn({}, () => updatedModelFiles(this.#core.ask("updated_models"), this.#files));
   }
 
   /** A bundle of perturbed rows, as files by their paths. */

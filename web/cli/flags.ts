@@ -34,6 +34,8 @@ const HEADINGS: Record<string, string> = {
   update: "Evaluation:",
   uncertainty: "Intervals:",
   diagnostics: "Against a reference cohort:",
+  alerts: "Alerts:",
+  monitor: "Monitoring:",
   stress: "Stress tests:",
   bundle: "Bundles:",
   quality_gate: "Evaluation:",

@@ -2,6 +2,7 @@
 import type { Finding, ModelReport, Report } from "../../wasm/engine/types.ts";
 import { ANALYSES } from "./analyses/index.ts";
 import type { AnalysisView } from "./analyses/view.ts";
+import { factsOf } from "./findings.ts";
 import type { Gist, Topic } from "./topics.ts";
 
 export interface Answered {
@@ -36,7 +37,7 @@ function answeredBy(view: AnalysisView, report: Report): Answered[] {
   return topics.map((topic) => {
     const findings = report.findings.filter((finding) => finding.code in view.sentences && topicOf(finding) === topic);
     const own = ({ name }: ModelReport): Finding[] =>
-      findings.filter(({ model }) => topic.isJoint || model === name || model === "");
+      findings.filter((one) => topic.isJoint || [name, ""].includes(one.model) || factsOf(one).standsAlone);
     return {
       topic,
       question: typeof topic.question === "string" ? topic.question : topic.question(report),

@@ -1,9 +1,16 @@
 // Chooses the metrics that a view shows when it has no room for them all.
 import { outcomes } from "../../build/generated/catalogue.ts";
 import type { Report } from "../../wasm/engine/types.ts";
+import { someOf } from "./format.ts";
 import { term } from "./glossary.ts";
 
 export const onDefaultThreshold = ({ models }: Report): boolean => models.some((model) => model.threshold_is_default);
+
+/** Names the models unless it holds for all. */
+export function noThresholdWords({ models }: Report): string {
+  const without = models.flatMap(({ name, threshold_is_default }) => (threshold_is_default ? [name] : []));
+  return `no decision threshold was set${without.length < models.length ? ` for ${someOf(without)}` : ""}`;
+}
 
 export const restsOnDefault = (report: Report, name: string): boolean =>
   onDefaultThreshold(report) && term(name)?.uses_threshold === true;

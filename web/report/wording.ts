@@ -99,6 +99,10 @@ export function doubtWords(f: Finding): string {
 export const moreWords = ({ more }: Finding, noun: string): string =>
   more ? ` The same holds, by less, for ${count(more)} more ${noun}${more === 1 ? "" : "s"}.` : "";
 
+/** For a fault with two directions, where the others need not share this one's. */
+export const eitherWayWords = ({ more }: Finding, noun: string): string =>
+  more ? ` There is a smaller shift, up or down, for ${counted(more, `more ${noun}`)}.` : "";
+
 /** Says that a view shows only the worst, or nothing if it shows all. */
 export const worstOfWords = (shown: number, all: number): string =>
   all > shown ? ` The worst ${count(shown)} are shown, worst first; the table has the ${count(all - shown)} more.` : "";

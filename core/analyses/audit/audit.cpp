@@ -58,8 +58,9 @@ std::optional<MembershipAudit> audit_model(const Study& study, size_t model, Ris
   }
   const Scored& members = *study.current.training[model];
   if (!members.estimator().can_tell(members) || !others.estimator().can_tell(others)) {
-    notify(notices, AuditNotice::audit_needs_risks, name,
-           " has no membership audit, since no training row was followed to the horizon.");
+    notify(notices, AuditNotice::audit_needs_risks, name, " has no membership audit, since ",
+           members.estimator().can_tell(members) ? "none of the other rows" : "no training row",
+           " was followed to the horizon.");
     return std::nullopt;
   }
   const MembershipAudit audit = audit_losses(study.kind(), members, others, max_risk);

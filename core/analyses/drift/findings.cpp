@@ -119,7 +119,9 @@ class Changes {
     if (overall_.empty() || !overall_.front().is_shown() || overall_.front().course != Course::worse) return;
     const double degradation = drift_->changes.overall.at(study_->primary->name).estimate;
     for (const auto& [name, parts] : drift_->case_mix) {
-      if (parts.composition + parts.new_groups > degradation / 2)
+      // Every later period is a new group, whoever its patients are.
+      const bool is_period = std::ranges::find(study_->current.groupings, name, &Grouping::name)->over_time;
+      if (!is_period && parts.composition + parts.new_groups > degradation / 2)
         find(*conclusions_, Code::mostly_case_mix, Tone::plain, name);
     }
   }

@@ -1,7 +1,7 @@
 #include "analyses/follow_up/follow_up.h"
 
 #include "analyses/suspicions.h"
-#include "outcomes/survival/survival.h"
+#include "outcomes/survival/options.h"
 
 namespace wardcheck {
 namespace {
@@ -119,11 +119,11 @@ class FollowUpAnalysis final : public Analysis {
 AnalysisKind follow_up_analysis() {
   return {.foresee =
               [](const Draft& draft, const Settings& settings, Notices& notices) {
-                if (&draft.kind() == &survival_kind())
+                if (!draft.current.outcome.follow_up.times.empty())
                   note_doubts(draft, draft.current, settings.get<FollowUpOptions>().read_horizon(), notices);
               },
           .start = [](const Study& study, const Settings& settings, Notices& notices) -> std::unique_ptr<Analysis> {
-            if (&study.kind() != &survival_kind()) return nullptr;
+            if (study.current.outcome.follow_up.times.empty()) return nullptr;
             return std::make_unique<FollowUpAnalysis>(study, settings.get<FollowUpOptions>(), notices);
           },
           .model_part = part_type<Omittable<RiskOverTimePart>>,

@@ -48,8 +48,9 @@ void about_stress(const Study& study, size_t model, const std::string& stress, c
   const auto first = std::ranges::find(family, stress, &Suspicion::detail);
   if (first == family.end()) return;
   const auto is_concern = [&](const Suspicion& member) { return is_news(member) && member.is_concern(); };
-  if (is_news(*first))
-    about_primary(*first, effect_of(*first), worst_of(family, *study.primary, is_concern).more, conclusions);
+  const Worst costliest = worst_of(family, *study.primary, is_concern);
+  if (const Suspicion* member = is_news(*first) ? &*first : costliest.member)
+    about_primary(*member, effect_of(*member), costliest.more, conclusions);
   for (const Metric* metric : study.judged_metrics(study.models[model])) {
     if (metric == study.primary) continue;
     Worst worst = worst_of(family, *metric, is_concern);

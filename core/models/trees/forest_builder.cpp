@@ -48,6 +48,8 @@ class Forest::Builder {
     const Doubles& ids = list("nodeids");
     understood_if(output_of.size() == weights.size() && trees.size() == weights.size() && ids.size() == weights.size());
     const Rows entries = collect(all_rows(ids.size()), [&](uint32_t vote) { return entry_of(trees[vote], ids[vote]); });
+    // The runtime reads only the first of a leaf's votes for a lone output.
+    understood_if(outputs > 1 || count_distinct(entries) == entries.size());
     // With one output a classifier may call it either class.
     const auto output = [&](size_t vote) { return outputs == 1 ? 0 : position(output_of[vote], outputs); };
     for (size_t vote = 0; vote < entries.size(); ++vote) {

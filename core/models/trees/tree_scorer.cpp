@@ -111,7 +111,7 @@ class TreeScorer final : public Scorer {
       if (!ours.empty())
         notify(notices, TreeNotice::trees_disagreed, "Wardcheck's own reading of ", model.name,
                "'s trees differed from ONNX Runtime's on a sample of rows, so the runtime scored those rows and all "
-               "later ones.");
+               "later ones. To have it score every row, say so (--use-runtime).");
     };
     return {{order(false), keep}, {order(true), compare}};
   }

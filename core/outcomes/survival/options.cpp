@@ -3,37 +3,6 @@
 #include "table/number.h"
 
 namespace wardcheck {
-namespace {
-
-// "m" might be minutes, so it is not among these.
-const Duration* unit_named(std::string_view word) {
-  static const Named<Duration> kUnits{{{"d", {1, TimeUnit::days}},
-                                       {"day", {1, TimeUnit::days}},
-                                       {"w", {7, TimeUnit::days}},
-                                       {"wk", {7, TimeUnit::days}},
-                                       {"week", {7, TimeUnit::days}},
-                                       {"mo", {1, TimeUnit::months}},
-                                       {"month", {1, TimeUnit::months}},
-                                       {"y", {1, TimeUnit::years}},
-                                       {"yr", {1, TimeUnit::years}},
-                                       {"year", {1, TimeUnit::years}}}};
-  return kUnits.find(word.ends_with('s') ? word.substr(0, word.size() - 1) : word);
-}
-
-}  // namespace
-
-std::optional<Duration> duration_in(std::string_view name) {
-  const std::string folded = fold(name);
-  for (auto digits = folded.begin(); (digits = std::find_if(digits, folded.end(), is_digit)) != folded.end();) {
-    const auto rest = std::find_if(digits, folded.end(), [](char c) { return !is_digit(c) && c != '.'; });
-    const auto word = rest != folded.end() && !is_letter(*rest) && !is_digit(*rest) ? rest + 1 : rest;
-    const double number = plain_number({digits, rest});
-    const Duration* const each = unit_named({word, std::find_if_not(word, folded.end(), is_letter)});
-    if (each != nullptr && number > 0) return Duration{number * each->length, each->unit};
-    digits = rest;
-  }
-  return std::nullopt;
-}
 
 SettingTable FollowUpOptions::settings() {
   return {

@@ -26,9 +26,6 @@ struct FollowUpOptions {
   [[nodiscard]] Duration read_horizon() const;
 };
 
-// The first length of time in a name such as "risk_5y".
-std::optional<Duration> duration_in(std::string_view name);
-
 constexpr std::string_view kAlsoCensoredSetting = "input.also_censored";
 constexpr std::string_view kHorizonSetting = "input.horizon";
 

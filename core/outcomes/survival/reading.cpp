@@ -48,7 +48,7 @@ Doubles read_lengths(const OutcomeColumns& outcome) {
 std::vector<Date> read_real_dates(const OutcomeColumns& outcome, const OutcomeCells& cells, std::string_view setting,
                                   Notices& notices) {
   std::vector<Date> dates = read_dates(*cells.table, *cells.column, cells.rows, setting, notices);
-  for (size_t i = 0; i < dates.size(); ++i) dates[i] = cells.table->is_listed_missing(cells.text(i)) ? 0 : dates[i];
+
   if (const size_t i =
           std::ranges::find_if(dates, [](Date date) { return date != 0 && is_placeholder(date); }) - dates.begin();
       i < dates.size()) {

@@ -71,6 +71,7 @@ export class Client {
       thread.keepAlive?.(this.busy);
       return "failure" in reply ? call?.reject(revive(reply.failure)) : call?.resolve(reply.value as never);
     });
+    thread.keepAlive?.(false);
   }
 
   get busy(): boolean {

@@ -1,6 +1,7 @@
 // What runs in a pool worker: it holds the model runtime and a core of its own, and never the table.
 import type { MainModule, Resamples } from "../../../build/wasm/core.js";
 import { instantiate, type ResampleJob, type ScoreJob, unwrap } from "../core.ts";
+import { sha256 } from "../crypto.ts";
 import { release } from "../memory.ts";
 import type { RunnableModel } from "../onnx/graph.ts";
 import { LoadedModel, startRuntime } from "../onnx/runtime.ts";
@@ -12,6 +13,11 @@ export class PoolWorker {
   readonly #trees = new Map<string, OwnTrees>();
   #core: MainModule | undefined;
   #resamples: Resamples | undefined;
+
+  async digest(file: Blob): Promise<string> {
+    const content = await file.arrayBuffer();
+    return sha256(content).finally(() => release(content));
+  }
 
   startRuntime(binary: Uint8Array): Promise<void> {
     return startRuntime(binary);

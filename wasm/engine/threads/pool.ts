@@ -10,8 +10,8 @@ export interface Platform {
   core: WebAssembly.Module;
   runtime(): Promise<Uint8Array>;
   spawn(): Thread;
-  /** A file's SHA-256, in hexadecimal. */
-  digest(file: Blob): Promise<string>;
+  /** A file's SHA-256 in hexadecimal, if the platform can hash a stream. */
+  digest?(file: Blob): Promise<string>;
   cores: number;
 }
 
@@ -97,6 +97,11 @@ export class Pool {
       member.client.end(error as Error);
       throw error;
     }
+  }
+
+  /** WebCrypto copies the whole file before it hashes, so that is done by a worker that loads no model yet. */
+  digest(file: Blob): Promise<string> {
+    return this.#platform.digest?.(file) ?? this.#member(1).call("digest", file);
   }
 
   startWorkers(): Member[] {

@@ -1,5 +1,4 @@
 // The one worker that owns the tables and predictions.
-import { sha256 } from "../crypto.ts";
 import { FilesInMemory } from "../files.ts";
 import { Study } from "../study.ts";
 import { serve } from "./channel.ts";
@@ -20,8 +19,7 @@ async function open(parts: PackedParts): Promise<Study> {
     core: compiled,
     runtime: () => runtime,
     spawn: () => spawnWorker(poolWorker),
-    // WebCrypto cannot hash a stream, so the whole file is in memory for a moment.
-    digest: async (file: Blob) => sha256(await file.arrayBuffer()),
+
     cores: navigator.hardwareConcurrency,
   };
   const study = await Study.open(platform, new FilesInMemory(), { findsContracts: false });

@@ -13,7 +13,7 @@ export function FlipperPaths({ study, report }: { study: OpenStudy; report: Repo
   const [model, setModel] = useState(0);
   const [shown, setShown] = useState(0);
   const { value: paths = [] } = useAnswer(() => study.query("paths", { model }), [report, model]);
-  const path = paths[shown];
+  const path = paths[shown] ?? paths[0];
   if (!path) return null;
   const names = paths.map(({ from, to, flips }, i) => `${i + 1}. ${from} to ${to}${flips ? "" : " (never flips)"}`);
   const series: Series[] = [
@@ -30,7 +30,7 @@ export function FlipperPaths({ study, report }: { study: OpenStudy; report: Repo
       />
       <div class="controls">
         <Picker label="Model" names={namesOf(report.models)} at={model} onPick={setModel} />
-        <Picker label="Pair" names={names} at={shown} onPick={setShown} />
+        <Picker label="Pair" names={names} at={paths.indexOf(path)} onPick={setShown} />
       </div>
     </div>
   );

@@ -1,7 +1,7 @@
 // Patient rows come from the open study a page at a time, and are in no report.
 
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { outcomes } from "../../../build/generated/catalogue.ts";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
 import type { Crossing, Patient, PatientOrder, Report } from "../../../wasm/engine/types.ts";
@@ -37,9 +37,13 @@ function OnePatient({ study, report, patient, output }: Shown & { patient: Patie
     () => study.sweep(patient.position, inputs[input] ?? "", { output }),
     [patient.position, input, output],
   );
+  const controls = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    controls.current?.scrollIntoView({ block: "nearest" });
+  }, [patient.position]);
   return (
     <Part title={`What if one input of ${patient.id} were different?`}>
-      <div class="controls" ref={(controls) => controls?.scrollIntoView({ block: "nearest" })}>
+      <div class="controls" ref={controls}>
         <Picker label="Input" names={inputs} at={input} onPick={setInput} />
       </div>
       <Problem message={problem} />

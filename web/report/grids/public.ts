@@ -3,7 +3,7 @@
 import type { Aggregate, PublicEvaluation, PublicMetrics } from "../../../wasm/engine/types.ts";
 import { distributionsGrid } from "../analyses/drift/grids.ts";
 import { horizonWords } from "../analyses/follow-up/words.ts";
-import { brief, count, exact, metricValue, statusWords } from "../format.ts";
+import { brief, count, exact, metricValue, percent, statusWords } from "../format.ts";
 import { labelOf } from "../glossary.ts";
 import { asEstimate, type Cell, estimateCell, type Grid, termCell, verdictCell } from "./grid.ts";
 
@@ -79,6 +79,10 @@ export const NOT_PROVED =
   "A valid receipt shows that its content has not changed since it was hashed, and a trusted signature shows whose key signed it. Neither proves that the model was run, that the data are true or independent, or that the study is sound.";
 
 /** Says what a release's numbers hold for, as in ", by 5 years, at a threshold of 0.2". */
-export function conditionWords({ threshold, horizon }: PublicEvaluation | Aggregate): string {
-  return `${horizon ? `, by ${horizonWords(horizon)}` : ""}${threshold === null ? "" : `, at a threshold of ${exact(threshold)}`}`;
+export function conditionWords({ threshold, capacity, horizon }: PublicEvaluation | Aggregate): string {
+  return [
+    horizon ? `, by ${horizonWords(horizon)}` : "",
+    threshold === null ? "" : `, at a threshold of ${exact(threshold)}`,
+    capacity ? `, with a threshold chosen at the site to flag at most ${percent(capacity)}` : "",
+  ].join("");
 }

@@ -16,7 +16,7 @@ export function modelsGrid(report: Report): Grid {
   const { models, quality_gate: gate } = report;
   // A sensitivity means little without the share that is flagged to reach it.
   const names = keyMetrics(report)
-    .map((name) => (name === "ppv" ? "flag_rate" : name))
+    .map((name) => (name === "ppv" && name !== report.primary_metric ? "flag_rate" : name))
     .slice(0, MOST_MEASURES);
   const listed = models.length > 1 ? models : [];
   const caption = "Side by side";

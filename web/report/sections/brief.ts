@@ -7,7 +7,7 @@ import { answersOf } from "../answers.ts";
 import { type Block, charts, layout, paragraph, part, type Section, tables, when } from "../blocks.ts";
 import { count, counted, someOf } from "../format.ts";
 import { labelOf, term } from "../glossary.ts";
-import { keyMetrics, onDefaultThreshold } from "../metrics.ts";
+import { keyMetrics, noThresholdWords, onDefaultThreshold } from "../metrics.ts";
 import { OUTCOME_VIEWS } from "../outcomes/index.ts";
 import type { Topic } from "../topics.ts";
 import { capitalised, cohortLine, levelOf, limitsWords, overScoresWords, warningsOf } from "../wording.ts";
@@ -52,7 +52,7 @@ function leftOutWords(left: Finding[]): string {
 function notAskedWords(report: Report): string {
   const { subgroups, reference_cohort: reference, models, findings } = report;
   const untried = [
-    onDefaultThreshold(report) && "workload or benefit, since no decision threshold was set",
+    onDefaultThreshold(report) && `workload or benefit, since ${noThresholdWords(report)}`,
     subgroups.length === 0 && "subgroups",
     !findings.some(({ question }) => question === "holds") && "missing or noisy inputs",
     !reference && !models.some(({ monitor }) => monitor) && "change over time",

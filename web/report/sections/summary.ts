@@ -4,9 +4,9 @@ import { offersOn } from "../analyses/index.ts";
 import { metricsGrid } from "../analyses/performance/grids.ts";
 import { type Answered, answersOf } from "../answers.ts";
 import { type Block, charts, type GlanceRow, type Section, tables } from "../blocks.ts";
-import { keyMetrics, onDefaultThreshold } from "../metrics.ts";
+import { keyMetrics, noThresholdWords, onDefaultThreshold } from "../metrics.ts";
 import { OUTCOME_VIEWS } from "../outcomes/index.ts";
-import { levelOf, limitsWords, warningsOf } from "../wording.ts";
+import { capitalised, levelOf, limitsWords, warningsOf } from "../wording.ts";
 
 const ROOM_FOR_WARNINGS = 2;
 
@@ -25,7 +25,9 @@ function blocks(report: Report): Block[] {
   const warnings = warningsOf(report);
   const unshown = warnings.length - ROOM_FOR_WARNINGS;
   const bars = report.study.uncertainty?.enabled ? `Bars are ${levelOf(report)} intervals. ` : "";
-  const note = onDefaultThreshold(report) ? " No decision threshold was set, so nothing here rests on one." : "";
+  const note = onDefaultThreshold(report)
+    ? ` ${capitalised(noThresholdWords(report))}, so nothing here rests on the default.`
+    : "";
   return [
     {
       kind: "notices",

@@ -133,7 +133,7 @@ export const monitor: AnalysisView<MonitorFinding> = {
       gists: {
         monitor_alarm: about(
           ({ episodes }) =>
-            `${counted(episodes.length, "alarm")}, ${count(episodes.filter(({ stands }) => stands).length)} still standing`,
+            `${counted(episodes.length, "episode")} of alarm, ${count(episodes.filter(({ stands }) => stands).length)} still standing`,
         ),
         periods_empty: about((own) => `No rows in ${periodWords(own, "empty")}`),
         nothing_monitored: "Not yet judged",

@@ -5,6 +5,7 @@ import { OUTCOME_VIEWS } from "../../outcomes/index.ts";
 import {
   changeWords,
   doubtWords,
+  eitherWayWords,
   moreWords,
   personOf,
   scoresNoun,
@@ -93,7 +94,7 @@ export const sentences: Record<PerformanceFinding, Sentence> = {
   subgroups_not_judged: (f, _, report) => `${labelOf(f.subject)} was not judged in ${unjudgedWords(f, report)}.`,
   weakest_label: (f) => `It tells “${f.detail}” from the rest least well: ${stated(f)}.`,
   label_miscalibrated: (f, _, report) =>
-    `Its risks for “${f.detail}” are ${fault(f)}: ${inRisks(f, report)}${moreWords(f, "label")}`,
+    `Its risks for “${f.detail}” are ${fault(f)}: ${inRisks(f, report)}${eitherWayWords(f, "label")}`,
   cohort_too_small: (f, model, report) =>
     `The cohort is too small for a precise ${nounOf(f.subject)}, which needs about ${count(model.sample_size?.required ?? null)} ${personOf(report)}s.`,
 };

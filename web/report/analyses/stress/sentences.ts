@@ -3,6 +3,7 @@ import { count, counted, own, percent, someOf, withInterval } from "../../format
 import { shiftReading, type Topic } from "../../topics.ts";
 import {
   doubtWords,
+  eitherWayWords,
   moreWords,
   primaryNoun,
   scoresNoun,
@@ -25,7 +26,8 @@ function situation(f: Finding, model: ModelReport, report: Report, aside = ""): 
   if (f.detail === "blackout") return "Under the bundle's blackout";
   if (f.detail === "unit_mix_up")
     return `With ${f.subject} in the wrong unit for ${counted(model.stress_effects.unit_mix_up?.patients ?? 0, unitOf(report))}`;
-  const fill = own(model.formula?.missing, f.subject) ?? model.null_fill;
+  const isText = model.inputs.some(({ type, columns }) => type === "string" && columns.includes(f.subject));
+  const fill = own(model.formula?.missing, f.subject) ?? (isText ? null : model.null_fill);
   return `With ${f.subject}${aside} missing for ${sampleOf(f, report) || "everyone"}${fill === null ? "" : `, and taken as ${fill}`}`;
 }
 
@@ -45,7 +47,8 @@ const stressed =
     const among = Object.values(model.scan ?? {}).some(({ resiliency }) => resiliency.status === "cannot_be_missing")
       ? "of the inputs that have a fill value, the one"
       : "the input";
-    const aside = f.detail === "scan" ? ` (${among} whose loss costs most ${primaryNoun(report)})` : "";
+    const isCostliest = f.detail === "scan" && own(model.scan, f.subject)?.rank === 1;
+    const aside = isCostliest ? ` (${among} whose loss costs most ${primaryNoun(report)})` : "";
     return `${situation(f, model, report, aside)}, ${verdict}${shiftWords(shiftOf(f), "goes")}.${doubtWords(f)}${crossings(f, model, report)}${moreWords(f, "input")}`;
   };
 
@@ -60,10 +63,10 @@ export const sentences: Record<StressFinding, Sentence> = {
     const shift = shiftOf(f);
     // O/E divides by the expected events, so it falls when the risks rise.
     const rises = (shift.to ?? 0) > (shift.from ?? 0) === (shift.metric === "mean_error");
-    return `${situation(f, model, report)}, its ${scoresNoun(report)} ${rises ? "rise" : "fall"} on average: ${shiftWords(shift, "goes")}.${moreWords(f, "input")}`;
+    return `${situation(f, model, report)}, its ${scoresNoun(report)} ${rises ? "rise" : "fall"} on average: ${shiftWords(shift, "goes")}.${eitherWayWords(f, "input")}`;
   },
   stress_shifts_flags: (f, model, report) =>
-    `${situation(f, model, report)}, its ${shiftWords(shiftOf(f), "goes")}.${moreWords(f, "input")}`,
+    `${situation(f, model, report)}, its ${shiftWords(shiftOf(f), "goes")}.${eitherWayWords(f, "input")}`,
   no_score_if_missing: ({ judged = [] }) =>
     `It gives no score at all when ${judged.length > 1 ? `any of ${someOf(judged, MOST_INPUTS_NAMED)}` : judged[0]} is missing. To test such a loss, set a fill value among its own settings: the one that would be used in practice.`,
   decision_flip_rate: (f, _, report) =>
