@@ -112,13 +112,14 @@ void read_section(const Json& json, const std::string& prefix, const std::string
   problems.raise_if_any();
 }
 
-Json write_section(const SettingTable& table, const SettingValues& values) {
+Json write_section(const SettingTable& table, const SettingValues& values, bool is_of_model = false) {
   Json json = Json::object();
   for (const Setting& setting : table) {
     const auto given = values.given.find(setting.path);
     Json value = std::visit([](const auto& held) { return written(held); },
                             given == values.given.end() ? setting.member.initial : given->second);
-    if (value.is_null()) continue;
+    // Written out for each model, a default would override what is later set for them all.
+    if (value.is_null() || (is_of_model && given == values.given.end())) continue;
     // plb writes a lone column as a name, and not as a list of one.
     if (setting.path.ends_with("_column") && value.is_array() && value.size() == 1) value = Json(value.front());
     Json* place = &json;
@@ -195,9 +196,9 @@ StudyDocument StudyFormat::write(const Settings& settings) const {
   json.update(write_section(table_, settings));
   if (at_path(json, "bundle") == at_path(write_section(table_, Settings{}), "bundle")) json.erase("bundle");
   for (const SettingValues& model : settings.models)
-    json["models"].push_back(write_section(ModelOptions::settings(), model));
+    json["models"].push_back(write_section(ModelOptions::settings(), model, true));
   // A study for other sites names no model file, but may say how theirs is fed.
-  if (Json defaults = write_section(ModelOptions::settings(), settings.model_defaults);
+  if (Json defaults = write_section(ModelOptions::settings(), settings.model_defaults, true);
       settings.models.empty() && !defaults.empty()) {
     json["model_defaults"] = std::move(defaults);
   }

@@ -76,7 +76,7 @@ test("criteria are set in a form, in percent, and equity has a tab", async () =>
   await page.getByLabel("AUROC at least", { exact: true }).fill("");
   await run(page);
   await page.getByText("1 of 1 not met").click();
-  await page.getByText("Flags at most 25% of patients: not met, 50.0%.").waitFor();
+  await page.getByText(/Flags at most 25% of patients, at a threshold of .*: not met, 50.0%/).waitFor();
   await showTab(page, "Equity");
   await page.getByText(/ratios to north/).waitFor();
   assert.deepEqual(await axeViolations(page), []);
@@ -94,5 +94,5 @@ test("the form asks only what the files make relevant, and the rest is one press
   await press(page, "Start again");
   await choose(page, sample("assay/admissions.csv"));
   await page.getByText("Monitor by").waitFor();
-  assert.deepEqual(await shown(...subjects), [true, true, false, false, true]);
+  assert.deepEqual(await shown(...subjects), [true, true, false, true, true]);
 });

@@ -99,6 +99,7 @@ const committee = (models) => [
 ];
 const STUDIES = {
   "one model": [...committee(1), "--threshold-table", "0.1", "0.2", "0.4"],
+  "two models": committee(2),
   "three models": committee(3),
   "eight models": [...committee(8), "--threshold-table", "0.1", "0.4"],
   "twenty models": committee(20),

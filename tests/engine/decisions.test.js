@@ -246,11 +246,11 @@ test("the brief words each criterion, quotes the receipt, and is not repeated by
   );
   const lines = (document, selector) => [...document.querySelectorAll(selector)].map((node) => node.textContent);
   assert.deepEqual(lines(brief, ".criteria li > :last-child"), [
-    "Flags at most 25% of patients: not met, 46.0%.",
-    "Sensitivity is at least 75.37%: not met, 75.36946%, but its interval crosses the bound.",
+    "Flags at most 25% of patients, at a threshold of 0.5: not met, 46.0%.",
+    "Sensitivity is at least 75.37%, at a threshold of 0.5: not met, 75.36946%, but its interval crosses the bound.",
     "Resiliency is at least 0.9: cannot be judged, not run.",
     "At least 1,000 patients: met, 1,000.",
-    "Sensitivity is at least 90% where ward is a: met, 100.0%, but that group has too few events to judge.",
+    "Sensitivity is at least 90% where ward is a: met on its estimate, 100.0%, but that group has too few events to judge.",
   ]);
   assert.ok(brief.body.textContent.includes("Intended use. <b>Calls"));
   assert.ok(brief.body.textContent.includes(place.json("out/evaluation_receipt.json").integrity.payload_sha256));
@@ -278,7 +278,7 @@ test("a release names a capacity and not the threshold that it chose, and sites 
   ];
   const { threshold, capacity, metrics } = place.json(north).shareable.evaluation;
   assert.deepEqual([threshold, capacity, metrics.flag_rate, metrics.net_benefit], [null, 0.4, 0.4, undefined]);
-  assert.match(place.text(north.replace(".json", ".md")), /to flag at most 40%/);
+  assert.match(place.text(north.replace(".json", ".md")), /to flag at most 40.0%/);
   await place.wardcheck(0, `aggregate ${north} ${south} --assume-disjoint-sites --out pooled.json`);
   assert.equal(place.json("pooled.json").capacity, 0.4);
   const { stderr } = await place.wardcheck(2, `aggregate ${north} ${east} --assume-disjoint-sites --out other.json`);

@@ -57,7 +57,7 @@ for (const [name, settings] of Object.entries(STUDIES)) views.set(name, await vi
 
 for (const [name, { inHtml, inMarkdown, report }] of views) {
   test(`a ${name} report has the same sections and tables in HTML and Markdown`, () => {
-    assert.deepEqual(inMarkdown(/^## (.*)/gm), inHtml("section > h2"));
+    assert.deepEqual(inMarkdown(/^## (.*)/gm), inHtml("section h2"));
     // The table under a chart lists that chart's points, so it is a part of the chart.
     assert.deepEqual(inMarkdown(CAPTION), inHtml(":not(.values) > .grid caption"));
   });

@@ -14,8 +14,11 @@ import { capitalised, cohortLine, levelOf, limitsWords, overScoresWords, warning
 import { modelsGrid, spareTables } from "./brief-tables.ts";
 import { fitting, linesOfAll, linesOfFinding, linesOfGrid, mostImportant } from "./room.ts";
 
-/** These are lines of text. The title, headings, charts and blanks take the rest of the two pages. Spare tables get more, since they can fill the gap at a page's end. */
-const ROOM = { all: 58, criteria: 9, criteriaAndModels: 27, warnings: 6, tables: 8 };
+/**
+ * These are lines of text. The title, headings, charts and blanks take the rest of the two pages. The charts must fit on
+ * the first, or they would leave a third of it empty.
+ */
+const ROOM = { all: 62, beforeCharts: 28, criteria: 9, criteriaAndModels: 27, warnings: 6, tables: 6 };
 const MOST_NAMES = 6;
 const LONGEST_OWN_WORDS = 320;
 /** The sentences explain the other measures themselves. */
@@ -63,11 +66,18 @@ function notAskedWords(report: Report): string {
 function blocks(report: Report, hash: string): Block[] {
   const about = aboutEntries(report);
   const table = modelsGrid(report);
+  const answers = answersOf(report).filter(({ topic }) => topic.inBrief !== "nowhere");
+  const findingsOn = (place: Topic["inBrief"]): Finding[] =>
+    answers.flatMap(({ topic, findings }) => (topic.inBrief === place ? findings : []));
+  const opening = findingsOn("checks").reduce(
+    (sum, one) => sum + linesOfFinding(one, report),
+    linesOfAll(about.map(({ text }) => text)),
+  );
   const allCriteria = criteriaLines(report);
   const criteria = fitting(
     allCriteria,
     ({ text }) => text,
-    Math.max(ROOM.criteria, ROOM.criteriaAndModels - linesOfGrid(table)),
+    Math.min(ROOM.beforeCharts - opening, Math.max(ROOM.criteria, ROOM.criteriaAndModels - linesOfGrid(table))),
   );
   const allWarnings = warningsOf(report);
   const warnings = fitting(allWarnings, ({ message }) => message, ROOM.warnings);
@@ -97,7 +107,6 @@ function blocks(report: Report, hash: string): Block[] {
     linesOfAll([limits, terms, ...warnings.map(({ message }) => message)]) +
     linesOfGrid(table);
 
-  const answers = answersOf(report).filter(({ topic }) => topic.inBrief !== "nowhere");
   const shown = mostImportant(
     answers.flatMap(({ findings }) => findings),
     report,
@@ -108,7 +117,7 @@ function blocks(report: Report, hash: string): Block[] {
     shown.reduce((left, one) => left - linesOfFinding(one, report), ROOM.all + ROOM.tables - taken),
   );
   const on = (place: Topic["inBrief"]): Block[] => {
-    const all = answers.flatMap(({ topic, findings }) => (topic.inBrief === place ? findings : []));
+    const all = findingsOn(place);
     const findings = all.filter((one) => shown.includes(one));
     const left = all.filter((one) => !shown.includes(one));
     if (place === "beyond") findings.sort((a, b) => Number(b.tone === "bad") - Number(a.tone === "bad"));
@@ -119,7 +128,7 @@ function blocks(report: Report, hash: string): Block[] {
     ];
   };
   const hasTable = table.rows.length > 0;
-  const drawn = charts(OUTCOME_VIEWS[report.task].summaryCharts(report));
+
   const isLeftOut = (code: string): boolean => report.findings.some((one) => one.code === code && !shown.includes(one));
   const titled = (title: string, inner: Block[]): Block[] => when(inner.length > 0, part(title, inner));
   const unlisted = allCriteria.slice(criteria.length);
@@ -141,8 +150,9 @@ function blocks(report: Report, hash: string): Block[] {
         }),
       ]),
       part("How good it is here", [
-        // A long table may run over a page's end, which the first thing under a heading may not.
-        ...(hasTable ? [drawn, ...tables(table), ...on("performance")] : [...on("performance"), drawn]),
+        charts(OUTCOME_VIEWS[report.task].summaryCharts(report)),
+        ...tables(table),
+        ...on("performance"),
         ...when(terms, { kind: "footnote", text: terms }),
       ]),
       ...titled("Workload", [
