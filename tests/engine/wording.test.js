@@ -73,7 +73,7 @@ test("eight models have eight colours, and the brief leaves out no model's first
     new Set([...document.querySelectorAll("#brief .whose .swatch")].map((swatch) => swatch.getAttribute("style"))).size,
     8,
   );
-  assert.match(texts("#brief .footnote").join(" "), /more findings on this, including \d+ concern/);
+  assert.match(texts("#brief .footnote").join(" "), /\d+ findings on this, including \d+ concern/);
 });
 
 test("a drift table uses the file's column names, and a change in a share is in points", async () => {
