@@ -22,7 +22,7 @@ if(EMSCRIPTEN)
   add_compile_options(-O3 -DNDEBUG -msimd128 -msse4.2 -fwasm-exceptions)
 else()
   add_compile_options(-O1 -gline-tables-only -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
-                      -D_GLIBCXX_ASSERTIONS)
+                      -D_GLIBCXX_ASSERTIONS -Wno-psabi)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

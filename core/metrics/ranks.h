@@ -9,6 +9,7 @@
 #include <span>
 
 #include "base/types.h"
+#include "metrics/count_lanes.h"
 
 namespace wardcheck {
 
@@ -19,23 +20,33 @@ struct RankMetrics {
 
 class Ranks {
  public:
-  Ranks(std::span<const double> truth, std::span<const double> scores);
+  // A micro-average lists its rows once for each of its `labels`, and a row has the same weight each time.
+  Ranks(std::span<const double> truth, std::span<const double> scores, size_t labels = 1);
 
-  // `Weight` is uint8_t or double. Rows past the end of `weights` start over at its beginning, as micro-averages need.
-  template <typename Weight>
-  [[nodiscard]] RankMetrics measure(std::span<const Weight> weights, bool with_precision) const;
+  [[nodiscard]] RankMetrics measure(std::span<const uint8_t> counts, bool with_precision) const;
+  [[nodiscard]] RankMetrics measure(std::span<const double> weights, bool with_precision) const;
+  [[nodiscard]] std::vector<RankMetrics> measure(const CountLanes& lanes, bool with_precision) const;
 
   // DeLong's placement values: for each row, the share of the other class that it is ranked correctly against.
   [[nodiscard]] Doubles placements() const;
 
  private:
+  // A stop is a place among the non-events where those that tie with some event start or end.
   struct Event {
     uint32_t row;
-    uint32_t non_events_below;
-    uint32_t non_events_up_to;
+    uint32_t stop_below;
+    uint32_t stop_above;
   };
 
+  template <typename Real>
+  struct Totals;
+
+  template <typename Total, typename Real, typename Weight>
+  Totals<Real> add_up(std::span<const Weight> weights, bool with_precision) const;
+
   Rows non_events_;
+  std::vector<uint8_t> follows_stop_;  // for each non-event
+  Rows stops_;                         // how many non-events come before each
   std::vector<Event> events_;
   Rows first_tied_event_;
 };

@@ -7,7 +7,17 @@ namespace {
 
 Coefficient without_pulls(const Coefficient& fit) { return {fit.value, fit.standard_error, fit.status}; }
 
+// `pull` is the sum of the fit's pulls under a resample of `rows` rows.
+double moved(const Coefficient& fit, double pull, size_t rows, const Tally& tally) {
+  if (fit.pulls.empty() || tally.labels[0].events() == 0 || tally.labels[0].events() == tally.n) return kMissing;
+  return fit.value + (pull * static_cast<double>(rows) / tally.n);
+}
+
 }  // namespace
+
+std::vector<Tally> Sums::under_each(const CountLanes& lanes) const {
+  return collect(lanes.each, [&](auto counts) { return under(counts); });
+}
 
 Tallier::Tallier(const Scored& scored, unsigned wanted, bool with_pulls)
     : scored_(&scored), wanted_(wanted), sums_(scored.estimator().sums(scored, wanted)) {
@@ -46,13 +56,19 @@ std::pair<Coefficient, Coefficient> Tallier::fits_under(std::span<const double> 
 Tally Tallier::resampled(std::span<const uint8_t> counts, const Coefficient& intercept,
                          const Coefficient& slope) const {
   Tally tally = sums_->under(counts);
-  const auto moved = [&](const Coefficient& fit) {
-    if (fit.pulls.empty() || tally.labels[0].events() == 0 || tally.labels[0].events() == tally.n) return kMissing;
-    return fit.value + (weighted_sum(counts, fit.pulls) * static_cast<double>(counts.size()) / tally.n);
-  };
-  tally.intercept.value = moved(intercept);
-  tally.slope.value = moved(slope);
+  tally.intercept.value = moved(intercept, weighted_sum(counts, intercept.pulls), counts.size(), tally);
+  tally.slope.value = moved(slope, weighted_sum(counts, slope.pulls), counts.size(), tally);
   return tally;
+}
+
+std::vector<Tally> Tallier::resampled(const CountLanes& lanes) const {
+  std::vector<Tally> tallies = sums_->under_each(lanes);
+  for (const auto& [own, fit] : {std::pair{&Tally::intercept, &intercept_}, {&Tally::slope, &slope_}}) {
+    const Doubles pulls = weighted_sums(lanes, fit->pulls);
+    for (size_t lane = 0; lane < tallies.size(); ++lane)
+      (tallies[lane].*own).value = moved(*fit, pulls[lane], lanes.by_row.size(), tallies[lane]);
+  }
+  return tallies;
 }
 
 }  // namespace wardcheck

@@ -69,6 +69,7 @@ class Sums {
 
   [[nodiscard]] virtual Tally under(std::span<const uint8_t> counts) const = 0;
   [[nodiscard]] virtual Tally under(std::span<const double> weights) const = 0;
+  [[nodiscard]] virtual std::vector<Tally> under_each(const CountLanes& lanes) const;
   // Of the first output. Null unless they were wanted, and AUROC counts every pair of rows alike.
   [[nodiscard]] virtual const Ranks* ranks() const = 0;
 };
@@ -86,7 +87,7 @@ class Tallier {
 
   // For a bootstrap's row counts. Refitting would be slow, so the two fits move by the rows' influences, which amounts
   // to one Newton step.
-  [[nodiscard]] Tally resampled(std::span<const uint8_t> counts) const { return resampled(counts, intercept_, slope_); }
+  [[nodiscard]] std::vector<Tally> resampled(const CountLanes& lanes) const;
 
   // One Newton step is accurate only near its start. Counts that scatter about other weights than 1 therefore step
   // from the fits under those weights.

@@ -1,6 +1,8 @@
 #include "metrics/weighted_sum.h"
 
+#include <algorithm>
 #include <array>
+#include <functional>
 
 #include "base/lanes.h"
 
@@ -38,5 +40,26 @@ double weighted_sum(std::span<const double> weights, std::span<const double> val
   for (size_t row = 0; row < values.size(); ++row) sum += weights[row] * values[row];
   return sum;
 }
+
+std::vector<double> weighted_sums(const CountLanes& lanes, std::span<const double> values) {
+  // So few values stay in the processor's cache until every lane has had them.
+  constexpr size_t kRowsAtOnce = 2048;
+  std::vector<double> sums(lanes.each.size());
+  for (size_t first = 0; first < values.size(); first += kRowsAtOnce) {
+    const auto some = values.subspan(first, std::min(kRowsAtOnce, values.size() - first));
+    for (size_t lane = 0; lane < sums.size(); ++lane) sums[lane] += weighted_sum(lanes.each[lane].subspan(first), some);
+  }
+  return sums;
+}
+
+double total_weight(std::span<const uint8_t> weights) {
+  Integers8 sums{};
+  size_t row = 0;
+  for (; row + sizeof(Bytes8) <= weights.size(); row += sizeof(Bytes8))
+    sums += widened<Integers8>(load<Bytes8>(&weights[row]));
+  return std::ranges::fold_left(weights.subspan(row), __builtin_reduce_add(sums), std::plus{});
+}
+
+double total_weight(std::span<const double> weights) { return std::ranges::fold_left(weights, 0.0, std::plus{}); }
 
 }  // namespace wardcheck

@@ -29,6 +29,12 @@ struct Variant {
 
   [[nodiscard]] bool alters(std::string_view column) const { return std::ranges::count(altered, column) > 0; }
 
+  // Whether both give the column's cells as the table has them, for the same rows.
+  [[nodiscard]] bool surely_agrees(const Variant& other, std::string_view column) const {
+    return table == other.table && rows == other.rows && far_rows.empty() && other.far_rows.empty() &&
+           !alters(column) && !other.alters(column);
+  }
+
   // Position i is row i, so a column that is not altered can be read where it lies.
   [[nodiscard]] bool is_whole_table() const;
 

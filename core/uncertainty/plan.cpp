@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <numeric>
 
 #include "uncertainty/random.h"
 
@@ -76,6 +75,14 @@ void add_values(const Series& series, const Tally& tally, Doubles& outputs) {
   for (const uint32_t metric : series.metrics) outputs.push_back(all_metrics()[metric].value(tally));
 }
 
+void add_means(const Series& series, const CountLanes& lanes, Columns& outputs) {
+  const Doubles totals = collect(lanes.each, [](auto counts) { return total_weight(counts); });
+  for (const Doubles& values : series.averaged) {
+    const Doubles sums = weighted_sums(lanes, values);
+    for (size_t lane = 0; lane < sums.size(); ++lane) outputs[lane].push_back(ratio(sums[lane], totals[lane]));
+  }
+}
+
 }  // namespace
 
 size_t Plan::outputs(const Series& one) const {
@@ -98,7 +105,7 @@ Plan decode_plan(std::span<const uint8_t> bytes) {
   return plan;
 }
 
-Replicator::Replicator(Plan plan) : plan_(std::move(plan)), counts_(plan_.size, 1) {
+Replicator::Replicator(Plan plan) : plan_(std::move(plan)) {
   if (!plan_.cluster_of.empty()) cluster_counts_.resize(std::ranges::max(plan_.cluster_of) + 1);
   for (const Series& series : plan_.series) {
     unsigned wanted = 0;
@@ -114,36 +121,39 @@ Replicator::Replicator(Plan plan) : plan_(std::move(plan)), counts_(plan_.size, 
   }
 }
 
-void Replicator::draw_counts(size_t replicate) {
+void Replicator::draw_counts(size_t replicate, Flags& counts) {
+  counts.assign(plan_.size, plan_.swaps ? 1 : 0);
+  if (plan_.swaps) return;
   Random random(plan_.seed, plan_.purpose, replicate);
   if (!plan_.cluster_of.empty()) {
     std::ranges::fill(cluster_counts_, 0);
     draw_into(cluster_counts_, random);
-    std::ranges::transform(plan_.cluster_of, counts_.begin(),
+    std::ranges::transform(plan_.cluster_of, counts.begin(),
                            [&](uint32_t cluster) { return cluster_counts_[cluster]; });
     return;
   }
-  std::ranges::fill(counts_, 0);
   size_t begin = 0;
   for (const uint32_t end : plan_.strata_ends) {
-    draw_into(std::span(counts_).subspan(begin, end - begin), random);
+    draw_into(std::span(counts).subspan(begin, end - begin), random);
     begin = end;
   }
 }
 
-void Replicator::run_mixes(const Series& series, const Tallier& tallier, size_t replicate, Doubles& outputs) {
-  if (tickets_.empty()) {
-    const Random random(plan_.seed, plan_.purpose + " mask", replicate);
-    const bool by_cluster = plan_.swaps && !plan_.cluster_of.empty();
-    tickets_.resize(plan_.size);
-    for (size_t row = 0; row < plan_.size; ++row)
-      tickets_[row] = random.bits_at(by_cluster ? plan_.cluster_of[row] : row) >> 49;
-  }
+// A row gets its second version in every mix whose share is above its ticket.
+std::vector<uint16_t> Replicator::draw_tickets(size_t replicate) const {
+  const Random random(plan_.seed, plan_.purpose + " mask", replicate);
+  const bool by_cluster = plan_.swaps && !plan_.cluster_of.empty();
+  std::vector<uint16_t> tickets(plan_.size);
+  for (size_t row = 0; row < plan_.size; ++row)
+    tickets[row] = random.bits_at(by_cluster ? plan_.cluster_of[row] : row) >> 49;
+  return tickets;
+}
+
+void Replicator::run_mixes(const Series& series, const Tallier& tallier, std::span<const uint8_t> counts,
+                           std::span<const uint16_t> tickets, Doubles& outputs) {
   mixed_counts_.resize(2 * size_t{series.size});
   const auto first = std::span(mixed_counts_).first(series.size);
   const auto second = std::span(mixed_counts_).last(series.size);
-  const auto counts = std::span(counts_).subspan(series.begin, series.size);
-  const auto tickets = std::span(tickets_).subspan(series.begin, series.size);
   auto fits = mixed_fits_[&series - plan_.series.data()].cbegin();
   const auto add_mixed = [&](const std::pair<Coefficient, Coefficient>& from) {
     // Swapping two models' scores moves a fit too far for one Newton step, so it is fitted again.
@@ -165,24 +175,36 @@ void Replicator::run_mixes(const Series& series, const Tallier& tallier, size_t 
   }
 }
 
+Columns Replicator::run_together(size_t first, size_t count) {
+  counts_.resize(count);
+  for (size_t lane = 0; lane < count; ++lane) draw_counts(first + lane, counts_[lane]);
+  const auto all = CountLanes::of({counts_.begin(), counts_.end()}, counts_by_row_);
+  std::vector<std::vector<uint16_t>> tickets;
+  Columns outputs(count);
+  auto next_tallier = talliers_.begin();
+  for (const Series& series : plan_.series) {
+    const CountLanes lanes = all.stretch(series.begin, series.size);
+    if (series.metrics.empty()) {
+      add_means(series, lanes, outputs);
+      continue;
+    }
+    const Tallier& tallier = *next_tallier++;
+    if (series.mixes.empty()) {
+      const std::vector<Tally> tallies = tallier.resampled(lanes);
+      for (size_t lane = 0; lane < count; ++lane) add_values(series, tallies[lane], outputs[lane]);
+      continue;
+    }
+    while (tickets.size() < count) tickets.push_back(draw_tickets(first + tickets.size()));
+    for (size_t lane = 0; lane < count; ++lane)
+      run_mixes(series, tallier, lanes.each[lane], std::span(tickets[lane]).subspan(series.begin), outputs[lane]);
+  }
+  return outputs;
+}
+
 Doubles Replicator::run(size_t first, size_t last) {
   Doubles outputs;
-  for (size_t replicate = first; replicate < last; ++replicate) {
-    if (!plan_.swaps) draw_counts(replicate);
-    tickets_.clear();
-    auto tallier = talliers_.begin();
-    for (const Series& series : plan_.series) {
-      const auto counts = std::span<const uint8_t>(counts_).subspan(series.begin, series.size);
-      if (series.metrics.empty()) {
-        const double total = std::reduce(counts.begin(), counts.end(), 0U);
-        for (const Doubles& values : series.averaged) outputs.push_back(ratio(weighted_sum(counts, values), total));
-      } else if (series.mixes.empty()) {
-        add_values(series, (tallier++)->resampled(counts), outputs);
-      } else {
-        run_mixes(series, *tallier++, replicate, outputs);
-      }
-    }
-  }
+  for (; first < last; first += CountLanes::kMost)
+    append(outputs, flattened(run_together(first, std::min(CountLanes::kMost, last - first))));
   return outputs;
 }
 

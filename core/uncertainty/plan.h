@@ -47,16 +47,20 @@ class Replicator {
   Doubles run(size_t first, size_t last);
 
  private:
-  void draw_counts(size_t replicate);
-  void run_mixes(const Series& series, const Tallier& tallier, size_t replicate, Doubles& outputs);
+  void draw_counts(size_t replicate, Flags& counts);
+  // Of up to CountLanes::kMost replicates, the outputs of each.
+  Columns run_together(size_t first, size_t count);
+  void run_mixes(const Series& series, const Tallier& tallier, std::span<const uint8_t> counts,
+                 std::span<const uint16_t> tickets, Doubles& outputs);
+  [[nodiscard]] std::vector<uint16_t> draw_tickets(size_t replicate) const;
 
   Plan plan_;
   std::deque<Tallier> talliers_;
   std::vector<std::vector<std::pair<Coefficient, Coefficient>>> mixed_fits_;  // by series, then mix
-  Flags counts_;
+  std::vector<Flags> counts_;
+  std::vector<Bytes8> counts_by_row_;
   Flags cluster_counts_;
   Flags mixed_counts_;
-  std::vector<uint16_t> tickets_;
 };
 
 }  // namespace wardcheck

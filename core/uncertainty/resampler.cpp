@@ -8,8 +8,8 @@
 namespace wardcheck {
 namespace {
 
-// A job of this many cells takes about 50 ms.
-constexpr size_t kCellsPerJob = 8'000'000;
+// A job of this many cells takes about 100 ms.
+constexpr size_t kCellsPerJob = 48'000'000;
 // A plan of this many is about 70 MB. Each worker holds it, and twice as much again in rankings and fits.
 constexpr size_t kCellsPerPlan = 4'000'000;
 
@@ -60,10 +60,11 @@ Stage stage_of(const Plan& plan, std::vector<Statistic*> outputs, size_t resampl
   size_t cells = plan.size;
   for (const Series& series : plan.series) {
     const size_t outputs_worth = std::max<size_t>(1, series.scored.labels()) * series.scored.estimator().effort;
-    cells += 200 + (series.size * outputs_worth * (1 + series.mixes.size()));
+    cells += 200 + (series.size * outputs_worth * (1 + (2 * series.mixes.size())));
   }
   // Even small work is split into many jobs, so that the workers finish together.
-  const size_t per_job = std::clamp<size_t>(kCellsPerJob / cells, 1, std::max<size_t>(1, resamples / 16));
+  size_t per_job = std::clamp<size_t>(kCellsPerJob / cells, 1, std::max<size_t>(1, resamples / 16));
+  if (per_job > CountLanes::kMost) per_job -= per_job % CountLanes::kMost;
   for (Statistic* output : outputs) output->replicates.resize(resamples);
   const auto shared = std::make_shared<const std::vector<Statistic*>>(std::move(outputs));
   Stage stage{.plan = encode(plan)};

@@ -152,9 +152,14 @@ TEST_CASE("Every metric equals its brute-force twin under counts and under fract
           random_scored(random, task, 1 + random.next_below(seed % 2 == 0 ? 6 : 50), seed % 3 == 0 ? 1000 : 5);
       const Tallier tallier(scored, needs_of(kind_of(task).metrics().all));
       check_against_twins(task, scored, Doubles(scored.size(), 1), tallier.unweighted());
-      const Flags counts = random_counts(random, scored.size());
-      Doubles weights(counts.begin(), counts.end());
-      check_against_twins(task, scored, weights, tallier.resampled(counts));
+      const auto each =
+          collect(all_rows(1 + (seed % CountLanes::kMost)), [&](auto) { return random_counts(random, scored.size()); });
+      std::vector<Bytes8> room;
+      const std::vector<Tally> together = tallier.resampled(CountLanes::of({each.begin(), each.end()}, room));
+      for (size_t lane = 0; lane < each.size(); ++lane)
+        check_against_twins(task, scored, Doubles(each[lane].begin(), each[lane].end()), together.at(lane));
+      Doubles weights(each.front().begin(), each.front().end());
+      check_against_twins(task, scored, weights, tallier.resampled(each.front(), tallier.intercept(), tallier.slope()));
       for (double& weight : weights) weight *= 0.1 + next_uniform(random);
       check_against_twins(task, scored, weights, tallier.weighted(weights));
     }
@@ -205,10 +210,17 @@ TEST_CASE("Counts stay exact when sums pass 16 bits and pairs pass 32", "[brute_
     scores.push_back(row < kRows / 4 ? 0.1 : 0.9);
   }
   const Scored scored = binary_scored(truth, scores);
-  const LabelTally tally = Tallier(scored, needs::kPrecision).resampled(Flags(kRows, 255)).labels[0];
-  CHECK(Doubles{tally.tp, tally.fp, tally.fn, tally.tn} == Doubles{3000 * 255, 1500 * 255, 0, 1500 * 255});
-  CHECK(tally.ranks.auroc == 0.75);
-  CHECK_THAT(tally.ranks.average_precision, Near(2.0 / 3));
+  const Tallier tallier(scored, needs::kPrecision | needs::kScoreSum);
+  const Flags counts(kRows, 255);
+  std::vector<Bytes8> room;
+  for (const Tally& all :
+       {tallier.resampled(counts, {}, {}), tallier.resampled(CountLanes::of({counts}, room)).front()}) {
+    const LabelTally& tally = all.labels[0];
+    CHECK(Doubles{tally.tp, tally.fp, tally.fn, tally.tn} == Doubles{3000 * 255, 1500 * 255, 0, 1500 * 255});
+    CHECK(tally.ranks.auroc == 0.75);
+    CHECK_THAT(tally.ranks.average_precision, Near(2.0 / 3));
+    CHECK_THAT(all.score_sum / 255, Near((1500 * 0.1) + (4500 * 0.9), 1e-8));
+  }
 }
 
 TEST_CASE("A fit under weights is the fit to that many copies of each row", "[brute_force]") {

@@ -175,8 +175,8 @@ TEST_CASE("A resample's metrics are those of its rows written out, pair by pair"
     for (uint32_t i = 0; i < data.size(); ++i)
       drawn.insert(drawn.end(), counts[i] = i == 0 ? 1 : random.next_below(3), i);
     const Scored scored = data.scored();
-    const Tally tally =
-        Tallier(scored, needs_of(survival_kind().metrics().all) & ~(needs::kSlope | needs::kSmooth)).resampled(counts);
+    const Tally tally = Tallier(scored, needs_of(survival_kind().metrics().all) & ~(needs::kSlope | needs::kSmooth))
+                            .resampled(counts, {}, {});
     for (const auto& [name, value] : slow_metrics(data.of(drawn))) {
       CAPTURE(name);
       CHECK_THAT(metric_of(Measures::follow_up, name).value(tally), Near(value, 1e-10));

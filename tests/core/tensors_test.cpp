@@ -25,7 +25,9 @@ struct Rig {
   }
 
   Tensor tensor(size_t begin = 0) {
-    return make_tensors(model, facts, variant, begin, variant.size() - begin, notices).at(0);
+    std::vector<Tensor> tensors;
+    fill_tensors(model, facts, variant, nullptr, begin, variant.size() - begin, tensors, notices);
+    return tensors.at(0);
   }
 
   Columns answer(Task task, const Doubles& values) {

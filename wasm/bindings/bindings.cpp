@@ -18,9 +18,15 @@ val object(std::initializer_list<std::pair<const char*, val>> members) {
   return made;
 }
 
+// It is emptied when the memory next grows.
+template <typename T>
+val view_of(std::span<const T> values) {
+  return val(emscripten::typed_memory_view(values.size(), values.data()));
+}
+
 template <typename T>
 val typed_array(const std::vector<T>& values) {
-  return val(emscripten::typed_memory_view(values.size(), values.data())).call<val>("slice");
+  return view_of<T>(values).template call<val>("slice");
 }
 
 template <typename Call>
@@ -51,26 +57,50 @@ val advance(Session& session) {
   return guarded([&] {
     Steps& steps = session.steps;
     if (!steps.advance()) return val::null();
-    Stage& stage = steps.current_stage();
-    val step = object({{"label", val(steps.label())},
-                       {"done", val(steps.share_done())},
-                       {"share", val(steps.share_current())},
-                       {"jobs", val(stage.jobs.size())},
-                       {"checks", val(stage.checks)}});
-    if (!stage.plan.empty()) step.set("plan", typed_array(std::exchange(stage.plan, {})));
-    return step;
+    const Stage& stage = steps.current_stage();
+    return object({{"label", val(steps.label())},
+                   {"done", val(steps.share_done())},
+                   {"share", val(steps.share_current())},
+                   {"jobs", val(stage.jobs.size())},
+                   {"checks", val(stage.checks)},
+                   {"planBytes", val(stage.plan.size())}});
   });
 }
 
-val tagged(const Batch& batch) {
+// Fills `piece` with the plan's bytes from `first` on.
+val copy_plan(Session& session, size_t first, const val& piece) {
+  return guarded([&] {
+    const std::span<const uint8_t> plan = session.steps.current_stage().plan;
+    piece.call<void>("set", view_of(plan.subspan(first, piece["length"].as<size_t>())));
+  });
+}
+
+// Each starts at a multiple of 8 bytes, as an array of doubles must.
+size_t room_for(const Tensor& tensor) { return (tensor.bytes.size() + 7) / 8 * 8; }
+
+// A batch's numbers go into one buffer, which is `spare` if that is large enough.
+val parcel_for(const Batch& batch, const val& spare) {
+  size_t size = 0;
+  for (const Tensor& tensor : batch.tensors) size += room_for(tensor);
+  const bool fits = !spare.isUndefined() && spare["byteLength"].as<size_t>() >= size;
+  return fits ? spare : val::global("ArrayBuffer").new_(size);
+}
+
+val tagged(const Batch& batch, const val& spare) {
+  const val parcel = parcel_for(batch, spare);
+  size_t at = 0;
+  const auto packed = [&](const Tensor& tensor) {
+    val bytes = val::global("Uint8Array").new_(parcel, std::exchange(at, at + room_for(tensor)), tensor.bytes.size());
+    bytes.call<void>("set", view_of<uint8_t>(tensor.bytes));
+    return bytes;
+  };
   val tensors = val::array();
   for (const Tensor& tensor : batch.tensors) {
-    tensors.call<void>(
-        "push", object({{"name", val(tensor.input)},
-                        {"type", val(tensor.type)},
-                        {"width", val(tensor.width)},
-                        {"flat", val(tensor.flat)},
-                        {"data", tensor.type == "string" ? val::array(tensor.texts) : typed_array(tensor.bytes)}}));
+    tensors.call<void>("push", object({{"name", val(tensor.input)},
+                                       {"type", val(tensor.type)},
+                                       {"width", val(tensor.width)},
+                                       {"flat", val(tensor.flat)},
+                                       {"data", tensor.type == "string" ? val::array(tensor.texts) : packed(tensor)}}));
   }
   return object({{"kind", val("score")},
                  {"model", val(batch.model)},
@@ -78,16 +108,17 @@ val tagged(const Batch& batch) {
                  {"rows", val(batch.rows)},
                  {"batch", val(batch.fixed_rows)},
                  {"byTrees", val(batch.by_trees)},
+                 {"parcel", parcel},
                  {"tensors", tensors}});
 }
 
-val tagged(const Replicates& range) {
+val tagged(const Replicates& range, const val& /*spare*/) {
   return object({{"kind", val("resample")}, {"first", val(range.first)}, {"last", val(range.last)}});
 }
 
-val job(Session& session, size_t index) {
+val job(Session& session, size_t index, const val& spare) {
   return guarded([&] {
-    return std::visit([](const auto& order) { return tagged(order); },
+    return std::visit([&](const auto& order) { return tagged(order, spare); },
                       session.steps.current_stage().jobs.at(index).order());
   });
 }
@@ -136,13 +167,18 @@ val add_number_column(Session& session, const std::string& name, const val& valu
 
 // A pool worker's part.
 struct Resamples {
+  std::vector<uint8_t> plan;
   std::unique_ptr<Replicator> replicator;
 };
 
-val load_plan(Resamples& resamples, const val& plan) {
+// The pieces of a plan of `size` bytes come in order.
+val load_plan(Resamples& resamples, size_t size, size_t first, const val& piece) {
   return guarded([&] {
     resamples.replicator.reset();
-    Plan decoded = decode_plan(emscripten::convertJSArrayToNumberVector<uint8_t>(plan));
+    resamples.plan.resize(size);
+    view_of<uint8_t>(resamples.plan).call<void>("set", piece, first);
+    if (first + piece["length"].as<size_t>() < size) return;
+    Plan decoded = decode_plan(std::exchange(resamples.plan, {}));
     resamples.replicator = std::make_unique<Replicator>(std::move(decoded));
   });
 }
@@ -193,6 +229,7 @@ EMSCRIPTEN_BINDINGS(core) {
       .function("ask", ask)
       .function("start", start)
       .function("advance", advance)
+      .function("copyPlan", copy_plan)
       .function("job", job)
       .function("accept", accept)
       .function("takeSheet", take_sheet)

@@ -30,8 +30,8 @@ export interface Step {
   jobs: number;
   /** So many jobs come first, and must be accepted before another is asked for. */
   checks: number;
-  /** What a worker needs before it can resample. */
-  plan?: Uint8Array;
+  /** The size of what a worker needs before it can resample, or 0 if the jobs are to score. */
+  planBytes: number;
 }
 
 export interface ScoreJob {
@@ -42,6 +42,11 @@ export interface ScoreJob {
   /** 0 if the model takes any number of rows. */
   batch: number;
   byTrees: boolean;
+  /**
+   * Holds the tensors' numbers, comes back with the answer, and is used again. A browser frees a buffer that has crossed
+   * threads only when it next collects garbage, so new ones would pile up.
+   */
+  parcel: ArrayBuffer;
   tensors: { name: string; type: string; width: number; flat: boolean; data: Uint8Array | string[] }[];
 }
 
@@ -80,8 +85,12 @@ export class Core {
     return unwrap(this.#session.advance());
   }
 
-  job(index: number): ScoreJob | ResampleJob {
-    return unwrap(this.#session.job(index));
+  copyPlan(first: number, piece: Uint8Array): void {
+    unwrap(this.#session.copyPlan(first, piece));
+  }
+
+  job(index: number, spare?: ArrayBuffer): ScoreJob | ResampleJob {
+    return unwrap(this.#session.job(index, spare));
   }
 
   accept(index: number, values: Float64Array): void {

@@ -38,7 +38,7 @@ MembershipAudit audit_losses(const OutcomeKind& kind, const Scored& members, con
   const Doubles losses = flattened({kind.losses(members), kind.losses(others)});
   Doubles is_member(members.size(), 1);
   is_member.resize(losses.size(), 0);
-  const double auroc = Ranks(is_member, losses).measure<double>(weights, false).auroc;
+  const double auroc = Ranks(is_member, losses).measure(weights, false).auroc;
   MembershipAudit audit{members.size(), others.size(), weighted_ks_distance(losses, weights, members.size()),
                         std::max(auroc, 1 - auroc)};
   audit.risk_level = level_of(std::max(audit.member_advantage, (2 * audit.attack_auc) - 1));

@@ -10,7 +10,7 @@ namespace {
 class Censored final : public Estimator {
  public:
   // Its second copy of the rows is in order of time.
-  Censored() : Estimator({.link = Link::cloglog, .has_likelihood = false, .effort = 8, .copies = 2}) {}
+  Censored() : Estimator({.link = Link::cloglog, .has_likelihood = false, .effort = 32, .copies = 2}) {}
 
   [[nodiscard]] bool can_tell(const Scored& scored) const override { return !ends_early(scored.follow_up); }
 

@@ -36,7 +36,7 @@ Tally CensoredSums::sums_in_order(const Doubles& weights) const {
     return tally;
   }
   tally.censored.observed_risk = tally.n == 0 ? kMissing : sets_.risk(weights, reweighted);
-  tally.labels.front() = {counts, ranks_ ? ranks_->measure<double>(reweighted, false) : RankMetrics{}};
+  tally.labels.front() = {counts, ranks_ ? ranks_->measure(reweighted, false) : RankMetrics{}};
   if (!squared_errors_.empty()) tally.squared_error = weighted_sum(reweighted, squared_errors_);
   if (!losses_.empty()) tally.loss = weighted_sum(reweighted, losses_);
   return tally;

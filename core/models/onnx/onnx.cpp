@@ -182,9 +182,10 @@ class OnnxScorer final : public Scorer {
   [[nodiscard]] Batch make_batch(const Work& work, size_t begin, size_t patients) const {
     const size_t stride = work.variants.size();
     Batch batch{work.model->options.path, output_->name, patients * stride, rows_at_a_time(*work.model)};
+    std::vector<Tensor> parts;
     for (size_t i = 0; i < stride; ++i) {
-      const std::vector<Tensor> parts =
-          make_tensors(*work.model, *facts_, *work.variants[i], begin, patients, *work.notices);
+      const Variant* const held = i == 0 ? nullptr : work.variants[i - 1];
+      fill_tensors(*work.model, *facts_, *work.variants[i], held, begin, patients, parts, *work.notices);
       for (size_t input = 0; input < parts.size(); ++input) {
         const Tensor& part = parts[input];
         if (i == 0) batch.tensors.push_back({part.input, part.type, part.width, part.flat});

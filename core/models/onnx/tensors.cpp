@@ -87,17 +87,18 @@ void check_inputs(const Model& model, const std::vector<Feed>& feeds, const Tabl
   problems.raise_if_any();
 }
 
-std::vector<Tensor> make_tensors(const Model& model, const ModelFacts& facts, const Variant& variant, size_t begin,
-                                 size_t count, Notices& notices) {
-  std::vector<Tensor> tensors;
+void fill_tensors(const Model& model, const ModelFacts& facts, const Variant& variant, const Variant* held,
+                  size_t begin, size_t count, std::vector<Tensor>& tensors, Notices& notices) {
   Doubles values(count);
-  for (const Feed& feed : model.feeds) {
+  for (size_t position = 0; position < model.feeds.size(); ++position) {
+    const Feed& feed = model.feeds[position];
     const size_t width = feed.columns.size();
-    const TensorFacts& input = facts.inputs[tensors.size()];
-    const auto& shape = input.shape;
-    Tensor& tensor = tensors.emplace_back(Tensor{feed.input, feed.type, width, shape && shape->size() == 1});
+    const TensorFacts& input = facts.inputs[position];
+    if (held == nullptr) tensors.push_back({feed.input, feed.type, width, input.shape && input.shape->size() == 1});
+    Tensor& tensor = tensors[position];
     for (size_t i = 0; i < width; ++i) {
       const Column& column = variant.table->column(feed.columns[i], model.setting + "features");
+      if (held != nullptr && variant.surely_agrees(*held, column.name())) continue;
       if (feed.is_text()) {
         tensor.texts.resize(count * width);
         std::unordered_map<std::string_view, std::string_view> spellings;
@@ -120,7 +121,6 @@ std::vector<Tensor> make_tensors(const Model& model, const ModelFacts& facts, co
       }
     }
   }
-  return tensors;
 }
 
 size_t answer_width(const Model& model, size_t values, size_t rows) {

@@ -9,8 +9,9 @@ namespace wardcheck {
 void check_inputs(const Model& model, const std::vector<Feed>& feeds, const Table& table,
                   std::span<const uint32_t> rows, Notices& notices);
 
-std::vector<Tensor> make_tensors(const Model& model, const ModelFacts& facts, const Variant& variant, size_t begin,
-                                 size_t count, Notices& notices);
+// `tensors` are empty, or hold the same positions of `held`. Then only the columns that may differ are written.
+void fill_tensors(const Model& model, const ModelFacts& facts, const Variant& variant, const Variant* held,
+                  size_t begin, size_t count, std::vector<Tensor>& tensors, Notices& notices);
 
 // The number of values for each row. Refuses an answer that the rows do not divide.
 size_t answer_width(const Model& model, size_t values, size_t rows);

@@ -64,7 +64,8 @@ function makeTensor(
     for (let row = 0; row < rows; row++)
       bytes.set(data.subarray(sourceRow(row) * size, (sourceRow(row) + 1) * size), row * size);
   }
-  return new Tensor(type as Tensor.Type, new ARRAYS[type as keyof typeof ARRAYS](bytes.buffer as ArrayBuffer), shape);
+  const values = new ARRAYS[type as keyof typeof ARRAYS](bytes.buffer as ArrayBuffer, bytes.byteOffset, rows * width);
+  return new Tensor(type as Tensor.Type, values, shape);
 }
 
 /** A run of values for each label, each with its rows first. */

@@ -50,6 +50,6 @@ export class OwnTrees {
     const { name, width, data } = tensor as ScoreJob["tensors"][number] & { data: Uint8Array };
     if (this.#loadedFor !== `${width} ${output}`) this.#load(name, output, width);
     this.#loadedFor = `${width} ${output}`;
-    return unwrap(this.#trees.score(new Float32Array(data.buffer)));
+    return unwrap(this.#trees.score(new Float32Array(data.buffer, data.byteOffset, data.length / 4)));
   }
 }

@@ -42,7 +42,7 @@ export function serve(port: Port, invoke: (method: string, args: unknown[], opti
     try {
       const onProgress = (progress: Progress): void => port.post({ id, progress });
       const value = await invoke(request.method, request.args, { signal: controller.signal, onProgress });
-      port.post({ id, value }, value instanceof Float64Array ? [value.buffer as ArrayBuffer] : []);
+      port.post({ id, value }, ArrayBuffer.isView(value) ? [value.buffer as ArrayBuffer] : []);
     } catch (error) {
       port.post({ id, failure: describe(error) });
     }

@@ -43,18 +43,20 @@ export class PoolWorker {
   }
 
   async score(job: ScoreJob): Promise<Float64Array> {
-    const answer = await ((job.byTrees ? this.#trees : this.#models).get(job.model) as OwnTrees | LoadedModel).score(
-      job,
-    );
-    for (const { data } of job.tensors) if (!Array.isArray(data)) release(data.buffer);
-    return answer;
+    const scorer = (job.byTrees ? this.#trees : this.#models).get(job.model) as OwnTrees | LoadedModel;
+    const answer = await scorer.score(job);
+    if (answer.byteLength > job.parcel.byteLength) return answer;
+    const packed = new Float64Array(job.parcel, 0, answer.length);
+    packed.set(answer);
+    return packed;
   }
 
-  async loadPlan(core: WebAssembly.Module, plan: Uint8Array): Promise<void> {
+  /** Gives the piece back, to be filled again. */
+  async loadPlan(core: WebAssembly.Module, size: number, first: number, piece: Uint8Array): Promise<Uint8Array> {
     this.#core ??= await instantiate(core);
     this.#resamples ??= new this.#core.Resamples();
-    unwrap(this.#resamples.loadPlan(plan));
-    release(plan.buffer);
+    unwrap(this.#resamples.loadPlan(size, first, piece));
+    return piece;
   }
 
   resample({ first, last }: ResampleJob): Float64Array {

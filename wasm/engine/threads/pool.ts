@@ -1,5 +1,4 @@
 import type { Core, ResampleJob, ScoreJob, Step } from "../core.ts";
-import { release } from "../memory.ts";
 import type { RunnableModel } from "../onnx/graph.ts";
 import type { Work } from "../work.ts";
 import { Client, type Thread } from "./channel.ts";
@@ -22,6 +21,8 @@ const RUNTIME_STARTS_MS = 300;
 const STUCK_AFTER_MS = 3000;
 // Each worker is sent a second job, so that it stays busy while this thread takes in the answer to the first.
 const JOBS_IN_HAND = 2;
+/** A plan goes in pieces through one buffer, for the reason that a job's numbers do. */
+const PLAN_PIECE_BYTES = 1 << 22;
 
 type Loaded = Map<string, { model: RunnableModel; loaded: Promise<unknown> }>;
 
@@ -141,26 +142,41 @@ export class Pool {
     if (job.kind === "resample") return free.call("resample", job);
     const isWorthRuntime = free.runtime || performance.now() - since > RUNTIME_STARTS_MS;
     const member = job.byTrees || isWorthRuntime ? free : this.#member(0);
-    const moved = job.tensors.flatMap(({ data }) => (Array.isArray(data) ? [] : [data.buffer as ArrayBuffer]));
     return this.#orReplace(
       member,
       this.#load(member, job.model, job.byTrees).then(() =>
-        member.client.call<Float64Array>("score", [job], {}, moved),
+        member.client.call<Float64Array>("score", [job], {}, [job.parcel]),
       ),
     );
   }
 
+  async #sendPlan(core: Core, member: Member, size: number): Promise<void> {
+    let piece = new Uint8Array(Math.min(size, PLAN_PIECE_BYTES));
+    for (let first = 0; first < size; first += PLAN_PIECE_BYTES) {
+      piece = piece.subarray(0, size - first);
+      core.copyPlan(first, piece);
+      piece = await member.client.call("loadPlan", [this.#platform.core, size, first, piece], {}, [piece.buffer]);
+    }
+  }
+
   async runJobs(core: Core, step: Step, work: Work): Promise<void> {
-    const { jobs, checks, plan } = step;
+    const { jobs, checks, planBytes } = step;
     // Checks need the runtime, which the first worker has already.
     if (checks > 0) await this.#share(core, { ...step, jobs: checks }, 0, 1, work.part(0, 0));
-    const workers = Math.min(plan ? this.#size : this.#scoringSize, Math.ceil((jobs - checks) / JOBS_IN_HAND));
+    const workers = Math.min(planBytes > 0 ? this.#size : this.#scoringSize, Math.ceil((jobs - checks) / JOBS_IN_HAND));
     await this.#share(core, step, checks, workers, work);
   }
 
-  async #share(core: Core, { jobs, plan, label }: Step, first: number, workers: number, work: Work): Promise<void> {
+  async #share(
+    core: Core,
+    { jobs, planBytes, label }: Step,
+    first: number,
+    workers: number,
+    work: Work,
+  ): Promise<void> {
     const members = Array.from({ length: workers }, (_, i) => this.#member(i));
     const answers = new Map<number, Float64Array>();
+    const spares: ArrayBuffer[] = [];
     const since = performance.now();
     let sent = first;
     let accepted = first;
@@ -169,20 +185,19 @@ export class Pool {
       await ready;
       while (!stopped && sent < jobs) {
         const index = sent++;
-        answers.set(index, await this.#run(member, core.job(index), since));
+        answers.set(index, await this.#run(member, core.job(index, spares.pop()), since));
         for (let next = answers.get(accepted); next && !stopped; next = answers.get(accepted)) {
           answers.delete(accepted);
           core.accept(accepted++, next);
-          release(next.buffer);
+          spares.push(next.buffer as ArrayBuffer);
         }
         await work.breathe(label, accepted / jobs);
       }
     };
     const lanes = members.flatMap((member) => {
-      const ready = plan && member.call("loadPlan", this.#platform.core, plan);
+      const ready = this.#sendPlan(core, member, planBytes);
       return Array.from({ length: JOBS_IN_HAND }, () => lane(member, ready));
     });
-    if (plan) release(plan.buffer);
     let cancel = (): void => {};
     const cancelled = new Promise<never>((_, reject) => {
       cancel = () => reject(work.signal?.reason);

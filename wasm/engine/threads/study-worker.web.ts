@@ -23,7 +23,7 @@ async function open(parts: PackedParts): Promise<Study> {
     cores: navigator.hardwareConcurrency,
   };
   const study = await Study.open(platform, new FilesInMemory(), { findsContracts: false });
-  study.startWorkers();
+  study.warmUp();
   return study;
 }
 
