@@ -107,10 +107,16 @@ ShortDecimal read_short_decimal(std::string_view cell) {
 }
 
 std::string decimal_text(ShortDecimal decimal) {
-  std::string text = number_text(std::rint(std::abs(decimal.value) * kPowersOfTen[decimal.places]));
-  if (text.size() <= decimal.places) text.insert(0, decimal.places + 1 - text.size(), '0');
-  if (decimal.places > 0) text.insert(text.size() - decimal.places, ".");
-  return std::signbit(decimal.value) ? "-" + text : text;
+  // The digits are written from the last.
+  std::array<char, kPowersOfTen.size() + 2> text{};
+  size_t first = text.size();
+  auto digits = static_cast<uint64_t>(std::rint(std::abs(decimal.value) * kPowersOfTen[decimal.places]));
+  for (size_t place = 0; digits > 0 || place <= decimal.places; ++place, digits /= 10) {
+    if (place > 0 && place == decimal.places) text[--first] = '.';
+    text[--first] = static_cast<char>('0' + (digits % 10));
+  }
+  if (std::signbit(decimal.value)) text[--first] = '-';
+  return {&text[first], text.size() - first};
 }
 
 void restore_decimals(Doubles& values) {

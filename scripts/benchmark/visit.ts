@@ -112,20 +112,19 @@ export class Visit {
     }, RESULTS);
   }
 
-  async #choose(files: string[], settings?: StudySettings): Promise<void> {
-    if (settings)
-      writeFileSync(
-        resolve(this.#folder, "study.json"),
-        JSON.stringify({ schema_version: "wardcheck-study/v1", ...settings }),
-      );
+  async #choose(files: string[], settings: StudySettings): Promise<void> {
+    writeFileSync(
+      resolve(this.#folder, "study.json"),
+      JSON.stringify({ schema_version: "wardcheck-study/v1", ...settings }),
+    );
     await this.#page.waitForTimeout(CHOOSING_MS);
     await this.#page
       .getByLabel("Choose files")
-      .setInputFiles([...files, ...(settings ? ["study.json"] : [])].map((name) => resolve(this.#folder, name)));
+      .setInputFiles([...files, "study.json"].map((name) => resolve(this.#folder, name)));
   }
 
   /** Seconds from choosing a table to its preview, with every column typed. */
-  async read(file: string): Promise<number> {
+  async read(file: string, settings: StudySettings): Promise<number> {
     const shown = this.#page.evaluate(
       () =>
         new Promise<number>((found) =>
@@ -135,7 +134,7 @@ export class Visit {
           }),
         ),
     );
-    await this.#choose([file]);
+    await this.#choose([file], settings);
     return ((await shown) - (await this.seen()).chosenAt) / 1000;
   }
 
