@@ -44,8 +44,13 @@ export async function open(browser, { url = pageUrl, ...options } = {}) {
 
 export const choose = (page, files) => page.getByLabel("Choose files").setInputFiles(files);
 export const press = (page, name) => page.getByRole("button", { name }).click();
-export const showTab = (page, name) =>
-  page.getByRole("navigation", { name: "Results" }).getByRole("link", { name }).click();
+
+/** The last view stays for a moment after the click, so this waits until it has gone. */
+export async function showTab(page, name) {
+  const link = page.getByRole("navigation", { name: "Results" }).getByRole("link", { name });
+  await link.click();
+  await link.and(page.locator("[aria-current=page]")).waitFor();
+}
 export const resultsShown = (page) => page.getByRole("navigation", { name: "Results" }).waitFor();
 
 export async function run(page) {
