@@ -30,4 +30,11 @@ void notify(Notices& notices, Code code, const Parts&... parts) {
     notices.push_back({{name_of(code)}, std::move(message)});
 }
 
+template <NamedEnum Code, typename... Parts>
+void notify_of_stress(Notices& notices, Code code, const Parts&... parts) {
+  const size_t before = notices.size();
+  notify(notices, code, parts...);
+  if (notices.size() > before) notices.back().only_under_stress = true;
+}
+
 }  // namespace wardcheck

@@ -44,6 +44,23 @@ void check_threshold_of_ranking(const Model& model, const Scored& scored, Notice
   }
 }
 
+// Ten votes of a hundred add up to 0.09999999 in float32, so a forest can miss a round threshold for many patients.
+void note_near_misses(const Model& model, const Scored& scored, Notices& notices) {
+  constexpr double kRounding = 1e-5;
+  constexpr double kMoreThanChance = 1e-3;
+  for (size_t output = 0; output < scored.labels(); ++output) {
+    const double threshold = scored.thresholds[output];
+    const double lowest = threshold - (kRounding * std::abs(threshold));
+    const auto near = static_cast<size_t>(std::ranges::count_if(
+        scored.scores[output], [&](double score) { return score < threshold && score >= lowest; }));
+    if (share(near, scored.size()) < kMoreThanChance) continue;
+    notify(notices, StudyNotice::scores_just_below_threshold, model.name, " gives ", counted(near, "score"),
+           " that only rounding keeps below the threshold ", threshold,
+           ", and that are not flagged. The model that it came from may flag them. To flag them here, lower the "
+           "threshold (--threshold) very slightly.");
+  }
+}
+
 void check_thresholds(const Study& study, Notices& notices) {
   const bool some_rank = !std::ranges::all_of(study.current.scored, &Scored::probabilities);
   for (size_t i = 0; i < study.models.size(); ++i) {
@@ -58,6 +75,7 @@ void check_thresholds(const Study& study, Notices& notices) {
              "No decision threshold (--threshold) was given. Numbers that need one use 0.5, which may suit no clinical "
              "use.");
     }
+    if (!model.threshold_is_default) note_near_misses(model, scored, notices);
     const double threshold = scored.thresholds.front();
     if (!scored.probabilities && !model.threshold_is_default) check_threshold_of_ranking(model, scored, notices);
     if (!study.kind().predicts_risks || !scored.probabilities || !(threshold < 0 || threshold > 1)) continue;

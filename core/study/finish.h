@@ -6,7 +6,8 @@
 
 namespace wardcheck {
 
-WARDCHECK_ENUM(StudyNotice, default_threshold, threshold_out_of_range, threshold_between_points, scores_unlike_outcome)
+WARDCHECK_ENUM(StudyNotice, default_threshold, threshold_out_of_range, threshold_between_points, scores_unlike_outcome,
+               scores_just_below_threshold)
 
 // `notices` must outlive the steps. The last of them hands the study to `done`.
 void schedule_finish(Draft draft, Steps& steps, Notices& notices,

@@ -70,6 +70,7 @@ test("the page gives the command's numbers, asks the network for nothing and sto
     "0.3",
     "--feature",
     "concavity",
+    "--scan",
   );
   assert.deepEqual(report.models, expected.models);
   assert.deepEqual(report.comparisons, expected.comparisons);

@@ -377,6 +377,10 @@ const CASES = {
     /The threshold 0.2 looks like a risk, but prediction gives points, so it flags everyone with 1 or more/,
     (on) => changed((_, i) => ({ prediction: i % 4 }), { evaluation: { threshold: on ? 0.2 : 2 } }),
   ],
+  scores_just_below_threshold: [
+    /prediction gives 5 scores that only rounding keeps below the threshold 0.1,/,
+    (on) => changed((_, i) => i < 5 && { prediction: on ? 0.09999999 : 0.0999 }, { evaluation: { threshold: 0.1 } }),
+  ],
   constant_scores: [/every patient the same score/, (on) => changed((_, i) => (on || i > 0) && { prediction: 0.3 })],
   auroc_below_chance: [/AUROC below 0.5/, (on) => changed(({ x }) => ({ prediction: on ? expit(-x) : 0.3 }))],
   one_class: [/of cohort.csv has the same outcome/, (on) => changed((_, i) => ({ target: on || i > 0 ? 0 : 1 }))],

@@ -1,9 +1,10 @@
 // Sentences and charts that a reader could be misled by.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { parseHTML } from "linkedom";
 import { expit, linearModel, patients, table } from "./made-up.js";
-import { seeded, workplace } from "./support.js";
+import { fixture, parseCsv, seeded, workplace } from "./support.js";
 
 async function reportOn(rows, flags, files = {}) {
   const place = workplace({ "c.csv": table(rows), ...files });
@@ -173,4 +174,68 @@ test("a later period is not blamed for a harder mix of patients", async () => {
   );
   const codes = report.findings.map(({ code }) => code);
   assert.ok(codes.includes("drift_worse") && !codes.includes("mostly_case_mix"), codes.join());
+});
+
+test("the Summary gives the costliest loss, though another input was chosen, and names the model that leads", async () => {
+  const rows = patients(2000, expit, ({ x }, i) => ({ major: x, minor: x > 0 ? i % 3 : 0 }));
+  for (const row of rows) row.minor += row.target;
+  const files = { "weak.onnx": linearModel({ major: 1, minor: 0 }), "m.onnx": linearModel({ major: 1, minor: 1 }) };
+  const flags = "--model weak.onnx --model m.onnx --null-fill 0 --feature minor --scan --flipper-pairs 0";
+  const { report, texts } = await reportOn(rows, flags, files);
+  const losses = report.findings.filter(({ code, model }) => code === "stress_worse" && model === "m");
+  assert.deepEqual(
+    losses.map(({ subject }) => subject),
+    ["major", "minor"],
+  );
+  assert.ok(losses[0].value.estimate < losses[1].value.estimate);
+  const glance = texts(".glance").join(" ");
+  assert.doesNotMatch(glance, /Worse without minor/);
+  assert.match(glance, /Lead of m\s*\+0\.0/);
+});
+
+const EXPORTED = parseCsv(readFileSync(fixture("models/cohort.csv"), "utf8"));
+
+test("a doubt that only a blackout raises is said to be about the blackout", async () => {
+  const files = { "m.onnx": readFileSync(fixture("models/forest_nan.onnx")) };
+  const rows = EXPORTED.map(({ age, bmi, outcome }) => ({ a: age, b: bmi, c: age, d: bmi, e: age, outcome }));
+  const { report } = await reportOn(rows, "--target outcome --model m.onnx --feature a --features a b c d e", files);
+  const notices = report.notices.filter(({ code }) => code === "nan_reached_trees");
+  assert.deepEqual(
+    notices.map(({ message, only_under_stress }) => [message.split(",")[0], only_under_stress]),
+    [["In the blackout tests", true]],
+  );
+});
+
+test("an encoder that fails on unknown text is not blacked out, and a value that it does not know is named", async () => {
+  // The attribute "zeros" goes from 1 to 0, as scikit-learn's default encoder has it.
+  const lenient = readFileSync(fixture("models/per_column_inputs.onnx"), "latin1");
+  const files = { "m.onnx": Buffer.from(lenient.replace("zeros\x18\x01", "zeros\x18\x00"), "latin1") };
+  const flags = "--target outcome --model m.onnx --null-fill 0";
+  const { report, sentences } = await reportOn(EXPORTED, `${flags} --scan`, files);
+  assert.equal(report.models[0].scan.smoking.resiliency.status, "cannot_be_missing");
+  assert.match(sentences, /no score at all when smoking is missing\. To test such a loss, export it with an imputer/);
+  const place = workplace({ "c.csv": table(EXPORTED.with(0, { ...EXPORTED[0], smoking: "Ex" })), ...files });
+  const { stderr } = await place.wardcheck(2, `evaluate c.csv ${flags}`);
+  assert.match(stderr, /For 1 of 61 patients, column "smoking" .* "Ex" \(1\)\. .* cannot score any other/);
+});
+
+test("with 25 classes the top class's accuracy stands beside the AUROC, and mix-ups replace the matrix", async () => {
+  const names = Array.from({ length: 25 }, (_, i) => `k${i + 10}`);
+  // One patient in five of each class is taken for the next class.
+  const rows = Array.from({ length: 250 }, (_, i) => {
+    const [truth, top] = [i % 25, (i + (i < 50 ? 1 : 0)) % 25];
+    return { target: names[truth], ...Object.fromEntries(names.map((name, k) => [name, k === top ? 0.76 : 0.01])) };
+  });
+  const { sentences, document } = await reportOn(rows, `--prediction-columns ${names.join(" ")}`);
+  assert.match(sentences, /Its most likely class is right for 80\.0% \(.*\) of patients/);
+  const mixUps = [...document.querySelectorAll("table")].find(({ textContent }) =>
+    /commonest mix-ups/.test(textContent),
+  );
+  const listed = [...mixUps.querySelectorAll("tbody tr")].map((row) =>
+    [...row.children].map((cell) => cell.textContent),
+  );
+  assert.deepEqual(
+    listed,
+    names.map((name, i) => [name, names[(i + 1) % 25], "2"]),
+  );
 });

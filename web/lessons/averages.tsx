@@ -8,10 +8,10 @@ export const precision: Lesson<"precision"> = {
   title: "Average precision and rare outcomes",
   point: "The same model has a lower average precision where the outcome is rarer.",
   introduction:
-    "Go down the list from the highest score. At each patient with the outcome, ask what share of those so far have it. Average precision is the mean of those shares. Here the 400 patients with the outcome stay the same, and only others are added.",
+    "Go down the list from the highest score. At each patient with the outcome, ask what share of those so far have it. Average precision is the mean of those shares. Here the 400 patients with the outcome stay the same, and only others are added. The wider the gap between the two groups’ scores, the better the model ranks.",
   terms: ["average_precision"],
   controls: {
-    one_in: { label: "Patients with the outcome", show: (n) => `1 in ${count(n)}` },
+    one_in: { label: "Rarity of the outcome", show: (n) => `1 in ${count(n)}` },
     separation: { label: "Gap between the groups", show: (gap) => (gap === 0 ? "none" : `${brief(gap)} SD`) },
   },
   sentence: ({ numbers }) => (
@@ -47,7 +47,7 @@ export const f1: Lesson<"f1"> = {
   title: "Which F1?",
   point: "Macro F1 notices a rare class that is missed. Weighted F1 and accuracy hardly do.",
   introduction:
-    "A model sorts 1,000 chest infections into three classes. A class’s F1 is high only if the model finds its cases and seldom names it wrongly. Macro F1 averages the three alike. Weighted F1 goes by their size. Micro F1 pools the patients, and with one class each it equals accuracy.",
+    "A model sorts 1,000 chest infections into three classes. A class’s F1 is high only if the model finds its cases and seldom names it wrongly. Macro F1 averages the three alike. Weighted F1 goes by their size. Micro F1 pools the patients, and equals accuracy when each patient has just one class.",
   terms: ["f1", "macro_f1", "weighted_f1", "accuracy"],
   controls: {
     found: { label: "Tuberculosis that is found", show: wholePercent },
@@ -63,7 +63,7 @@ export const f1: Lesson<"f1"> = {
     <>
       <Bars
         title="Each class"
-        caption="A missed case of tuberculosis is taken to be viral."
+        caption="The others are half viral and half bacterial, and a tenth of each is taken for the other. Missed tuberculosis is called viral."
         head={["Class", "F1"]}
         span={[0, 1]}
         show={decimal}
@@ -93,19 +93,20 @@ export const f1: Lesson<"f1"> = {
 };
 
 /** Adding 0 turns −0 into 0. */
-const inDays = (days: number): string => `${brief(Number(days.toFixed(2)) + 0)} days`;
+const shown = (days: number): string => brief(Number(days.toFixed(2)) + 0);
+const inDays = (days: number): string => `${shown(days)} days`;
 const bias = (days: number): string =>
-  days === 0 ? "right" : `${brief(Math.abs(days))} d too ${days > 0 ? "long" : "short"}`;
+  days === 0 ? "unbiased" : `${brief(Math.abs(days))} d too ${days > 0 ? "long" : "short"}`;
 
 export const meanError: Lesson<"mean-error"> = {
   title: "Errors that cancel",
   point: "A mean error of 0 says that the errors balance, and not that they are small.",
   introduction:
-    "A model predicts length of stay for 200 patients on a ward and 200 in intensive care. The mean error is predicted minus observed, so it keeps each error’s sign. MAE and RMSE measure only its size.",
+    "A model predicts length of stay for 200 patients on a ward and 200 in intensive care. The mean error is predicted minus observed, so it keeps each error’s sign. MAE and RMSE measure only its size. Besides the bias that you set, each prediction has a chance error of about half a day.",
   terms: ["mean_error"],
   controls: {
-    ward: { label: "Predictions on the ward", show: bias },
-    icu: { label: "Predictions in the ICU", show: bias },
+    ward: { label: "On the ward", show: bias },
+    icu: { label: "In the ICU", show: bias },
   },
   sentence: ({ numbers }) => (
     <>
@@ -118,10 +119,10 @@ export const meanError: Lesson<"mean-error"> = {
       <Bars
         title="Mean error"
         caption="Above 0, the predictions are too long."
-        head={["Patients", "Error"]}
+        head={["Patients", "Days"]}
         span={[-3, 3]}
         rule={0}
-        show={inDays}
+        show={shown}
         bars={[
           ["Ward", numbers.ward, NEUTRAL],
           ["ICU", numbers.icu, NEUTRAL],
@@ -130,10 +131,10 @@ export const meanError: Lesson<"mean-error"> = {
       />
       <Bars
         title="Size of the errors"
-        caption="These cannot cancel. RMSE gives large errors more weight."
-        head={["Measure", "Error"]}
+        caption="These cannot cancel. RMSE gives large errors more weight: bias only one unit, and it pulls ahead."
+        head={["Measure", "Days"]}
         span={[0, 4]}
-        show={inDays}
+        show={shown}
         bars={[
           ["MAE", numbers.mae, ORANGE],
           ["RMSE", numbers.rmse, ORANGE],

@@ -108,7 +108,7 @@ const STATUSES: ByName<string> = {
   no_skill_to_lose: "no skill to lose",
   text_feature: "text cannot be jittered",
   too_few_draws: "needs two draws",
-  cannot_be_missing: "needs a fill value",
+  cannot_be_missing: "no score if missing",
   skipped_min_slice_size: "too few patients",
   skipped_min_samples: "too few patients for an interval",
   insufficient_valid_resamples: "too few usable resamples",

@@ -21,12 +21,16 @@ export const scoresNoun = (report: Report): string => OUTCOME_VIEWS[report.task]
 
 export const isNegative = (f: Finding): boolean => (f.value.estimate ?? 0) < 0;
 
-/** Writes a difference without its sign, for a sentence that says in words which way it goes. */
-export function unsigned(f: Finding): string {
+/** A finding's difference, taken the way round that is not negative. */
+export function turnedUp(f: Finding): Finding["value"] {
   const { estimate, lower, upper } = f.value;
   const turn = (bound: number | null): number | null => bound && -bound;
-  const turned = { ...f.value, estimate: turn(estimate), lower: turn(upper), upper: turn(lower) };
-  return withInterval(f.subject, isNegative(f) ? turned : f.value, true).replaceAll("+", "");
+  return isNegative(f) ? { ...f.value, estimate: turn(estimate), lower: turn(upper), upper: turn(lower) } : f.value;
+}
+
+/** Writes a difference without its sign, for a sentence that says in words which way it goes. */
+export function unsigned(f: Finding): string {
+  return withInterval(f.subject, turnedUp(f), true).replaceAll("+", "");
 }
 
 /** Says what a count counts: with clusters, one patient may have many rows. */

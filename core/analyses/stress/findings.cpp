@@ -23,6 +23,11 @@ Family suspect_inputs(const Study& study, const std::string& feature, const Stre
   return family;
 }
 
+// The chosen input is spoken of for the whole cohort, and not again for the scan's sample.
+bool repeats_chosen(const Suspicion& member, const std::string& feature) {
+  return member.detail == "scan" && member.subject == feature;
+}
+
 void about_primary(const Suspicion& member, const Effect& effect, size_t more, Conclusions& conclusions) {
   if (!effect.primary_change.exists()) return;
   Code code = member.standing == Standing::too_small ? Code::stress_slight : Code::stress_inconclusive;
@@ -41,9 +46,8 @@ void about_stress(const Study& study, size_t model, const std::string& stress, c
   const auto effect_of = [&](const Suspicion& member) -> const Effect& {
     return is_scan && result.scan ? result.scan->at(member.subject).effect : result.stress_effects.at(stress);
   };
-  // The chosen input has been spoken of already, on the whole cohort.
   const auto is_news = [&](const Suspicion& member) {
-    return member.detail == stress && !(is_scan && member.subject == feature);
+    return member.detail == stress && !repeats_chosen(member, feature);
   };
   const auto first = std::ranges::find(family, stress, &Suspicion::detail);
   if (first == family.end()) return;
@@ -98,8 +102,12 @@ void about_noise(bool by_decisions, const std::string& feature, const StressResu
 void find_in_stress(const Study& study, size_t model, const std::string& feature, const StressResult& result,
                     Conclusions& conclusions) {
   const Family family = suspect_inputs(study, feature, result);
-  for (const char* stress : {"blackout", "total_blackout", "scan", "unit_mix_up"})
-    about_stress(study, model, stress, feature, result, family, conclusions);
+  // A summary shows only the first finding, so the stress that costs most comes first.
+  Strings stresses{"blackout", "total_blackout", "scan", "unit_mix_up"};
+  const auto is_said = [&](const Suspicion& member) { return member.is_concern() && !repeats_chosen(member, feature); };
+  if (const Suspicion* worst = worst_of(family, *study.primary, is_said).member)
+    std::ranges::stable_partition(stresses, [&](const std::string& stress) { return stress == worst->detail; });
+  for (const std::string& stress : stresses) about_stress(study, model, stress, feature, result, family, conclusions);
   about_needed_inputs(feature, result, conclusions);
   // Decisions at the default threshold are no one's choice, so they support no finding.
   const bool by_decisions =

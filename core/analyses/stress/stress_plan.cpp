@@ -116,9 +116,12 @@ std::vector<const Perturbation*> StressPlan::perturbations() const {
 
 void note_needed_input(const Model& model, const std::string& feature, Notices& notices) {
   if (!model.source->needs_runtime) return;
+  const Feed* const feed = model.feed_of(feature);
   notify(notices, StressNotice::cannot_be_missing, in_quotes(feature),
-         " goes to a model as a whole number, which cannot be missing. ",
-         "Set a fill value (--null-fill) to black it out.");
+         feed != nullptr && feed->is_text()
+             ? " goes to an encoder that fails if it is missing. Export the model with an imputer to black it out."
+             : " goes to a model as a whole number, which cannot be missing. Set a fill value (--null-fill) to black "
+               "it out.");
 }
 
 void check_generated_rows(double rows, std::string_view setting) {

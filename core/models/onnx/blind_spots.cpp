@@ -45,9 +45,14 @@ void note_categories_of(const Model& model, const Feed& feed, const ColumnFate& 
            " spells them: ", join(respelt, ", "), ".");
   }
   if (patients == 0) return;
-  notify(notices, OnnxNotice::category_unknown_to_model, "For ", patients, " of ", counted(cohort.size(), "patient"),
-         ", ", where, " has a value that ", model.name, " does not know: ", join(unknown, ", "), ". It knows ",
-         quoted_list(fate.categories), ", and scores any other as if it were none of them.");
+  const std::string complaint =
+      concat("For ", patients, " of ", counted(cohort.size(), "patient"), ", ", where, " has a value that ", model.name,
+             " does not know: ", join(unknown, ", "), ". It knows ", quoted_list(fate.categories));
+  if (feed.is_text() && fate.refuses_others)
+    refuse({Cause::bad_cell, model.setting + "features", cohort.table->name()}, complaint,
+           ", and cannot score any other. Correct those cells, or leave out those rows (--where).");
+  notify(notices, OnnxNotice::category_unknown_to_model, complaint,
+         ", and scores any other as if it were none of them.");
 }
 
 }  // namespace
@@ -61,6 +66,15 @@ void note_unknown_categories(const Model& model, const std::vector<Feed>& feeds,
       note_categories_of(model, feeds[input], fate, cohort, cohort.table->column(feeds[input].columns[i], ""), notices);
     }
   }
+}
+
+bool refuses_missing(const Model& model, const ModelFacts& facts, const std::string& column) {
+  const Feed* const feed = model.feed_of(column);
+  if (feed == nullptr) return false;
+  if (!feed->is_text()) return !feed->is_float() && std::isnan(model.fill);
+  const ColumnFate& fate =
+      facts.inputs[feed - model.feeds.data()].fate_of(std::ranges::find(feed->columns, column) - feed->columns.begin());
+  return fate.refuses_others && fate.encodes_missing && !includes(fate.categories, "");
 }
 
 void note_unhandled_nan(const Model& model, const std::vector<Feed>& feeds, const ModelFacts& facts,
@@ -94,10 +108,8 @@ void note_unhandled_nan(const Model& model, const std::vector<Feed>& feeds, cons
            rows.table->name(), ", a missing value in ", quoted_list(columns), " is sent to ", danger);
     return;
   }
-  const size_t before = notices.size();
-  notify(notices, OnnxNotice::nan_unhandled, "A blackout of ", counted(patients, "patient"),
-         " sends their missing inputs to ", danger);
-  if (notices.size() > before) notices.back().only_under_stress = true;
+  notify_of_stress(notices, OnnxNotice::nan_unhandled, "A blackout of ", counted(patients, "patient"),
+                   " sends their missing inputs to ", danger);
 }
 
 }  // namespace wardcheck

@@ -22,6 +22,7 @@ struct ColumnFate {
   MissingFate missing = MissingFate::handled;
   Strings categories;            // those that its encoder knows; empty if it has none
   bool encodes_missing = false;  // no imputer comes before the encoder
+  bool refuses_others = false;   // the encoder fails on a category that it does not know
 };
 
 struct TensorFacts {

@@ -69,7 +69,7 @@ class Tracer {
       const Flow& last = flows_[inputs.back()];
       return {last.layout.empty() ? flows_[inputs[inputs.size() / 2]].layout : last.layout};
     }
-    if (!categories.empty()) note_categories(first, categories);
+    if (!categories.empty()) note_categories(first, categories, node.value("refuses_others", false));
     if (operation.starts_with("TreeEnsemble")) {
       if (!loses_routing_ || node.value("routes_missing", false)) return {};
       for (ColumnFate* column : first.may_be_missing) column->missing = MissingFate::routing_lost;
@@ -117,10 +117,11 @@ class Tracer {
     return picked;
   }
 
-  static void note_categories(const Flow& encoded, const Strings& categories) {
+  static void note_categories(const Flow& encoded, const Strings& categories, bool refuses_others) {
     if (encoded.is_rescaled) return;
     for (ColumnFate* column : encoded.layout) {
       append(column->categories, categories);
+      column->refuses_others = column->refuses_others || refuses_others;
       column->encodes_missing = column->encodes_missing || encoded.may_be_missing.contains(column);
     }
   }

@@ -91,12 +91,8 @@ class OnnxScorer final : public Scorer {
       refuse_several_outputs(*facts_, output_->classes);
   }
 
-  // Only a whole number cannot be sent as missing.
   [[nodiscard]] Rows unscorable(const Model& model, const Variant& rows) const override {
-    const auto needs_value = [&](const std::string& column) {
-      const Feed* const feed = model.feed_of(column);
-      return feed != nullptr && !feed->is_float() && !feed->is_text() && std::isnan(model.fill);
-    };
+    const auto needs_value = [&](const std::string& column) { return refuses_missing(model, *facts_, column); };
     return !rows.alter && std::ranges::any_of(rows.altered, needs_value) ? all_rows(rows.size()) : Rows{};
   }
 

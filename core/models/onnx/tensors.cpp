@@ -35,10 +35,15 @@ void fill_missing(const Model& model, const ColumnFate& fate, const Feed& feed, 
            variant.describe(begin + (first - values.begin())),
            ". Set a fill value (--null-fill), or absent_sentinel in the contract.");
   } else if (fate.missing == MissingFate::routing_lost) {
-    notify(notices, OnnxNotice::nan_reached_trees, "Missing values reach ", model.name,
-           "'s trees as NaN, and its scikit-learn export has dropped ",
-           "the way that the trees learnt to route them. Scores for those rows may be far from the original model's. ",
-           "Export it with an imputer, or set a fill value (--null-fill).");
+    const std::string danger = concat(model.name,
+                                      "'s trees as NaN, and its scikit-learn export does not say how to route them. "
+                                      "The original model might score those rows very differently, or not at all. ",
+                                      "Export it with an imputer, or set a fill value (--null-fill).");
+    if (variant.alters(column.name()) && !variant.alter) {
+      notify_of_stress(notices, OnnxNotice::nan_reached_trees, "In the blackout tests, missing values reach ", danger);
+    } else {
+      notify(notices, OnnxNotice::nan_reached_trees, "Missing values reach ", danger);
+    }
   }
 }
 

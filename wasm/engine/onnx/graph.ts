@@ -21,6 +21,8 @@ interface NodeFacts {
   fills_nan: boolean;
   /** Those that an encoder knows. */
   categories: string[];
+  /** Whether an encoder fails on any other. */
+  refuses_others: boolean;
   /** The columns of its first input that it selects. */
   picks?: number[];
 }
@@ -173,6 +175,7 @@ export class Graph {
       fills_nan: replaced !== undefined && Number.isNaN(float(replaced, ATTRIBUTE.float)),
       categories:
         operator === "OneHotEncoder" ? listed(node, "cats_") : operator === "LabelEncoder" ? listed(node, "keys_") : [],
+      refuses_others: attributes(node, "zeros").some((flag) => !integers(flag, ATTRIBUTE.integer)[0]),
       picks: this.#picks(node),
     };
   }

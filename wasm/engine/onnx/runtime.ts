@@ -136,7 +136,7 @@ export class LoadedModel {
       refuseFile(
         "unfit_model",
         this.#name,
-        `${this.#name} failed on these rows: ${cause(error)}. Check that each input has the values and categories that it was trained on.`,
+        `${this.#name} failed on these rows: ${cause(error)}. Check that each input has the values and categories that it was trained on. A stress test or the scan also sends missing and noisy ones.`,
       );
     }
     return answer ?? new Float64Array();

@@ -378,6 +378,8 @@ export class Desk extends Store<DeskState> {
       this.state.proposed.includes("input.target_column")
     )
       this.set("input.target_column", undefined);
+    // The scan is on by default only while no input is chosen, and a box that is ticked must stay so.
+    if (path === "stress.feature" && this.settings.stress?.scan) this.set("stress.scan", true);
     this.#touched.add(path);
     const change = {
       settings: withSetting(this.state.settings, path, value),

@@ -2,7 +2,7 @@ import type { ComparisonFinding, Finding, Report } from "../../../../wasm/engine
 import { exact, isRatio, listed, marginWords, withInterval } from "../../format.ts";
 import { nounOf, term } from "../../glossary.ts";
 import { type Topic, valueReading } from "../../topics.ts";
-import { doubtWords, isNegative, unsigned } from "../../wording.ts";
+import { doubtWords, isNegative, turnedUp, unsigned } from "../../wording.ts";
 import type { Sentence } from "../view.ts";
 
 /** Names the models' thresholds, if the metric rests on them and they differ. */
@@ -71,9 +71,9 @@ export const topic: Topic<ComparisonFinding> = {
     f.code === "leads_several"
       ? { ...valueReading(f, model, report), label: `The best is ${f.model}, at` }
       : {
-          label: `Lead of ${f.model}`,
+          label: `Lead of ${isNegative(f) ? f.detail : f.model}`,
           metric: f.subject,
-          estimate: f.value,
+          estimate: turnedUp(f),
           signed: true,
           target: isRatio(f.subject) ? 1 : 0,
         },

@@ -6,7 +6,7 @@ import { type AnalysisView, LEADING } from "../view.ts";
 export const parity: AnalysisView<ParityFinding> = {
   sentences: {
     parity_match: (_, { parity }, report) =>
-      `Its scores match column ${parity?.column} for all ${counted(parity?.n ?? 0, unitOf(report))}${parity?.n === report.n_samples ? "" : " that have a value there"}.`,
+      `Up to rounding, its scores match column ${parity?.column} for all ${counted(parity?.n ?? 0, unitOf(report))}${parity?.n === report.n_samples ? "" : " that have a value there"}.`,
     parity_mismatch: (_, { parity }, report) =>
       `Its scores differ from column ${parity?.column} for ${counted(parity?.beyond_tolerance ?? 0, unitOf(report))}. Do not use these results until you know why.`,
   },

@@ -71,7 +71,26 @@ export function perLabelGrid(model: ModelReport, caption: string, names: string[
   };
 }
 
+const MOST_CLASSES_IN_MATRIX = 20;
+const MOST_MIX_UPS = 40;
+
+function mixUpsGrid({ labels }: Report, { name, confusion }: ModelReport): Grid {
+  const mixUps = confusion
+    .flatMap((counts, truth) => counts.map((n, given) => ({ n, truth, given })))
+    .filter(({ n, truth, given }) => n > 0 && truth !== given);
+  return {
+    caption: `${name}: the commonest mix-ups`,
+    head: ["True class", "Most likely class", "Count"],
+    rows: mixUps
+      .toSorted((a, b) => b.n - a.n)
+      .slice(0, MOST_MIX_UPS)
+      .map(({ n, truth, given }) => [labels[truth] ?? "", labels[given] ?? "", count(n)]),
+    footnote: "The whole matrix is in the report's JSON.",
+  };
+}
+
 export function confusionGrid(report: Report, model: ModelReport): Grid {
+  if (model.confusion.length > MOST_CLASSES_IN_MATRIX) return mixUpsGrid(report, model);
   return {
     caption: `${model.name}: true class (rows) against the most likely class`,
     head: ["True class", ...report.labels],

@@ -5,7 +5,6 @@ import { OUTCOME_VIEWS } from "../../outcomes/index.ts";
 import {
   changeWords,
   doubtWords,
-  eitherWayWords,
   moreWords,
   personOf,
   scoresNoun,
@@ -55,6 +54,12 @@ function inRisks(f: Finding, report: Report): string {
   return `${risks}; ${stated(f)}.`;
 }
 
+/** With many classes an AUROC can be near 1 while the top class is often wrong. */
+const topClassWords = (f: Finding, { confusion, metrics: { accuracy } }: ModelReport, report: Report): string =>
+  confusion.length > 0 && accuracy && f.subject !== "accuracy"
+    ? ` Its most likely class is right for ${withInterval("accuracy", accuracy)} of ${unitOf(report)}s.`
+    : "";
+
 function inSubgroup(f: Finding, report: Report): string {
   const shift = shiftOf(f);
   const { metric, from, to } = shift;
@@ -65,7 +70,7 @@ export const sentences: Record<PerformanceFinding, Sentence> = {
   no_primary_metric: (f) => `There is no ${nounOf(f.subject)}: ${statusWords(f.value.status)}.`,
   primary_metric: (f, model, report) => {
     if (f.subject === "auroc") return `${timesIn100(f)} times in 100, ${pairRanked(report)}: ${stated(f)}.`;
-    return `Its ${nounOf(f.subject)} is ${value(f)}${model.metrics.r2 && f.subject !== "r2" ? `, and R² is ${withInterval("r2", model.metrics.r2)}` : ""}.`;
+    return `Its ${nounOf(f.subject)} is ${value(f)}${model.metrics.r2 && f.subject !== "r2" ? `, and R² is ${withInterval("r2", model.metrics.r2)}` : ""}.${topClassWords(f, model, report)}`;
   },
   not_shown_above_chance: (f, _, report) =>
     `It is not shown to rank ${unitOf(report)}s better than chance: ${stated(f)}.`,
@@ -94,7 +99,7 @@ export const sentences: Record<PerformanceFinding, Sentence> = {
   subgroups_not_judged: (f, _, report) => `${labelOf(f.subject)} was not judged in ${unjudgedWords(f, report)}.`,
   weakest_label: (f) => `It tells “${f.detail}” from the rest least well: ${stated(f)}.`,
   label_miscalibrated: (f, _, report) =>
-    `Its risks for “${f.detail}” are ${fault(f)}: ${inRisks(f, report)}${eitherWayWords(f, "label")}`,
+    `Its risks for “${f.detail}” are ${fault(f)}: ${inRisks(f, report)}${f.more ? ` Those for ${count(f.more)} more are off by less, one way or the other.` : ""}`,
   cohort_too_small: (f, model, report) =>
     `The cohort is too small for a precise ${nounOf(f.subject)}, which needs about ${count(model.sample_size?.required ?? null)} ${personOf(report)}s.`,
 };

@@ -22,12 +22,14 @@ function sampleOf({ detail }: Finding, report: Report): string {
   return detail === "scan" && rows < report.n_samples ? `a sample of ${counted(rows, unitOf(report))}` : "";
 }
 
+const isText = ({ inputs }: ModelReport, column: string): boolean =>
+  inputs.some(({ type, columns }) => type === "string" && columns.includes(column));
+
 function situation(f: Finding, model: ModelReport, report: Report, aside = ""): string {
   if (f.detail === "blackout") return "Under the bundle's blackout";
   if (f.detail === "unit_mix_up")
     return `With ${f.subject} in the wrong unit for ${counted(model.stress_effects.unit_mix_up?.patients ?? 0, unitOf(report))}`;
-  const isText = model.inputs.some(({ type, columns }) => type === "string" && columns.includes(f.subject));
-  const fill = own(model.formula?.missing, f.subject) ?? (isText ? null : model.null_fill);
+  const fill = own(model.formula?.missing, f.subject) ?? (isText(model, f.subject) ? null : model.null_fill);
   return `With ${f.subject}${aside} missing for ${sampleOf(f, report) || "everyone"}${fill === null ? "" : `, and taken as ${fill}`}`;
 }
 
@@ -45,7 +47,7 @@ const stressed =
   (verdict: string): Sentence =>
   (f, model, report) => {
     const among = Object.values(model.scan ?? {}).some(({ resiliency }) => resiliency.status === "cannot_be_missing")
-      ? "of the inputs that have a fill value, the one"
+      ? "of the inputs that it can do without, the one"
       : "the input";
     const isCostliest = f.detail === "scan" && own(model.scan, f.subject)?.rank === 1;
     const aside = isCostliest ? ` (${among} whose loss costs most ${primaryNoun(report)})` : "";
@@ -67,8 +69,13 @@ export const sentences: Record<StressFinding, Sentence> = {
   },
   stress_shifts_flags: (f, model, report) =>
     `${situation(f, model, report)}, its ${shiftWords(shiftOf(f), "goes")}.${eitherWayWords(f, "input")}`,
-  no_score_if_missing: ({ judged = [] }) =>
-    `It gives no score at all when ${judged.length > 1 ? `any of ${someOf(judged, MOST_INPUTS_NAMED)}` : judged[0]} is missing. To test such a loss, set a fill value among its own settings: the one that would be used in practice.`,
+  no_score_if_missing: ({ judged = [] }, model) => {
+    const remedy =
+      !model.formula && judged.some((column) => isText(model, column))
+        ? "export it with an imputer"
+        : "set a fill value among its own settings: the one that would be used in practice";
+    return `It gives no score at all when ${judged.length > 1 ? `any of ${someOf(judged, MOST_INPUTS_NAMED)}` : judged[0]} is missing. To test such a loss, ${remedy}.`;
+  },
   decision_flip_rate: (f, _, report) =>
     `${noisy(f)}, the decision is unsteady for ${percent(f.value.estimate)} of ${sampleOf(f, report) || `${unitOf(report)}s`}.`,
   jitter_stability: (f) => `${noisy(f)}, its jitter stability is ${withInterval("", f.value)}, where 1 is no movement.`,
