@@ -96,3 +96,17 @@ test("the form asks only what the files make relevant, and the rest is one press
   await page.getByText("Monitor by").waitFor();
   assert.deepEqual(await shown(...subjects), [true, true, false, true, true]);
 });
+
+test("the Summary gives the lead of the better model, whichever was named first", async () => {
+  const rows = patients(400, expit, ({ noise }) => ({ guess: expit(noise) }));
+  for (const prediction_column of [
+    ["guess", "prediction"],
+    ["prediction", "guess"],
+  ]) {
+    const { page } = await open(browser);
+    const study = { schema_version: "wardcheck-study/v1", input: { path: "c.csv", prediction_column } };
+    await choose(page, [fileOf("c.csv", table(rows)), fileOf("study.json", JSON.stringify(study))]);
+    await run(page);
+    assert.match(await page.locator(".glance").textContent(), /Lead of prediction\s*\+0\.3/);
+  }
+});

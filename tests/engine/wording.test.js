@@ -176,21 +176,24 @@ test("a later period is not blamed for a harder mix of patients", async () => {
   assert.ok(codes.includes("drift_worse") && !codes.includes("mostly_case_mix"), codes.join());
 });
 
-test("the Summary gives the costliest loss, though another input was chosen, and names the model that leads", async () => {
-  const rows = patients(2000, expit, ({ x }, i) => ({ major: x, minor: x > 0 ? i % 3 : 0 }));
-  for (const row of rows) row.minor += row.target;
-  const files = { "weak.onnx": linearModel({ major: 1, minor: 0 }), "m.onnx": linearModel({ major: 1, minor: 1 }) };
-  const flags = "--model weak.onnx --model m.onnx --null-fill 0 --feature minor --scan --flipper-pairs 0";
-  const { report, texts } = await reportOn(rows, flags, files);
-  const losses = report.findings.filter(({ code, model }) => code === "stress_worse" && model === "m");
+test("the costliest loss comes first, though another input was chosen", async () => {
+  const { random } = seeded(1);
+  const rows = Array.from({ length: 2000 }, () => {
+    const [major, minor] = [6 * random() - 3, 4 * random() - 2];
+    return { major, minor, target: Number(random() < expit(major + minor)) };
+  });
+  const files = { "m.onnx": linearModel({ major: 1, minor: 1 }) };
+  const { report } = await reportOn(
+    rows,
+    "--model m.onnx --null-fill 0 --feature minor --scan --flipper-pairs 0",
+    files,
+  );
+  const losses = report.findings.filter(({ code }) => code === "stress_worse");
   assert.deepEqual(
     losses.map(({ subject }) => subject),
     ["major", "minor"],
   );
   assert.ok(losses[0].value.estimate < losses[1].value.estimate);
-  const glance = texts(".glance").join(" ");
-  assert.doesNotMatch(glance, /Worse without minor/);
-  assert.match(glance, /Lead of m\s*\+0\.0/);
 });
 
 const EXPORTED = parseCsv(readFileSync(fixture("models/cohort.csv"), "utf8"));
