@@ -154,6 +154,7 @@ export async function runAndWrite(
   destinations: Destinations,
   sourceFile?: string,
 ): Promise<void> {
+  study.startWorkers();
   await checkResultPlaces(settings, destinations);
   showNotices((await study.run(settings, withProgress)).notices);
   const report = await writeReport(
