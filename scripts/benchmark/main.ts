@@ -157,7 +157,7 @@ const ROWS: Record<string, () => Promise<void>> = {
   },
   async million() {
     const tenth = await inPage((visit) => withModels(visit, 100_000, ONE_INPUT));
-    const now = await Visit.during(folder, async (visit) => {
+    await Visit.during(folder, async (visit) => {
       const seconds = await withModels(visit, 1_000_000, ONE_INPUT);
       await showStages(visit);
       const { longestPause, longestSilence } = await visit.seen();
@@ -168,11 +168,12 @@ const ROWS: Record<string, () => Promise<void>> = {
       limit("Peak memory", (await visit.memory()).peak, 1500, "MB");
       limit("Longest pause of the page (0 is under 50 ms)", longestPause, 200, "ms");
       limit("Slowest cancel", await visit.cancel([0.01, 0.05, 0.3, 0.5, 0.7].map((share) => share * seconds)), 1, "s");
-      return seconds;
     });
     const { LAST_RELEASE: page } = process.env;
     if (!page) return;
-    const before = await Visit.during(folder, (visit) => withModels(visit, 1_000_000, ONE_INPUT), page);
+    const time = (built?: string): Promise<number> =>
+      Visit.during(folder, (visit) => withModels(visit, 1_000_000, ONE_INPUT), built);
+    const [now, before] = await inTurns(time, () => time(page));
     compare("1,000,000 rows", now, "the last release", before, 2);
   },
   async alerts() {
