@@ -63,7 +63,7 @@ export const f1: Lesson<"f1"> = {
     <>
       <Bars
         title="Each class"
-        caption="The others are half viral and half bacterial, and a tenth of each is taken for the other. Missed tuberculosis is called viral."
+        caption="One in ten viral and bacterial cases is swapped. Missed tuberculosis is called viral."
         head={["Class", "F1"]}
         span={[0, 1]}
         show={decimal}
@@ -75,7 +75,7 @@ export const f1: Lesson<"f1"> = {
       />
       <Bars
         title="Three averages"
-        caption="They differ only in how much each class counts."
+        caption="They differ only in how much each class counts. Viral and bacterial cases are equally many."
         head={["Average", "F1"]}
         span={[0, 1]}
         show={decimal}
@@ -131,7 +131,7 @@ export const meanError: Lesson<"mean-error"> = {
       />
       <Bars
         title="Size of the errors"
-        caption="These cannot cancel. RMSE gives large errors more weight: bias only one unit, and it pulls ahead."
+        caption="These cannot cancel. RMSE weighs large errors more: bias only the ICU, and it pulls ahead."
         head={["Measure", "Days"]}
         span={[0, 4]}
         show={shown}
