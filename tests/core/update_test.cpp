@@ -48,6 +48,24 @@ TEST_CASE("The closed test changes about one calibrated model in twenty, with cl
   }
 }
 
+TEST_CASE("The closed test holds its level with twenty wards that each have a risk of their own", "[update]") {
+  constexpr size_t kStudies = 1000;
+  const Rows ward_of = collect(all_rows(400), [](uint32_t row) { return row / 20; });
+  size_t changed = 0;
+  for (uint64_t seed = 0; seed < kStudies; ++seed) {
+    const Random random(seed, "wards");
+    const Doubles risks =
+        collect(all_rows(ward_of.size()), [&](uint32_t row) { return expit(random.normal_at(row) - 1); });
+    // Half of the rows share their ward's draw, which leaves every risk true.
+    const auto outcome = [&](uint32_t row) {
+      return random.uniform_at(row % 2 == 0 ? 10'000 + ward_of[row] : 20'000 + row) < risks[row] ? 1.0 : 0.0;
+    };
+    const UpdateFits fits = fit_updates(binary_scored(collect(all_rows(risks.size()), outcome), risks), ward_of);
+    changed += fits.closed_test() == UpdateMethod::none ? 0 : 1;
+  }
+  CHECK_THAT(share(changed, kStudies), Near(0.05, 0.02));
+}
+
 TEST_CASE("Folds keep clusters whole and share out the events", "[update]") {
   const Rows cluster_of = collect(all_rows(600), [](uint32_t row) { return row / 3; });
   const Doubles truth = collect(all_rows(600), [](uint32_t row) { return row % 30 == 0 ? 1.0 : 0.0; });
