@@ -242,3 +242,21 @@ test("with 25 classes the top class's accuracy stands beside the AUROC, and mix-
     names.map((name, i) => [name, names[(i + 1) % 25], "2"]),
   );
 });
+
+test("a difference too small for six decimals is not written as a row of noughts", async () => {
+  const rows = patients(200, expit, ({ prediction }) => ({ copy: prediction * (1 - 4e-7) }));
+  const { document, report } = await reportOn(rows, "--prediction-column prediction --prediction-column copy");
+  assert.ok(Math.abs(report.comparisons[0].metrics.oe_ratio.estimate) > 1e-7);
+  assert.doesNotMatch(document.body.textContent, /[01]\.000000\b/);
+});
+
+test("the SQL's note says in what units it wants the old score", async () => {
+  for (const [spell, flags, most] of [
+    [(percent) => `${percent}%`, "", 1],
+    [(percent) => percent, "--score-scale 100", 100],
+  ]) {
+    const rows = patients(200, expit, ({ prediction }) => ({ prediction: spell((100 * prediction).toFixed(1)) }));
+    const { document } = await reportOn(rows, `--recalibrate logistic ${flags}`);
+    assert.ok(document.body.textContent.includes(`the old score, as a number from 0 to ${most}.`));
+  }
+});

@@ -31,13 +31,14 @@ function fixed(value: number, decimals: number): string {
   return format.format(value).replace("-", "−");
 }
 
+const MOST_DECIMALS = 6;
+const SMALLEST_SHOWN = 10 ** -MOST_DECIMALS;
+
 /** Chooses enough decimals for three or four figures, and more if a small number would otherwise read as 0. */
 function decimalsFor(value: number): number {
   const size = Math.abs(value);
-  if (size < 1e-7) return 3;
-  return size < 1
-    ? Math.min(6, Math.max(3, -Math.floor(Math.log10(size))))
-    : Math.max(0, 3 - Math.floor(Math.log10(size)));
+  if (size < SMALLEST_SHOWN) return 3;
+  return size < 1 ? Math.max(3, -Math.floor(Math.log10(size))) : Math.max(0, 3 - Math.floor(Math.log10(size)));
 }
 
 export const count = (value: Value): string => (value === null ? NO_VALUE : fixed(value, 0));
@@ -142,9 +143,8 @@ export function inReadingUnits(metric: string, difference: number): number {
 
 /** Adds decimals until the two ends differ, so that a narrow interval is not shown as having no width. */
 function decimalsBetween(lower: number, upper: number, least: number): number {
-  const MOST = 6;
   let decimals = least;
-  while (decimals < MOST && upper - lower > 1e-7 && upper - lower < 4 * 10 ** -decimals) decimals++;
+  while (decimals < MOST_DECIMALS && upper - lower > SMALLEST_SHOWN && upper - lower < 4 * 10 ** -decimals) decimals++;
   return decimals;
 }
 

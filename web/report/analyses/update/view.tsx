@@ -1,5 +1,6 @@
 import type { Handover, ModelReport, Question, Report, UpdateFinding } from "../../../../wasm/engine/types.ts";
 import { type Block, figures, layout, paragraph, part, tables, when } from "../../blocks.ts";
+import { exact } from "../../format.ts";
 import { NEUTRAL } from "../../parts/chart.tsx";
 import { modelColour } from "../../parts/table.tsx";
 import { CalibrationChart } from "../performance/charts.tsx";
@@ -18,16 +19,12 @@ function beforeAndAfter({ name, risk_curves: [before], update }: ModelReport, in
 }
 
 function forIt(model: ModelReport, handover: Handover): Block {
-  const column =
-    model.source === "columns"
-      ? ""
-      : ` In it, the column named ${model.name} stands for wherever you keep the old risk.`;
   return part(`For IT: ${model.name}`, [
     paragraph(equationWords(handover)),
     { kind: "code", text: handover.sql },
     {
       kind: "footnote",
-      text: `This is standard SQL.${column} SQL Server spells LN as LOG, and MySQL needs its ANSI_QUOTES mode.`,
+      text: `This is standard SQL. The name in double quotes stands for wherever you keep the old score, as a number from 0 to ${exact(handover.scale)}. SQL Server spells LN as LOG, and MySQL needs its ANSI_QUOTES mode.`,
     },
     ...tables(testGrid(model, handover)),
   ]);
