@@ -26,10 +26,18 @@ struct ScorerKind {
   bool needs_runtime = false;  // it is slow, so a preview does without its scores if it can
 };
 
+// A setting, or one entry of a setting that has an entry for each name.
+struct SettingPlace {
+  std::string path;
+  Omittable<std::string> entry;
+  WARDCHECK_FIELDS(SettingPlace, path, entry)
+};
+
 struct Model {
   std::shared_ptr<const Scorer> scorer;
   std::string name;
-  std::string setting = "model_defaults.";  // where its own settings are, to blame in a refusal
+  std::string setting = "model_defaults.";    // where its own settings are, to blame in a refusal
+  Omittable<SettingPlace> threshold_setting;  // if it can have a threshold of its own
   ModelOptions options;
   Contract contract;
   double fill = kMissing;       // sent in place of a missing number

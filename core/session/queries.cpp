@@ -43,7 +43,8 @@ ThresholdAnswer Queries::threshold(const ThresholdRequest& request) {
         std::isnan(point.net_benefit) ? kMissing : net_benefit(equal.back().counts, point.threshold);
     equal.back().net_benefit_treat_all = point.net_benefit_treat_all;
   }
-  ThresholdAnswer answer{point, equal};
+  ThresholdAnswer answer{
+      .point = point, .at_equal_flag_rate = equal, .own_setting = study.models[model].threshold_setting};
   if (request.volume > 0) answer.for_volume = workload_for(point.counts, request.volume);
   if (const auto* kept = run_->kept.find<std::shared_ptr<const KeptAlerts>>())
     answer.alerts = (*kept)->at(model, point.threshold);

@@ -29,7 +29,8 @@ struct ThresholdAnswer {
   std::vector<OperatingPoint> at_equal_flag_rate;  // by model
   Omittable<Alerts> alerts;
   Omittable<Workload> for_volume;
-  WARDCHECK_FIELDS(ThresholdAnswer, point, at_equal_flag_rate, alerts, for_volume)
+  Omittable<SettingPlace> own_setting;  // where to set the threshold for this model alone
+  WARDCHECK_FIELDS(ThresholdAnswer, point, at_equal_flag_rate, alerts, for_volume, own_setting)
 };
 
 struct FlipperPath {

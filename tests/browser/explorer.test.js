@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
+import { expit, formulaFile, patients, table } from "../engine/made-up.js";
 import { parseCsv } from "../engine/support.js";
 import { choose, fileOf, launch, open, press, reportOf, run, sample, showTab } from "./support.js";
 
@@ -41,4 +42,42 @@ test("a shown threshold gives the shown counts, and running again applies it to 
   await press(page, "Run the study again");
   await page.getByText(`At a threshold of ${threshold},`).first().waitFor();
   assert.deepEqual((await reportOf(page)).models[0].thresholds, [threshold]);
+});
+
+test("a threshold can be set for one model alone, even a column that shares its name with a file", async () => {
+  const rows = patients(200, expit, ({ prediction }) => ({ paper: prediction / 2 }));
+  const study = {
+    schema_version: "wardcheck-study/v1",
+    input: { path: "c.csv", prediction_column: ["prediction", "paper"] },
+    models: ["paper.yaml"],
+    evaluation: { threshold: 0.5, column_thresholds: { prediction: 0.4 } },
+    uncertainty: { resamples: 40 },
+  };
+  const { page } = await open(browser);
+  await choose(page, [
+    fileOf("c.csv", table(rows)),
+    fileOf("paper.yaml", formulaFile("predict: logistic(x)")),
+    fileOf("study.json", JSON.stringify(study)),
+  ]);
+  await page.locator(".outline").waitFor();
+  await run(page);
+  for (const [label, threshold] of [
+    ["paper (2)", "0.2"],
+    ["paper", "0.3"],
+  ]) {
+    await showTab(page, "How good?");
+    await page.locator(".controls").getByLabel("Model").selectOption({ label });
+    await page.getByRole("spinbutton", { name: "Threshold" }).fill(threshold);
+    await page.getByRole("button", { name: `Run the study again at ${threshold},` }).waitFor();
+    await press(page, `For ${label} alone`);
+    await page.waitForURL(/#summary$/);
+  }
+  assert.deepEqual(
+    (await reportOf(page)).models.map(({ name, thresholds }) => [name, ...thresholds]),
+    [
+      ["paper", 0.3],
+      ["prediction", 0.4],
+      ["paper (2)", 0.2],
+    ],
+  );
 });

@@ -60,6 +60,7 @@ Model column_model(const Settings& settings, std::string name, Strings columns) 
   Model model{.scorer = std::make_shared<ColumnScorer>(std::move(columns), options.score_scale),
               .name = std::move(name),
               .source = &column_scorer()};
+  model.threshold_setting = SettingPlace{"evaluation.column_thresholds", model.name};
   model.options.positive_class_index = settings.model_defaults.get<ModelOptions>().positive_class_index;
   if (const double* own = options.column_thresholds.find(model.name)) model.options.threshold = *own;
   return model;

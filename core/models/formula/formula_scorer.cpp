@@ -165,6 +165,7 @@ std::vector<Model> gather_formulas(const Settings& settings, const Workspace& wo
                                                                 Owner{name, setting + "path"}, file.sha256),
                       .name = own.name.empty() ? file_stem(own.path) : own.name,
                       .setting = setting,
+                      .threshold_setting = SettingPlace{setting + "threshold"},
                       .options = own,
                       .fill = own.null_fill.value_or(kMissing)});
   }

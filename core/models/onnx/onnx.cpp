@@ -268,12 +268,13 @@ const ScorerKind& onnx_scorer() {
   return kKind;
 }
 
-Model onnx_model(const ModelFacts& facts, Contract contract, ModelOptions options, std::string setting,
+Model onnx_model(const ModelFacts& facts, Contract contract, ModelOptions options, const std::string& setting,
                  std::string sha256) {
   const double fill = options.null_fill.value_or(contract.absent_sentinel);
   return {.scorer = std::make_shared<OnnxScorer>(facts, contract, std::move(sha256)),
           .name = options.name.empty() ? file_stem(options.path) : options.name,
-          .setting = std::move(setting),
+          .setting = setting,
+          .threshold_setting = SettingPlace{setting + "threshold"},
           .options = std::move(options),
           .contract = std::move(contract),
           .fill = fill,

@@ -12,7 +12,7 @@ WARDCHECK_ENUM(OnnxNotice, feature_order_assumed, features_not_used, nan_reached
 const ScorerKind& onnx_scorer();
 
 // Chooses the output that holds the scores, or refuses. `facts` must outlive the model.
-Model onnx_model(const ModelFacts& facts, Contract contract, ModelOptions options, std::string setting,
+Model onnx_model(const ModelFacts& facts, Contract contract, ModelOptions options, const std::string& setting,
                  std::string sha256 = "");
 
 }  // namespace wardcheck

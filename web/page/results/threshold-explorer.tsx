@@ -1,12 +1,14 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { outcomes } from "../../../build/generated/catalogue.ts";
+import { settingAt } from "../../../wasm/engine/settings.ts";
 import type {
   Alerts,
   ModelReport,
   OperatingPoint,
   Queries,
   Report,
+  SettingPlace,
   ThresholdAnswer,
 } from "../../../wasm/engine/types.ts";
 import { AlertCharts } from "../../report/analyses/alerts/charts.tsx";
@@ -145,12 +147,10 @@ export function ThresholdExplorer({
       </label>
     );
   };
-  const adopt = async (threshold: number, alone: boolean): Promise<void> => {
-    const { name, source } = report.models[model] as ModelReport;
-    const others = desk.settings.evaluation?.column_thresholds;
-    if (!alone) desk.setThresholdForAll(threshold);
-    else if (source === "columns") desk.set("evaluation.column_thresholds", { ...others, [name]: threshold });
-    else desk.set(`models.${model}.threshold`, threshold);
+  const adopt = async (threshold: number, own?: SettingPlace): Promise<void> => {
+    if (!own) desk.setThresholdForAll(threshold);
+    else if (own.entry === undefined) desk.set(own.path, threshold);
+    else desk.set(own.path, { ...(settingAt(desk.settings, own.path) as object), [own.entry]: threshold });
     if (await desk.run()) location.hash = "summary";
   };
   return (
@@ -197,12 +197,12 @@ export function ThresholdExplorer({
       {value && of === "scores" && <Table grid={gridOf(report, value.at_equal_flag_rate)} />}
       {value && !outcomes[report.task].has_several_outputs && (asked || threshold_is_default) && (
         <div class="buttons">
-          <button type="button" onClick={() => adopt(value.point.threshold, false)}>
+          <button type="button" onClick={() => adopt(value.point.threshold)}>
             Run the study again at {exact(value.point.threshold)}
             {report.models.length > 1 && ", for every model"}
           </button>
-          {report.models.length > 1 && report.models[model]?.source !== "supplied" && (
-            <button type="button" onClick={() => adopt(value.point.threshold, true)}>
+          {report.models.length > 1 && value.own_setting && (
+            <button type="button" onClick={() => adopt(value.point.threshold, value.own_setting)}>
               For {report.models[model]?.name} alone
             </button>
           )}

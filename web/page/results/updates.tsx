@@ -36,7 +36,7 @@ export function UpdatedModels({ study, report }: { study: OpenStudy; report: Rep
     <Part title="The updated model">
       <p class="muted">
         Drop it into this page with later patients to check it. On these patients it looks calibrated by construction.{" "}
-        {report.models.some(({ source }) => source === "onnx") &&
+        {[...files.keys()].some((name) => name.endsWith(".onnx")) &&
           "In an ONNX file, a classifier’s own label follows the new risks. Any other output may not."}
       </p>
       <div class="buttons">
