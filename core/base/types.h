@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -102,7 +103,7 @@ size_t count_distinct(std::vector<Value> values) {
 }
 
 // The same for small whole numbers, such as those of clusters, without sorting them.
-inline size_t count_numbers(const Rows& numbers) {
+inline size_t count_numbers(std::span<const uint32_t> numbers) {
   std::vector<uint8_t> seen(numbers.empty() ? 0 : std::ranges::max(numbers) + 1);
   for (const uint32_t number : numbers) seen[number] = 1;
   return std::ranges::count(seen, 1);

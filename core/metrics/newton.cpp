@@ -88,8 +88,7 @@ Columns sandwich_covariance(const Columns& pulls, std::span<const uint32_t> clus
   for (size_t i = 0; i < pulls.size(); ++i) {
     for (size_t row = 0; row < cluster_of.size(); ++row) totals[i][cluster_of[row]] += pulls[i][row];
   }
-  const size_t clusters =
-      cluster_of.empty() ? pulls.front().size() : count_numbers({cluster_of.begin(), cluster_of.end()});
+  const size_t clusters = cluster_of.empty() ? pulls.front().size() : count_numbers(cluster_of);
   const double correction = share(clusters, clusters - 1);
   return collect(totals, [&](const Doubles& one) {
     return collect(totals, [&](const Doubles& other) {

@@ -79,7 +79,7 @@ Interval wilson(double proportion, double n, double level) {
 
 double effective_trials(std::span<const double> trials, std::span<const uint32_t> cluster_of) {
   const auto n = static_cast<double>(trials.size());
-  const auto clusters = static_cast<double>(count_numbers({cluster_of.begin(), cluster_of.end()}));
+  const auto clusters = static_cast<double>(count_numbers(cluster_of));
   const double rate = std::reduce(trials.begin(), trials.end()) / n;
   if (rate == 0 || rate == 1 || clusters == 1) return clusters;
   Doubles residuals(std::ranges::max(cluster_of) + 1);

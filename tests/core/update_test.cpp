@@ -48,7 +48,7 @@ TEST_CASE("The closed test changes about one calibrated model in twenty, with cl
   }
 }
 
-TEST_CASE("The closed test holds its level with twenty wards that each have a risk of their own", "[update]") {
+TEST_CASE("The closed test holds its level with twenty wards whose outcomes go together", "[update]") {
   constexpr size_t kStudies = 1000;
   const Rows ward_of = collect(all_rows(400), [](uint32_t row) { return row / 20; });
   size_t changed = 0;

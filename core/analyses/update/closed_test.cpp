@@ -14,17 +14,15 @@ double loss_as_given(std::span<const double> truth, std::span<const double> logi
   return loss;
 }
 
-double p_of(double chi_square, size_t degrees) {
-  return std::isnan(chi_square) ? kMissing : chi_square_p(std::max(chi_square, 0.0), degrees);
-}
-
-// A sandwich from G clusters is itself uncertain, so q coefficients are judged by Hotelling's F(q, G - q) and not by
-// chi-square. With 20 clusters, chi-square would change nearly a tenth of calibrated models.
-void test_among_clusters(UpdateFits& fits, double of_both, double of_slope, size_t clusters) {
-  if (clusters < 3 || std::isnan(of_both + of_slope)) return;
+// For one coefficient or two. A sandwich from G clusters is itself uncertain, so q coefficients are then judged by
+// Hotelling's F(q, G - q). With 20 clusters, chi-square would change nearly a tenth of calibrated models.
+double p_of(double chi_square, size_t tested, size_t clusters) {
+  if (std::isnan(chi_square) || clusters == 1 || clusters == 2) return kMissing;
+  const double statistic = std::max(chi_square, 0.0);
+  if (clusters == 0) return chi_square_p(statistic, tested);
+  if (tested == 1) return student_two_sided_p(std::sqrt(statistic), clusters - 1);
   const auto degrees = static_cast<double>(clusters - 1);
-  fits.p_against_none = std::pow(1 + (std::max(of_both, 0.0) / degrees), (1 - degrees) / 2);
-  fits.p_against_intercept = student_two_sided_p(std::sqrt(std::max(of_slope, 0.0)), clusters - 1);
+  return std::pow(1 + (statistic / degrees), (1 - degrees) / 2);
 }
 
 }  // namespace
@@ -60,12 +58,9 @@ UpdateFits fit_updates(const Scored& scored, std::span<const uint32_t> cluster_o
   const double of_both =
       by_wald ? wald_chi_square(from_diagonal, 0) : 2 * (loss_as_given(truth, scaled) - fits.logistic.loss);
   const double of_slope = by_wald ? wald_chi_square(from_diagonal, 1) : 2 * (fits.intercept.loss - fits.logistic.loss);
-  if (cluster_of.empty()) {
-    fits.p_against_none = p_of(of_both, 2);
-    fits.p_against_intercept = p_of(of_slope, 1);
-  } else {
-    test_among_clusters(fits, of_both, of_slope, count_numbers({cluster_of.begin(), cluster_of.end()}));
-  }
+  const size_t clusters = count_numbers(cluster_of);
+  fits.p_against_none = p_of(of_both, 2, clusters);
+  fits.p_against_intercept = p_of(of_slope, 1, clusters);
   return fits;
 }
 
