@@ -81,3 +81,27 @@ test("a threshold can be set for one model alone, even a column that shares its 
     ],
   );
 });
+
+test("a press that comes before the next model's answer goes to the model that the button names", async () => {
+  const { page } = await open(browser);
+  await press(page, "Try an example");
+  await showTab(page, "How good?");
+  await page.getByRole("spinbutton", { name: "Threshold" }).fill("0.45");
+  await page.getByRole("button", { name: "Run the study again at 0.45," }).waitFor();
+  const picker = page.locator(".controls").getByLabel("Model");
+  const pressed = await picker.evaluate(async (select) => {
+    select.selectedIndex = 1;
+    select.dispatchEvent(new Event("change", { bubbles: true }));
+    await Promise.resolve();
+    const button = [...document.querySelectorAll("button")].find(({ textContent }) => textContent.endsWith(" alone"));
+    const label = button.textContent;
+    button.click();
+    return label;
+  });
+  await page.waitForURL(/#summary$/);
+  const changed = (await reportOf(page)).models.filter(({ thresholds }) => thresholds[0] === 0.45);
+  assert.deepEqual(
+    changed.map(({ name }) => `For ${name} alone`),
+    [pressed],
+  );
+});

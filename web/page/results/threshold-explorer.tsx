@@ -119,10 +119,11 @@ export function ThresholdExplorer({
   const [output, setOutput] = useState(0);
   const [asked, setAsked] = useState<{ wanted: Wanted; typed: string }>();
   const { volume } = desk.state;
-  const { thresholds, threshold_is_default, probabilities, risk_curves } = report.models[model] as ModelReport;
+  const { name, thresholds, threshold_is_default, probabilities, risk_curves } = report.models[model] as ModelReport;
   const wanted = asked?.wanted ?? { threshold: threshold_is_default ? undefined : (thresholds[output] ?? undefined) };
   const { value, problem } = useAnswer(
-    () => desk.study.query("threshold", { model, output, volume, ...wanted }),
+    // An answer stays until the next one comes, so it carries the name of the model that it is about.
+    async () => ({ name, ...(await desk.study.query("threshold", { model, output, volume, ...wanted })) }),
     [report, model, output, asked, volume],
   );
   const scores = risk_curves[output]?.events;
@@ -203,7 +204,7 @@ export function ThresholdExplorer({
           </button>
           {report.models.length > 1 && value.own_setting && (
             <button type="button" onClick={() => adopt(value.point.threshold, value.own_setting)}>
-              For {report.models[model]?.name} alone
+              For {value.name} alone
             </button>
           )}
         </div>
