@@ -2,14 +2,7 @@
 
 import { baseName, isJsonOrYaml } from "../../../wasm/engine/files.ts";
 import { isCancellation, messageOf, Refusal } from "../../../wasm/engine/refusal.ts";
-import {
-  mapPaths,
-  modelsOf,
-  READING_SETTINGS,
-  settingAt,
-  withOneThreshold,
-  withSetting,
-} from "../../../wasm/engine/settings.ts";
+import { mapPaths, modelsOf, withOneThreshold, withSetting } from "../../../wasm/engine/settings.ts";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
 import type { Preview, Refused, Report, StudySettings } from "../../../wasm/engine/types.ts";
 import type { Progress } from "../../../wasm/engine/work.ts";
@@ -19,9 +12,10 @@ import type { Chosen } from "../parts/drop-zone.tsx";
 import { Store } from "../parts/hooks.ts";
 import { type Belongings, takeBelongings, withBelongings } from "./belongings.ts";
 import { findClashes, isSameFile, keepingBoth, replacing } from "./clashes.ts";
-import { modelsWith, withContract } from "./contracts.ts";
+import { withContract } from "./contracts.ts";
+import { Guesser } from "./guesser.ts";
 import { type Holdings, type ListedFile, takeIn } from "./intake.ts";
-import { asLogWithEvents, roleOf, withoutFile, withRole } from "./roles.ts";
+import { roleOf, withoutFile, withRole } from "./roles.ts";
 
 export interface Run {
   report: Report;
@@ -80,18 +74,15 @@ export class Desk extends Store<DeskState> {
   /** These files came inside the page. */
   readonly #carried: Chosen;
   readonly #contents = new Map<string, Blob>();
-  /** The settings that the user has changed are remembered, so that one they emptied is not guessed again. */
-  readonly #touched = new Set<string>();
+  readonly #guesser: Guesser;
   #intake: Promise<void> = Promise.resolve();
   #underWay = new AbortController();
   #loading = new AbortController();
-  #wantsProposal = false;
-  /** The user has said what a table is, so the page no longer guesses that. */
-  #hasAssigned = false;
 
   constructor(study: OpenStudy, baked: Baked | null) {
     super(FRESH);
     this.study = study;
+    this.#guesser = new Guesser(study);
     this.#carried = new Map(Object.entries(baked?.formulas ?? {}).map(([path, text]) => [path, new Blob([text])]));
     const files = [...this.#carried].map(([path, { size }]): ListedFile => ({ path, size, kind: "formula" }));
     this.#fresh = baked
@@ -122,20 +113,6 @@ export class Desk extends Store<DeskState> {
     return files.some(({ path }) => path === settings.input?.path || path === settings.bundle?.root);
   }
 
-  /** Says what a run must wait for. It would otherwise go on without a file that the user meant it to use. */
-  get obstacle(): string | undefined {
-    const { files, settings, clash, draft } = this.state;
-    if (draft) return "A formula is open in the editor. Use it, or discard the changes.";
-    if (clash) return "Say what to do with the files that have the same name.";
-    for (const { kind, path } of files.filter(({ isAside }) => !isAside)) {
-      if (kind === "refused") return `${path} has a mistake. Correct it and add it again, or remove it.`;
-      if (kind === "table" && !roleOf(settings, path)) return `Say what ${path} is, or remove it.`;
-      if (kind === "contract" && modelsOf(settings).length > 0 && modelsWith(settings, path).length === 0)
-        return `Say which model ${path} describes, or remove it.`;
-    }
-    return this.hasCohort ? undefined : "Add the cohort's table to go on.";
-  }
-
   /** Cancels the current preview or run, and returns the abort signal for the next one. */
   #restart(): AbortSignal {
     this.#underWay.abort();
@@ -153,7 +130,7 @@ export class Desk extends Store<DeskState> {
   #changeFiles(change: Partial<DeskState>): void {
     this.#loading.abort();
     this.#loading = new AbortController();
-    this.#wantsProposal = true;
+    this.#guesser.filesChanged();
     this.#change(change);
     const { signal } = this.#loading;
     // A failure is ignored here, because the preview or the run will report it.
@@ -167,35 +144,8 @@ export class Desk extends Store<DeskState> {
     else this.update({ preview: FRESH.preview });
   }
 
-  /** Gives the tables the roles of a log and its events, if the core finds that they look like those. */
-  async #withLogRecognised(own: StudySettings, signal: AbortSignal): Promise<StudySettings> {
-    const tables = this.state.files.filter(({ kind, isAside }) => kind === "table" && !isAside);
-    const trial = !this.#hasAssigned && asLogWithEvents(own, tables);
-    // The user's own settings were made for the cohort as it is.
-    if (!trial || (trial.input?.path !== own.input?.path && this.#touched.size > 0)) return own;
-    const options = { signal, onProgress: this.#showProgress };
-    return (await this.study.seemsLog(trial, options).catch(() => false)) ? trial : own;
-  }
-
-  async #propose(signal: AbortSignal): Promise<void> {
-    if (!this.#wantsProposal || this.state.isWhole || this.state.settings.bundle?.root) return;
-    const unguessed = this.state.proposed.reduce(
-      (study, path) => withSetting(study, path, undefined),
-      this.state.settings,
-    );
-    const own = await this.#withLogRecognised(unguessed, signal);
-    // A failure is ignored here, because the preview will report it.
-    const proposal = await this.study.propose(own, { signal, onProgress: this.#showProgress }).catch(() => undefined);
-    signal.throwIfAborted();
-    if (!proposal) return;
-    this.#wantsProposal = false;
-    const proposed = Object.keys(proposal).filter(
-      (path) => settingAt(own, path) === undefined && !this.#touched.has(path),
-    );
-    this.update({
-      proposed,
-      settings: proposed.reduce((study, path) => withSetting(study, path, proposal[path]), own),
-    });
+  #propose(signal: AbortSignal): Promise<void> {
+    return this.#guesser.propose(this, { signal, onProgress: this.#showProgress });
   }
 
   async #look(signal: AbortSignal): Promise<void> {
@@ -316,7 +266,7 @@ export class Desk extends Store<DeskState> {
       return;
     }
     const [rest, belongings] = takeBelongings(settings, cohort, proposed);
-    this.#touched.clear();
+    this.#guesser.forgetSettings();
     this.#changeFiles({
       files,
       settings: rest,
@@ -354,7 +304,7 @@ export class Desk extends Store<DeskState> {
   }
 
   assign(path: string, role: string): void {
-    this.#hasAssigned = true;
+    this.#guesser.roleAssigned();
     this.#changeRoles(this.#marked(path, false), withRole(this.state.settings, path, role));
   }
 
@@ -380,15 +330,12 @@ export class Desk extends Store<DeskState> {
       this.set("input.target_column", undefined);
     // The scan is on by default only while no input is chosen, and a box that is ticked must stay so.
     if (path === "stress.feature" && this.settings.stress?.scan) this.set("stress.scan", true);
-    this.#touched.add(path);
+    this.#guesser.settingChanged(path);
     const change = {
       settings: withSetting(this.state.settings, path, value),
       proposed: this.state.proposed.filter((other) => other !== path),
       isUnsaved: true,
     };
-    // Another sheet, or a table that can now be read, has other columns to propose. So has a log, a status and monitoring.
-    if ([...READING_SETTINGS, "input.derive", "input.score_time", "input.target_column", "monitor.by"].includes(path))
-      this.#wantsProposal = true;
     if (isAboutSharing(path) && this.state.run) this.update(change);
     else this.#change(change, TYPING_PAUSE_MS);
   }
@@ -413,8 +360,7 @@ export class Desk extends Store<DeskState> {
       this.#contents.set(path, content);
       void this.study.setFile(path, content);
     }
-    this.#touched.clear();
-    this.#hasAssigned = false;
+    this.#guesser.forgetAll();
     this.state = { ...this.#fresh, ledger: this.state.ledger };
     this.update({});
   }

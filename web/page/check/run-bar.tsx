@@ -1,11 +1,13 @@
 import type { JSX } from "preact";
-import { studyYaml } from "../../../wasm/engine/settings.ts";
+import { modelsOf, studyYaml } from "../../../wasm/engine/settings.ts";
 import type { Refused } from "../../../wasm/engine/types.ts";
 import { Download } from "../parts/download.tsx";
 import { fieldId } from "../parts/field.tsx";
 import { Working } from "../parts/progress.tsx";
+import { modelsWith } from "./contracts.ts";
 import type { Desk } from "./desk.ts";
 import { Mendable } from "./mends.tsx";
+import { roleOf } from "./roles.ts";
 
 export function SaveStudy({ desk }: { desk: Desk }): JSX.Element {
   return (
@@ -28,9 +30,23 @@ function showField(path: string): void {
   field?.focus({ preventScroll: true });
 }
 
+/** Says what a run must wait for. It would otherwise go on without a file that the user meant it to use. */
+function obstacleOn(desk: Desk): string | undefined {
+  const { files, settings, clash, draft } = desk.state;
+  if (draft) return "A formula is open in the editor. Use it, or discard the changes.";
+  if (clash) return "Say what to do with the files that have the same name.";
+  for (const { kind, path } of files.filter(({ isAside }) => !isAside)) {
+    if (kind === "refused") return `${path} has a mistake. Correct it and add it again, or remove it.`;
+    if (kind === "table" && !roleOf(settings, path)) return `Say what ${path} is, or remove it.`;
+    if (kind === "contract" && modelsOf(settings).length > 0 && modelsWith(settings, path).length === 0)
+      return `Say which model ${path} describes, or remove it.`;
+  }
+  return desk.hasCohort ? undefined : "Add the cohort's table to go on.";
+}
+
 export function RunBar({ desk }: { desk: Desk }): JSX.Element {
   const { running, reading, problems, run, word } = desk.state;
-  const blocked = desk.obstacle;
+  const blocked = obstacleOn(desk);
   const start = async (): Promise<void> => {
     if (await desk.run()) location.hash = "summary";
   };
