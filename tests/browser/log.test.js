@@ -79,6 +79,7 @@ test("the example says that it is made up, and fits a phone", async () => {
   await press(page, "Alerts from a score log");
   await resultsShown(page);
   assert.match(await page.getByRole("heading", { level: 1 }).innerText(), /made-up/);
+  await page.getByText(/finds [\d.]+% of scores with the outcome/).waitFor();
   await showTab(page, "Alerts");
   await page.locator("figure.chart").first().waitFor();
   assert.equal(await overflowOf(page), 0);

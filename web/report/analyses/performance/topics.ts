@@ -2,7 +2,7 @@ import type { Finding, ModelReport, PerformanceFinding, Report } from "../../../
 import { count, exact, percent } from "../../format.ts";
 import { directionOf, nounOf } from "../../glossary.ts";
 import { type Gist, metricReading, shiftReading, type Topic, valueReading } from "../../topics.ts";
-import { capitalised, doubtWords, personOf, scoresNoun } from "../../wording.ts";
+import { capitalised, doubtWords, personOf, scoresNoun, unitOf } from "../../wording.ts";
 import { alternative, timesIn100 } from "./sentences.ts";
 
 function primaryWords(f: Finding, { metrics }: ModelReport): string {
@@ -69,8 +69,11 @@ export const topics: Topic<PerformanceFinding>[] = [
     question: "What is the workload?",
     inBrief: "workload",
     gists: {
-      at_threshold: (_, { at_threshold: at }) =>
-        `At a threshold of ${exact(at?.threshold)}${at?.sensitivity === null ? "" : `, finds ${percent(at?.sensitivity)}`}`,
+      at_threshold: (_, { at_threshold: at }, report) => {
+        // For a log, the share of events that are caught is another number, which stands close by.
+        const of = unitOf(report) === "score" ? " of scores with the outcome" : "";
+        return `At a threshold of ${exact(at?.threshold)}${at?.sensitivity === null ? "" : `, finds ${percent(at?.sensitivity)}${of}`}`;
+      },
     },
     reading: (_, { metrics }, report) => {
       const reading = metrics.flag_rate && metricReading("flag_rate", metrics.flag_rate, report);
