@@ -1,5 +1,7 @@
 #include "formula/binding.h"
 
+#include <ranges>
+
 #include "formula/tokens.h"
 #include "outcomes/classes.h"
 #include "table/number.h"
@@ -109,18 +111,35 @@ void Binding::read(Source& source, const Variant& rows, size_t begin, std::span<
 }
 
 Evaluator::Reader Binding::reader_of(const Variant& rows) {
-  return [this, &rows, is_in_order = rows.is_whole_table()](size_t input, size_t begin,
-                                                            std::span<double> room) -> const double* {
-    Source& source = sources_[input];
-    const bool is_as_stored =
-        !source.reads_words && !source.is_whole && std::isnan(source.fill) && !rows.alters(source.column->name());
-    if (is_in_order && is_as_stored) return table_->numbers(*source.column).values.data() + begin;
-    read(source, rows, begin, room);
+  return [this, &rows](size_t input, size_t begin, std::span<double> room) {
+    read(sources_[input], rows, begin, room);
     return room.data();
   };
 }
 
-Doubles Binding::evaluate(const Variant& rows) { return evaluator_->evaluate(rows.size(), reader_of(rows)); }
+Evaluator::Reader Binding::reader_in_table_order(const Variant& rows) {
+  return [this, &rows](size_t input, size_t begin, std::span<double> room) -> const double* {
+    Source& source = sources_[input];
+    const bool is_as_stored =
+        !source.reads_words && !source.is_whole && std::isnan(source.fill) && !rows.alters(source.column->name());
+    if (is_as_stored) return table_->numbers(*source.column).values.data() + begin;
+    Variant stretch = rows;
+    stretch.rows = std::make_shared<Rows>(std::from_range, std::views::iota(begin, begin + room.size()));
+    read(source, stretch, 0, room);
+    return room.data();
+  };
+}
+
+// A cohort is in the order of its IDs, which is seldom the file's. Fetching every input in that order takes far longer
+// than working out the whole table as it lies, and then picking from the answers.
+Doubles Binding::evaluate(const Variant& rows) {
+  const bool depends_on_position = rows.alter || !rows.far_rows.empty();
+  if (depends_on_position || rows.size() < table_->size() / 4)
+    return evaluator_->evaluate(rows.size(), reader_of(rows));
+  Doubles values = evaluator_->evaluate(table_->size(), reader_in_table_order(rows));
+  if (rows.is_whole_table()) return values;
+  return gather(values, *rows.rows);
+}
 
 Binding::Loss Binding::explain(const Variant& rows, size_t position) {
   const Program& program = evaluator_->program();

@@ -74,6 +74,7 @@ class Binding {
   double value_of_word(const Source& source, std::string_view label);
   void read(Source& source, const Variant& rows, size_t begin, std::span<double> values);
   Evaluator::Reader reader_of(const Variant& rows);
+  Evaluator::Reader reader_in_table_order(const Variant& rows);
   void check_texts_of(const Source& source, Notices& notices) const;
 
   const Evaluator* evaluator_;

@@ -30,7 +30,8 @@ class Evaluator::Block {
       parts.clear();
       for (const uint32_t part : step.parts) parts.push_back(of(part));
       const auto result = slot(owner_->slot_of_[step.node]).first(count);
-      step.factors.empty() ? operate(step.op, parts, result) : add_multiples(parts, step.factors, result);
+      step.factors.empty() ? operation_of(step.op, parts.size())(parts, result)
+                           : add_multiples(parts, step.factors, result);
     }
   }
 
@@ -88,8 +89,8 @@ Evaluator::Evaluator(const Program& program, uint32_t root) : program_(&program)
 }
 
 Doubles Evaluator::evaluate(size_t rows, const Reader& read) const {
-  constexpr size_t kValuesInCache = 128'000;
-  const size_t at_a_time = std::clamp<size_t>(kValuesInCache / (inputs_.size() + steps_.size()), 16, 1024);
+  constexpr size_t kValuesInCache = 256'000;
+  const size_t at_a_time = std::clamp<size_t>(kValuesInCache / (inputs_.size() + steps_.size()), 16, 4096);
   Block block(*this, std::min(at_a_time, rows));
   Doubles values;
   values.reserve(rows);

@@ -1,6 +1,7 @@
 #include "formula/operations.h"
 
-#include "metrics/logistic.h"
+#include "metrics/expit_of_pair.h"
+#include "metrics/link.h"
 #include "metrics/spline.h"
 
 namespace wardcheck {
@@ -10,27 +11,25 @@ using Operands = std::span<const double* const>;
 
 double if_finite(double value) { return std::isinf(value) ? kMissing : value; }
 
-template <typename Function>
-void of_one(Operands parts, std::span<double> result, Function function) {
-  std::ranges::transform(std::span(parts[0], result.size()), result.begin(), function);
+template <auto Function>
+void of_one(Operands parts, std::span<double> result) {
+  std::ranges::transform(std::span(parts[0], result.size()), result.begin(), Function);
 }
 
 // With more than two parts, it goes on from the result so far.
-template <typename Function>
-void of_two(Operands parts, std::span<double> result, Function function) {
+template <auto Function>
+void of_two(Operands parts, std::span<double> result) {
   const double* left = parts[0];
   for (const double* const right : parts.subspan(1)) {
-    for (size_t i = 0; i < result.size(); ++i) result[i] = function(left[i], right[i]);
+    for (size_t i = 0; i < result.size(); ++i) result[i] = Function(left[i], right[i]);
     left = result.data();
   }
 }
 
 // For a function that would not pass a missing value on by itself.
-template <typename Function>
-void of_two_known(Operands parts, std::span<double> result, Function function) {
-  of_two(parts, result, [=](double a, double b) {
-    return std::isnan(a) || std::isnan(b) ? kMissing : static_cast<double>(function(a, b));
-  });
+template <auto Function>
+double if_known(double a, double b) {
+  return std::isnan(a) || std::isnan(b) ? kMissing : static_cast<double>(Function(a, b));
 }
 
 // Papers mostly square and cube, for which multiplying is far quicker.
@@ -40,17 +39,33 @@ double raised(double base, double exponent) {
   return base == 0 && exponent < 0 ? kMissing : std::pow(base, exponent);
 }
 
+// `work` is given a function that reads two rows of a part. An odd last row is taken twice, so that it is rounded as
+// any other would be.
+template <typename Work>
+void fill_by_pairs(std::span<double> result, Work work) {
+  size_t row = 0;
+  for (; row + 2 <= result.size(); row += 2) {
+    const Doubles2 pair = work([row](const double* part) { return load<Doubles2>(part + row); });
+    std::memcpy(&result[row], &pair, sizeof pair);
+  }
+  if (row < result.size()) result[row] = work([row](const double* part) { return Doubles2{part[row], part[row]}; })[0];
+}
+
+void take_logistic(Operands parts, std::span<double> result) {
+  fill_by_pairs(result, [part = parts[0]](auto values_in) { return expit_of_pair(values_in(part)); });
+}
+
 template <size_t Terms>
 void add_so_many(Operands parts, std::span<const double> factors, std::span<double> result) {
   std::array<const double*, Terms + 1> columns{};
   std::array<double, Terms> own{};
   std::ranges::copy(parts, columns.begin());
   std::ranges::copy(factors, own.begin());
-  for (size_t i = 0; i < result.size(); ++i) {
-    double sum = columns.front()[i];
-    for (size_t term = 0; term < Terms; ++term) sum += own[term] * columns[term + 1][i];
-    result[i] = sum;
-  }
+  fill_by_pairs(result, [&](auto values_in) {
+    auto sum = values_in(columns.front());
+    for (size_t term = 0; term < Terms; ++term) sum += own[term] * values_in(columns[term + 1]);
+    return sum;
+  });
 }
 
 void choose_branch(Operands parts, std::span<double> result) {
@@ -71,7 +86,8 @@ void look_up_band(Operands parts, std::span<double> result) {
 void bend(Operands parts, std::span<double> result) {
   const Doubles knots = collect(parts.subspan(2), [](const double* knot) { return *knot; });
   const size_t term = whole(*parts[1]) - 1;
-  of_one(parts, result, SplineTerm(term, knots));
+  fill_by_pairs(
+      result, [part = parts[0], spline = SplineTerm(term, knots)](auto values_in) { return spline(values_in(part)); });
 }
 
 // Halves go away from 0, as on paper. The nudge puts 1.005, which is stored a hair low, where it is written.
@@ -82,79 +98,79 @@ double rounded_to(double value, double decimals) {
 
 }  // namespace
 
-void operate(Op op, Operands parts, std::span<double> result) {
-  const auto one = [&](auto function) { of_one(parts, result, function); };
-  const auto two = [&](auto function) { of_two(parts, result, function); };
-  const auto two_known = [&](auto function) { of_two_known(parts, result, function); };
+Operation operation_of(Op op, size_t part_count) {
   switch (op) {
     case Op::constant:
     case Op::input:
-      throw std::logic_error("only an operation can be worked out");
+      break;
     case Op::negate:
-      return one(std::negate{});
+      return of_one<std::negate{}>;
     case Op::add:
-      return two(std::plus{});
+      return of_two<std::plus{}>;
     case Op::subtract:
-      return two(std::minus{});
+      return of_two<std::minus{}>;
     case Op::multiply:
-      return two(std::multiplies{});
+      return of_two<std::multiplies{}>;
     case Op::divide:
-      return two([](double a, double b) { return ratio(a, b); });
+      return of_two<[](double a, double b) { return ratio(a, b); }>;
     case Op::power:
-      return two_known([](double a, double b) { return raised(a, b); });
+      return of_two<if_known<raised>>;
     case Op::equal:
-      return two_known(std::equal_to{});
+      return of_two<if_known<std::equal_to{}>>;
     case Op::unequal:
-      return two_known(std::not_equal_to{});
+      return of_two<if_known<std::not_equal_to{}>>;
     case Op::less:
-      return two_known(std::less{});
+      return of_two<if_known<std::less{}>>;
     case Op::at_most:
-      return two_known(std::less_equal{});
+      return of_two<if_known<std::less_equal{}>>;
     case Op::greater:
-      return two_known(std::greater{});
+      return of_two<if_known<std::greater{}>>;
     case Op::at_least:
-      return two_known(std::greater_equal{});
+      return of_two<if_known<std::greater_equal{}>>;
     case Op::both:
-      return two_known([](double a, double b) { return a != 0 && b != 0; });
+      return of_two<if_known<[](double a, double b) { return a != 0 && b != 0; }>>;
     case Op::either:
-      return two_known([](double a, double b) { return a != 0 || b != 0; });
+      return of_two<if_known<[](double a, double b) { return a != 0 || b != 0; }>>;
     case Op::deny:
-      return one([](double x) { return std::isnan(x) ? kMissing : static_cast<double>(x == 0); });
+      return of_one<[](double x) { return std::isnan(x) ? kMissing : static_cast<double>(x == 0); }>;
     case Op::choose:
-      return choose_branch(parts, result);
+      return choose_branch;
     case Op::is_missing:
-      return one([](double x) { return static_cast<double>(std::isnan(x)); });
+      return of_one<[](double x) { return static_cast<double>(std::isnan(x)); }>;
     case Op::least:
-      return two_known([](double a, double b) { return std::min(a, b); });
+      return of_two<if_known<[](double a, double b) { return std::min(a, b); }>>;
     case Op::most:
-      return two_known([](double a, double b) { return std::max(a, b); });
+      return of_two<if_known<[](double a, double b) { return std::max(a, b); }>>;
     case Op::abs:
-      return one([](double x) { return std::abs(x); });
+      return of_one<[](double x) { return std::abs(x); }>;
     case Op::sqrt:
-      return one([](double x) { return std::sqrt(x); });
+      return of_one<[](double x) { return std::sqrt(x); }>;
     case Op::exp:
-      return one([](double x) { return std::exp(x); });
+      return of_one<[](double x) { return std::exp(x); }>;
     case Op::ln:
-      return one([](double x) { return if_finite(std::log(x)); });
+      return of_one<[](double x) { return if_finite(std::log(x)); }>;
     case Op::log10:
-      return one([](double x) { return if_finite(std::log10(x)); });
+      return of_one<[](double x) { return if_finite(std::log10(x)); }>;
     case Op::log2:
-      return one([](double x) { return if_finite(std::log2(x)); });
+      return of_one<[](double x) { return if_finite(std::log2(x)); }>;
     case Op::logistic:
-      return one([](double x) { return expit(x); });
+      return take_logistic;
     case Op::logit:
-      return one([](double x) { return if_finite(logit(x)); });
+      return of_one<[](double x) { return if_finite(logit(x)); }>;
     case Op::round:
-      return parts.size() == 1 ? one([](double x) { return std::round(x); }) : two_known(rounded_to);
+      return part_count == 1 ? of_one<[](double x) { return std::round(x); }> : of_two<if_known<rounded_to>>;
     case Op::bands:
-      return look_up_band(parts, result);
+      return look_up_band;
     case Op::spline:
-      return bend(parts, result);
+      return bend;
   }
+  throw std::logic_error("only an operation can be worked out");
 }
 
 void add_multiples(Operands parts, std::span<const double> factors, std::span<double> result) {
-  static constexpr std::array kByCount{add_so_many<1>, add_so_many<2>, add_so_many<3>, add_so_many<kMultiplesAtOnce>};
+  static constexpr auto kByCount = []<size_t... Count>(std::index_sequence<Count...>) {
+    return std::array{add_so_many<Count + 1>...};
+  }(std::make_index_sequence<kMultiplesAtOnce>{});
   kByCount.at(factors.size() - 1)(parts, factors, result);
 }
 

@@ -9,11 +9,14 @@
 namespace wardcheck {
 
 // Each of `parts` has as many values as `result`.
-void operate(Op op, std::span<const double* const> parts, std::span<double> result);
+using Operation = void (*)(std::span<const double* const> parts, std::span<double> result);
+
+// A browser runs a function slowly until it has found time to optimise it, which is far sooner if each is small.
+Operation operation_of(Op op, size_t part_count);
 
 // Most of a formula is a long sum of terms times their coefficients. Memory gives several columns at once far sooner
-// than it gives them in turn.
-constexpr size_t kMultiplesAtOnce = 4;
+// than it gives them in turn, though 24 at once took twice as long as 12.
+constexpr size_t kMultiplesAtOnce = 12;
 
 // The first part, plus each of the others times its factor, added in that order.
 void add_multiples(std::span<const double* const> parts, std::span<const double> factors, std::span<double> result);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/lanes.h"
 #include "metrics/estimator.h"
 
 namespace wardcheck {
@@ -13,6 +14,17 @@ namespace {
 double clipped_risk(double score) {
   constexpr double kEpsilon = 0x1p-52;
   return std::clamp(score, kEpsilon, 1 - kEpsilon);
+}
+
+Flags at_or_above(std::span<const double> scores, double threshold) {
+  Flags flags(scores.size());
+  size_t row = 0;
+  for (; row + 8 <= scores.size(); row += 8) {
+    const Bytes8 eight = __builtin_convertvector(load<Doubles8>(&scores[row]) >= threshold, Bytes8) & 1;
+    std::memcpy(&flags[row], &eight, sizeof eight);
+  }
+  for (; row < scores.size(); ++row) flags[row] = static_cast<uint8_t>(scores[row] >= threshold);
+  return flags;
 }
 
 }  // namespace
@@ -26,10 +38,9 @@ Flags events_in(std::span<const double> truth) {
 }
 
 std::vector<Flags> flag_by_threshold(const Columns& scores, std::span<const double> thresholds) {
-  std::vector<Flags> flagged(scores.size(), Flags(scores.front().size()));
+  std::vector<Flags> flagged;
   for (size_t label = 0; label < scores.size(); ++label)
-    std::ranges::transform(scores[label], flagged[label].begin(),
-                           [threshold = thresholds[label]](double score) { return score >= threshold; });
+    flagged.push_back(at_or_above(scores[label], thresholds[label]));
   return flagged;
 }
 

@@ -16,10 +16,11 @@ class SplineTerm {
         reach_((last_ - own_) / (last_ - before_last_)),
         scale_(1 / ((last_ - knots.front()) * (last_ - knots.front()))) {}
 
-  // Missing if `x` is.
-  double operator()(double x) const {
+  // Of one number, or each of a list. Missing where `x` is.
+  template <typename Lanes>
+  Lanes operator()(Lanes x) const {
     const auto cube = [x](double knot) {
-      const double past = std::max(x - knot, 0.0);
+      const Lanes past = x - knot < 0 ? 0 : x - knot;
       return past * past * past;
     };
     return (cube(own_) - (cube(before_last_) * reach_) + (cube(last_) * (reach_ - 1))) * scale_;

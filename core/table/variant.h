@@ -35,7 +35,7 @@ struct Variant {
            !alters(column) && !other.alters(column);
   }
 
-  // Position i is row i, so a column that is not altered can be read where it lies.
+  // Position i is row i.
   [[nodiscard]] bool is_whole_table() const;
 
   // The values at positions from `begin` on. A `discrete` column takes the nearer end of a path.

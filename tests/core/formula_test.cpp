@@ -21,6 +21,12 @@ std::string flaw_of(const std::string& expression) {
   return concat(flaw.place.from, "-", flaw.place.to, ": ", flaw.message);
 }
 
+Doubles values_at(const std::string& expression, const Doubles& xs) {
+  return Formula({.predict = expression}).evaluator().evaluate(xs.size(), [&](size_t, size_t begin, std::span<double>) {
+    return &xs[begin];
+  });
+}
+
 ExampleResult worked(const std::string& predict, const std::string& x, const std::string& prediction) {
   return Formula({.predict = predict}).work_out({{{{"x", x}}}, prediction});
 }
@@ -173,7 +179,7 @@ TEST_CASE("Any expression has the value that slow recursion gives it, with or wi
     }
     const Evaluator evaluator(program, root);
     // There are more rows than one block holds.
-    const size_t rows = seed % 100 == 0 ? 2500 : xs.size();
+    const size_t rows = seed % 100 == 0 ? 4201 : xs.size();
     const Doubles values = evaluator.evaluate(rows, [&](size_t input, size_t begin, std::span<double> out) {
       for (size_t i = 0; i < out.size(); ++i)
         out[i] = (evaluator.inputs()[input].name == "x" ? xs : ys)[(begin + i) % xs.size()];
@@ -185,6 +191,76 @@ TEST_CASE("Any expression has the value that slow recursion gives it, with or wi
     ++compared;
   }
   CHECK(compared > 1000);
+}
+
+TEST_CASE("A sum of any number of multiples is added in the order written", "[formula]") {
+  const Doubles xs{0.1, -7.3, kMissing, 2.9, 1e-3};
+  std::string sum = "x";
+  Doubles expected = xs;
+  for (int term = 1; term <= 30; ++term) {
+    const double factor = term / 8.0;
+    sum += concat(term % 3 == 0 ? " - " : " + ", factor, "*(x + ", term, ")");
+    for (size_t row = 0; row < xs.size(); ++row) expected[row] += (term % 3 == 0 ? -factor : factor) * (xs[row] + term);
+    CHECK_THAT(values_at(sum, xs), AllNear(expected, 0));
+  }
+}
+
+TEST_CASE("The logistic function is the library's to its last digit, in all but a few cases", "[formula]") {
+  Random random(1, "log odds");
+  for (const double reach : {1e-6, 1.0, 8.0, 700.0}) {
+    const Doubles xs = collect(all_rows(20'001), [&](uint32_t) { return reach * ((2 * next_uniform(random)) - 1); });
+    const Doubles risks = values_at("logistic(x)", xs);
+    size_t unequal = 0;
+    double worst = 0;
+    for (size_t row = 0; row < xs.size(); ++row) {
+      const double expected = 1 / (1 + std::exp(-xs[row]));
+      unequal += static_cast<size_t>(risks[row] != expected);
+      worst = std::max(worst, std::abs(risks[row] - expected) / expected);
+    }
+    CAPTURE(reach);
+    CHECK(worst <= 0x1p-51);
+    CHECK(share(unequal, xs.size()) < 0.02);
+  }
+  constexpr double kEndless = std::numeric_limits<double>::infinity();
+  CHECK_THAT(values_at("logistic(x)", {0, 37, 41, 1e300, kEndless, -710, -1e300, -kEndless, kMissing}),
+             AllNear({0.5, 1, 1, 1, 1, 0, 0, 0, kMissing}, 0));
+}
+
+TEST_CASE("Patients whose terms add up to the same on paper are never ranked against their log odds", "[formula]") {
+  for (int tenths = -80; tenths <= 80; ++tenths) {
+    Doubles xs{(tenths / 10.0) - 2e-15};
+    while (xs.size() < 41) xs.push_back(std::nextafter(xs.back(), 100));
+    CAPTURE(tenths);
+    CHECK(std::ranges::is_sorted(values_at("logistic(x)", xs)));
+  }
+}
+
+TEST_CASE("A patient's value is the same among few rows or many, in any order", "[formula]") {
+  Random random(2, "patients");
+  std::string text = "x,gap,code,sex\n";
+  for (int row = 0; row < 4301; ++row)
+    text += concat(next_uniform(random), ",", row % 7 == 0 ? "" : concat(row % 5), ",", row % 3, ",",
+                   row % 2 == 0 ? "F" : "M", "\n");
+  const Table table = csv(text);
+  const Formula formula(
+      {.predict = R"(logistic(-1 + 0.3*x + 0.2*gap + (code == 2) - (sex == "F") + rcs(x, 1, 0.1, 0.5, 0.9)))"});
+  Binding binding(formula.evaluator(), table, {{{{"gap", "1.5"}}}}, {});
+  Rows shuffled = all_rows(table.size());
+  for (size_t row = 1; row < shuffled.size(); ++row) std::swap(shuffled[row], shuffled[random.next_below(row + 1)]);
+
+  for (const Strings& blacked_out : {Strings{}, Strings{"gap"}, Strings{"x"}}) {
+    const auto values_of = [&](Rows rows) {
+      return binding.evaluate(
+          {.table = &table, .rows = std::make_shared<Rows>(std::move(rows)), .altered = blacked_out});
+    };
+    const Doubles alone = collect(all_rows(table.size()), [&](uint32_t row) { return values_of({row}).front(); });
+    CHECK(std::isnan(alone.back()) == (blacked_out == Strings{"x"}));
+    CHECK_THAT(values_of(all_rows(table.size())), AllNear(alone, 0));
+    for (const size_t count : {101, 2001, 4301}) {
+      const Rows some = std::span(shuffled).first(count) | std::ranges::to<Rows>();
+      CHECK_THAT(values_of(some), AllNear(gather(alone, some), 0));
+    }
+  }
 }
 
 TEST_CASE("An error names its place, in characters", "[formula]") {
