@@ -1,7 +1,6 @@
 // The benchmark's rows. Run by scripts/bench.
 import { execFileSync } from "node:child_process";
 import type { StudySettings } from "../../wasm/engine/types.ts";
-import { formulaScoring } from "./formula.ts";
 import { Visit } from "./visit.ts";
 import { unusedColumnsCost } from "./wide.ts";
 
@@ -221,11 +220,11 @@ const ROWS: Record<string, () => Promise<void>> = {
     limit("Monitoring", monitored / without, 1.5, "times the time");
   },
   async formula() {
-    const [ours, numpy] = await inTurns(
-      () => formulaScoring(folder),
-      () => peer("formula", 1),
-    );
+    const scoring = (path: string) => async (): Promise<number> =>
+      Number(execFileSync(process.execPath, ["scripts/benchmark/formula.ts", folder, path], { encoding: "utf8" }));
+    const [ours, numpy] = await inTurns(scoring("cohort-1000000.csv"), () => peer("formula", 1));
     compare("A formula on 1,000,000 rows", ours, "NumPy", numpy, 1);
+    console.log(`With the file in no order of ID: ${(await median(scoring("shuffled.csv"))).toPrecision(3)} s`);
   },
   async survival() {
     const onCohort = (name: string, rows: number): Promise<number> =>

@@ -122,6 +122,7 @@ def main(folder: Path) -> None:
     write_formula(folder)
     for rows in (20_000, 100_000, 1_000_000):
         cohort(rows, 1).to_csv(folder / f"cohort-{rows}.csv", index=False)
+    cohort(1_000_000, 1).sample(frac=1, random_state=1).to_csv(folder / "shuffled.csv", index=False)
     for stays in (10_000, 100_000):
         write_log(folder, stays)
     for rows in (10_000, 100_000, 1_000_000):
