@@ -18,9 +18,13 @@ async function median(measure: () => number | Promise<number>, repeats = REPEATS
 }
 
 /** A machine's speed drifts, so where the two are close they take turns. */
-async function inTurns(ours: () => Promise<number>, theirs: () => Promise<number>): Promise<[number, number]> {
+async function inTurns(
+  ours: () => Promise<number>,
+  theirs: () => Promise<number>,
+  repeats = REPEATS,
+): Promise<[number, number]> {
   const pairs: [number, number][] = [];
-  while (pairs.length < REPEATS) pairs.push([await ours(), await theirs()]);
+  while (pairs.length < repeats) pairs.push([await ours(), await theirs()]);
   return [middle(pairs.map(([own]) => own)), middle(pairs.map(([, other]) => other))];
 }
 
@@ -222,9 +226,13 @@ const ROWS: Record<string, () => Promise<void>> = {
   async formula() {
     const scoring = (path: string) => async (): Promise<number> =>
       Number(execFileSync(process.execPath, ["scripts/benchmark/formula.ts", folder, path], { encoding: "utf8" }));
-    const [ours, numpy] = await inTurns(scoring("cohort-1000000.csv"), () => peer("formula", 1));
+    // Both sides are so short that one pause of the machine would decide a median of three.
+    const repeats = 7 * REPEATS;
+    const [ours, numpy] = await inTurns(scoring("cohort-1000000.csv"), () => peer("formula", 1), repeats);
     compare("A formula on 1,000,000 rows", ours, "NumPy", numpy, 1);
-    console.log(`With the file in no order of ID: ${(await median(scoring("shuffled.csv"))).toPrecision(3)} s`);
+    console.log(
+      `With the file in no order of ID: ${(await median(scoring("shuffled.csv"), repeats)).toPrecision(3)} s`,
+    );
   },
   async survival() {
     const onCohort = (name: string, rows: number): Promise<number> =>

@@ -24,7 +24,7 @@ function forIt(model: ModelReport, handover: Handover): Block {
     { kind: "code", text: handover.sql },
     {
       kind: "footnote",
-      text: `This is standard SQL. The name in double quotes stands for wherever you keep the old score, as a number from 0 to ${exact(handover.scale)}. SQL Server spells LN as LOG, and MySQL needs its ANSI_QUOTES mode.`,
+      text: `This is standard SQL. The name in double quotes stands for wherever you keep the old score, as a number from 0 to ${exact(handover.scale)}. The equation has no value at either end, so each WHEN gives the new risk of a score just inside it. SQL Server spells LN as LOG, and MySQL needs its ANSI_QUOTES mode.`,
     },
     ...tables(testGrid(model, handover)),
   ]);
