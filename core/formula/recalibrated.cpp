@@ -25,7 +25,8 @@ FormulaText recalibrated(FormulaText old, const Recalibration& update, bool give
   const auto turned = [=](double value) { return gives_survival ? 1 - value : value; };
   for (WorkedExample& example : old.examples)
     example.prediction = rounded(turned(update(turned(before.work_out(example).value))));
-  old.source = concat(old.source, old.source.empty() ? "" : " ", "(recalibrated by Wardcheck)");
+  old.source = concat(old.source, old.source.empty() ? "" : " ", "(recalibrated by Wardcheck",
+                      old.examples.empty() ? ")" : "; the examples state the new risks, which no paper gives)");
   return old;
 }
 

@@ -50,6 +50,7 @@ test("a table of coefficients leads to the command's update, and to a model that
   await page.getByText("The formula must agree with the paper's example.").waitFor();
   await page.getByLabel("The paper's prediction").fill("32%");
   await page.getByText("✓ agrees").waitFor();
+  assert.equal(await page.getByText("The formula must agree").count(), 0);
   assert.deepEqual(await axeViolations(page), []);
   await press(page, "Use this formula");
   // This is typed while the file is still being taken in.
@@ -71,7 +72,8 @@ test("a table of coefficients leads to the command's update, and to a model that
 test("the editor marks an error, suggests a column, keeps its draft and fits a phone", async () => {
   const { page } = await openEditor({ viewport: { width: 375, height: 700 } });
   await field(page, "Prediction").pressSequentially("logistic(−3 + 0.1*ur");
-  assert.equal(await page.locator(".editor mark").innerText(), "(");
+  // The mark of an earlier key press stays until the last one has been reviewed.
+  await page.locator(".editor mark", { hasText: /^\($/ }).waitFor();
   await page.locator(".suggestions").getByRole("button", { name: "urea" }).click();
   await page.keyboard.type(")");
   await page.getByRole("link", { name: "Lessons" }).click();
@@ -132,4 +134,14 @@ test("the example says that it is made up, and its update fits a phone", async (
   await showTab(page, "Update");
   await page.locator("figure.chart").waitFor();
   assert.equal(await overflowOf(page), 0);
+});
+
+test("the Summary says how many inputs a formula cannot do without", async () => {
+  const { page } = await open(browser);
+  const bare = "schema_version: wardcheck-model/v1\npredict: logistic(-7 + 0.05*age + ln(urea))\n";
+  const rows = Array.from({ length: 200 }, (_, i) => `${40 + (i % 50)},${3 + (i % 13)},${i % 4 === 0 ? 1 : 0}`);
+  await choose(page, [fileOf("cohort.csv", ["age,urea,target", ...rows].join("\n")), fileOf("bare.yaml", bare)]);
+  await page.getByLabel("Scan every input").check();
+  await run(page);
+  await page.getByText("No score if any of 2 inputs is missing").waitFor();
 });

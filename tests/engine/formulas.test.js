@@ -45,7 +45,11 @@ test("a formula and the same model as ONNX give one report, in the order given",
 
 test("a patient with no prediction is refused by ID, naming the input, unless something covers it", async () => {
   const model = withFormula("logistic(ln(lab))");
-  assert.match(await refusalOf(run(model, withGap(""))), /line 6 \(ID "now4"\): "lab" is missing \(1 row in all\)/);
+  assert.match(await refusalOf(run(model, withGap(""))), /line 6 \(ID "now4"\): "lab" is missing\. Give/);
+  assert.match(
+    await refusalOf(run(model, withGap("").with(9, { ...COHORT[9], lab: "0" }))),
+    /"lab" is missing\. It has none for 2 rows in all, for this reason or another\./,
+  );
   assert.match(
     await refusalOf(run(model, withGap("0"))),
     /"now4"\): "ln\(lab\)" has no finite value, since "lab" is "0"/,

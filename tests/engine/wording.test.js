@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { parseHTML } from "linkedom";
-import { expit, linearModel, patients, table } from "./made-up.js";
+import { expit, formulaFile, linearModel, patients, table } from "./made-up.js";
 import { fixture, parseCsv, seeded, workplace } from "./support.js";
 
 async function reportOn(rows, flags, files = {}) {
@@ -259,4 +259,35 @@ test("the SQL's note says in what units it wants the old score", async () => {
     const { document } = await reportOn(rows, `--recalibrate logistic ${flags}`);
     assert.ok(document.body.textContent.includes(`the old score, as a number from 0 to ${most}.`));
   }
+});
+
+test("a harm that may be chance is called that, and not a benefit that is unproven", async () => {
+  // Of 1,000 who are flagged, 174 have the outcome, where 200 would break even.
+  const rows = Array.from({ length: 2000 }, (_, i) => ({
+    prediction: i < 1000 ? 0.25 : 0.05,
+    target: Number(i % 1000 < (i < 1000 ? 174 : 50)),
+  }));
+  const { sentences, report } = await reportOn(rows, "--threshold 0.2");
+  assert.ok(report.findings.find(({ code }) => code === "net_benefit_inconclusive").value.upper < 0);
+  assert.match(sentences, /it may do worse than treating no one: .* that may be chance\./);
+});
+
+test("a sentence about noise says how much there was", async () => {
+  const files = { "m.yaml": formulaFile("predict: logistic(x + 0.1*noise)") };
+  const run = (flags) => reportOn(patients(300), `--model m.yaml --threshold 0.3 ${flags}`, files);
+  assert.match((await run("--feature x --jitter-sd 0.25")).sentences, /With noise of SD 0\.25 in x, the decision/);
+  const { sentences } = await run("--scan --jitter-scale 0.5");
+  assert.match(sentences, /With noise in x \(50% of its own SD\), the decision/);
+});
+
+test("a model does not lead another by a pair of risks that rounding has tied", async () => {
+  // The first two patients differ in outcome, so their tie is half of one pair in a million.
+  const rows = Array.from({ length: 2000 }, (_, i) => ({
+    target: i % 2,
+    prediction: (i + 1) / 2001,
+    copy: (Math.max(i, 1) + 1) / 2001,
+  }));
+  const { sentences, report } = await reportOn(rows, "--prediction-column prediction --prediction-column copy");
+  assert.equal(Math.abs(report.comparisons[0].metrics.auroc.estimate).toPrecision(3), "5.00e-7");
+  assert.match(sentences, /have the same AUROC \(to within 0\.0001\), which judges only the ranking/);
 });

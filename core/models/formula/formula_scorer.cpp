@@ -105,8 +105,10 @@ class FormulaScorer final : public Scorer {
     const auto [is_missing_input, words] = binding.explain(rows, first);
     refuse(
         {Cause::incomplete_rows, "input.exclude_incomplete", rows.table->name(), {{"input.exclude_incomplete", true}}},
-        model.name, " has no prediction for ", rows.describe(first), ": ", words, " (", counted(lost.size(), "row"),
-        " in all). ",
+        model.name, " has no prediction for ", rows.describe(first), ": ", words, ". ",
+        lost.size() == 1
+            ? ""
+            : concat("It has none for ", counted(lost.size(), "row"), " in all, for this reason or another. "),
         is_missing_input ? "Give the formula a value for when it is missing"
                          : "Correct the value, or bound it in the formula as the paper does, with max or min",
         ", or leave out incomplete rows (--exclude-incomplete).");

@@ -144,6 +144,7 @@ export function Editor({ desk, draft }: Props): JSX.Element {
   const isBroken = review?.flaws.some(({ place }) => !place.key.startsWith("missing.")) ?? true;
   if (review && !isBroken) lastSound.current = review.inputs;
   const { problem, attempt } = useAction();
+  const tried = useRef(draft);
   const file = `${draft.name.trim()}.yaml`;
   const finished = async (): Promise<string> => {
     const latest = await reviewOf(desk.study, draft);
@@ -155,6 +156,10 @@ export function Editor({ desk, draft }: Props): JSX.Element {
     if (obstacle) throw new Refusal(obstacle);
     const formula = formulaOf(draft, latest.inputs);
     return formulaYaml({ ...formula, examples: formula.examples.filter(({ prediction }) => prediction) });
+  };
+  const use = (): Promise<void> => {
+    tried.current = draft;
+    return attempt(async () => desk.put(file, new Blob([await finished()]), draft.path));
   };
   const set =
     (key: "name" | "source") =>
@@ -191,11 +196,7 @@ export function Editor({ desk, draft }: Props): JSX.Element {
         notices={lastSound.current.flatMap(({ notes }) => notes.map((message) => ({ message })))}
       />
       <div class="buttons">
-        <button
-          type="button"
-          class="primary"
-          onClick={() => attempt(async () => desk.put(file, new Blob([await finished()]), draft.path))}
-        >
+        <button type="button" class="primary" onClick={use}>
           Use this formula
         </button>
         <Download label="Save it as a file" name={file} holds="settings" make={finished} />
@@ -203,7 +204,7 @@ export function Editor({ desk, draft }: Props): JSX.Element {
           Discard {draft.path ? "the changes" : "it"}
         </button>
       </div>
-      <Problem message={problem || failure} />
+      <Problem message={(tried.current === draft && problem) || failure} />
     </section>
   );
 }

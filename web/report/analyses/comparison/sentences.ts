@@ -32,12 +32,19 @@ function beyondMargin(f: Finding, { study }: Report): string {
 const allowance = (f: Finding, { study }: Report): string =>
   `the non-inferiority margin of ${marginWords(f.subject, study.evaluation?.noninferiority_margin ?? 0)}`;
 
+// An update keeps the ranking, but can tie two risks that differed only in their last digit.
+const ROUNDING = 0.0001;
+const ranksAlike = ({ subject, value: { estimate, lower, upper } }: Finding): boolean =>
+  subject === "auroc" &&
+  estimate !== null &&
+  (estimate === 0 || [estimate, lower, upper].every((end) => Math.abs(end ?? 0) < ROUNDING));
+
 export const sentences: Record<ComparisonFinding, Sentence> = {
   a_better: (f, _, report) => `${f.model} is better than ${f.detail}${beyondMargin(f, report)}: ${lead(f, report)}`,
   b_better: (f, _, report) => `${f.detail} is better than ${f.model}${beyondMargin(f, report)}: ${lead(f, report)}`,
   inconclusive: (f, _, report) =>
-    f.subject === "auroc" && f.value.estimate === 0
-      ? `${f.model} and ${f.detail} have the same AUROC, which judges only the ranking. Their risks may still differ, so compare them on the other measures.`
+    ranksAlike(f)
+      ? `${f.model} and ${f.detail} have the same AUROC${f.value.estimate === 0 ? "" : ` (to within ${ROUNDING})`}, which judges only the ranking. Their risks may still differ, so compare them on the other measures.`
       : `Neither ${f.model} nor ${f.detail} is shown to be better${beyondMargin(f, report)}: ${lead(f, report)}${doubtWords(f)}`,
   noninferior: (f, _, report) => `${f.model} is no worse than ${f.detail}, to within ${allowance(f, report)}.`,
   not_shown_noninferior: (f, _, report) =>

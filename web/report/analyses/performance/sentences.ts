@@ -93,7 +93,8 @@ export const sentences: Record<PerformanceFinding, Sentence> = {
     at ? `At a threshold of ${exact(at.threshold)}, ${workloadWords(at, report)}.` : "",
   net_benefit_better: (f, model) => `${atIts(model)} it does better than ${alternative(f)}: ${gain(f)}.`,
   net_benefit_worse: (f, model) => `${atIts(model)} it does worse than ${alternative(f)}: ${gain(f)}.`,
-  net_benefit_inconclusive: (f, model) => `${atIts(model)} it is not shown to beat ${alternative(f)}: ${gain(f)}.`,
+  net_benefit_inconclusive: (f, model) =>
+    `${atIts(model)} it ${doubtWords(f) ? "may do worse than" : "is not shown to beat"} ${alternative(f)}: ${gain(f)}.${doubtWords(f)}`,
   subgroup_worse: (f, _, report) => `It does worse where ${inSubgroup(f, report)}`,
   subgroup_flags_differ: (f, _, report) => `Its workload differs where ${inSubgroup(f, report)}`,
   subgroups_not_judged: (f, _, report) => `${labelOf(f.subject)} was not judged in ${unjudgedWords(f, report)}.`,

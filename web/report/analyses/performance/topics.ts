@@ -61,7 +61,8 @@ export const topics: Topic<PerformanceFinding>[] = [
     gists: {
       net_benefit_worse: (f) => `Worse than ${alternative(f)}`,
       net_benefit_better: (f) => `Better than ${alternative(f)}`,
-      net_benefit_inconclusive: (f) => `Not shown to beat ${alternative(f)}`,
+      net_benefit_inconclusive: (f) =>
+        `${doubtWords(f) ? "Perhaps worse than" : "Not shown to beat"} ${alternative(f)}`,
     },
     reading: ({ value: estimate }) => ({ label: "Net benefit gain", metric: "", estimate, signed: true, target: 0 }),
   },

@@ -1,5 +1,5 @@
 import type { Finding, ModelReport, Report, StressFinding } from "../../../../wasm/engine/types.ts";
-import { count, counted, own, percent, someOf, withInterval } from "../../format.ts";
+import { brief, count, counted, own, percent, someOf, withInterval } from "../../format.ts";
 import { shiftReading, type Topic } from "../../topics.ts";
 import {
   doubtWords,
@@ -54,7 +54,11 @@ const stressed =
     return `${situation(f, model, report, aside)}, ${verdict}${shiftWords(shiftOf(f), "goes")}.${doubtWords(f)}${crossings(f, model, report)}${moreWords(f, "input")}`;
   };
 
-const noisy = (f: Finding): string => `With noise in ${f.subject || "the bundle's input"}`;
+function noisy({ subject, detail }: Finding, { study, stressed }: Report): string {
+  if (detail === "scan")
+    return `With noise in ${subject} (${brief(100 * (study.stress?.jitter_scale ?? 1))}% of its own SD)`;
+  return `With noise${stressed.jitter_sd === null ? "" : ` of SD ${brief(stressed.jitter_sd)}`} in ${subject || "the bundle's input"}`;
+}
 
 export const sentences: Record<StressFinding, Sentence> = {
   stress_worse: stressed("it gets worse: "),
@@ -77,8 +81,9 @@ export const sentences: Record<StressFinding, Sentence> = {
     return `It gives no score at all when ${judged.length > 1 ? `any of ${someOf(judged, MOST_INPUTS_NAMED)}` : judged[0]} is missing. To test such a loss, ${remedy}.`;
   },
   decision_flip_rate: (f, _, report) =>
-    `${noisy(f)}, the decision is unsteady for ${percent(f.value.estimate)} of ${sampleOf(f, report) || `${unitOf(report)}s`}.`,
-  jitter_stability: (f) => `${noisy(f)}, its jitter stability is ${withInterval("", f.value)}, where 1 is no movement.`,
+    `${noisy(f, report)}, the decision is unsteady for ${percent(f.value.estimate)} of ${sampleOf(f, report) || `${unitOf(report)}s`}.`,
+  jitter_stability: (f, _, report) =>
+    `${noisy(f, report)}, its jitter stability is ${withInterval("", f.value)}, where 1 is no movement.`,
 };
 
 function under({ subject, detail }: Finding): string {
@@ -93,7 +98,10 @@ export const topic: Topic<StressFinding> = {
     stress_worse: (f) => `Worse ${under(f)}`,
     stress_shifts_scores: (f, _, report) => `Its ${scoresNoun(report)} shift ${under(f)}`,
     stress_shifts_flags: (f) => `Its flags change ${under(f)}`,
-    no_score_if_missing: (f) => `No score without ${f.subject}`,
+    no_score_if_missing: ({ subject, judged = [] }) =>
+      judged.length > 1
+        ? `No score if any of ${count(judged.length)} inputs is missing`
+        : `No score without ${subject}`,
     stress_slight: (f) => `Little changed ${under(f)}`,
     stress_inconclusive: (f) => `Not shown worse ${under(f)}`,
     stress_better: (f) => `Better ${under(f)}`,
