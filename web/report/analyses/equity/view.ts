@@ -157,7 +157,7 @@ export const equity: AnalysisView<EquityFinding> = {
         groups_similar: "All are similar",
       },
       reading: (f) => ({
-        label: `${labelOf(shiftOf(f).metric)}, as a ratio to the reference group's:`,
+        label: `${labelOf(shiftOf(f).metric)}, ratio to the reference:`,
         metric: "",
         estimate: f.value,
         target: 1,
