@@ -30,8 +30,7 @@ class Evaluator::Block {
       parts.clear();
       for (const uint32_t part : step.parts) parts.push_back(of(part));
       const auto result = slot(owner_->slot_of_[step.node]).first(count);
-      step.factors.empty() ? operation_of(step.op, parts.size())(parts, result)
-                           : add_multiples(parts, step.factors, result);
+      step.factors.empty() ? operate(step.op, parts, result) : add_multiples(parts, step.factors, result);
     }
   }
 

@@ -96,8 +96,9 @@ double rounded_to(double value, double decimals) {
   return std::round(value * scale * (1 + 0x1p-51)) / scale;
 }
 
-}  // namespace
+using Operation = void (*)(Operands parts, std::span<double> result);
 
+// A browser runs a function slowly until it has found time to optimise it, which is far sooner if each is small.
 Operation operation_of(Op op, size_t part_count) {
   switch (op) {
     case Op::constant:
@@ -166,6 +167,10 @@ Operation operation_of(Op op, size_t part_count) {
   }
   throw std::logic_error("only an operation can be worked out");
 }
+
+}  // namespace
+
+void operate(Op op, Operands parts, std::span<double> result) { operation_of(op, parts.size())(parts, result); }
 
 void add_multiples(Operands parts, std::span<const double> factors, std::span<double> result) {
   static constexpr auto kByCount = []<size_t... Count>(std::index_sequence<Count...>) {

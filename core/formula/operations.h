@@ -9,10 +9,7 @@
 namespace wardcheck {
 
 // Each of `parts` has as many values as `result`.
-using Operation = void (*)(std::span<const double* const> parts, std::span<double> result);
-
-// A browser runs a function slowly until it has found time to optimise it, which is far sooner if each is small.
-Operation operation_of(Op op, size_t part_count);
+void operate(Op op, std::span<const double* const> parts, std::span<double> result);
 
 // Most of a formula is a long sum of terms times their coefficients. Memory gives several columns at once far sooner
 // than it gives them in turn, though 24 at once took twice as long as 12.

@@ -176,8 +176,7 @@ uint32_t Program::add_operation(Op op, Rows parts, Span span) {
   };
   if (!std::ranges::all_of(node.parts, is_known)) return add(std::move(node));
   double value = kMissing;
-  const auto values = collect(node.parts, [&](uint32_t part) -> const double* { return &nodes_[part].value; });
-  operation_of(op, values.size())(values, {&value, 1});
+  operate(op, collect(node.parts, [&](uint32_t part) -> const double* { return &nodes_[part].value; }), {&value, 1});
   if (!std::isfinite(value)) fail(span, "This has no finite value.");
   return add({.type = node.type, .span = span, .value = value});
 }
