@@ -34,6 +34,11 @@ export function problemsOf(error: unknown): Refused[] {
   throw error;
 }
 
+/** For a screen, which must show even an error that is no refusal. */
+export function problemsIn(error: unknown): Refused[] {
+  return (error instanceof Refusal ? error : new Refusal(messageOf(error))).problems;
+}
+
 export function refuseFile(code: Cause, file: string, message: string, setting = ""): never {
   throw new Refusal(message, setting, { code, file });
 }

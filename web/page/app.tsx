@@ -38,7 +38,7 @@ function useDropsAnywhere(desk: Desk, addsFiles: boolean): void {
       const chosen = addsFiles && event.dataTransfer ? await droppedFiles(event.dataTransfer) : undefined;
       if (!chosen?.size) return;
       location.hash = "check";
-      await desk.add(chosen);
+      await desk.inbox.add(chosen);
     };
     addEventListener("dragover", allow);
     addEventListener("drop", take);

@@ -1,8 +1,8 @@
 // The desk holds the current study's list of files, its settings and its last run. The tables stay in a worker.
 
-import { baseName, isJsonOrYaml } from "../../../wasm/engine/files.ts";
-import { isCancellation, messageOf, Refusal } from "../../../wasm/engine/refusal.ts";
-import { mapPaths, modelsOf, withOneThreshold, withSetting } from "../../../wasm/engine/settings.ts";
+import { isJsonOrYaml } from "../../../wasm/engine/files.ts";
+import { isCancellation, problemsIn } from "../../../wasm/engine/refusal.ts";
+import { modelsOf, withOneThreshold, withSetting } from "../../../wasm/engine/settings.ts";
 import type { OpenStudy } from "../../../wasm/engine/study.ts";
 import type { Preview, Refused, Report, StudySettings } from "../../../wasm/engine/types.ts";
 import type { Progress } from "../../../wasm/engine/work.ts";
@@ -11,10 +11,10 @@ import type { Draft } from "../formula/draft.ts";
 import type { Chosen } from "../parts/drop-zone.tsx";
 import { Store } from "../parts/hooks.ts";
 import { type Belongings, takeBelongings, withBelongings } from "./belongings.ts";
-import { findClashes, isSameFile, keepingBoth, replacing } from "./clashes.ts";
 import { withContract } from "./contracts.ts";
 import { Guesser } from "./guesser.ts";
-import { type Holdings, type ListedFile, takeIn } from "./intake.ts";
+import { Inbox } from "./inbox.ts";
+import type { Holdings, ListedFile } from "./intake.ts";
 import { roleOf, withoutFile, withRole } from "./roles.ts";
 
 export interface Run {
@@ -63,19 +63,15 @@ const FRESH: DeskState = {
 /** These settings affect only the sharing step, so changing one keeps the results of the run. */
 const isAboutSharing = (path: string): boolean => /^(release|privacy)\b/.test(path) && path !== "privacy.max_risk";
 
-const problemsIn = (error: unknown): Refused[] =>
-  (error instanceof Refusal ? error : new Refusal(messageOf(error))).problems;
-
 export class Desk extends Store<DeskState> {
   readonly study: OpenStudy;
   /** Progress has its own store, so that each step redraws the progress bar and not the whole form. */
   readonly progress = new Store<Progress>(STARTING);
+  readonly inbox = new Inbox(this, (change) => this.#changeFiles(change));
   readonly #fresh: DeskState;
   /** These files came inside the page. */
   readonly #carried: Chosen;
-  readonly #contents = new Map<string, Blob>();
   readonly #guesser: Guesser;
-  #intake: Promise<void> = Promise.resolve();
   #underWay = new AbortController();
   #loading = new AbortController();
 
@@ -170,93 +166,6 @@ export class Desk extends Store<DeskState> {
     }
   }
 
-  #inTurn(task: () => Promise<void>): Promise<void> {
-    this.#intake = this.#intake.then(task).catch((error) => this.update({ problems: problemsIn(error) }));
-    return this.#intake;
-  }
-
-  async #takeIn(chosen: Chosen, word?: string): Promise<void> {
-    for (const [path, content] of chosen) this.#contents.set(path, content);
-    const { files, settings, opened, isWhole, proposed } = this.state;
-    const held = await takeIn(this.study, { files, settings, opened, isWhole }, chosen);
-    // What the user typed meanwhile is not in `held`, and must not be lost.
-    if (this.state.settings !== settings) return this.#takeIn(chosen, word);
-    const study = held.files.find(({ kind, path }) => kind === "study" && chosen.has(path));
-    const replaced =
-      study && this.state.isUnsaved ? `The settings in ${baseName(study.path)} have replaced those in the form.` : word;
-    this.#changeFiles({ ...held, word: replaced, proposed: study ? [] : proposed });
-  }
-
-  /** An example's title, columns and models say nothing of the user's own table. */
-  #leaveExampleFor(chosen: Chosen): string | undefined {
-    const isTable = (path: string): boolean => !/\.(onnx|data|json|ya?ml)$/i.test(path);
-    if (!this.state.isExample || ![...chosen.keys()].some(isTable)) return undefined;
-    this.clear();
-    return "The example has been put away, so that none of it goes into your report.";
-  }
-
-  add(chosen: Chosen): Promise<void> {
-    return this.#inTurn(async () => {
-      if (this.state.running)
-        return this.update({
-          word: "Files cannot be added during a run. Let it finish or cancel it, then add them again.",
-        });
-      const word = this.#leaveExampleFor(chosen);
-      const waiting = new Map([...(this.state.clash?.chosen ?? []), ...chosen]);
-      const clashes = findClashes(waiting, [...this.#contents.keys()]);
-      const isCorrection = async ([path, held]: [string, string]): Promise<boolean> =>
-        this.state.files.some((file) => file.path === held && file.kind === "refused") ||
-        isSameFile(this.#contents.get(held) as Blob, waiting.get(path) as Blob);
-      if ((await Promise.all([...clashes].map(isCorrection))).includes(false))
-        return this.update({ clash: { chosen: waiting, clashes } });
-      this.update({ clash: undefined });
-      await this.#takeIn(
-        replacing(waiting, clashes),
-        clashes.size > 0 ? `Read again: ${[...clashes.values()].map(baseName).join(", ")}.` : word,
-      );
-    });
-  }
-
-  /** The content of a file that is in the list. */
-  contentOf(path: string): Blob {
-    return this.#contents.get(path) ?? new Blob();
-  }
-
-  /** Takes in a file that the page has made. It takes the place, and the settings, of the one that it `replaces`. */
-  put(path: string, content: Blob, replaces = path): Promise<void> {
-    return this.#inTurn(() => {
-      const { files, settings } = this.state;
-      if (replaces !== path) this.#drop((held) => held === replaces);
-      this.update({
-        files: files.filter((file) => file.path !== replaces),
-        settings: mapPaths(settings, (named) => (named === replaces ? path : named)),
-        isUnsaved: true,
-        draft: undefined,
-      });
-      return this.#takeIn(new Map([[path, content]]));
-    });
-  }
-
-  settleClash(choice: "replace" | "keep both" | "cancel"): Promise<void> {
-    return this.#inTurn(async () => {
-      const { clash } = this.state;
-      this.update({ clash: undefined });
-      if (!clash || choice === "cancel") return;
-      await this.#takeIn(
-        choice === "replace"
-          ? replacing(clash.chosen, clash.clashes)
-          : keepingBoth(clash.chosen, [...this.#contents.keys()]),
-      );
-    });
-  }
-
-  #drop(isDropped: (path: string) => boolean): void {
-    for (const path of [...this.#contents.keys()].filter(isDropped)) {
-      this.#contents.delete(path);
-      void this.study.setFile(path, null);
-    }
-  }
-
   /** When the cohort leaves the study, the settings that were made for it go too. Those of a study file stay. */
   #changeRoles(files: ListedFile[], settings: StudySettings): void {
     const { opened, proposed, isExample } = this.state;
@@ -291,7 +200,9 @@ export class Desk extends Store<DeskState> {
   remove(path: string): void {
     const kind = this.state.files.find((file) => file.path === path)?.kind;
     const files = this.state.files.filter((file) => file.path !== path);
-    this.#drop((held) => held === path || (held.startsWith(`${path}/`) && !files.some((file) => file.path === held)));
+    this.inbox.drop(
+      (held) => held === path || (held.startsWith(`${path}/`) && !files.some((file) => file.path === held)),
+    );
     const settings = withoutFile(this.state.settings, path);
     this.#changeRoles(
       files,
@@ -355,11 +266,7 @@ export class Desk extends Store<DeskState> {
 
   clear(): void {
     this.cancel();
-    this.#drop(() => true);
-    for (const [path, content] of this.#carried) {
-      this.#contents.set(path, content);
-      void this.study.setFile(path, content);
-    }
+    this.inbox.holdOnly(this.#carried);
     this.#guesser.forgetAll();
     this.state = { ...this.#fresh, ledger: this.state.ledger };
     this.update({});
@@ -368,9 +275,9 @@ export class Desk extends Store<DeskState> {
   /** Replaces the study with files whose settings are already known, such as an example's, and runs it. */
   async runGiven(chosen: Chosen, settings: StudySettings): Promise<boolean> {
     this.clear();
-    this.#drop(() => true);
+    this.inbox.drop(() => true);
     this.update({ files: [], settings, isWhole: true });
-    await this.add(chosen);
+    await this.inbox.add(chosen);
     this.update({ isExample: true });
     return this.run();
   }

@@ -98,13 +98,13 @@ function Clash({ desk, names }: { desk: Desk; names: string[] }): JSX.Element {
         The study already has {listed(names)}. What should happen to the {names.length > 1 ? "new files" : "new file"}?
       </p>
       <div class="buttons">
-        <button type="button" onClick={() => desk.settleClash("replace")}>
+        <button type="button" onClick={() => desk.inbox.settleClash("replace")}>
           Replace the old
         </button>
-        <button type="button" onClick={() => desk.settleClash("keep both")}>
+        <button type="button" onClick={() => desk.inbox.settleClash("keep both")}>
           Keep both
         </button>
-        <button type="button" class="link" onClick={() => desk.settleClash("cancel")}>
+        <button type="button" class="link" onClick={() => desk.inbox.settleClash("cancel")}>
           Do not add
         </button>
       </div>
@@ -157,7 +157,7 @@ export function FileList({ desk }: { desk: Desk }): JSX.Element {
           )}
         </p>
       )}
-      <DropZone folders onChosen={(chosen) => desk.add(chosen)}>
+      <DropZone folders onChosen={(chosen) => desk.inbox.add(chosen)}>
         <span class="muted">
           {desk.hasCohort
             ? "Drop more: models, an earlier cohort, a table of outcomes or events, a study or a policy."

@@ -29,7 +29,7 @@ export function Start({ desk }: { desk: Desk }): JSX.Element {
         Everything runs inside this page. Your files stay on this computer: nothing is uploaded or stored, and it works
         with the network off.
       </p>
-      <DropZone large folders onChosen={(chosen) => desk.add(chosen)}>
+      <DropZone large folders onChosen={(chosen) => desk.inbox.add(chosen)}>
         <b>Drop a cohort here, with its models if you have them</b>
         <p class="muted">
           A CSV, Excel or Parquet table with one row for each patient and a column for what happened. Add ONNX models,

@@ -28,7 +28,7 @@ export function FormulaActions({ desk, path }: { desk: Desk; path: string }): JS
         type="button"
         class="link"
         aria-label={`Save ${path}`}
-        onClick={() => save(baseName(path), desk.contentOf(path))}
+        onClick={() => save(baseName(path), desk.inbox.contentOf(path))}
       >
         Save
       </button>

@@ -159,7 +159,7 @@ export function Editor({ desk, draft }: Props): JSX.Element {
   };
   const use = (): Promise<void> => {
     tried.current = draft;
-    return attempt(async () => desk.put(file, new Blob([await finished()]), draft.path));
+    return attempt(async () => desk.inbox.put(file, new Blob([await finished()]), draft.path));
   };
   const set =
     (key: "name" | "source") =>

@@ -99,7 +99,7 @@ export function Downloads({ desk, report }: { desk: Desk; report: Report }): JSX
                 label={`Save ${baseName(path)}`}
                 name={baseName(path)}
                 holds="settings"
-                make={() => desk.contentOf(path)}
+                make={() => desk.inbox.contentOf(path)}
               />
             ))}
         </div>
