@@ -48,6 +48,8 @@ test("a table of coefficients leads to the command's update, and to a model that
   await page.getByText("The formula gives 0.3205, but the example says 23%").waitFor();
   await press(page, "Use this formula");
   await page.getByText("The formula must agree with the paper's example.").waitFor();
+  await press(page, "Save it as a file");
+  await page.getByText("The formula must agree").nth(1).waitFor();
   await page.getByLabel("The paper's prediction").fill("32%");
   await page.getByText("✓ agrees").waitFor();
   assert.equal(await page.getByText("The formula must agree").count(), 0);

@@ -143,8 +143,7 @@ export function Editor({ desk, draft }: Props): JSX.Element {
   const lastSound = useRef<FormulaReview["inputs"]>([]);
   const isBroken = review?.flaws.some(({ place }) => !place.key.startsWith("missing.")) ?? true;
   if (review && !isBroken) lastSound.current = review.inputs;
-  const { problem, attempt } = useAction();
-  const tried = useRef(draft);
+  const { problem, attempt } = useAction(draft);
   const file = `${draft.name.trim()}.yaml`;
   const finished = async (): Promise<string> => {
     const latest = await reviewOf(desk.study, draft);
@@ -156,10 +155,6 @@ export function Editor({ desk, draft }: Props): JSX.Element {
     if (obstacle) throw new Refusal(obstacle);
     const formula = formulaOf(draft, latest.inputs);
     return formulaYaml({ ...formula, examples: formula.examples.filter(({ prediction }) => prediction) });
-  };
-  const use = (): Promise<void> => {
-    tried.current = draft;
-    return attempt(async () => desk.inbox.put(file, new Blob([await finished()]), draft.path));
   };
   const set =
     (key: "name" | "source") =>
@@ -196,15 +191,19 @@ export function Editor({ desk, draft }: Props): JSX.Element {
         notices={lastSound.current.flatMap(({ notes }) => notes.map((message) => ({ message })))}
       />
       <div class="buttons">
-        <button type="button" class="primary" onClick={use}>
+        <button
+          type="button"
+          class="primary"
+          onClick={() => attempt(async () => desk.inbox.put(file, new Blob([await finished()]), draft.path))}
+        >
           Use this formula
         </button>
-        <Download label="Save it as a file" name={file} holds="settings" make={finished} />
+        <Download label="Save it as a file" name={file} holds="settings" make={finished} subject={draft} />
         <button type="button" class="link" onClick={() => desk.update({ draft: undefined })}>
           Discard {draft.path ? "the changes" : "it"}
         </button>
       </div>
-      <Problem message={(tried.current === draft && problem) || failure} />
+      <Problem message={problem || failure} />
     </section>
   );
 }

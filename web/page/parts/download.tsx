@@ -43,13 +43,24 @@ interface DownloadProps {
   name: string;
   holds: keyof typeof HOLDS;
   make(): string | Blob | Promise<string | Blob>;
+  /** What the file is made from, if the user can change it after a refusal. */
+  subject?: unknown;
   primary?: boolean;
   disabled?: boolean;
   onSaved?(): void;
 }
 
-export function Download({ label, name, holds, make, primary, disabled, onSaved }: DownloadProps): JSX.Element {
-  const { busy, problem, attempt } = useAction();
+export function Download({
+  label,
+  name,
+  holds,
+  make,
+  subject,
+  primary,
+  disabled,
+  onSaved,
+}: DownloadProps): JSX.Element {
+  const { busy, problem, attempt } = useAction(subject);
   const download = async (): Promise<void> => {
     save(name, await make());
     onSaved?.();

@@ -60,17 +60,20 @@ export interface Action {
   attempt(task: () => Promise<unknown>): Promise<void>;
 }
 
-/** Runs a button's task, ignores further presses until it ends, and keeps its error message for display. */
-export function useAction(): Action {
-  const [state, setState] = useState({ busy: false, problem: "" });
+/**
+ * Runs a button's task, ignores further presses until it ends, and keeps its error message for display. The message goes
+ * when `subject`, which the task works on, is changed.
+ */
+export function useAction(subject?: unknown): Action {
+  const [state, setState] = useState({ busy: false, problem: "", subject });
   const underWay = useRef(false);
   const attempt = async (task: () => Promise<unknown>): Promise<void> => {
     if (underWay.current) return;
     underWay.current = true;
-    setState({ busy: true, problem: "" });
+    setState({ busy: true, problem: "", subject });
     const problem = await task().then(() => "", messageOf);
     underWay.current = false;
-    setState({ busy: false, problem });
+    setState({ busy: false, problem, subject });
   };
-  return { ...state, attempt };
+  return { busy: state.busy, problem: state.subject === subject ? state.problem : "", attempt };
 }
